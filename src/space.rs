@@ -1,0 +1,124 @@
+//! Units and axes: what "a metre", "up" and "facing" mean in the host's world.
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// The scale at which the manual and `aggro nodes` quote default distances.
+pub(crate) const STANDARD_UNITS_PER_METRE: f32 = 100.0;
+
+/// Which axis points at the sky.
+///
+/// A facing is in degrees about this axis, counter-clockwise from +X seen from above: toward +Y
+/// with Z up, toward -Z with Y up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Up {
+    /// The ground is X and Z.
+    Y,
+    /// The ground is X and Y.
+    #[default]
+    Z,
+}
+
+impl Up {
+    /// The point seen from above.
+    #[inline]
+    pub(crate) fn flatten(self, point: Vec3) -> Vec2 {
+        match self {
+            Up::Y => Vec2::new(point.x, -point.z),
+            Up::Z => Vec2::new(point.x, point.y),
+        }
+    }
+
+    /// A level offset, given as seen from above.
+    pub(crate) fn level(self, offset: Vec2) -> Vec3 {
+        match self {
+            Up::Y => Vec3::new(offset.x, 0.0, -offset.y),
+            Up::Z => offset.extend(0.0),
+        }
+    }
+
+    pub(crate) fn height(self, point: Vec3) -> f32 {
+        match self {
+            Up::Y => point.y,
+            Up::Z => point.z,
+        }
+    }
+
+    pub(crate) fn ground_distance(self, a: Vec3, b: Vec3) -> f32 {
+        self.flatten(a - b).length()
+    }
+
+    /// Turns an offset about the up axis. `libm` gives the same bits on every platform.
+    pub(crate) fn turn(self, offset: Vec3, degrees: f32) -> Vec3 {
+        if degrees == 0.0 {
+            return offset;
+        }
+        let (sin, cos) = libm::sincos(f64::from(degrees).to_radians());
+        let flat = self.flatten(offset);
+        offset - self.level(flat) + self.level(Vec2::new(cos as f32, sin as f32).rotate(flat))
+    }
+
+    pub(crate) fn facing(self, direction: Vec3) -> f32 {
+        let flat = self.flatten(direction);
+        libm::atan2f(flat.y, flat.x).to_degrees()
+    }
+}
+
+/// A length in a node's settings: the host's units when a file gives it, metres when it is a default.
+///
+/// Read it with [`Context::length`](crate::Context::length). A negative one is a load error.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Distance {
+    amount: f32,
+    in_metres: bool,
+}
+
+impl Distance {
+    /// A length that scales with [`Settings::units_per_metre`](crate::Settings::units_per_metre).
+    pub const fn metres(amount: f32) -> Distance {
+        Distance { amount, in_metres: true }
+    }
+
+    /// A length in the host's own units.
+    pub const fn units(amount: f32) -> Distance {
+        Distance { amount, in_metres: false }
+    }
+
+    #[inline]
+    pub(crate) fn resolve(self, units_per_metre: f32) -> f32 {
+        if self.in_metres { self.amount * units_per_metre } else { self.amount }
+    }
+}
+
+impl Serialize for Distance {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f32(self.resolve(STANDARD_UNITS_PER_METRE))
+    }
+}
+
+impl<'de> Deserialize<'de> for Distance {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match f32::deserialize(deserializer)? {
+            amount if amount >= 0.0 => Ok(Distance::units(amount)),
+            amount => Err(de::Error::custom(format!("{amount} is out of range: a distance is 0 or more"))),
+        }
+    }
+}
+
+/// A position from outside, unless part of it is NaN or infinite.
+#[inline]
+pub(crate) fn finite(point: [f32; 3]) -> Option<Vec3> {
+    Some(Vec3::from(point)).filter(|point| point.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quarter_turn_is_counter_clockwise_and_keeps_height() {
+        assert!(Up::Z.turn(Vec3::new(1.0, 0.0, 5.0), 90.0).abs_diff_eq(Vec3::new(0.0, 1.0, 5.0), 1e-6));
+        assert!(Up::Y.turn(Vec3::new(1.0, 5.0, 0.0), 90.0).abs_diff_eq(Vec3::new(0.0, 5.0, -1.0), 1e-6));
+        assert_eq!(Up::Y.facing(Vec3::NEG_Z), 90.0);
+    }
+}

@@ -1,0 +1,334 @@
+//! The bonsai engine: a tree lowered to a [`Behavior`] and ticked by [`BT`].
+//!
+//! bonsai does the control flow. Each composite becomes `If(Race([gate, body]), end, end)`. The gate
+//! holds the guards and services; the two ends abort whatever bonsai has just dropped, for it has no
+//! halt hook of its own.
+
+use bonsai_bt::Behavior::{self, Action, AlwaysSucceed, If, Invert, Race, Select, WaitForever, While};
+use bonsai_bt::{ActionArgs, BT, Event};
+
+use super::model::{Kind, NodeId, ROOT, Span, Tree, Until};
+use super::pass::Pass;
+use super::run::Flow;
+use super::{Agent, Cause, Outcome, Status};
+
+const NO_TURN: NodeId = NodeId::MAX;
+
+#[derive(Clone, Copy, Debug)]
+enum Act {
+    Leaf(NodeId),
+    Gate(NodeId),
+    End(NodeId, bool),
+    /// Succeeds to send a `Selector` round again when a branch pre-empts.
+    Watch(NodeId),
+    /// Holds a loop that has already begun a round in this think.
+    Round(NodeId),
+    /// Ends a round of a `While`: success goes round again, failure leaves with a verdict.
+    Tally(NodeId, bool),
+}
+
+/// Which of a think's three stages one tick of the `BT` performs.
+#[derive(Clone, Copy, Debug)]
+struct Stages {
+    services: bool,
+    guards: bool,
+    tasks: bool,
+}
+
+const ALL_AT_ONCE: &[Stages] = &[Stages { services: true, guards: true, tasks: true }];
+const ONE_BY_ONE: &[Stages] = &[
+    Stages { services: true, guards: false, tasks: false },
+    Stages { services: false, guards: true, tasks: false },
+    Stages { services: false, guards: false, tasks: true },
+];
+
+#[derive(Debug)]
+pub(super) struct Lowered {
+    behavior: Behavior<Act>,
+    /// One tick does when bonsai's top-down order is already services, then guards, then tasks.
+    ticks: &'static [Stages],
+}
+
+impl Lowered {
+    fn of(tree: &Tree) -> &Lowered {
+        tree.lowered.get_or_init(|| {
+            let needs_stages = tree.nodes.iter().any(|node| {
+                let watched_above = node.depth > 0
+                    && !(tree.node(node.parent).watch_plan.is_empty() && node.rivals_above.is_empty());
+                matches!(node.kind, Kind::Parallel(_)) || (watched_above && !node.services.is_empty())
+            });
+            Lowered { behavior: lower(tree, ROOT), ticks: if needs_stages { ONE_BY_ONE } else { ALL_AT_ONCE } }
+        })
+    }
+}
+
+fn lower(tree: &Tree, id: NodeId) -> Behavior<Act> {
+    if let Kind::Leaf { .. } = tree.node(id).kind {
+        return Action(Act::Leaf(id));
+    }
+    let mut children = Vec::new();
+    for child in tree.children(id) {
+        children.push(lower(tree, child));
+    }
+    then(Race(vec![Action(Act::Gate(id)), body(tree, id, children)]), |result| Act::End(id, result))
+}
+
+fn then(first: Behavior<Act>, next: impl Fn(bool) -> Act) -> Behavior<Act> {
+    If(Box::new(first), Box::new(Action(next(true))), Box::new(Action(next(false))))
+}
+
+fn body(tree: &Tree, id: NodeId, mut children: Vec<Behavior<Act>>) -> Behavior<Act> {
+    let rounds = |steps| While(Box::new(WaitForever), steps);
+    let tallied = |round| then(round, |result| Act::Tally(id, result));
+    match tree.node(id).kind {
+        Kind::Selector if has_rivals(tree, id) => {
+            rounds(vec![Race(vec![Action(Act::Watch(id)), tallied(Select(children))])])
+        }
+        Kind::Selector => Select(children),
+        Kind::RandomSelector => rounds(vec![tallied(Select(children))]),
+        Kind::Parallel(Until::AllSucceed) => Behavior::WhenAll(children),
+        Kind::Parallel(Until::AnySucceeds) => Behavior::WhenAny(children),
+        Kind::Parallel(Until::FirstEnds) => Race(children),
+        Kind::Loop { again_on, times: Some(0) } => rounds(vec![Action(Act::Tally(id, again_on))]),
+        Kind::Loop { .. } => rounds(vec![Action(Act::Round(id)), tallied(children.remove(0))]),
+        Kind::Map { success, failure } => match (success, failure, Box::new(children.remove(0))) {
+            (true, false, child) => *child,
+            (false, true, child) => Invert(child),
+            (true, true, child) => AlwaysSucceed(child),
+            (false, false, child) => Invert(Box::new(AlwaysSucceed(child))),
+        },
+        Kind::Sequence | Kind::Leaf { .. } => Behavior::Sequence(children),
+    }
+}
+
+fn has_rivals(tree: &Tree, selector: NodeId) -> bool {
+    tree.children(selector).any(|child| !tree.node(child).rivals_above.is_empty())
+}
+
+/// What the actions know of a node, since a `BT` does not show its own state.
+#[derive(Clone, Copy, Debug, Default)]
+struct Mark {
+    active: bool,
+    /// Its guard has aborted it, and bonsai has yet to be told.
+    broken: bool,
+    /// A rival has aborted its running child, and bonsai has yet to be told.
+    preempted: bool,
+    /// A loop has begun a round in this think.
+    fresh: bool,
+    /// The result to give on leaving a `While`, which itself can only fail.
+    verdict: Option<bool>,
+    /// The child that a selector is to try, or is running.
+    turn: NodeId,
+}
+
+#[derive(Debug)]
+pub(super) struct Bonsai(BT<Act, Box<[Mark]>>);
+
+impl Bonsai {
+    pub fn new(tree: &Tree) -> Bonsai {
+        let marks = vec![Mark::default(); tree.nodes.len()];
+        Bonsai(BT::new(Lowered::of(tree).behavior.clone(), marks.into()))
+    }
+
+    pub fn active(&self) -> Vec<NodeId> {
+        (ROOT..).zip(self.0.blackboard()).filter(|(_, mark)| mark.active).map(|(id, _)| id).collect()
+    }
+
+    /// Returns whether the root is left running.
+    fn tick<A: Agent>(&mut self, pass: &mut Pass<A>, stages: Stages) -> bool {
+        self.0.tick(&Event::zero_dt_args(), &mut |args: ActionArgs<Event, Act>, marks| {
+            (Actions { pass, marks, stages }.perform(*args.action), args.dt)
+        });
+        let ended = self.0.is_finished();
+        if ended {
+            self.0.reset_bt();
+        }
+        !ended
+    }
+}
+
+impl Flow for Bonsai {
+    #[inline(never)]
+    fn resume<A: Agent>(&mut self, pass: &mut Pass<A>) -> bool {
+        self.0.blackboard()[0].active && Lowered::of(pass.tree).ticks.iter().all(|&stages| self.tick(pass, stages))
+    }
+
+    fn start<A: Agent>(&mut self, pass: &mut Pass<A>) {
+        self.tick(pass, ALL_AT_ONCE[0]);
+    }
+
+    fn halt<A: Agent>(&mut self, pass: &mut Pass<A>) {
+        Actions { pass, marks: self.0.blackboard_mut(), stages: ALL_AT_ONCE[0] }.abort(ROOT, Cause::Interrupt);
+        self.0.reset_bt();
+    }
+}
+
+struct Actions<'p, 'a, A> {
+    pass: &'p mut Pass<'a, A>,
+    marks: &'p mut [Mark],
+    stages: Stages,
+}
+
+impl<A: Agent> Actions<'_, '_, A> {
+    fn perform(&mut self, act: Act) -> Status {
+        match act {
+            Act::Leaf(id) | Act::Gate(id) if self.is_passed_over(id) => Status::Failure,
+            Act::Leaf(id) => self.leaf(id),
+            Act::Gate(id) if self.mark(id).active => self.hold(id),
+            Act::Gate(id) => self.open(id),
+            Act::End(id, succeeded) => self.end(id, succeeded),
+            Act::Watch(id) => self.watch(id),
+            Act::Round(id) if self.mark(id).fresh || !self.may_act() => Status::Running,
+            Act::Round(id) => {
+                self.mark(id).fresh = true;
+                Status::Success
+            }
+            Act::Tally(id, succeeded) => self.tally(id, succeeded),
+        }
+    }
+
+    fn mark(&mut self, id: NodeId) -> &mut Mark {
+        &mut self.marks[id as usize]
+    }
+
+    fn may_act(&self) -> bool {
+        self.stages.tasks && !self.pass.agent.interrupted()
+    }
+
+    fn may_watch(&self) -> bool {
+        self.stages.guards && !self.pass.agent.interrupted()
+    }
+
+    fn is_passed_over(&self, id: NodeId) -> bool {
+        let parent = self.pass.tree.node(id).parent;
+        let Mark { active, turn, .. } = self.marks[parent as usize];
+        id != ROOT
+            && active
+            && match self.pass.tree.node(parent).kind {
+                Kind::Selector => id < turn,
+                Kind::RandomSelector => id != turn,
+                _ => false,
+            }
+    }
+
+    fn begin(&mut self, id: NodeId) {
+        let parent = self.pass.tree.node(id).parent;
+        self.mark(parent).turn = id;
+        *self.mark(id) = Mark { active: true, ..Mark::default() };
+    }
+
+    /// Hands a node's result to its parent, which draws again if it is a `RandomSelector`.
+    fn report(&mut self, id: NodeId, succeeded: bool) -> Status {
+        let parent = self.pass.tree.node(id).parent;
+        if id != ROOT && !succeeded && self.pass.tree.node(parent).kind == Kind::RandomSelector {
+            self.mark(parent).turn = self.pass.draw(parent).unwrap_or(NO_TURN);
+        }
+        status(succeeded)
+    }
+
+    fn leaf(&mut self, id: NodeId) -> Status {
+        let (Kind::Leaf { task }, true) = (self.pass.tree.node(id).kind, self.may_act()) else {
+            return Status::Running;
+        };
+        let status = if self.mark(id).active {
+            self.pass.agent.tick(task)
+        } else {
+            self.begin(id);
+            self.pass.agent.start(task)
+        };
+        if status == Status::Running {
+            return status;
+        }
+        self.mark(id).active = false;
+        self.report(id, status == Status::Success)
+    }
+
+    fn open(&mut self, id: NodeId) -> Status {
+        if !self.may_act() {
+            return Status::Running;
+        }
+        if self.mark(id).broken || !self.pass.enter(id) {
+            return Status::Failure;
+        }
+        self.begin(id);
+        if self.pass.tree.node(id).kind == Kind::RandomSelector {
+            self.mark(id).turn = self.pass.draw(id).unwrap_or(NO_TURN);
+        }
+        Status::Running
+    }
+
+    fn hold(&mut self, id: NodeId) -> Status {
+        let node = self.pass.tree.node(id);
+        self.mark(id).fresh = false;
+        if self.stages.services {
+            self.pass.serve(node.services);
+        }
+        let observed = if node.aborts_itself && self.may_watch() { node.guards } else { Span::default() };
+        let Some(guard) = self.pass.broken_guard(id, observed) else { return Status::Running };
+        self.abort(id, Cause::GuardFailed { guard });
+        self.mark(id).broken = true;
+        self.open(id)
+    }
+
+    fn watch(&mut self, id: NodeId) -> Status {
+        let Mark { active, turn, .. } = *self.mark(id);
+        if active
+            && turn != ROOT
+            && self.mark(turn).active
+            && self.may_watch()
+            && let Some(by) = self.pass.challenger(self.pass.tree.node(turn).rivals_above)
+        {
+            self.abort(turn, Cause::Preempted { by });
+            let mark = self.mark(id);
+            (mark.turn, mark.preempted) = (by, true);
+        }
+        if self.may_act() && std::mem::take(&mut self.mark(id).preempted) { Status::Success } else { Status::Running }
+    }
+
+    fn tally(&mut self, id: NodeId, succeeded: bool) -> Status {
+        if !self.mark(id).active {
+            return Status::Running;
+        }
+        self.mark(id).verdict = Some(succeeded);
+        status(match self.pass.tree.node(id).kind {
+            Kind::RandomSelector => !succeeded && self.mark(id).turn != NO_TURN,
+            _ => self.pass.goes_round(id, succeeded),
+        })
+    }
+
+    fn end(&mut self, id: NodeId, succeeded: bool) -> Status {
+        if self.is_passed_over(id) {
+            return Status::Failure;
+        }
+        let mark = std::mem::take(self.mark(id));
+        let succeeded = mark.active && mark.verdict.unwrap_or(succeeded);
+        if mark.active {
+            if let Kind::Parallel(_) = self.pass.tree.node(id).kind {
+                self.abort_children(id, Cause::ParallelEnded { node: id });
+            }
+            self.pass.leave(id, Outcome::of(succeeded));
+        }
+        self.report(id, succeeded)
+    }
+
+    fn abort(&mut self, id: NodeId, cause: Cause) {
+        if !std::mem::take(self.mark(id)).active {
+            return;
+        }
+        if let Kind::Leaf { task } = self.pass.tree.node(id).kind {
+            return self.pass.agent.abort(task, cause);
+        }
+        self.abort_children(id, cause);
+        self.pass.leave(id, Outcome::Aborted);
+    }
+
+    fn abort_children(&mut self, id: NodeId, cause: Cause) {
+        for child in self.pass.tree.children(id) {
+            self.abort(child, cause);
+        }
+    }
+}
+
+fn status(succeeded: bool) -> Status {
+    if succeeded { Status::Success } else { Status::Failure }
+}

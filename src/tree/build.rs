@@ -1,0 +1,136 @@
+//! Flattens a [`Shape`], and works out beforehand what each think will have to serve and watch.
+
+use super::model::{Abort, Kind, Node, NodeId, ROOT, Rival, Shape, Span, Tree, Watch};
+
+impl Tree {
+    pub(crate) fn new(root: &Shape) -> Tree {
+        let mut tree = Tree::default();
+        tree.flatten(root, ROOT, 0);
+        tree.cells = Tree::deadline_cell(tree.services.len());
+        tree.assign_cells();
+        let mut next_bit = tree.cells as u32 * 64;
+        for id in 0..tree.nodes.len() as NodeId {
+            tree.assign_bits(id, &mut next_bit);
+            tree.plan(id);
+        }
+        tree.cells = next_bit.div_ceil(64) as usize;
+        tree
+    }
+
+    fn flatten(&mut self, shape: &Shape, parent: NodeId, depth: u32) {
+        let id = self.nodes.len();
+        let guarded = !shape.guards.is_empty();
+        self.nodes.push(Node {
+            kind: shape.kind,
+            parent,
+            end: 0,
+            depth,
+            guards: append(&mut self.guards, &shape.guards),
+            services: append(&mut self.services, &shape.services),
+            aborts_itself: guarded && matches!(shape.abort, Abort::Own | Abort::Both),
+            preempts: guarded && matches!(shape.abort, Abort::LowerPriority | Abort::Both),
+            wrapper: shape.wrapper,
+            weight: shape.weight,
+            rival: None,
+            rivals_above: Span::default(),
+            rounds_cell: 0,
+            tip_cell: 0,
+            tried_bit: 0,
+            serve_plan: Span::default(),
+            watch_plan: Span::default(),
+        });
+        for child in &shape.children {
+            self.flatten(child, id as NodeId, depth + 1);
+        }
+        self.nodes[id].end = self.nodes.len() as NodeId;
+    }
+
+    fn assign_cells(&mut self) {
+        for id in 0..self.nodes.len() {
+            if matches!(self.nodes[id].kind, Kind::Loop { .. }) {
+                self.nodes[id].rounds_cell = self.cells as u32;
+                self.cells += 1;
+            }
+            if id > 0 && self.starts_strand(id as NodeId) {
+                self.nodes[id].tip_cell = self.cells as u32;
+                self.cells += 1;
+            }
+        }
+    }
+
+    /// A strand is a path with one running node at most: from the root, or from a child of a `Parallel`.
+    pub(super) fn starts_strand(&self, id: NodeId) -> bool {
+        id == ROOT || matches!(self.node(self.node(id).parent).kind, Kind::Parallel(_))
+    }
+
+    fn assign_bits(&mut self, parent: NodeId, next_bit: &mut u32) {
+        let children: Vec<NodeId> = self.children(parent).collect();
+        let first_rival = self.rivals.len();
+        for child in children {
+            match self.node(parent).kind {
+                Kind::RandomSelector => {
+                    self.nodes[child as usize].tried_bit = *next_bit;
+                    *next_bit += 1;
+                }
+                Kind::Selector => {
+                    self.nodes[child as usize].rivals_above = Span::new(first_rival, self.rivals.len());
+                    if self.node(child).end < self.node(parent).end {
+                        self.add_rival(child, next_bit);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn add_rival(&mut self, branch: NodeId, next_bit: &mut u32) {
+        let mut innermost = branch;
+        while self.node(innermost).wrapper {
+            innermost += 1;
+        }
+        let chain = branch as usize..=innermost as usize;
+        let observed = self.nodes[chain.clone()].iter().filter(|node| node.preempts);
+        let guards = observed.flat_map(|node| &self.guards[node.guards.range()]);
+        let watched: Vec<u32> = guards.map(|guard| guard.id).collect();
+        if watched.is_empty() {
+            return;
+        }
+        for node in &mut self.nodes[chain] {
+            node.rival = Some(self.rivals.len() as u32);
+        }
+        let watched = append(&mut self.watched, &watched);
+        self.rivals.push(Rival { branch, innermost, watched, open_bit: *next_bit });
+        *next_bit += 1;
+    }
+
+    fn plan(&mut self, id: NodeId) {
+        let node = self.node(id);
+        let parent = self.node(node.parent);
+        let (mut serve, mut watch) =
+            if self.starts_strand(id) { Default::default() } else { (parent.serve_plan, parent.watch_plan) };
+        let own = if node.aborts_itself { node.guards } else { Span::default() };
+        let (services, rivals) = (node.services, node.rivals_above);
+        if !services.is_empty() {
+            serve = extend(&mut self.serve_plans, serve, services);
+        }
+        if !(own.is_empty() && rivals.is_empty()) {
+            watch = extend(&mut self.watch_plans, watch, Watch { node: id, rivals, own });
+        }
+        let node = &mut self.nodes[id as usize];
+        (node.serve_plan, node.watch_plan) = (serve, watch);
+    }
+}
+
+fn append<T: Copy>(all: &mut Vec<T>, more: &[T]) -> Span {
+    all.extend_from_slice(more);
+    Span::new(all.len() - more.len(), all.len())
+}
+
+/// A plan with one more step, sharing the old plan's storage if that lies at the end.
+fn extend<T: Copy>(all: &mut Vec<T>, plan: Span, step: T) -> Span {
+    if plan.end as usize != all.len() {
+        all.extend_from_within(plan.range());
+    }
+    all.push(step);
+    Span::new(all.len() - plan.range().len() - 1, all.len())
+}

@@ -1,0 +1,324 @@
+//! The flat engine. It remembers only the tip of each strand: the nodes above a tip are active
+//! because they are above it, so a think goes straight to the running task.
+
+use super::model::{Kind, NodeId, ROOT, Tree, Until};
+use super::pass::Pass;
+use super::run::Flow;
+use super::{Agent, Cause, Outcome, Status};
+
+/// Where a strand stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Tip {
+    /// About to start this node. Zeroed cells hold `Before(ROOT)`.
+    Before(NodeId),
+    /// In this leaf or `Parallel`.
+    In(NodeId),
+    /// This node was aborted by its guard, and its parent has yet to hear.
+    Broken(NodeId),
+    Done,
+}
+
+impl Tip {
+    #[inline]
+    fn read(tree: &Tree, cells: &[i64], strand: NodeId) -> Tip {
+        let cell = if strand == ROOT { cells[0] } else { cells[tree.node(strand).tip_cell as usize] };
+        match cell >> 32 {
+            0 => Tip::Before(cell as NodeId),
+            1 => Tip::In(cell as NodeId),
+            2 => Tip::Broken(cell as NodeId),
+            _ => Tip::Done,
+        }
+    }
+
+    #[inline]
+    fn cell(self) -> i64 {
+        match self {
+            Tip::Before(id) => i64::from(id),
+            Tip::In(id) => 1 << 32 | i64::from(id),
+            Tip::Broken(id) => 2 << 32 | i64::from(id),
+            Tip::Done => 3 << 32,
+        }
+    }
+
+    #[inline]
+    fn innermost_active(self, tree: &Tree, strand: NodeId) -> Option<NodeId> {
+        match self {
+            Tip::In(id) => Some(id),
+            Tip::Before(id) | Tip::Broken(id) if id != strand => Some(tree.node(id).parent),
+            _ => None,
+        }
+    }
+}
+
+/// The next thing to do on the way through a strand.
+enum Step {
+    Enter(NodeId),
+    Ended(NodeId, bool),
+    Park(Tip),
+}
+
+pub(super) struct Flat;
+
+impl Flow for Flat {
+    #[inline]
+    fn resume<A: Agent>(&mut self, pass: &mut Pass<A>) -> bool {
+        let Some(id) = pass.tip(ROOT).innermost_active(pass.tree, ROOT) else { return false };
+        pass.serve_down_to(id);
+        if pass.agent.interrupted() {
+            return true;
+        }
+        pass.watch_down_to(ROOT, id);
+        let ended = pass.drive(ROOT).is_some();
+        if ended {
+            pass.set_tip(ROOT, Tip::Before(ROOT));
+        }
+        !ended
+    }
+
+    fn start<A: Agent>(&mut self, pass: &mut Pass<A>) {
+        if pass.drive(ROOT).is_some() {
+            pass.set_tip(ROOT, Tip::Before(ROOT));
+        }
+    }
+
+    fn halt<A: Agent>(&mut self, pass: &mut Pass<A>) {
+        pass.abort_up_to(ROOT, ROOT, Cause::Interrupt);
+        pass.set_tip(ROOT, Tip::Before(ROOT));
+    }
+}
+
+impl<A: Agent> Pass<'_, A> {
+    #[inline]
+    fn tip(&self, strand: NodeId) -> Tip {
+        Tip::read(self.tree, self.cells, strand)
+    }
+
+    #[inline]
+    fn set_tip(&mut self, strand: NodeId, tip: Tip) {
+        self.cells[self.tree.node(strand).tip_cell as usize] = tip.cell();
+    }
+
+    #[inline(always)]
+    fn serve_down_to(&mut self, id: NodeId) {
+        let node = self.tree.node(id);
+        for &services in &self.tree.serve_plans[node.serve_plan.range()] {
+            self.serve(services);
+        }
+        if let Kind::Parallel(_) = node.kind {
+            self.serve_strands(id);
+        }
+    }
+
+    #[inline(never)]
+    fn serve_strands(&mut self, parallel: NodeId) {
+        for strand in self.tree.children(parallel) {
+            if let Some(id) = self.tip(strand).innermost_active(self.tree, strand) {
+                self.serve_down_to(id);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn watch_down_to(&mut self, strand: NodeId, id: NodeId) {
+        let node = self.tree.node(id);
+        for watch in &self.tree.watch_plans[node.watch_plan.range()] {
+            if let Some(by) = self.challenger(watch.rivals) {
+                self.abort_up_to(strand, watch.node, Cause::Preempted { by });
+                return self.set_tip(strand, Tip::Before(by));
+            }
+            if let Some(guard) = self.broken_guard(watch.node, watch.own) {
+                self.abort_up_to(strand, watch.node, Cause::GuardFailed { guard });
+                return self.set_tip(strand, Tip::Broken(watch.node));
+            }
+        }
+        if let Kind::Parallel(_) = node.kind {
+            self.watch_strands(id);
+        }
+    }
+
+    #[inline(never)]
+    fn watch_strands(&mut self, parallel: NodeId) {
+        for strand in self.tree.children(parallel) {
+            if let Some(id) = self.tip(strand).innermost_active(self.tree, strand) {
+                self.watch_down_to(strand, id);
+            }
+        }
+    }
+
+    /// Aborts a strand's active nodes, from its tip up to and including `top`.
+    #[inline(never)]
+    fn abort_up_to(&mut self, strand: NodeId, top: NodeId, cause: Cause) {
+        let Some(mut id) = self.tip(strand).innermost_active(self.tree, strand) else { return };
+        loop {
+            match self.tree.node(id).kind {
+                Kind::Leaf { task } => self.agent.abort(task, cause),
+                Kind::Parallel(_) => {
+                    self.abort_strands(id, cause);
+                    self.leave(id, Outcome::Aborted);
+                }
+                _ => self.leave(id, Outcome::Aborted),
+            }
+            if id == top {
+                return;
+            }
+            id = self.tree.node(id).parent;
+        }
+    }
+
+    fn abort_strands(&mut self, parallel: NodeId, cause: Cause) {
+        for strand in self.tree.children(parallel) {
+            self.abort_up_to(strand, strand, cause);
+        }
+    }
+
+    /// Runs a strand's tasks until one is left running. Returns the strand's result if it ends.
+    #[inline(always)]
+    fn drive(&mut self, strand: NodeId) -> Option<bool> {
+        if self.agent.interrupted() {
+            return None;
+        }
+        let step = match self.tip(strand) {
+            Tip::In(id) => match self.tree.node(id).kind {
+                Kind::Leaf { task } => match self.agent.tick(task) {
+                    Status::Running => return None,
+                    status => Step::Ended(id, status == Status::Success),
+                },
+                Kind::Parallel(until) => self.drive_strands(id, until),
+                _ => return None,
+            },
+            Tip::Before(id) => Step::Enter(id),
+            Tip::Broken(id) => Step::Ended(id, false),
+            Tip::Done => return None,
+        };
+        self.walk(strand, step)
+    }
+
+    #[inline(never)]
+    fn walk(&mut self, strand: NodeId, mut step: Step) -> Option<bool> {
+        // Nodes this deep or deeper on the current path began in this think.
+        let mut fresh_depth = u32::MAX;
+        loop {
+            step = match step {
+                Step::Enter(id) => {
+                    fresh_depth = fresh_depth.min(self.tree.node(id).depth);
+                    self.step_into(id)
+                }
+                Step::Ended(id, succeeded) if id == strand => {
+                    self.set_tip(strand, Tip::Done);
+                    return Some(succeeded);
+                }
+                Step::Ended(id, succeeded) => self.step_out_of(id, succeeded, fresh_depth),
+                Step::Park(tip) => {
+                    self.set_tip(strand, tip);
+                    return None;
+                }
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn step_into(&mut self, id: NodeId) -> Step {
+        if self.agent.interrupted() {
+            return Step::Park(Tip::Before(id));
+        }
+        match self.tree.node(id).kind {
+            Kind::Leaf { task } => match self.agent.start(task) {
+                Status::Running => Step::Park(Tip::In(id)),
+                status => Step::Ended(id, status == Status::Success),
+            },
+            _ if !self.enter(id) => Step::Ended(id, false),
+            Kind::RandomSelector => self.step_to_drawn(id),
+            Kind::Loop { again_on, times: Some(0) } => self.finish(id, again_on),
+            Kind::Parallel(until) => {
+                self.tree.children(id).for_each(|strand| self.set_tip(strand, Tip::Before(strand)));
+                self.drive_strands(id, until)
+            }
+            _ => Step::Enter(id + 1),
+        }
+    }
+
+    #[inline(always)]
+    fn step_out_of(&mut self, id: NodeId, succeeded: bool, fresh_depth: u32) -> Step {
+        let node = self.tree.node(id);
+        let parent = self.tree.node(node.parent);
+        let has_sibling = node.end < parent.end;
+        match parent.kind {
+            Kind::Sequence if succeeded && has_sibling => Step::Enter(node.end),
+            Kind::Selector if !succeeded && has_sibling => Step::Enter(node.end),
+            Kind::RandomSelector if !succeeded => self.step_to_drawn(node.parent),
+            Kind::Loop { .. } if self.goes_round(node.parent, succeeded) => {
+                if node.depth >= fresh_depth { Step::Park(Tip::Before(id)) } else { Step::Enter(id) }
+            }
+            Kind::Map { success, failure } => self.finish(node.parent, if succeeded { success } else { failure }),
+            _ => self.finish(node.parent, succeeded),
+        }
+    }
+
+    fn step_to_drawn(&mut self, id: NodeId) -> Step {
+        match self.draw(id) {
+            Some(child) => Step::Enter(child),
+            None => self.finish(id, false),
+        }
+    }
+
+    #[inline]
+    fn finish(&mut self, id: NodeId, succeeded: bool) -> Step {
+        self.leave(id, Outcome::of(succeeded));
+        Step::Ended(id, succeeded)
+    }
+
+    #[inline(never)]
+    fn drive_strands(&mut self, parallel: NodeId, until: Until) -> Step {
+        let mut running = false;
+        for strand in self.tree.children(parallel) {
+            match self.drive(strand) {
+                Some(succeeded) if until.is_decided_by(succeeded) => {
+                    self.abort_strands(parallel, Cause::ParallelEnded { node: parallel });
+                    return self.finish(parallel, succeeded);
+                }
+                _ => running |= self.tip(strand) != Tip::Done,
+            }
+        }
+        if running { Step::Park(Tip::In(parallel)) } else { self.finish(parallel, until == Until::AllSucceed) }
+    }
+}
+
+pub(super) fn active(tree: &Tree, cells: &[i64]) -> Vec<NodeId> {
+    let mut found = Vec::new();
+    let mut strands = vec![ROOT];
+    while let Some(strand) = strands.pop() {
+        let Some(id) = Tip::read(tree, cells, strand).innermost_active(tree, strand) else { continue };
+        if let Kind::Parallel(_) = tree.node(id).kind {
+            strands.extend(tree.children(id));
+        }
+        found.extend(std::iter::successors(Some(id), |&id| (id != strand).then(|| tree.node(id).parent)));
+    }
+    found.sort_unstable();
+    found
+}
+
+/// Whether every live tip in cells from outside lies on its own strand.
+pub(super) fn is_sound(tree: &Tree, cells: &[i64]) -> bool {
+    let strand_of = |mut id: NodeId| {
+        while !tree.starts_strand(id) {
+            id = tree.node(id).parent;
+        }
+        id
+    };
+    let mut strands = vec![ROOT];
+    while let Some(strand) = strands.pop() {
+        let tip = Tip::read(tree, cells, strand);
+        match tip {
+            Tip::Done if strand != ROOT => {}
+            Tip::Before(id) | Tip::In(id) if (id as usize) < tree.nodes.len() && strand_of(id) == strand => {
+                match (tip, tree.node(id).kind) {
+                    (Tip::In(_), Kind::Parallel(_)) => strands.extend(tree.children(id)),
+                    (Tip::In(_), Kind::Leaf { .. }) | (Tip::Before(_), _) => {}
+                    _ => return false,
+                }
+            }
+            _ => return false,
+        }
+    }
+    true
+}

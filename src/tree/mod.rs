@@ -1,0 +1,76 @@
+//! The tree model and its two engines. It knows nothing of threat, NPCs or RON: an [`Agent`]
+//! supplies the tasks, guards and services by number.
+
+mod bonsai;
+mod build;
+mod flat;
+mod model;
+mod pass;
+mod run;
+#[cfg(test)]
+mod tests;
+
+pub use bonsai_bt::Status;
+pub use model::Abort;
+pub(crate) use model::{Guard, Kind, NodeId, Service, Shape, Tree};
+pub use model::Until;
+pub(crate) use pass::{Beat, Scratch};
+pub(crate) use run::Run;
+
+/// How a task or a branch ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It succeeded.
+    Success,
+    /// It failed.
+    Failure,
+    /// It was stopped from outside.
+    Aborted,
+}
+
+impl Outcome {
+    pub(crate) fn of(succeeded: bool) -> Outcome {
+        if succeeded { Outcome::Success } else { Outcome::Failure }
+    }
+}
+
+/// The occasion on which a guard is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ask {
+    /// Its branch is about to start.
+    Entry,
+    /// Its branch is running.
+    Running,
+    /// A branch of lower priority is running.
+    Waiting,
+}
+
+/// Why a running task is aborted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    GuardFailed { guard: u32 },
+    Preempted { by: NodeId },
+    ParallelEnded { node: NodeId },
+    /// The agent asked for it, and knows why.
+    Interrupt,
+}
+
+/// What a tree runs against.
+pub(crate) trait Agent {
+    fn start(&mut self, task: u32) -> Status;
+    fn tick(&mut self, task: u32) -> Status;
+    fn abort(&mut self, task: u32, cause: Cause);
+    fn holds(&mut self, guard: u32, ask: Ask) -> bool;
+    /// Tells a guard that the branch it let in has ended.
+    fn release(&mut self, guard: u32, outcome: Outcome);
+    fn serve(&mut self, service: u32);
+    /// A composite or wrapper has started.
+    fn entered(&mut self, node: NodeId);
+    /// A composite or wrapper has ended.
+    fn left(&mut self, node: NodeId, outcome: Outcome);
+    /// Even over `0.0..1.0`.
+    fn roll(&mut self) -> f64;
+    /// While true nothing starts or ticks; the engine then aborts what runs and begins at the root.
+    fn interrupted(&self) -> bool;
+    fn clear_interrupt(&mut self);
+}

@@ -1,0 +1,202 @@
+//! A tree as its author shapes it, and as the engines read it.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::bonsai::Lowered;
+
+/// A node's place in the flat array, which is in pre-order.
+pub(crate) type NodeId = u32;
+pub(super) const ROOT: NodeId = 0;
+
+/// When a branch's guards are checked again after entry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Abort {
+    /// Not again.
+    Never,
+    /// While the branch runs: it is aborted, and fails, when they turn false.
+    Own,
+    /// While a later sibling under a `Selector` runs: this branch takes over when they turn true.
+    LowerPriority,
+    /// As `Own` and as `LowerPriority`.
+    #[default]
+    Both,
+}
+
+/// When a `Parallel` ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Until {
+    /// It fails with the first child that fails, and succeeds when all have succeeded.
+    #[default]
+    AllSucceed,
+    /// It succeeds with the first child that succeeds, and fails when all have failed.
+    AnySucceeds,
+    /// It ends as the first child to end does.
+    FirstEnds,
+}
+
+impl Until {
+    pub(super) fn is_decided_by(self, succeeded: bool) -> bool {
+        match self {
+            Until::AllSucceed => !succeeded,
+            Until::AnySucceeds => succeeded,
+            Until::FirstEnds => true,
+        }
+    }
+}
+
+/// The structural core. Every node of the tree language is one of these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Leaf { task: u32 },
+    Sequence,
+    Selector,
+    RandomSelector,
+    Parallel(Until),
+    /// Runs its child again for as long as it gives `again_on`, and gives that after `times` rounds.
+    Loop { again_on: bool, times: Option<u32> },
+    Map { success: bool, failure: bool },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Guard {
+    pub id: u32,
+    /// Its answer on entry is also its answer while waiting.
+    pub steady: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Service {
+    pub id: u32,
+    /// Nanoseconds.
+    pub interval: i64,
+    /// Nanoseconds.
+    pub deviation: i64,
+    pub on_wake: bool,
+}
+
+/// A node and all beneath it. Only a leaf has no children, and a leaf has no guards or services.
+#[derive(Clone, Debug)]
+pub(crate) struct Shape {
+    pub kind: Kind,
+    pub guards: Vec<Guard>,
+    pub abort: Abort,
+    pub services: Vec<Service>,
+    pub children: Vec<Shape>,
+    /// Its share of a `RandomSelector`'s draws.
+    pub weight: f64,
+    /// The guards of its first child are observed through it.
+    pub wrapper: bool,
+}
+
+impl Shape {
+    pub fn new(kind: Kind, children: Vec<Shape>) -> Shape {
+        let wrapper = matches!(kind, Kind::Loop { .. } | Kind::Map { .. });
+        Shape { kind, guards: vec![], abort: Abort::Both, services: vec![], children, weight: 1.0, wrapper }
+    }
+}
+
+/// A range of one of the tree's arrays.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Span {
+        Span { start: start as u32, end: end as u32 }
+    }
+
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Node {
+    pub kind: Kind,
+    pub parent: NodeId,
+    /// One past its last descendant, which is also its next sibling.
+    pub end: NodeId,
+    pub depth: u32,
+    pub guards: Span,
+    pub services: Span,
+    pub aborts_itself: bool,
+    pub preempts: bool,
+    pub wrapper: bool,
+    pub weight: f64,
+    /// The rival whose chain of wrappers holds this node.
+    pub rival: Option<u32>,
+    /// The earlier siblings that may pre-empt it.
+    pub rivals_above: Span,
+    /// A loop's count of rounds.
+    pub rounds_cell: u32,
+    /// Where the flat engine keeps its place in the root, or in a child of a `Parallel`.
+    pub tip_cell: u32,
+    /// Whether a `RandomSelector` has tried this child.
+    pub tried_bit: u32,
+    /// What to serve and watch while this node is active, from the nearest `Parallel` down.
+    pub serve_plan: Span,
+    pub watch_plan: Span,
+}
+
+/// A child of a `Selector` that can pre-empt its later siblings.
+#[derive(Debug)]
+pub(super) struct Rival {
+    pub branch: NodeId,
+    /// The last node reached from `branch` through wrappers alone.
+    pub innermost: NodeId,
+    pub watched: Span,
+    /// Whether the watched guards held when last asked.
+    pub open_bit: u32,
+}
+
+/// The observed guards that can end one active node.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Watch {
+    pub node: NodeId,
+    pub rivals: Span,
+    pub own: Span,
+}
+
+/// A compiled tree, shared by every NPC that runs it.
+#[derive(Debug, Default)]
+pub(crate) struct Tree {
+    pub(super) nodes: Vec<Node>,
+    pub(super) guards: Vec<Guard>,
+    pub(super) services: Vec<Service>,
+    pub(super) rivals: Vec<Rival>,
+    pub(super) watched: Vec<u32>,
+    pub(super) serve_plans: Vec<Span>,
+    pub(super) watch_plans: Vec<Watch>,
+    /// A run's cells: the root's tip, a deadline for each service, loop counts and tips, then bits.
+    pub(super) cells: usize,
+    pub(super) lowered: OnceLock<Lowered>,
+}
+
+impl Tree {
+    #[inline]
+    pub(super) fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    pub(super) fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        let end = self.node(parent).end;
+        let within = move |id: NodeId| (id < end).then_some(id);
+        std::iter::successors(within(parent + 1), move |&child| within(self.node(child).end))
+    }
+
+    #[inline]
+    pub(super) fn deadline_cell(service: usize) -> usize {
+        1 + service
+    }
+}

@@ -1,0 +1,108 @@
+//! One agent's place in a tree, and the shape of a think on either engine.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::bonsai::Bonsai;
+use super::flat::{self, Flat};
+use super::model::{NodeId, Tree};
+use super::pass::{AT_ONCE, Beat, Pass, Scratch};
+use super::Agent;
+
+/// The control flow of a tree.
+pub(super) trait Flow {
+    /// Gives a running root its services, guards and tasks. Returns whether it is left running.
+    fn resume<A: Agent>(&mut self, pass: &mut Pass<A>) -> bool;
+    fn start<A: Agent>(&mut self, pass: &mut Pass<A>);
+    /// Aborts all that runs, innermost first.
+    fn halt<A: Agent>(&mut self, pass: &mut Pass<A>);
+}
+
+#[derive(Debug)]
+pub(crate) struct Run {
+    cells: SmallVec<[i64; 4]>,
+    bonsai: Option<Box<Bonsai>>,
+}
+
+impl Run {
+    pub fn flat(tree: &Tree) -> Run {
+        let mut run = Run { cells: smallvec![0; tree.cells], bonsai: None };
+        run.deadlines(tree).fill(AT_ONCE);
+        run
+    }
+
+    pub fn bonsai(tree: &Tree) -> Run {
+        Run { bonsai: Some(Box::new(Bonsai::new(tree))), ..Run::flat(tree) }
+    }
+
+    #[inline]
+    pub fn think<A: Agent>(&mut self, tree: &Tree, scratch: &mut Scratch, agent: &mut A, beat: Beat) {
+        scratch.clear();
+        let pass = Pass { tree, cells: &mut self.cells, scratch, agent, beat };
+        match &mut self.bonsai {
+            None => think(&mut Flat, pass),
+            Some(bonsai) => think(&mut **bonsai, pass),
+        }
+    }
+
+    /// Aborts all that runs. The next think begins at the root.
+    pub fn halt<A: Agent>(&mut self, tree: &Tree, scratch: &mut Scratch, agent: &mut A) {
+        let mut pass = Pass { tree, cells: &mut self.cells, scratch, agent, beat: Beat { at: 0, woken: false } };
+        match &mut self.bonsai {
+            None => restart(&mut Flat, &mut pass),
+            Some(bonsai) => restart(&mut **bonsai, &mut pass),
+        }
+    }
+
+    /// The nodes that have started and not ended, in pre-order.
+    pub fn active(&self, tree: &Tree) -> Vec<NodeId> {
+        match &self.bonsai {
+            None => flat::active(tree, &self.cells),
+            Some(bonsai) => bonsai.active(),
+        }
+    }
+
+    /// The whole state of a run on the flat engine.
+    pub fn cells(&self) -> &[i64] {
+        &self.cells
+    }
+
+    /// Goes on from [`Run::cells`] on a clock that is `shift` nanoseconds ahead, if they fit the tree.
+    pub fn from_cells(tree: &Tree, cells: &[i64], shift: i64) -> Option<Run> {
+        (cells.len() == tree.cells && flat::is_sound(tree, cells)).then(|| {
+            let mut run = Run { cells: cells.into(), bonsai: None };
+            for deadline in run.deadlines(tree).iter_mut().filter(|deadline| **deadline != AT_ONCE) {
+                *deadline = deadline.saturating_add(shift);
+            }
+            run
+        })
+    }
+
+    fn deadlines(&mut self, tree: &Tree) -> &mut [i64] {
+        &mut self.cells[Tree::deadline_cell(0)..Tree::deadline_cell(tree.services.len())]
+    }
+}
+
+#[inline]
+fn think<A: Agent>(flow: &mut impl Flow, mut pass: Pass<A>) {
+    if pass.agent.interrupted() {
+        restart(flow, &mut pass);
+    }
+    if !flow.resume(&mut pass) {
+        flow.start(&mut pass);
+    }
+    if pass.agent.interrupted() {
+        restart(flow, &mut pass);
+        flow.start(&mut pass);
+        // A second interrupt waits for the next think, or a tree could interrupt itself for ever.
+        if pass.agent.interrupted() {
+            restart(flow, &mut pass);
+        }
+    }
+}
+
+#[cold]
+fn restart<A: Agent>(flow: &mut impl Flow, pass: &mut Pass<A>) {
+    flow.halt(pass);
+    pass.scratch.forget_admissions();
+    pass.agent.clear_interrupt();
+}

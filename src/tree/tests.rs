@@ -1,0 +1,212 @@
+//! Random trees, with random results, guard flips and interrupts, on both engines.
+
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::random::Dice;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Call {
+    Start(u32, Status),
+    Tick(u32, Status),
+    Abort(u32, Cause),
+    Holds(u32, Ask, bool),
+    Release(u32, Outcome),
+    Serve(u32),
+    Entered(NodeId),
+    Left(NodeId, Outcome),
+}
+
+/// Answers from one stream of chance, so the engines stay equal only by making the very same calls.
+struct Fickle {
+    dice: Dice,
+    guards: Vec<bool>,
+    interrupted: bool,
+    calls: Vec<Call>,
+}
+
+impl Fickle {
+    fn status(&mut self) -> Status {
+        self.interrupted |= self.dice.roll() < 0.01;
+        match self.dice.roll() {
+            ..0.5 => Status::Running,
+            ..0.78 => Status::Success,
+            _ => Status::Failure,
+        }
+    }
+
+    fn log(&mut self, call: Call) {
+        assert!(self.calls.len() < 200_000, "a think hangs");
+        self.calls.push(call);
+    }
+}
+
+impl Agent for Fickle {
+    fn start(&mut self, task: u32) -> Status {
+        let status = self.status();
+        self.log(Call::Start(task, status));
+        status
+    }
+    fn tick(&mut self, task: u32) -> Status {
+        let status = self.status();
+        self.log(Call::Tick(task, status));
+        status
+    }
+    fn abort(&mut self, task: u32, cause: Cause) {
+        self.log(Call::Abort(task, cause));
+    }
+    fn holds(&mut self, guard: u32, ask: Ask) -> bool {
+        let holds = &mut self.guards[guard as usize];
+        *holds ^= self.dice.roll() < if *holds { 0.12 } else { 0.35 };
+        let holds = *holds;
+        self.log(Call::Holds(guard, ask, holds));
+        holds
+    }
+    fn release(&mut self, guard: u32, outcome: Outcome) {
+        self.log(Call::Release(guard, outcome));
+    }
+    fn serve(&mut self, service: u32) {
+        self.interrupted |= self.dice.roll() < 0.01;
+        self.log(Call::Serve(service));
+    }
+    fn entered(&mut self, node: NodeId) {
+        self.log(Call::Entered(node));
+    }
+    fn left(&mut self, node: NodeId, outcome: Outcome) {
+        self.log(Call::Left(node, outcome));
+    }
+    fn roll(&mut self) -> f64 {
+        self.dice.roll()
+    }
+    fn interrupted(&self) -> bool {
+        self.interrupted
+    }
+    fn clear_interrupt(&mut self) {
+        self.interrupted = false;
+    }
+}
+
+struct Grower {
+    dice: Dice,
+    nodes: u32,
+    attachments: u32,
+    /// Leaves out `Parallel` and inner services, so that bonsai thinks in one tick.
+    plain: bool,
+}
+
+impl Grower {
+    fn below(&mut self, limit: usize) -> usize {
+        (self.dice.roll() * limit as f64) as usize
+    }
+
+    fn coin(&mut self) -> bool {
+        self.below(2) == 0
+    }
+
+    fn attachment(&mut self) -> u32 {
+        self.attachments += 1;
+        self.attachments - 1
+    }
+
+    /// A leaf's task is its node's number.
+    fn grow(&mut self, levels: u32) -> Shape {
+        let id = self.nodes;
+        self.nodes += 1;
+        let kind = match self.below(if self.plain { 9 } else { 11 }) {
+            choice if choice == 0 || levels == 0 => return Shape::new(Kind::Leaf { task: id }, vec![]),
+            1 | 2 => Kind::Sequence,
+            3..=5 => Kind::Selector,
+            6 => Kind::RandomSelector,
+            7 => Kind::Loop { again_on: self.coin(), times: [None, Some(0), Some(1), Some(3)][self.below(4)] },
+            8 => Kind::Map { success: self.coin(), failure: self.coin() },
+            _ => Kind::Parallel([Until::AllSucceed, Until::AnySucceeds, Until::FirstEnds][self.below(3)]),
+        };
+        let mut shape = Shape::new(kind, vec![]);
+        let count = if shape.wrapper { 1 } else { 1 + self.below(3) };
+        shape.children = (0..count).map(|_| self.grow(levels - 1)).collect();
+        shape.wrapper |= kind == Kind::Parallel(Until::FirstEnds) && self.coin();
+        shape.weight = self.below(4) as f64;
+        shape.abort = [Abort::Never, Abort::Own, Abort::LowerPriority, Abort::Both, Abort::Both][self.below(5)];
+        for _ in 0..self.below(3) {
+            shape.guards.push(Guard { id: self.attachment(), steady: self.coin() });
+        }
+        for _ in 0..if self.plain && id > 0 { 0 } else { self.below(5).saturating_sub(2) } {
+            let (interval, deviation) = (self.below(30) as i64, self.below(2) as i64 * 5);
+            shape.services.push(Service { id: self.attachment(), interval, deviation, on_wake: self.coin() });
+        }
+        shape
+    }
+}
+
+/// The calls of each think, and last those of a halt.
+fn play(tree: &Tree, mut run: Run, guards: u32, seed: u64) -> Vec<(Vec<Call>, Vec<NodeId>)> {
+    let guards = vec![true; guards as usize];
+    let mut agent = Fickle { dice: Dice::new(seed, 1), guards, interrupted: false, calls: vec![] };
+    let mut scratch = Scratch::default();
+    let mut thinks = Vec::new();
+    for think in 0..=40 {
+        if think < 40 {
+            let beat = Beat { at: think / 2 * 10, woken: think % 2 == 1 };
+            run.think(tree, &mut scratch, &mut agent, beat);
+            assert!(Run::from_cells(tree, run.cells(), 0).is_some());
+        } else {
+            run.halt(tree, &mut scratch, &mut agent);
+        }
+        thinks.push((std::mem::take(&mut agent.calls), run.active(tree)));
+    }
+    thinks
+}
+
+/// Holds only if each start has one end, and an abort comes before whatever replaces it.
+fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
+    let mut active = BTreeSet::new();
+    for (calls, reported) in thinks {
+        let mut served = BTreeSet::new();
+        for call in calls {
+            if let Call::Start(id, _) | Call::Entered(id) = *call {
+                let parent = tree.node(id).parent;
+                assert!(id == 0 || active.contains(&parent), "{id} starts outside its parent");
+                let alone = tree.starts_strand(id) || tree.children(parent).all(|c| !active.contains(&c));
+                assert!(alone, "{id} starts before its sibling has ended");
+                assert!(active.insert(id), "{id} starts twice");
+            }
+            match *call {
+                Call::Start(id, Status::Running) | Call::Tick(id, Status::Running) => assert!(active.contains(&id)),
+                Call::Start(id, _) | Call::Tick(id, _) | Call::Abort(id, _) | Call::Left(id, _) => {
+                    assert!(active.remove(&id), "{id} ends without a start");
+                    assert!(active.range(id..tree.node(id).end).next().is_none(), "{id} leaves a child running");
+                }
+                Call::Serve(service) => assert!(served.insert(service), "a service runs twice in a think"),
+                _ => {}
+            }
+        }
+        assert!(active.iter().eq(reported));
+    }
+    assert!(active.is_empty());
+}
+
+#[test]
+fn random_trees_run_alike_on_both_engines_and_pair_every_start_with_one_end() {
+    let mut causes = [0; 4];
+    for seed in 0..2000 {
+        let mut grower = Grower { dice: Dice::new(seed, 0), nodes: 0, attachments: 0, plain: seed % 3 == 0 };
+        let shape = grower.grow(2 + seed as u32 % 4);
+        let tree = Tree::new(&shape);
+        let flat = play(&tree, Run::flat(&tree), grower.attachments, seed);
+        let bonsai = play(&tree, Run::bonsai(&tree), grower.attachments, seed);
+        for (think, (flat, bonsai)) in flat.iter().zip(&bonsai).enumerate() {
+            assert_eq!(flat, bonsai, "seed {seed}, think {think}");
+        }
+        check_pairing(&tree, &flat);
+        for call in flat.iter().flat_map(|(calls, _)| calls) {
+            match call {
+                Call::Abort(_, Cause::GuardFailed { .. }) => causes[0] += 1,
+                Call::Abort(_, Cause::Preempted { .. }) => causes[1] += 1,
+                Call::Abort(_, Cause::ParallelEnded { .. }) => causes[2] += 1,
+                Call::Abort(_, Cause::Interrupt) => causes[3] += 1,
+                _ => {}
+            }
+        }
+    }
+    assert!(causes.iter().all(|&count| count > 200), "too few aborts of some kind: {causes:?}");
+}
