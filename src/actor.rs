@@ -1,0 +1,29 @@
+//! Who is who: the host's ids outside, small handles inside.
+
+use std::hash::Hash;
+use std::num::NonZeroU32;
+
+use serde::{Deserialize, Serialize};
+
+/// What the host's own id type must be. Every type that qualifies implements it.
+pub trait ActorId: Copy + Eq + Ord + Hash + Send + Sync + 'static {}
+
+impl<T: Copy + Eq + Ord + Hash + Send + Sync + 'static> ActorId for T {}
+
+/// An actor as a node sees it.
+///
+/// Nodes never meet the host's id type, so one node serves every host, the sandbox included. A
+/// handle to an actor that has gone never comes to mean another, and a handle in a node's state
+/// follows the NPC through saves and transfers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename = "AggroActor")]
+pub struct Actor(pub(crate) u32, pub(crate) NonZeroU32);
+
+impl Actor {
+    pub(crate) const NOBODY: Actor = Actor(u32::MAX, NonZeroU32::MIN);
+
+    #[inline]
+    pub(crate) fn slot(self) -> usize {
+        self.0 as usize
+    }
+}

@@ -1,0 +1,15 @@
+//! Whom to attack. Plain data and functions, usable with no tree and no director.
+
+mod choice;
+mod entry;
+mod rules;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use choice::{Presence, Standing, SwitchReason, TargetChange, should_switch_target};
+pub(crate) use choice::Verdict;
+pub use entry::ThreatEntry;
+pub use rules::{Decay, TauntPolicy, ThreatOverrides, ThreatPreset, ThreatReason, ThreatRules, apply_decay};
+pub(crate) use rules::TAUNT_SECONDS;
+pub use table::{ThreatStats, ThreatTable};
