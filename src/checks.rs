@@ -2,6 +2,8 @@
 
 use std::ops::{Bound, RangeBounds};
 
+use crate::blackboard::Key;
+
 /// Beyond this, `f32` distances overflow or lose all meaning.
 const MAX_COORDINATE: f32 = 1e9;
 
@@ -14,7 +16,7 @@ pub(crate) const POSITIVE: (Bound<f64>, Bound<f64>) = (Bound::Excluded(0.0), Bou
 pub enum Role {
     /// It can start a fight or leash the NPC, so the tree needs a way home.
     Leashes,
-    /// It walks the NPC home.
+    /// It takes the NPC back after a fight, to its home or its route.
     ReturnsHome,
     /// It sets the NPC's target itself, and threat does not.
     ChoosesTarget,
@@ -36,6 +38,7 @@ pub(crate) struct Finding {
 pub struct Checks {
     pub(crate) findings: Vec<Finding>,
     pub(crate) roles: Vec<Role>,
+    pub(crate) kept_keys: Vec<u32>,
     prefix: String,
 }
 
@@ -69,6 +72,11 @@ impl Checks {
     /// Says what the node does to its NPC.
     pub fn declare(&mut self, role: Role) {
         self.roles.push(role);
+    }
+
+    /// Says that a reset must leave this key as it is.
+    pub fn keep_through_reset<T>(&mut self, key: Key<T>) {
+        self.kept_keys.push(key.index);
     }
 
     pub(crate) fn range_if_set(

@@ -15,6 +15,17 @@ pub enum Attitude {
     Friendly,
 }
 
+impl Attitude {
+    #[inline]
+    pub(crate) fn usual<Faction: Eq>(of: Option<Faction>, toward: Option<Faction>) -> Attitude {
+        match (of, toward) {
+            (Some(of), Some(toward)) if of == toward => Attitude::Friendly,
+            (Some(_), Some(_)) => Attitude::Hostile,
+            _ => Attitude::Neutral,
+        }
+    }
+}
+
 /// The exceptions to the rule that one's own faction is friendly and any other hostile.
 ///
 /// ```
@@ -37,8 +48,13 @@ impl FactionTable {
 
     /// How one faction regards another. Having no faction is neutral both ways.
     pub fn attitude(&self, of: Option<&str>, toward: Option<&str>) -> Attitude {
-        let (Some(of), Some(toward)) = (of, toward) else { return Attitude::Neutral };
-        let usual = if of == toward { Attitude::Friendly } else { Attitude::Hostile };
-        self.0.get(of).and_then(|row| row.get(toward)).copied().unwrap_or(usual)
+        let listed = of.zip(toward).and_then(|(of, toward)| self.0.get(of)?.get(toward));
+        listed.copied().unwrap_or(Attitude::usual(of, toward))
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str, Attitude)> {
+        self.0
+            .iter()
+            .flat_map(|(of, row)| row.iter().map(move |(toward, &attitude)| (&**of, &**toward, attitude)))
     }
 }

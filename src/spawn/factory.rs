@@ -74,7 +74,12 @@ impl WaveMember {
 
 impl Factory {
     /// A factory with every other setting at its default.
-    pub fn new(name: impl Into<String>, route: impl Into<String>, at: [f32; 3], wave: Vec<WaveMember>) -> Factory {
+    pub fn new(
+        name: impl Into<String>,
+        route: impl Into<String>,
+        at: [f32; 3],
+        wave: Vec<WaveMember>,
+    ) -> Factory {
         Factory {
             name: name.into(),
             npc: None,
@@ -91,14 +96,17 @@ impl Factory {
     /// The definitions of one wave, in order. The first wave is number 1.
     pub(crate) fn members(&self, wave: u64) -> impl Iterator<Item = &str> {
         let coming = self.wave.iter().filter(move |member| wave.is_multiple_of(member.every.into()));
-        let listed = coming.flat_map(|member| std::iter::repeat_n(member.npc.as_str(), member.count as usize));
+        let listed =
+            coming.flat_map(|member| std::iter::repeat_n(member.npc.as_str(), member.count as usize));
         self.npc.as_deref().into_iter().chain(listed)
     }
 
     pub(crate) fn check(&self, known: &dyn Catalogue, checks: &mut Checks) {
         match (&self.npc, self.wave.is_empty()) {
             (Some(npc), true) => known.require(Named::Definition, npc, "npc", checks),
-            (Some(_), false) => checks.error("npc", "a factory has both `npc` and `wave`", "move it into `wave`"),
+            (Some(_), false) => {
+                checks.error("npc", "a factory has both `npc` and `wave`", "move it into `wave`")
+            }
             (None, true) => checks.error("wave", "a factory has nothing to spawn", "give it `npc` or `wave`"),
             (None, false) => {}
         }

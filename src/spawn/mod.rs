@@ -8,11 +8,11 @@ mod zone;
 
 pub use factory::{Factory, WaveMember};
 pub use point::SpawnPoint;
-pub use table::{SpawnEntry, SpawnTable};
 pub(crate) use table::TableSpec;
+pub use table::{SpawnEntry, SpawnTable};
 pub use volume::SpawnVolume;
 pub use zone::Spawner;
 pub(crate) use zone::{Catalogue, Named, Zone, check_route};
 
 /// The most NPCs that one spawner may hold, which bounds the work of a single tick.
-const MAX_POPULATION: f64 = 1_000_000.0;
+pub(crate) const MAX_POPULATION: f64 = 1_000_000.0;

@@ -109,7 +109,11 @@ impl TableSpec {
             match (&entry.npc, &entry.class) {
                 (Some(npc), None) => known.require(Named::Definition, npc, "npc", checks),
                 (None, Some(_)) => {}
-                _ => checks.error("class", "an entry needs exactly one of `npc` and `class`", "give one of them"),
+                _ => checks.error(
+                    "class",
+                    "an entry needs exactly one of `npc` and `class`",
+                    "give one of them",
+                ),
             }
             checks.range_if_set("weight", entry.weight, WEIGHTS);
             check_levels(entry.min_level, entry.max_level, checks);
@@ -122,7 +126,12 @@ impl TableSpec {
             // A bound that is left out never crosses the one that is given.
             let low = entry.min_level.unwrap_or(usual.min(entry.max_level.unwrap_or(usual)));
             let levels = low..=entry.max_level.unwrap_or(usual.max(low));
-            SpawnEntry { npc: entry.npc.clone(), class: entry.class.clone(), weight: entry.weight.unwrap_or(1.0), levels }
+            SpawnEntry {
+                npc: entry.npc.clone(),
+                class: entry.class.clone(),
+                weight: entry.weight.unwrap_or(1.0),
+                levels,
+            }
         });
         SpawnTable::new(entries, self.min_level.unwrap_or(1)..=self.max_level.unwrap_or(100))
     }
@@ -145,7 +154,8 @@ mod tests {
     #[test]
     fn rolls_match_the_weights_and_skip_entries_with_no_level_left() {
         let entries = [(6.0, 1..=9), (3.0, 4..=4), (50.0, 7..=9), (1.0, 1..=2)];
-        let table = SpawnTable::new(entries.map(|(weight, levels)| SpawnEntry::npc("any", weight, levels)), 2..=5);
+        let table =
+            SpawnTable::new(entries.map(|(weight, levels)| SpawnEntry::npc("any", weight, levels)), 2..=5);
         let (mut dice, mut counts, mut levels) = (Dice::new(7, 0), [0.0; 4], [false; 10]);
         for _ in 0..100_000 {
             let (entry, level) = table.roll(|| dice.roll()).unwrap();

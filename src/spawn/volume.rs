@@ -45,7 +45,12 @@ fn check_navmesh() -> bool {
 
 impl SpawnVolume {
     /// A volume with every other setting at its default.
-    pub fn new(name: impl Into<String>, table: impl Into<String>, min: [f32; 3], max: [f32; 3]) -> SpawnVolume {
+    pub fn new(
+        name: impl Into<String>,
+        table: impl Into<String>,
+        min: [f32; 3],
+        max: [f32; 3],
+    ) -> SpawnVolume {
         SpawnVolume {
             name: name.into(),
             min,

@@ -107,16 +107,26 @@ impl Zone {
         points.chain(volumes).chain(self.factories.iter().cloned().map(Spawner::Factory))
     }
 
+    pub fn route_names(&self) -> impl Iterator<Item = &str> {
+        self.routes.keys().map(String::as_str)
+    }
+
     /// `taken` holds the names of the spawners that will run beside these.
     pub fn check(&self, known: &dyn Catalogue, mut taken: BTreeSet<String>, checks: &mut Checks) {
         let mut check = |spawner: Spawner, checks: &mut Checks| {
             if !taken.insert(spawner.name().into()) {
-                checks.error("name", format!("duplicate spawner name `{}`", spawner.name()), "rename one of them");
+                checks.error(
+                    "name",
+                    format!("duplicate spawner name `{}`", spawner.name()),
+                    "rename one of them",
+                );
             }
             spawner.check(known, checks);
         };
         checks.each("spawn_points", &self.spawn_points, |point, checks| check(point.clone().into(), checks));
-        checks.each("spawn_volumes", &self.spawn_volumes, |volume, checks| check(volume.clone().into(), checks));
+        checks.each("spawn_volumes", &self.spawn_volumes, |volume, checks| {
+            check(volume.clone().into(), checks)
+        });
         checks.each("factories", &self.factories, |factory, checks| check(factory.clone().into(), checks));
         for (name, points) in &self.routes {
             check_route(&format!("routes.{name}"), points, checks);

@@ -25,7 +25,7 @@ pub enum Standing {
 }
 
 impl Standing {
-    fn rank(self) -> u8 {
+    pub(crate) fn rank(self) -> u8 {
         self as u8
     }
 }
@@ -96,8 +96,12 @@ pub struct TargetChange<Id> {
 /// Why a source is the target or is not, for explanations.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Verdict {
-    Fixated { until: Time },
-    Taunting { until: Time },
+    Fixated {
+        until: Time,
+    },
+    Taunting {
+        until: Time,
+    },
     Target,
     /// Someone else has taunted or is fixated on.
     Overruled,
@@ -120,7 +124,14 @@ pub(super) struct Choice<Id> {
 
 impl<Id> Default for Choice<Id> {
     fn default() -> Self {
-        Choice { target: None, chosen_at: Time::ZERO, forced: None, held_back: None, switches: 0, suppressed: 0 }
+        Choice {
+            target: None,
+            chosen_at: Time::ZERO,
+            forced: None,
+            held_back: None,
+            switches: 0,
+            suppressed: 0,
+        }
     }
 }
 
@@ -152,7 +163,11 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     /// Forgets whom the rules forget, and chooses the target afresh.
     ///
     /// `look` is asked about each source, and answers `None` for one that is dead or gone.
-    pub fn update(&mut self, now: Time, look: impl FnMut(Id) -> Option<Presence>) -> Option<TargetChange<Id>> {
+    pub fn update(
+        &mut self,
+        now: Time,
+        look: impl FnMut(Id) -> Option<Presence>,
+    ) -> Option<TargetChange<Id>> {
         self.forget_lapsed(now, look);
         self.choose(now)
     }
@@ -201,7 +216,9 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             Some(_) => Verdict::Overruled,
             None if source == current.source => Verdict::Target,
             None if current.has_fought && !entry.has_fought => Verdict::HasNotFought,
-            None if entry.has_fought != current.has_fought || is_above(entry.value(self.rules.decay, now), bar) => {
+            None if entry.has_fought != current.has_fought
+                || is_above(entry.value(self.rules.decay, now), bar) =>
+            {
                 Verdict::WaitsUntil(self.choice.chosen_at.after(self.rules.min_switch_gap).max(now))
             }
             None => Verdict::NeedsMoreThan(bar),
@@ -214,7 +231,11 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     }
 
     fn best_standing(&self) -> Option<u8> {
-        self.entries.iter().map(|entry| entry.standing.rank()).max().filter(|&rank| rank > Standing::Hidden.rank())
+        self.entries
+            .iter()
+            .map(|entry| entry.standing.rank())
+            .max()
+            .filter(|&rank| rank > Standing::Hidden.rank())
     }
 
     fn forced(&self, best: Option<u8>, now: Time) -> Option<(Id, SwitchReason, Time)> {
@@ -250,7 +271,11 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         let (fought, value) = rank(current);
         let clears = |entry: &&Entry<Id>| {
             let margin = if released == Some(true) { 1.0 } else { self.rules.margin_at(entry.distance) };
-            if entry.has_fought == fought { is_above(rank(entry).1, value * margin) } else { entry.has_fought }
+            if entry.has_fought == fought {
+                is_above(rank(entry).1, value * margin)
+            } else {
+                entry.has_fought
+            }
         };
         match self.strongest(others.filter(|entry| gap_passed && clears(entry)), now) {
             Some(winner) if released.is_some() => (Some(winner.source), SwitchReason::TauntEnded),

@@ -60,9 +60,12 @@ impl<Id: Copy> Entry<Id> {
     pub fn value(&self, decay: Decay, now: Time) -> f64 {
         let value = match decay {
             Decay::Off => self.stored,
-            Decay::Exponential { per_second } => apply_decay(self.stored, per_second, now.since(self.stored_at)),
+            Decay::Exponential { per_second } => {
+                apply_decay(self.stored, per_second, now.since(self.stored_at))
+            }
             Decay::Linear { per_second, after } => {
-                self.stored - per_second.max(0.0) * now.since(self.stored_at.max(self.quiet_since.after(after)))
+                self.stored
+                    - per_second.max(0.0) * now.since(self.stored_at.max(self.quiet_since.after(after)))
             }
         };
         bounded(value)

@@ -7,9 +7,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use choice::{Presence, Standing, SwitchReason, TargetChange, should_switch_target};
 pub(crate) use choice::Verdict;
+pub use choice::{Presence, Standing, SwitchReason, TargetChange, should_switch_target};
 pub use entry::ThreatEntry;
-pub use rules::{Decay, TauntPolicy, ThreatOverrides, ThreatPreset, ThreatReason, ThreatRules, apply_decay};
 pub(crate) use rules::TAUNT_SECONDS;
+pub use rules::{Decay, TauntPolicy, ThreatOverrides, ThreatPreset, ThreatReason, ThreatRules, apply_decay};
 pub use table::{ThreatStats, ThreatTable};

@@ -139,7 +139,8 @@ impl ThreatRules {
             trickle_per_second: 1.0,
             trickle_radius: 8.0 * units_per_metre,
         };
-        let unforgetting = ThreatRules { forget_after: 0.0, forget_beyond: 0.0, min_switch_gap: 0.0, ..steady };
+        let unforgetting =
+            ThreatRules { forget_after: 0.0, forget_beyond: 0.0, min_switch_gap: 0.0, ..steady };
         match preset {
             ThreatPreset::Steady => steady,
             ThreatPreset::Classic => ThreatRules {
@@ -188,7 +189,9 @@ impl ThreatOverrides {
 
     pub(crate) fn check(&self, checks: &mut Checks) {
         match self.decay {
-            Some(Decay::Exponential { per_second }) => checks.range("decay.per_second", per_second, 0.0..=1.0),
+            Some(Decay::Exponential { per_second }) => {
+                checks.range("decay.per_second", per_second, 0.0..=1.0)
+            }
             Some(Decay::Linear { per_second, after }) => {
                 checks.range("decay.per_second", per_second, 0.0..);
                 checks.range("decay.after", after, 0.0..);

@@ -74,7 +74,9 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             _ => amount,
         };
         if amount < 0.0 {
-            return self.entry_mut(source).map_or(0.0, |entry| entry.change(decay, now, |value| value + amount));
+            return self
+                .entry_mut(source)
+                .map_or(0.0, |entry| entry.change(decay, now, |value| value + amount));
         }
         let fought = reason != ThreatReason::Proximity;
         let Some(entry) = self.admit(source, fought, None, now) else { return 0.0 };
@@ -266,7 +268,8 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     /// Whether the source's own deeds keep it on the table, at this distance.
     pub(crate) fn vouches_for(&self, source: Id, distance: f32, now: Time) -> bool {
         self.entry(source).is_some_and(|entry| {
-            !entry.second_hand && (self.is_forced(source, now) || !entry.has_lapsed(&self.rules, distance, now))
+            !entry.second_hand
+                && (self.is_forced(source, now) || !entry.has_lapsed(&self.rules, distance, now))
         })
     }
 
@@ -292,10 +295,12 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     fn admit(&mut self, source: Id, fought: bool, spare: Option<Id>, now: Time) -> Option<&mut Entry<Id>> {
         if !self.contains(source) {
             if self.entries.len() >= self.rules.max_entries as usize {
-                let protected = |id| Some(id) == spare || Some(id) == self.choice.target || self.is_forced(id, now);
+                let protected =
+                    |id| Some(id) == spare || Some(id) == self.choice.target || self.is_forced(id, now);
                 let evictable = self.iter(now).filter(|entry| fought && !protected(entry.source));
                 let rank = |entry: &ThreatEntry<Id>| (entry.has_fought, entry.value);
-                let lowest = evictable.reduce(|low, next| if rank(&next) <= rank(&low) { next } else { low })?;
+                let lowest =
+                    evictable.reduce(|low, next| if rank(&next) <= rank(&low) { next } else { low })?;
                 self.remove(lowest.source);
             }
             self.entries.push(Entry::new(source, now));

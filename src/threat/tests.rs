@@ -78,7 +78,9 @@ fn sources_are_forgotten_for_time_distance_or_death_but_not_while_taunting() {
     let mut table = table(Steady);
     "abcd".chars().for_each(|source| _ = table.add(source, 10.0, Damage, at(0.0)));
     table.taunt('d', 20.0, at(0.0));
-    table.update(at(1.0), |source| (source != 'b').then(|| Presence::at(if source == 'c' { 6001.0 } else { 1.0 })));
+    table.update(at(1.0), |source| {
+        (source != 'b').then(|| Presence::at(if source == 'c' { 6001.0 } else { 1.0 }))
+    });
     assert!(table.sources().eq(['a', 'd']));
     target(&mut table, 15.0);
     assert!(table.sources().eq(['d']));

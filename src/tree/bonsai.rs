@@ -57,7 +57,10 @@ impl Lowered {
                     && !(tree.node(node.parent).watch_plan.is_empty() && node.rivals_above.is_empty());
                 matches!(node.kind, Kind::Parallel(_)) || (watched_above && !node.services.is_empty())
             });
-            Lowered { behavior: lower(tree, ROOT), ticks: if needs_stages { ONE_BY_ONE } else { ALL_AT_ONCE } }
+            Lowered {
+                behavior: lower(tree, ROOT),
+                ticks: if needs_stages { ONE_BY_ONE } else { ALL_AT_ONCE },
+            }
         })
     }
 }
@@ -150,7 +153,8 @@ impl Bonsai {
 impl Flow for Bonsai {
     #[inline(never)]
     fn resume<A: Agent>(&mut self, pass: &mut Pass<A>) -> bool {
-        self.0.blackboard()[0].active && Lowered::of(pass.tree).ticks.iter().all(|&stages| self.tick(pass, stages))
+        self.0.blackboard()[0].active
+            && Lowered::of(pass.tree).ticks.iter().all(|&stages| self.tick(pass, stages))
     }
 
     fn start<A: Agent>(&mut self, pass: &mut Pass<A>) {
@@ -158,7 +162,8 @@ impl Flow for Bonsai {
     }
 
     fn halt<A: Agent>(&mut self, pass: &mut Pass<A>) {
-        Actions { pass, marks: self.0.blackboard_mut(), stages: ALL_AT_ONCE[0] }.abort(ROOT, Cause::Interrupt);
+        Actions { pass, marks: self.0.blackboard_mut(), stages: ALL_AT_ONCE[0] }
+            .abort(ROOT, Cause::Interrupt);
         self.0.reset_bt();
     }
 }
@@ -282,7 +287,11 @@ impl<A: Agent> Actions<'_, '_, A> {
             let mark = self.mark(id);
             (mark.turn, mark.preempted) = (by, true);
         }
-        if self.may_act() && std::mem::take(&mut self.mark(id).preempted) { Status::Success } else { Status::Running }
+        if self.may_act() && std::mem::take(&mut self.mark(id).preempted) {
+            Status::Success
+        } else {
+            Status::Running
+        }
     }
 
     fn tally(&mut self, id: NodeId, succeeded: bool) -> Status {

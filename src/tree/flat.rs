@@ -247,9 +247,15 @@ impl<A: Agent> Pass<'_, A> {
             Kind::Selector if !succeeded && has_sibling => Step::Enter(node.end),
             Kind::RandomSelector if !succeeded => self.step_to_drawn(node.parent),
             Kind::Loop { .. } if self.goes_round(node.parent, succeeded) => {
-                if node.depth >= fresh_depth { Step::Park(Tip::Before(id)) } else { Step::Enter(id) }
+                if node.depth >= fresh_depth {
+                    Step::Park(Tip::Before(id))
+                } else {
+                    Step::Enter(id)
+                }
             }
-            Kind::Map { success, failure } => self.finish(node.parent, if succeeded { success } else { failure }),
+            Kind::Map { success, failure } => {
+                self.finish(node.parent, if succeeded { success } else { failure })
+            }
             _ => self.finish(node.parent, succeeded),
         }
     }
@@ -279,7 +285,11 @@ impl<A: Agent> Pass<'_, A> {
                 _ => running |= self.tip(strand) != Tip::Done,
             }
         }
-        if running { Step::Park(Tip::In(parallel)) } else { self.finish(parallel, until == Until::AllSucceed) }
+        if running {
+            Step::Park(Tip::In(parallel))
+        } else {
+            self.finish(parallel, until == Until::AllSucceed)
+        }
     }
 }
 

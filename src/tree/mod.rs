@@ -12,8 +12,8 @@ mod tests;
 
 pub use bonsai_bt::Status;
 pub use model::Abort;
-pub(crate) use model::{Guard, Kind, NodeId, Service, Shape, Tree};
 pub use model::Until;
+pub(crate) use model::{Guard, Kind, NodeId, Service, Shape, Tree};
 pub(crate) use pass::{Beat, Scratch};
 pub(crate) use run::Run;
 
@@ -48,9 +48,15 @@ pub(crate) enum Ask {
 /// Why a running task is aborted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
-    GuardFailed { guard: u32 },
-    Preempted { by: NodeId },
-    ParallelEnded { node: NodeId },
+    GuardFailed {
+        guard: u32,
+    },
+    Preempted {
+        by: NodeId,
+    },
+    ParallelEnded {
+        node: NodeId,
+    },
     /// The agent asked for it, and knows why.
     Interrupt,
 }

@@ -50,14 +50,22 @@ impl Until {
 /// The structural core. Every node of the tree language is one of these.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
-    Leaf { task: u32 },
+    Leaf {
+        task: u32,
+    },
     Sequence,
     Selector,
     RandomSelector,
     Parallel(Until),
     /// Runs its child again for as long as it gives `again_on`, and gives that after `times` rounds.
-    Loop { again_on: bool, times: Option<u32> },
-    Map { success: bool, failure: bool },
+    Loop {
+        again_on: bool,
+        times: Option<u32>,
+    },
+    Map {
+        success: bool,
+        failure: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

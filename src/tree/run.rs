@@ -2,11 +2,11 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::Agent;
 use super::bonsai::Bonsai;
 use super::flat::{self, Flat};
 use super::model::{NodeId, Tree};
 use super::pass::{AT_ONCE, Beat, Pass, Scratch};
-use super::Agent;
 
 /// The control flow of a tree.
 pub(super) trait Flow {
@@ -17,7 +17,7 @@ pub(super) trait Flow {
     fn halt<A: Agent>(&mut self, pass: &mut Pass<A>);
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Run {
     cells: SmallVec<[i64; 4]>,
     bonsai: Option<Box<Bonsai>>,
@@ -46,7 +46,8 @@ impl Run {
 
     /// Aborts all that runs. The next think begins at the root.
     pub fn halt<A: Agent>(&mut self, tree: &Tree, scratch: &mut Scratch, agent: &mut A) {
-        let mut pass = Pass { tree, cells: &mut self.cells, scratch, agent, beat: Beat { at: 0, woken: false } };
+        let mut pass =
+            Pass { tree, cells: &mut self.cells, scratch, agent, beat: Beat { at: 0, woken: false } };
         match &mut self.bonsai {
             None => restart(&mut Flat, &mut pass),
             Some(bonsai) => restart(&mut **bonsai, &mut pass),

@@ -117,7 +117,9 @@ impl Grower {
             1 | 2 => Kind::Sequence,
             3..=5 => Kind::Selector,
             6 => Kind::RandomSelector,
-            7 => Kind::Loop { again_on: self.coin(), times: [None, Some(0), Some(1), Some(3)][self.below(4)] },
+            7 => {
+                Kind::Loop { again_on: self.coin(), times: [None, Some(0), Some(1), Some(3)][self.below(4)] }
+            }
             8 => Kind::Map { success: self.coin(), failure: self.coin() },
             _ => Kind::Parallel([Until::AllSucceed, Until::AnySucceeds, Until::FirstEnds][self.below(3)]),
         };
@@ -126,7 +128,8 @@ impl Grower {
         shape.children = (0..count).map(|_| self.grow(levels - 1)).collect();
         shape.wrapper |= kind == Kind::Parallel(Until::FirstEnds) && self.coin();
         shape.weight = self.below(4) as f64;
-        shape.abort = [Abort::Never, Abort::Own, Abort::LowerPriority, Abort::Both, Abort::Both][self.below(5)];
+        shape.abort =
+            [Abort::Never, Abort::Own, Abort::LowerPriority, Abort::Both, Abort::Both][self.below(5)];
         for _ in 0..self.below(3) {
             shape.guards.push(Guard { id: self.attachment(), steady: self.coin() });
         }
@@ -171,10 +174,15 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
                 assert!(active.insert(id), "{id} starts twice");
             }
             match *call {
-                Call::Start(id, Status::Running) | Call::Tick(id, Status::Running) => assert!(active.contains(&id)),
+                Call::Start(id, Status::Running) | Call::Tick(id, Status::Running) => {
+                    assert!(active.contains(&id))
+                }
                 Call::Start(id, _) | Call::Tick(id, _) | Call::Abort(id, _) | Call::Left(id, _) => {
                     assert!(active.remove(&id), "{id} ends without a start");
-                    assert!(active.range(id..tree.node(id).end).next().is_none(), "{id} leaves a child running");
+                    assert!(
+                        active.range(id..tree.node(id).end).next().is_none(),
+                        "{id} leaves a child running"
+                    );
                 }
                 Call::Serve(service) => assert!(served.insert(service), "a service runs twice in a think"),
                 _ => {}

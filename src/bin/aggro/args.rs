@@ -1,0 +1,136 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Checks, plays and explains NPC behaviour written in RON.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exits with 0 on success, 1 on bad content or a bad file, and 2 on bad usage."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a starter tree, definition and scenario
+    New {
+        /// The folder to write them in
+        dir: PathBuf,
+    },
+    /// Report every mistake in the content
+    Check(Sources),
+    /// Play a scenario
+    Run(Run),
+    /// Explain an NPC's target and branch at one time
+    Why(Why),
+    /// Print a tree in Graphviz's DOT language
+    Graph {
+        #[command(flatten)]
+        sources: Sources,
+        /// The tree, if there are several
+        #[arg(long, value_name = "NAME")]
+        tree: Option<String>,
+    },
+    /// List every node with its settings and defaults
+    Nodes,
+}
+
+#[derive(Args)]
+pub struct Sources {
+    /// RON files, and folders of them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The content's scale, for checking its distances against default ones
+    #[arg(long, value_name = "N", default_value_t = 100.0, value_parser = positive)]
+    pub units_per_metre: f32,
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// The scenario, if there are several
+    #[arg(long, value_name = "NAME")]
+    pub scenario: Option<String>,
+    /// Replace the scenario's seed
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// What ticks the trees
+    #[arg(long, value_enum, default_value_t = Engine::Flat)]
+    pub engine: Engine,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub sources: Sources,
+    #[command(flatten)]
+    pub play: Play,
+    /// How to tell what happens
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    /// Think on this many threads; the output is the same
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: u16,
+    /// Save at this time, in seconds, and stop
+    #[arg(long, value_name = "T", requires = "save")]
+    pub save_at: Option<f64>,
+    /// The file to save to
+    #[arg(long, value_name = "FILE", requires = "save_at")]
+    pub save: Option<PathBuf>,
+    /// Go on from a save, with its scenario and seed
+    #[arg(long, value_name = "FILE")]
+    pub resume: Option<PathBuf>,
+    /// Also write a replay page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Why {
+    #[command(flatten)]
+    pub sources: Sources,
+    #[command(flatten)]
+    pub play: Play,
+    /// The NPC's name in the scenario
+    #[arg(long, value_name = "NAME")]
+    pub npc: String,
+    /// The time, in seconds
+    #[arg(long, value_name = "T")]
+    pub at: f64,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    /// A story for a person to read
+    Text,
+    /// One JSON object for each event
+    Jsonl,
+    /// Totals only
+    Summary,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Engine {
+    Flat,
+    Bonsai,
+}
+
+impl From<Engine> for aggro::Engine {
+    fn from(engine: Engine) -> aggro::Engine {
+        match engine {
+            Engine::Flat => aggro::Engine::Flat,
+            Engine::Bonsai => aggro::Engine::Bonsai,
+        }
+    }
+}
+
+fn positive(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|number: &f32| *number > 0.0 && number.is_finite())
+        .ok_or("expected a number above 0")
+}

@@ -1,0 +1,131 @@
+//! Trees built in Rust. They are written out as RON, so they meet the same checks as a file.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+use crate::blackboard::Value;
+
+/// A tree built in Rust, for [`Loader::tree`](crate::Loader::tree). It displays as RON.
+///
+/// ```
+/// use aggro::{Abort, Loader, NodeBuilder as Node, TreeBuilder, Value};
+///
+/// let shout = Node::sequence([Node::new("Emit").with("name", "roar")]).when([Node::new("HasThreat")]);
+/// let root = Node::selector([shout.with("abort", Abort::Own), Node::new("Patrol")]);
+/// let tree = TreeBuilder::new("lion", root.services([Node::new("UpdateThreat")])).key("mood", Value::Int(0));
+/// Loader::new().tree(&tree).load()?;
+/// # Ok::<(), aggro::Diagnostics>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct TreeBuilder {
+    pub(super) name: String,
+    keys: Vec<String>,
+    root: NodeBuilder,
+}
+
+impl TreeBuilder {
+    /// A tree with no keys of its own.
+    pub fn new(name: &str, root: NodeBuilder) -> TreeBuilder {
+        TreeBuilder { name: name.into(), keys: Vec::new(), root }
+    }
+
+    /// Declares a key, with its first value.
+    #[must_use]
+    pub fn key(mut self, name: &str, value: Value) -> Self {
+        self.keys.push(format!("{}: {}", to_ron(name), to_ron(&value)));
+        self
+    }
+}
+
+impl Display for TreeBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "Tree(name: {}, blackboard: {{{}}}, root: {})",
+            to_ron(&self.name),
+            self.keys.join(", "),
+            self.root
+        )
+    }
+}
+
+/// Any node of a [`TreeBuilder`], by its name and settings in RON.
+#[derive(Clone, Debug)]
+pub struct NodeBuilder {
+    name: String,
+    fields: Vec<String>,
+}
+
+impl NodeBuilder {
+    /// A node with its default settings.
+    pub fn new(name: &str) -> NodeBuilder {
+        NodeBuilder { name: name.into(), fields: Vec::new() }
+    }
+
+    /// A `Sequence`.
+    pub fn sequence(children: impl IntoIterator<Item = NodeBuilder>) -> NodeBuilder {
+        NodeBuilder::new("Sequence").children(children)
+    }
+
+    /// A `Selector`.
+    pub fn selector(children: impl IntoIterator<Item = NodeBuilder>) -> NodeBuilder {
+        NodeBuilder::new("Selector").children(children)
+    }
+
+    /// Gives a setting. Keys, abilities and trees are named by strings.
+    #[must_use]
+    pub fn with(self, setting: &str, value: impl Serialize) -> Self {
+        self.field(setting, to_ron(&value))
+    }
+
+    /// Gives a composite, or an `Any`, its children.
+    #[must_use]
+    pub fn children(self, children: impl IntoIterator<Item = NodeBuilder>) -> Self {
+        self.list("children", children)
+    }
+
+    /// Gives a wrapper, or a `Not`, its child.
+    #[must_use]
+    pub fn child(self, child: NodeBuilder) -> Self {
+        self.field("child", child)
+    }
+
+    /// Gives a branch its guards.
+    #[must_use]
+    pub fn when(self, guards: impl IntoIterator<Item = NodeBuilder>) -> Self {
+        self.list("when", guards)
+    }
+
+    /// Gives a composite its services.
+    #[must_use]
+    pub fn services(self, services: impl IntoIterator<Item = NodeBuilder>) -> Self {
+        self.list("services", services)
+    }
+
+    fn list(self, field: &str, nodes: impl IntoIterator<Item = NodeBuilder>) -> Self {
+        self.field(
+            field,
+            format!("[\n{}]", String::from_iter(nodes.into_iter().map(|node| format!("{node},\n")))),
+        )
+    }
+
+    fn field(mut self, field: &str, value: impl Display) -> Self {
+        self.fields.push(format!("{field}: {value}"));
+        self
+    }
+}
+
+impl Display for NodeBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.fields[..] {
+            [] => f.write_str(&self.name),
+            fields => write!(f, "{}({})", self.name, fields.join(", ")),
+        }
+    }
+}
+
+/// A value that will not serialise becomes a comment, so the load fails at that place and shows why.
+fn to_ron(value: &(impl Serialize + ?Sized)) -> String {
+    ron::to_string(value).unwrap_or_else(|error| format!("/* {error} */"))
+}

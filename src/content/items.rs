@@ -1,0 +1,197 @@
+//! Reads and checks each kind of item, and puts the content together.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::compile::compile_trees;
+use super::diagnostic::Report;
+use super::language::listed;
+use super::library::{Item, Library, Locality};
+use super::survey::dependency_order;
+use super::{Compiled, Scenario, lints};
+use crate::definition::{Definition, NpcSpec};
+use crate::faction::{Attitude, FactionTable};
+use crate::leash::LeashOverrides;
+use crate::nodes::Registry;
+use crate::spawn::{Catalogue, Named, TableSpec, Zone};
+use crate::syntax::Syntax;
+use crate::threat::ThreatOverrides;
+
+/// The project-wide rules that definitions override.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Defaults {
+    pub threat: ThreatOverrides,
+    pub leash: LeashOverrides,
+}
+
+/// Pairs regard each other alike; `one_way` lists the exceptions.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct FactionsSpec {
+    name: String,
+    hostile: Vec<(String, String)>,
+    neutral: Vec<(String, String)>,
+    friendly: Vec<(String, String)>,
+    one_way: Vec<(String, String, Attitude)>,
+}
+
+pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Report) -> Compiled {
+    let trees = compile_trees(library, registry, report);
+    let mut content = Compiled {
+        defaults: defaults(library, report),
+        factions: factions(library, report),
+        ..Compiled::default()
+    };
+    let definitions = definitions(library, &content.defaults, report);
+    for (name, item) in library.all(Named::Table) {
+        let Some((spec, syntax)) = item.read::<TableSpec>(&item.syntax, report) else { continue };
+        item.check(&syntax, report, |checks| spec.check(library, checks));
+        let table = spec.resolve(|npc| definitions.get(npc).map(|spec| spec.level.unwrap_or(1)));
+        content.tables.extend(name.map(|_| (spec.name, table)));
+    }
+    content.zones = zones(library, report);
+    content.scenarios = scenarios(library, &content.zones, report);
+    if report.errors == 0 {
+        lints::check_definitions(library, &definitions, &trees, report);
+    }
+    let place = |name: &str| library.named(Named::Definition)[name].place_of("threat");
+    content.definitions =
+        definitions.into_iter().map(|(name, spec)| Arc::new(Definition(spec, place(&name)))).collect();
+    (content.programs, content.abilities) = (trees.programs, trees.abilities);
+    content
+}
+
+fn defaults(library: &Library, report: &mut Report) -> Defaults {
+    let read = library.all(Named::Defaults).filter_map(|(_, item)| {
+        let (defaults, syntax) = item.read::<Defaults>(&item.syntax, report)?;
+        item.check(&syntax, report, |checks| {
+            checks.within("threat", |checks| defaults.threat.check(checks));
+            checks.within("leash", |checks| defaults.leash.check(checks));
+            checks.within("leash", |checks| defaults.leash.check_radii(library.units_per_metre(), checks));
+        });
+        Some(defaults)
+    });
+    read.last().unwrap_or_default()
+}
+
+fn factions(library: &Library, report: &mut Report) -> FactionTable {
+    let mut table = FactionTable::default();
+    for (_, item) in library.all(Named::Factions) {
+        let Some((spec, syntax)) = item.read::<FactionsSpec>(&item.syntax, report) else { continue };
+        let mut set = |of: &str, toward: &str, attitude, checks: &mut crate::checks::Checks| {
+            if let Some(other) = table.set(of, toward, attitude).filter(|&other| other != attitude) {
+                checks.error(
+                    "",
+                    format!("`{of}` is already {other:?} toward `{toward}`"),
+                    "keep one of the two",
+                );
+            }
+        };
+        item.check(&syntax, report, |checks| {
+            for (field, pairs, attitude) in [
+                ("hostile", &spec.hostile, Attitude::Hostile),
+                ("neutral", &spec.neutral, Attitude::Neutral),
+                ("friendly", &spec.friendly, Attitude::Friendly),
+            ] {
+                checks.each(field, pairs, |(a, b), checks| {
+                    [(a, b), (b, a)].iter().for_each(|(x, y)| set(x, y, attitude, checks))
+                });
+            }
+            checks.each("one_way", &spec.one_way, |(of, toward, attitude), checks| {
+                set(of, toward, *attitude, checks)
+            });
+        });
+    }
+    table
+}
+
+fn definitions(library: &Library, defaults: &Defaults, report: &mut Report) -> BTreeMap<String, NpcSpec> {
+    let mut specs = BTreeMap::new();
+    for (name, item) in library.all(Named::Definition) {
+        let Some((spec, syntax)) = item.read::<NpcSpec>(&item.syntax, report) else { continue };
+        item.check(&syntax, report, |checks| spec.check(library, checks));
+        specs.extend(name.map(|name| (name.to_owned(), spec)));
+    }
+    let items = library.named(Named::Definition);
+    for name in parents_first(items, report) {
+        let Some(mut spec) = specs.remove(name) else { continue };
+        let sets_radii = spec.leash.radius.or(spec.leash.soft_radius).is_some();
+        if let Some(parent) = spec.extends.as_ref().and_then(|parent| specs.get(parent)) {
+            spec.inherit(parent);
+        }
+        if sets_radii {
+            let leash = spec.leash.inherit(&defaults.leash);
+            items[name].check(&items[name].syntax, report, |checks| {
+                checks.within("leash", |checks| leash.check_radii(library.units_per_metre(), checks));
+            });
+        }
+        specs.insert(name.to_owned(), spec);
+    }
+    specs
+}
+
+fn parents_first<'a>(items: &'a BTreeMap<String, Item>, report: &mut Report) -> Vec<&'a str> {
+    let parent_of = |name: &str| {
+        let parent = items[name].syntax.field("extends");
+        parent.and_then(|parent| Some((parent.text()?, items[name].place(parent.span)))).into_iter().collect()
+    };
+    dependency_order(items, parent_of, "`extends`", report)
+}
+
+fn zones(library: &Library, report: &mut Report) -> BTreeMap<String, Zone> {
+    let mut zones = BTreeMap::new();
+    for (name, item) in library.all(Named::Zone) {
+        let Some((zone, syntax)) = item.read::<Zone>(&item.syntax, report) else { continue };
+        let routes = lost_nothing(&syntax, item).then(|| zone.route_names().collect());
+        let known = Locality { library, routes, units_per_metre: library.units_per_metre() };
+        item.check(&syntax, report, |checks| zone.check(&known, BTreeSet::new(), checks));
+        zones.extend(name.map(|name| (name.to_owned(), zone)));
+    }
+    zones
+}
+
+/// Once something with a name is lost to a mistake, a use of that name is no mistake of its own.
+fn lost_nothing(salvaged: &Syntax, item: &Item) -> bool {
+    let count = |syntax: &Syntax, field| syntax.field(field).map(Syntax::len);
+    let lists = ["actors", "npcs", "spawn_points", "spawn_volumes", "factories", "routes"];
+    lists.iter().all(|field| count(salvaged, field) == count(&item.syntax, field))
+}
+
+fn scenarios(
+    library: &Library,
+    zones: &BTreeMap<String, Zone>,
+    report: &mut Report,
+) -> BTreeMap<String, Arc<Scenario>> {
+    let (items, mut scenarios) = (library.named(Named::Scenario), BTreeMap::<String, Arc<Scenario>>::new());
+    let ordered = parents_first(items, report).into_iter().map(|name| (Some(name), &items[name]));
+    for (name, item) in ordered.chain(library.all(Named::Scenario).filter(|(name, _)| name.is_none())) {
+        let errors = report.errors;
+        let Some((mut scenario, syntax)) = item.read::<Scenario>(&item.syntax, report) else { continue };
+        let steps = listed(&syntax, "script").iter().filter_map(|timed| timed.element(1));
+        scenario.script_text = steps.map(Syntax::to_string).collect();
+        if let Some(parent) = &scenario.extends {
+            item.check(&syntax, report, |checks| library.require(Named::Scenario, parent, "extends", checks));
+            // A parent that had mistakes is left out, so that they are not told twice.
+            let Some(parent) = scenarios.get(parent) else { continue };
+            scenario.inherit(parent, |field| syntax.field(field).is_some());
+        }
+        let (own, zone) = (scenario.own_zone(), scenario.zone.as_ref().and_then(|zone| zones.get(zone)));
+        let whole = lost_nothing(&syntax, item) && zone.is_some() == scenario.zone.is_some();
+        let routes =
+            whole.then(|| own.route_names().chain(zone.into_iter().flat_map(Zone::route_names)).collect());
+        let known = Locality { library, routes, units_per_metre: scenario.units_per_metre };
+        let definitions = library.named(Named::Definition).keys().map(String::as_str);
+        let lost_duration = item.syntax.args().len() > syntax.args().len() && scenario.duration.is_none();
+        scenario.duration = scenario.duration.or(lost_duration.then_some(0.0));
+        item.check(&syntax, report, |checks| {
+            scenario.check(&known, zone, whole.then_some(definitions), checks)
+        });
+        scenarios.extend(
+            name.filter(|_| report.errors == errors).map(|name| (name.to_owned(), Arc::new(scenario))),
+        );
+    }
+    scenarios
+}

@@ -1,0 +1,211 @@
+//! Every item of every file, parsed and sorted by kind and name.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+
+use super::diagnostic::Report;
+use crate::checks::Checks;
+use crate::source::{Place, Source, Span};
+use crate::spawn::{Catalogue, Named};
+use crate::syntax::{De, Form, Mistake, Syntax, Unlinked, parse, read_all};
+
+const ITEMS: [(&str, Named); 7] = [
+    ("Tree", Named::Tree),
+    ("Npc", Named::Definition),
+    ("SpawnTable", Named::Table),
+    ("Factions", Named::Factions),
+    ("Defaults", Named::Defaults),
+    ("Zone", Named::Zone),
+    ("Scenario", Named::Scenario),
+];
+
+/// Each suggestion compares a name with every other, so they are rationed.
+const MOST_SUGGESTIONS: u32 = 200;
+
+pub(super) struct Item {
+    pub source: Arc<Source>,
+    pub syntax: Syntax,
+}
+
+impl Item {
+    pub fn place(&self, span: Span) -> Place {
+        self.source.place(span)
+    }
+
+    pub fn place_of(&self, path: &str) -> Place {
+        self.place(self.syntax.locate(path))
+    }
+
+    pub fn report(&self, mistakes: impl IntoIterator<Item = Mistake>, report: &mut Report) {
+        report_in(&self.source, mistakes, report);
+    }
+
+    /// Reads part of the item as a `T`, with what is left of its syntax, and reports every mistake.
+    pub fn read<'s, T: DeserializeOwned>(
+        &self,
+        part: &'s Syntax,
+        report: &mut Report,
+    ) -> Option<(T, Cow<'s, Syntax>)> {
+        let mut mistakes = Vec::new();
+        let value = read_all(part, &mut mistakes, |syntax| De::new(syntax, &Unlinked).read());
+        self.report(mistakes, report);
+        value
+    }
+
+    /// Runs checks whose paths begin at `part`.
+    pub fn check(&self, part: &Syntax, report: &mut Report, check: impl FnOnce(&mut Checks)) {
+        let mut checks = Checks::default();
+        check(&mut checks);
+        for finding in checks.findings {
+            report.error(Some(self.place(part.locate(&finding.path))), finding.message, finding.cure);
+        }
+    }
+}
+
+fn report_in(source: &Arc<Source>, mistakes: impl IntoIterator<Item = Mistake>, report: &mut Report) {
+    for mistake in mistakes {
+        report.error(Some(source.place(mistake.span.unwrap_or_default())), mistake.message, mistake.cure);
+    }
+}
+
+pub(super) struct Library {
+    named: BTreeMap<Named, BTreeMap<String, Item>>,
+    /// Items with no name or a taken one. They are checked, and not loaded.
+    strays: Vec<(Named, Item)>,
+    /// Files that could not be parsed, or with `None` even read. A name may be defined in one.
+    broken: Vec<Option<Arc<Source>>>,
+    suggestions: Cell<u32>,
+    units_per_metre: f32,
+}
+
+impl Library {
+    pub fn new(sources: Vec<Option<Arc<Source>>>, units_per_metre: f32, report: &mut Report) -> Library {
+        let named = ITEMS.iter().map(|&(_, kind)| (kind, BTreeMap::new())).collect();
+        let mut library =
+            Library { named, strays: vec![], broken: vec![], suggestions: Cell::new(0), units_per_metre };
+        for source in sources {
+            let mut mistakes = Vec::new();
+            let values = source.as_ref().and_then(|source| parse(&source.text, &mut mistakes));
+            source.iter().for_each(|source| report_in(source, mistakes.drain(..), report));
+            let (Some(source), Some(values)) = (&source, values) else {
+                library.broken.push(source);
+                continue;
+            };
+            for value in values {
+                let items = if let Form::List(items) = value.form { items } else { vec![value] };
+                items
+                    .into_iter()
+                    .for_each(|syntax| library.add(Item { source: source.clone(), syntax }, report));
+            }
+        }
+        library
+    }
+
+    fn add(&mut self, item: Item, report: &mut Report) {
+        let (word, head) = (item.syntax.name(), item.syntax.head());
+        let Some(&(_, kind)) = ITEMS.iter().find(|(each, _)| *each == word) else {
+            let words = ITEMS.map(|(word, _)| word);
+            let mistake = match word {
+                "" => Mistake::new("expected an item", format!("start it with one of {}", words.join(", "))),
+                _ => Mistake::unknown("item", word, words),
+            };
+            self.broken.push(Some(Source::new(
+                String::new(),
+                &item.syntax.field("name").map_or(String::new(), Syntax::to_string),
+            )));
+            return item.report([mistake.at(head)], report);
+        };
+        let written = item.syntax.field("name");
+        let name = match (kind, written.map(Syntax::text)) {
+            (Named::Defaults, _) => Some(String::new()),
+            (_, Some(name)) => name.map(String::from),
+            (Named::Factions, None) => Some(format!("#{}", self.named[&kind].len())),
+            (_, None) => {
+                report.error(Some(item.place(head)), "missing field `name`", "add `name: \"...\"`");
+                None
+            }
+        };
+        match (name, self.named.entry(kind).or_default()) {
+            (Some(name), items) if !items.contains_key(&name) => _ = items.insert(name, item),
+            (name, items) => {
+                if let Some((name, first)) = name.and_then(|name| items.get_key_value(&name)) {
+                    let cure = format!(
+                        "rename or remove one: the first is at {}",
+                        first.place_of("name").location()
+                    );
+                    let message = format!("duplicate {} `{name}`", kind.noun()).replace(" ``", "");
+                    report.error(Some(item.place_of("name")), message, cure);
+                }
+                self.strays.push((kind, item));
+            }
+        }
+    }
+
+    pub fn named(&self, kind: Named) -> &BTreeMap<String, Item> {
+        static NONE: BTreeMap<String, Item> = BTreeMap::new();
+        self.named.get(&kind).unwrap_or(&NONE)
+    }
+
+    /// The named items in order of name, and then the strays.
+    pub fn all(&self, kind: Named) -> impl Iterator<Item = (Option<&str>, &Item)> {
+        let strays = self.strays.iter().filter(move |(each, _)| *each == kind).map(|(_, item)| (None, item));
+        self.named(kind).iter().map(|(name, item)| (Some(name.as_str()), item)).chain(strays)
+    }
+
+    /// The mistake of using this name, unless it is known or may be in a file that is broken anyway.
+    pub fn lacks(&self, kind: Named, name: &str) -> Option<Mistake> {
+        if self.named(kind).contains_key(name) {
+            return None;
+        }
+        let asked = self.suggestions.replace(self.suggestions.get().saturating_add(1));
+        if asked >= MOST_SUGGESTIONS {
+            return Some(Mistake::new(
+                format!("unknown {} `{name}`", kind.noun()),
+                "define it, or mend the name",
+            ));
+        }
+        let quoted = format!("\"{name}\"");
+        let excused =
+            self.broken.iter().any(|file| file.as_ref().is_none_or(|file| file.text.contains(&quoted)));
+        (!excused).then(|| Mistake::unknown(kind.noun(), name, self.named(kind).keys().map(String::as_str)))
+    }
+}
+
+impl Catalogue for Library {
+    fn units_per_metre(&self) -> f32 {
+        self.units_per_metre
+    }
+
+    fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks) {
+        if let Some(mistake) = self.lacks(kind, name) {
+            checks.error(setting, mistake.message, mistake.cure);
+        }
+    }
+}
+
+/// The library, with the routes and units of one zone or scenario.
+pub(super) struct Locality<'a> {
+    pub library: &'a Library,
+    /// `None` if a mistake has cost some of them.
+    pub routes: Option<Vec<&'a str>>,
+    pub units_per_metre: f32,
+}
+
+impl Catalogue for Locality<'_> {
+    fn units_per_metre(&self) -> f32 {
+        self.units_per_metre
+    }
+
+    fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks) {
+        if kind != Named::Route {
+            self.library.require(kind, name, setting, checks);
+        } else if let Some(routes) = self.routes.as_ref().filter(|routes| !routes.contains(&name)) {
+            let mistake = Mistake::unknown(kind.noun(), name, routes.iter().copied());
+            checks.error(setting, mistake.message, mistake.cure);
+        }
+    }
+}

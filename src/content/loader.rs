@@ -1,0 +1,103 @@
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::diagnostic::Report;
+use super::library::Library;
+use super::{Content, Diagnostics, TreeBuilder, files, items};
+use crate::nodes::Registry;
+use crate::space::STANDARD_UNITS_PER_METRE;
+
+#[derive(Clone)]
+pub(super) enum Input {
+    Path(PathBuf),
+    Bytes { name: String, bytes: Arc<[u8]> },
+}
+
+/// Says where content comes from, and which nodes it may use.
+///
+/// Items refer to each other by name, across sources and in any order. Files are read afresh at each
+/// [`Loader::load`], so one loader serves for every reload.
+///
+/// ```
+/// let mut loader = aggro::Loader::new();
+/// loader.text("trees.ron", r#"Tree(name: "stroll", root: Patroll)"#);
+/// let mistakes = loader.load().unwrap_err();
+/// let first = mistakes.iter().next().unwrap();
+/// assert_eq!(first.location.as_ref().unwrap().to_string(), "trees.ron:1:28");
+/// assert_eq!(first.cure, "did you mean `Patrol`?");
+/// ```
+#[derive(Clone)]
+pub struct Loader {
+    pub(super) inputs: Vec<Input>,
+    registry: Registry,
+    units_per_metre: f32,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Loader {
+            inputs: Vec::new(),
+            registry: Registry::default(),
+            units_per_metre: STANDARD_UNITS_PER_METRE,
+        }
+    }
+}
+
+impl Loader {
+    /// A loader with no sources, which knows the built-in nodes.
+    pub fn new() -> Loader {
+        Loader::default()
+    }
+
+    /// The nodes that content may use.
+    pub fn registry(&mut self) -> &mut Registry {
+        &mut self.registry
+    }
+
+    /// Says what units the content is in, if not 100 to the metre, so that a distance in a file can be
+    /// checked against a default one.
+    pub fn units_per_metre(&mut self, units: f32) -> &mut Self {
+        self.units_per_metre = units;
+        self
+    }
+
+    /// Adds a file, or every `.ron` file in a folder and below it.
+    pub fn path(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.inputs.push(Input::Path(path.as_ref().into()));
+        self
+    }
+
+    /// Adds RON from memory, as a string or as a file's bytes. Diagnostics call it `name`.
+    pub fn text(&mut self, name: &str, text: impl AsRef<[u8]>) -> &mut Self {
+        self.inputs.push(Input::Bytes { name: name.into(), bytes: text.as_ref().into() });
+        self
+    }
+
+    /// Adds a tree built in Rust.
+    pub fn tree(&mut self, tree: &TreeBuilder) -> &mut Self {
+        self.text(&format!("<tree {}>", tree.name), tree.to_string())
+    }
+
+    /// Reads, checks and compiles it all. Either everything loads, or every mistake is returned.
+    pub fn load(&self) -> Result<Content, Diagnostics> {
+        let (mut report, mut sources, mut seen) = (Report::default(), Vec::new(), BTreeSet::new());
+        for input in &self.inputs {
+            match input {
+                Input::Bytes { name, bytes } => sources.push(files::decode(name, bytes, &mut report)),
+                Input::Path(path) => {
+                    let mut found = files::find(path, &mut report);
+                    found.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+                    sources.extend(found.iter().map(|file| files::read(file, &mut report)));
+                }
+            }
+        }
+        let library = Library::new(sources, self.units_per_metre, &mut report);
+        let mut compiled = items::compile(&library, &self.registry, &mut report);
+        if report.errors > 0 {
+            return Err(report.finish());
+        }
+        compiled.warnings = report.finish();
+        Ok(Content(Arc::new(compiled)))
+    }
+}

@@ -1,0 +1,147 @@
+//! From RON text to checked, compiled content.
+
+mod builder;
+mod compile;
+mod describe;
+mod diagnostic;
+mod dot;
+mod files;
+mod items;
+mod language;
+mod library;
+mod lints;
+mod loader;
+mod scenario;
+mod scope;
+mod step;
+mod survey;
+#[cfg(feature = "watch")]
+mod watch;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use builder::{NodeBuilder, TreeBuilder};
+pub use describe::{NodeDescription, SettingDescription};
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub(crate) use items::Defaults;
+pub use loader::Loader;
+pub(crate) use scenario::{AbilitySpec, ActorSpec, Scenario};
+pub(crate) use step::Step;
+#[cfg(feature = "watch")]
+pub use watch::Watcher;
+
+use crate::definition::Definition;
+use crate::faction::FactionTable;
+use crate::npc::Program;
+use crate::reference::Ability;
+use crate::spawn::{SpawnTable, Zone};
+
+/// Trees, definitions and the rest, checked and compiled. It is cheap to clone and to share among
+/// directors.
+///
+/// For several sources, or a game's own nodes, use a [`Loader`].
+///
+/// ```
+/// let content = aggro::Content::from_ron(r#"[
+///     Tree(name: "stroll", root: Patrol),
+///     Npc(name: "hen", tree: "stroll", patrol: RandomRoam),
+/// ]"#)?;
+/// assert_eq!(content.definition("hen").unwrap().tree(), Some("stroll"));
+/// # Ok::<(), aggro::Diagnostics>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Content(pub(crate) Arc<Compiled>);
+
+#[derive(Default)]
+pub(crate) struct Compiled {
+    pub programs: BTreeMap<String, Arc<Program>>,
+    /// In order of name.
+    pub definitions: Vec<Arc<Definition>>,
+    pub abilities: Vec<Ability>,
+    pub tables: BTreeMap<String, SpawnTable>,
+    pub zones: BTreeMap<String, Zone>,
+    pub scenarios: BTreeMap<String, Arc<Scenario>>,
+    pub factions: FactionTable,
+    pub defaults: Defaults,
+    pub warnings: Diagnostics,
+}
+
+impl Content {
+    /// Loads a file, or every `.ron` file in a folder and below it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Content, Diagnostics> {
+        Loader::new().path(path).load()
+    }
+
+    /// Loads RON text.
+    pub fn from_ron(text: &str) -> Result<Content, Diagnostics> {
+        Loader::new().text("<text>", text).load()
+    }
+
+    /// What loaded, but looks like a mistake.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.0.warnings
+    }
+
+    /// A definition, by name.
+    pub fn definition(&self, name: &str) -> Option<&Definition> {
+        self.definition_index(name).map(|index| &*self.0.definitions[index as usize])
+    }
+
+    /// Every definition, in order of name.
+    pub fn definitions(&self) -> impl ExactSizeIterator<Item = &Definition> + Clone {
+        self.0.definitions.iter().map(Arc::as_ref)
+    }
+
+    /// The names of the trees, in order.
+    pub fn trees(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.programs.keys().map(String::as_str)
+    }
+
+    /// The names of the zones, in order.
+    pub fn zones(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.zones.keys().map(String::as_str)
+    }
+
+    /// The names of the scenarios, in order.
+    pub fn scenarios(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.scenarios.keys().map(String::as_str)
+    }
+
+    /// Every ability that a tree names, each at its [`Ability::index`].
+    pub fn abilities(&self) -> &[Ability] {
+        &self.0.abilities
+    }
+
+    /// A spawn table, by name.
+    pub fn spawn_table(&self, name: &str) -> Option<&SpawnTable> {
+        self.0.tables.get(name)
+    }
+
+    /// All its `Factions` items, as one table.
+    pub fn factions(&self) -> &FactionTable {
+        &self.0.factions
+    }
+
+    /// A tree, with its subtrees expanded, in Graphviz's DOT language.
+    pub fn to_dot(&self, tree: &str) -> Result<String, crate::Error> {
+        let program =
+            self.0.programs.get(tree).ok_or_else(|| crate::Error::unknown("tree", tree, self.trees()))?;
+        Ok(dot::render(program))
+    }
+
+    pub(crate) fn definition_index(&self, name: &str) -> Option<u32> {
+        self.0.definitions.binary_search_by(|each| each.name().cmp(name)).ok().map(|index| index as u32)
+    }
+}
+
+impl std::fmt::Debug for Content {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (trees, definitions) = (self.trees().len(), self.definitions().len());
+        f.debug_struct("Content")
+            .field("trees", &trees)
+            .field("definitions", &definitions)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,259 @@
+//! A `Scenario` item: a small world for the sandbox, and a script.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::Step;
+use super::step::Cast;
+use crate::checks::{Checks, POSITIVE};
+use crate::scaling::Tier;
+use crate::settings::LevelOfDetail;
+use crate::space::{STANDARD_UNITS_PER_METRE, Up};
+use crate::spawn::{Catalogue, Factory, Named, SpawnPoint, SpawnVolume, Zone};
+
+/// Paths are planned over every pair of corners.
+const MAX_OBSTACLES: usize = 1000;
+const MAX_TICKS: f64 = 1e9;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub(crate) struct Scenario {
+    pub name: String,
+    pub extends: Option<String>,
+    pub duration: Option<f64>,
+    pub seed: u64,
+    pub step: f64,
+    pub tier: Tier,
+    pub players: u32,
+    pub units_per_metre: f32,
+    pub up: Up,
+    pub level_of_detail: Option<LevelOfDetail>,
+    pub obstacles: Vec<Obstacle>,
+    pub abilities: BTreeMap<String, AbilitySpec>,
+    pub actors: Vec<ActorSpec>,
+    pub npcs: Vec<PlacedSpec>,
+    pub zone: Option<String>,
+    spawn_points: Vec<SpawnPoint>,
+    spawn_volumes: Vec<SpawnVolume>,
+    routes: BTreeMap<String, Vec<[f32; 3]>>,
+    factories: Vec<Factory>,
+    pub probe_every: Option<f64>,
+    pub script: Vec<(f64, Step)>,
+    /// Each step as it was written.
+    #[serde(skip)]
+    pub script_text: Vec<String>,
+}
+
+impl Default for Scenario {
+    fn default() -> Self {
+        Scenario {
+            name: String::new(),
+            extends: None,
+            duration: None,
+            seed: 0,
+            step: 0.05,
+            tier: Tier::Normal,
+            players: 1,
+            units_per_metre: STANDARD_UNITS_PER_METRE,
+            up: Up::Z,
+            level_of_detail: None,
+            obstacles: Vec::new(),
+            abilities: BTreeMap::new(),
+            actors: Vec::new(),
+            npcs: Vec::new(),
+            zone: None,
+            spawn_points: Vec::new(),
+            spawn_volumes: Vec::new(),
+            routes: BTreeMap::new(),
+            factories: Vec::new(),
+            probe_every: None,
+            script: Vec::new(),
+            script_text: Vec::new(),
+        }
+    }
+}
+
+/// A box, by its two ground coordinates.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Obstacle {
+    pub min: [f32; 2],
+    pub max: [f32; 2],
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct AbilitySpec {
+    pub duration: f64,
+    pub cooldown: f64,
+    pub damage: f64,
+    /// Further damage for each point of the user's `attack_power`.
+    pub power: f64,
+}
+
+impl Default for AbilitySpec {
+    fn default() -> Self {
+        AbilitySpec { duration: 1.0, cooldown: 0.0, damage: 0.0, power: 0.0 }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct ActorSpec {
+    pub name: String,
+    pub at: [f32; 3],
+    #[serde(default = "players")]
+    pub faction: Option<String>,
+    pub health: Option<f64>,
+    pub speed: Option<f32>,
+    pub radius: Option<f32>,
+}
+
+fn players() -> Option<String> {
+    Some("players".into())
+}
+
+impl ActorSpec {
+    pub fn player(name: &str, at: [f32; 3]) -> ActorSpec {
+        ActorSpec { name: name.into(), at, faction: players(), health: None, speed: None, radius: None }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct PlacedSpec {
+    pub name: String,
+    pub npc: String,
+    pub at: [f32; 3],
+    #[serde(default)]
+    pub facing: f32,
+    pub patrol_points: Option<Vec<[f32; 3]>>,
+    pub pack: Option<String>,
+    pub faction: Option<String>,
+    pub route: Option<String>,
+    pub radius: Option<f32>,
+}
+
+impl Scenario {
+    /// Takes from `parent` each field that is not written.
+    pub(super) fn inherit(&mut self, parent: &Scenario, is_written: impl Fn(&str) -> bool) {
+        macro_rules! inherit {
+            ($($field:ident),*) => { $(if !is_written(stringify!($field)) { self.$field = parent.$field.clone(); })* };
+        }
+        inherit!(
+            duration,
+            seed,
+            step,
+            tier,
+            players,
+            units_per_metre,
+            up,
+            level_of_detail,
+            obstacles,
+            abilities
+        );
+        inherit!(actors, npcs, zone, spawn_points, spawn_volumes, routes, factories, probe_every, script);
+        if !is_written("script") {
+            self.script_text = parent.script_text.clone();
+        }
+    }
+
+    pub fn own_zone(&self) -> Zone {
+        Zone {
+            name: String::new(),
+            spawn_points: self.spawn_points.clone(),
+            spawn_volumes: self.spawn_volumes.clone(),
+            routes: self.routes.clone(),
+            factories: self.factories.clone(),
+        }
+    }
+
+    /// The script's names are checked only if `definitions` is given.
+    pub(super) fn check<'a>(
+        &self,
+        known: &dyn Catalogue,
+        zone: Option<&Zone>,
+        definitions: Option<impl Iterator<Item = &'a str>>,
+        checks: &mut Checks,
+    ) {
+        self.check_settings(checks);
+        if let Some(name) = &self.zone {
+            known.require(Named::Zone, name, "zone", checks);
+        }
+        let names_in =
+            |zone: &Zone| BTreeSet::from_iter(zone.spawners().map(|spawner| spawner.name().to_owned()));
+        let (own, mut spawners) = (self.own_zone(), zone.map(names_in).unwrap_or_default());
+        own.check(known, spawners.clone(), checks);
+        spawners.extend(names_in(&own));
+        spawners.extend(self.script.iter().filter_map(|(_, step)| step.added_spawner()).map(String::from));
+        let mut cast = self.check_bodies(known, checks);
+        (cast.spawners, cast.complete) = (spawners, definitions.is_some());
+        cast.definitions = definitions.into_iter().flatten().map(String::from).collect();
+        checks.each("script", &self.script, |(time, step), checks| {
+            if *time < 0.0 {
+                checks.error("0", "this time is out of range", "write 0 or more");
+            }
+            checks.within("1", |checks| step.check(&cast, known, checks));
+        });
+    }
+
+    fn check_settings(&self, checks: &mut Checks) {
+        checks.range("step", self.step, 1e-6..=86_400.0);
+        match self.duration {
+            Some(duration) if self.step >= 1e-6 => {
+                checks.range("duration", duration, 0.0..=(MAX_TICKS * self.step).min(1e9))
+            }
+            Some(_) => {}
+            None => checks.error("duration", "missing field `duration`", "add `duration: ...`, in seconds"),
+        }
+        checks.range("units_per_metre", self.units_per_metre, 1e-6..=1e6);
+        checks.range_if_set("probe_every", self.probe_every, POSITIVE);
+        if let Some(detail) = &self.level_of_detail {
+            checks.within("level_of_detail", |checks| detail.check(checks));
+        }
+        if self.obstacles.len() > MAX_OBSTACLES {
+            checks.error(
+                "obstacles",
+                format!("the limit is {MAX_OBSTACLES} obstacles"),
+                "use fewer, larger boxes",
+            );
+        }
+        checks.each("obstacles", &self.obstacles, |Obstacle { min, max }, checks| {
+            checks.point("min", min);
+            checks.point("max", max);
+            if min[0] > max[0] || min[1] > max[1] {
+                checks.error("max", "`max` is below `min` on an axis", "give the lowest corner as `min`");
+            }
+        });
+        for (tag, &AbilitySpec { duration, cooldown, damage, power }) in &self.abilities {
+            checks.within(format_args!("abilities.{tag}"), |checks| {
+                for (setting, value) in
+                    [("duration", duration), ("cooldown", cooldown), ("damage", damage), ("power", power)]
+                {
+                    checks.range(setting, value, 0.0..);
+                }
+            });
+        }
+    }
+
+    fn check_bodies(&self, known: &dyn Catalogue, checks: &mut Checks) -> Cast {
+        let mut cast = Cast::default();
+        let mut check_body = |name: &str, is_npc, at: &[f32; 3], radius: Option<f32>, checks: &mut Checks| {
+            if cast.bodies.insert(name.into(), is_npc).is_some() {
+                checks.error("name", format!("duplicate name `{name}`"), "rename one of the two");
+            }
+            checks.point("at", at);
+            checks.range_if_set("radius", radius, 0.0..);
+        };
+        checks.each("actors", &self.actors, |actor, checks| {
+            check_body(&actor.name, false, &actor.at, actor.radius, checks);
+            checks.range_if_set("health", actor.health, POSITIVE);
+            checks.range_if_set("speed", actor.speed, 0.0..);
+        });
+        checks.each("npcs", &self.npcs, |npc, checks| {
+            check_body(&npc.name, true, &npc.at, npc.radius, checks);
+            known.require(Named::Definition, &npc.npc, "npc", checks);
+            checks.points("patrol_points", npc.patrol_points.as_deref().unwrap_or_default());
+            npc.route.iter().for_each(|route| known.require(Named::Route, route, "route", checks));
+        });
+        cast
+    }
+}

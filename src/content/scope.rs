@@ -1,0 +1,194 @@
+//! The names that one use of a tree can see: its keys, the abilities and the definitions.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use super::diagnostic::Report;
+use super::library::{Item, Library};
+use crate::blackboard::{BUILT_IN_KEYS, Literal, Value, ValueKind, key_code};
+use crate::npc::KeyDeclaration;
+use crate::reference::{Ability, Referent};
+use crate::spawn::Named;
+use crate::syntax::{Form, Link, Mistake, Syntax};
+
+/// What all the trees of one load share.
+pub(super) struct Names<'a> {
+    pub library: &'a Library,
+    definitions: Vec<&'a str>,
+    abilities: RefCell<BTreeMap<String, u32>>,
+    /// The abilities named since this was last emptied.
+    pub used_abilities: RefCell<Vec<String>>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(library: &'a Library) -> Self {
+        let definitions = library.named(Named::Definition).keys().map(String::as_str).collect();
+        Names { library, definitions, abilities: RefCell::default(), used_abilities: RefCell::default() }
+    }
+
+    pub fn into_abilities(self) -> Vec<Ability> {
+        let all =
+            self.abilities.into_inner().into_iter().map(|(tag, index)| Ability { tag: tag.into(), index });
+        let mut all: Vec<_> = all.collect();
+        all.sort_by_key(|ability| ability.index);
+        all
+    }
+}
+
+/// A key's index and kind. `None` if its declaration was a mistake, which its uses need not repeat.
+type Binding = Option<(u32, ValueKind)>;
+
+pub(super) struct Scope<'a> {
+    pub tree: &'a Item,
+    /// What its private keys' names begin with.
+    pub path: String,
+    names: &'a Names<'a>,
+    keys: BTreeMap<&'a str, Binding>,
+}
+
+/// Each name of a map of keys, with its syntax and its value's.
+fn entries<'a>(
+    tree: &Item,
+    map: Option<&'a Syntax>,
+    report: &mut Report,
+) -> BTreeMap<&'a str, (&'a Syntax, &'a Syntax)> {
+    let mut found = BTreeMap::new();
+    let mut fault =
+        |at: &Syntax, message: String, cure: &str| report.error(Some(tree.place(at.head())), message, cure);
+    match map.map(Syntax::unwrapped) {
+        None => {}
+        Some(Syntax { form: Form::Map(entries), .. }) => {
+            for (key, value) in entries {
+                match key.text() {
+                    None => fault(key, "a key's name is text".into(), "put it in quotes"),
+                    Some(name) if BUILT_IN_KEYS.iter().any(|&(_, each, _)| each == name) => {
+                        fault(
+                            key,
+                            format!("duplicate key `{name}`: every tree has it already"),
+                            "choose another name",
+                        );
+                    }
+                    Some(name) if found.insert(name, (key, value)).is_some() => {
+                        fault(key, format!("duplicate key `{name}`"), "remove one of the two");
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+        Some(other) => fault(other, "expected a map of keys".into(), "write it as {\"phase\": Int(1)}"),
+    }
+    found
+}
+
+impl<'a> Scope<'a> {
+    /// Declares a tree's keys. `caller` is the scope that uses it as a subtree, with its `with` field.
+    pub fn open(
+        tree: &'a Item,
+        path: String,
+        caller: Option<(&Scope<'a>, Option<&'a Syntax>)>,
+        names: &'a Names<'a>,
+        declared: &mut Vec<KeyDeclaration>,
+        report: &mut Report,
+    ) -> Scope<'a> {
+        let keys =
+            (0..).zip(BUILT_IN_KEYS).map(|(index, (_, name, kind))| (name, Some((index, kind)))).collect();
+        let mut scope = Scope { tree, path, names, keys };
+        let own = entries(tree, tree.syntax.field("blackboard"), report);
+        let mut bound = caller.map(|(caller, with)| entries(caller.tree, with, report)).unwrap_or_default();
+        for (&name, &(_, value)) in &own {
+            let given = bound.remove(name).zip(caller);
+            let Some((Literal(mut initial), _)) = tree.read(value, report) else {
+                scope.keys.insert(name, None);
+                continue;
+            };
+            match given.map(|((_, given), (caller, _))| caller.bind(given, initial.kind(), report)) {
+                Some(Some(Bound::Key(index))) => {
+                    scope.keys.insert(name, Some((index, initial.kind())));
+                    continue;
+                }
+                Some(Some(Bound::Value(value))) => initial = value,
+                _ => {}
+            }
+            scope.keys.insert(name, Some(((BUILT_IN_KEYS.len() + declared.len()) as u32, initial.kind())));
+            declared.push(KeyDeclaration {
+                name: format!("{}{name}", scope.path),
+                initial,
+                outlives_reset: false,
+            });
+        }
+        for ((name, (key, _)), (caller, _)) in bound.into_iter().zip(caller.into_iter().cycle()) {
+            caller.tree.report([Mistake::unknown("key", name, own.keys().copied()).at(key.span)], report);
+        }
+        scope
+    }
+
+    pub fn names_broken_key(&self, node: &Syntax) -> bool {
+        node.args().iter().any(|arg| arg.value.text().is_some_and(|name| self.keys.get(name) == Some(&None)))
+    }
+
+    /// Reads one value of a `with`. Plain text names a key too, unless text is what is wanted.
+    fn bind(&self, given: &Syntax, kind: ValueKind, report: &mut Report) -> Option<Bound> {
+        let key = match given.args() {
+            [only] if given.name() == "Key" => only.value.text(),
+            _ => given.text().filter(|_| kind != ValueKind::Text),
+        };
+        let bound = match key {
+            Some(key) => self.key(key, Some(kind)).map(|(index, _)| Bound::Key(index)),
+            None => {
+                let (Literal(value), _) = self.tree.read(given, report)?;
+                let message = format!(
+                    "this value is of the wrong type: the key holds {kind:?}, not {:?}",
+                    value.kind()
+                );
+                value
+                    .into_kind(kind)
+                    .map(Bound::Value)
+                    .ok_or(Mistake::new(message, format!("write a value of type {kind:?}")))
+            }
+        };
+        bound.map_err(|mistake| self.tree.report([mistake.at(given.head())], report)).ok()
+    }
+
+    fn key(&self, name: &str, wanted: Option<ValueKind>) -> Result<(u32, ValueKind), Mistake> {
+        match (self.keys.get(name), wanted) {
+            (None, _) => {
+                let mut mistake = Mistake::unknown("key", name, self.keys.keys().copied());
+                if !mistake.cure.ends_with('?') {
+                    mistake.cure = format!("declare it in the tree's `blackboard`, or {}", mistake.cure);
+                }
+                Err(mistake)
+            }
+            (Some(&Some((_, kind))), Some(wanted)) if kind != wanted => Err(Mistake::new(
+                format!("key `{name}` is of the wrong type: it holds {kind:?}, not {wanted:?}"),
+                format!("name a key of type {wanted:?}"),
+            )),
+            (Some(binding), _) => Ok(binding.unwrap_or((u32::MAX, wanted.unwrap_or(ValueKind::Float)))),
+        }
+    }
+}
+
+enum Bound {
+    Key(u32),
+    Value(Value),
+}
+
+impl Link for Scope<'_> {
+    fn link(&self, referent: Referent, name: &str) -> Result<u64, Mistake> {
+        match referent {
+            Referent::Key(wanted) => self.key(name, wanted).map(|(index, kind)| key_code(index, kind)),
+            Referent::Ability if name.is_empty() => {
+                Err(Mistake::new("an ability's tag is empty", "name the ability"))
+            }
+            Referent::Ability => {
+                self.names.used_abilities.borrow_mut().push(name.into());
+                let mut abilities = self.names.abilities.borrow_mut();
+                let next = abilities.len() as u32;
+                Ok((*abilities.entry(name.into()).or_insert(next)).into())
+            }
+            Referent::Definition => match self.names.library.lacks(Named::Definition, name) {
+                Some(mistake) => Err(mistake),
+                None => Ok(self.names.definitions.binary_search(&name).unwrap_or_default() as u64),
+            },
+        }
+    }
+}

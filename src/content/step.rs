@@ -1,0 +1,213 @@
+//! The steps of a scenario's script: what players do, and all that a host can tell a director.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+
+use crate::blackboard::Literal;
+use crate::checks::{Checks, POSITIVE};
+use crate::definition::PatrolMode;
+use crate::error::Error;
+use crate::scaling::Tier;
+use crate::spawn::{Catalogue, Spawner};
+use crate::syntax::{De, Mistake, Unlinked, parse};
+use crate::threat::{TAUNT_SECONDS, ThreatReason};
+
+#[derive(Clone, Debug, Deserialize)]
+#[rustfmt::skip]
+pub(crate) enum Step {
+    Damage { from: String, to: String, amount: f64, every: Option<f64> },
+    Heal { from: String, to: String, amount: f64, every: Option<f64> },
+    Stop { who: String },
+    Move { who: String, to: [f32; 3] },
+    Teleport { who: String, to: [f32; 3] },
+    Kill { who: String, by: Option<String> },
+    Revive { who: String },
+    Remove { who: String },
+    Probe { who: String },
+    ProbeAll,
+    Threat { from: String, to: String, amount: f64, #[serde(default)] reason: ThreatReason },
+    Taunt { from: String, to: String, #[serde(default = "taunt_seconds")] seconds: f64 },
+    Fixate { npc: String, who: String, #[serde(default = "taunt_seconds")] seconds: f64 },
+    ClearTaunts { npc: String },
+    SetThreat { npc: String, who: String, value: f64 },
+    ModifyThreat { npc: String, who: String, factor: f64 },
+    TransferThreat { npc: String, from: String, to: String, fraction: f64 },
+    RemoveThreat { npc: String, who: String },
+    ClearThreat { npc: String },
+    Broadcast { from: String, at: [f32; 3], radius: f32, amount: f64 },
+    Forget { who: String },
+    ThreatMultiplier { who: String, factor: f64 },
+    Redirect { from: String, to: String, share: f64, seconds: f64 },
+    Suppress { who: String, #[serde(default = "yes")] on: bool },
+    Hide { who: String, #[serde(default = "yes")] on: bool },
+    Invulnerable { who: String, #[serde(default = "yes")] on: bool },
+    SetFaction { who: String, faction: Option<String> },
+    Leash { npc: String },
+    Reset { npc: String },
+    Wake { npc: String },
+    Interrupt { npc: String },
+    SetAnchor { npc: String, at: [f32; 3], #[serde(default)] facing: f32 },
+    SetPatrol { npc: String, mode: PatrolMode },
+    SetKey { npc: String, key: String, value: Option<Literal>, actor: Option<String> },
+    SetDifficulty { tier: Option<Tier>, players: Option<u32>, npc: Option<String> },
+    SpawnNow { spawner: String },
+    StartTimer { spawner: String },
+    CancelTimer { spawner: String },
+    AddSpawner(Box<Spawner>),
+    RemoveSpawner { spawner: String },
+}
+
+fn taunt_seconds() -> f64 {
+    TAUNT_SECONDS
+}
+
+fn yes() -> bool {
+    true
+}
+
+/// The names that a script may use.
+#[derive(Default)]
+pub(super) struct Cast {
+    /// Each with whether it is an NPC.
+    pub bodies: BTreeMap<String, bool>,
+    pub spawners: BTreeSet<String>,
+    pub definitions: BTreeSet<String>,
+    /// False if some were lost to a mistake, so that no name can be called unknown.
+    pub complete: bool,
+}
+
+impl Step {
+    /// Reads and checks one step that comes from no file.
+    pub fn from_ron(text: &str) -> Result<Step, Error> {
+        let mut mistakes = Vec::new();
+        let step = match parse(text, &mut mistakes).as_deref() {
+            Some([only]) => De::new(only, &Unlinked).read::<Step>(),
+            _ => Err(Mistake::new("expected one step", "write it as in a scenario's `script`")),
+        };
+        let step = mistakes
+            .into_iter()
+            .next()
+            .map_or(step, Err)
+            .map_err(|mistake| Error::Invalid(mistake.to_string()))?;
+        Error::check(|checks| step.check_numbers(checks)).map(|()| step)
+    }
+
+    /// Each body that it names, with the field that does.
+    pub fn bodies(&self) -> Vec<(&'static str, &str)> {
+        use Step as S;
+        let named = match self {
+            S::Damage { from, to, .. }
+            | S::Heal { from, to, .. }
+            | S::Threat { from, to, .. }
+            | S::Taunt { from, to, .. }
+            | S::Redirect { from, to, .. } => vec![("from", Some(from)), ("to", Some(to))],
+            S::Stop { who }
+            | S::Move { who, .. }
+            | S::Teleport { who, .. }
+            | S::Revive { who }
+            | S::Remove { who }
+            | S::Probe { who }
+            | S::Forget { who }
+            | S::ThreatMultiplier { who, .. }
+            | S::Suppress { who, .. }
+            | S::Hide { who, .. }
+            | S::Invulnerable { who, .. }
+            | S::SetFaction { who, .. } => vec![("who", Some(who))],
+            S::Fixate { npc, who, .. }
+            | S::SetThreat { npc, who, .. }
+            | S::ModifyThreat { npc, who, .. }
+            | S::RemoveThreat { npc, who } => vec![("npc", Some(npc)), ("who", Some(who))],
+            S::ClearTaunts { npc }
+            | S::ClearThreat { npc }
+            | S::Leash { npc }
+            | S::Reset { npc }
+            | S::Wake { npc }
+            | S::Interrupt { npc }
+            | S::SetAnchor { npc, .. }
+            | S::SetPatrol { npc, .. } => vec![("npc", Some(npc))],
+            S::Kill { who, by } => vec![("who", Some(who)), ("by", by.as_ref())],
+            S::TransferThreat { npc, from, to, .. } => {
+                vec![("npc", Some(npc)), ("from", Some(from)), ("to", Some(to))]
+            }
+            S::Broadcast { from, .. } => vec![("from", Some(from))],
+            S::SetKey { npc, actor, .. } => vec![("npc", Some(npc)), ("actor", actor.as_ref())],
+            S::SetDifficulty { npc, .. } => vec![("npc", npc.as_ref())],
+            S::ProbeAll | S::AddSpawner(_) => vec![],
+            S::SpawnNow { .. } | S::StartTimer { .. } | S::CancelTimer { .. } | S::RemoveSpawner { .. } => {
+                vec![]
+            }
+        };
+        named.into_iter().filter_map(|(field, name)| Some((field, name?.as_str()))).collect()
+    }
+
+    pub(super) fn added_spawner(&self) -> Option<&str> {
+        if let Step::AddSpawner(spawner) = self { Some(spawner.name()) } else { None }
+    }
+
+    pub(super) fn check(&self, cast: &Cast, known: &dyn Catalogue, checks: &mut Checks) {
+        let spawned = |name: &str| {
+            let numbered =
+                name.rsplit_once('#').filter(|(_, number)| number.parse::<u64>().is_ok_and(|n| n > 0));
+            numbered
+                .is_some_and(|(maker, _)| cast.spawners.contains(maker) || cast.definitions.contains(maker))
+        };
+        for (field, name) in self.bodies() {
+            if cast.complete && !cast.bodies.contains_key(name) && !spawned(name) {
+                let mut mistake = Mistake::unknown("actor", name, cast.bodies.keys().map(String::as_str));
+                if cast.spawners.contains(name) {
+                    mistake.cure = format!("that is a spawner: the first that it spawns is `{name}#1`");
+                }
+                checks.error(field, mistake.message, mistake.cure);
+            }
+        }
+        use Step as S;
+        match self {
+            S::AddSpawner(spawner) => checks.within("0", |checks| spawner.check(known, checks)),
+            S::SpawnNow { spawner }
+            | S::StartTimer { spawner }
+            | S::CancelTimer { spawner }
+            | S::RemoveSpawner { spawner }
+                if cast.complete && !cast.spawners.contains(spawner) =>
+            {
+                let mistake = Mistake::unknown("spawner", spawner, cast.spawners.iter().map(String::as_str));
+                checks.error("spawner", mistake.message, mistake.cure);
+            }
+            _ => self.check_numbers(checks),
+        }
+    }
+
+    fn check_numbers(&self, checks: &mut Checks) {
+        use Step as S;
+        match self {
+            S::Damage { amount, every, .. } | S::Heal { amount, every, .. } => {
+                checks.range("amount", *amount, 0.0..);
+                checks.range_if_set("every", *every, POSITIVE);
+            }
+            S::Move { to, .. } | S::Teleport { to, .. } => checks.point("to", to),
+            S::Taunt { seconds, .. } | S::Fixate { seconds, .. } => checks.range("seconds", *seconds, 0.0..),
+            S::SetThreat { value, .. } => checks.range("value", *value, 0.0..),
+            S::ModifyThreat { factor, .. } | S::ThreatMultiplier { factor, .. } => {
+                checks.range("factor", *factor, 0.0..)
+            }
+            S::TransferThreat { fraction, .. } => checks.range("fraction", *fraction, 0.0..=1.0),
+            S::Broadcast { at, radius, .. } => {
+                checks.point("at", at);
+                checks.range("radius", *radius, 0.0..);
+            }
+            S::Redirect { share, seconds, .. } => {
+                checks.range("share", *share, 0.0..=1.0);
+                checks.range("seconds", *seconds, 0.0..);
+            }
+            S::SetAnchor { at, .. } => checks.point("at", at),
+            S::SetKey { value, actor, .. } if value.is_some() == actor.is_some() => {
+                checks.error(
+                    "value",
+                    "`SetKey` needs exactly one of `value` and `actor`",
+                    "give one of them",
+                );
+            }
+            _ => {}
+        }
+    }
+}

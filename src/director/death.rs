@@ -1,0 +1,70 @@
+//! Deaths, and the rewards that follow.
+
+use super::{AnyHost, Director};
+use crate::actor::{Actor, ActorId};
+use crate::event::{EventKind, NpcState};
+use crate::faction::Attitude;
+use crate::host::Host;
+use crate::lane::Killer;
+use crate::npc::{Interrupt, Lent, Life, Part};
+use crate::space::finite;
+
+impl<Id: ActorId> Director<Id> {
+    /// Tells of any actor's death. Every table forgets it. An NPC's tasks are aborted, its rewards
+    /// are told, and its spawner's timer starts; it stays `Dead` until [`Director::remove`].
+    pub fn report_death(&mut self, host: &mut impl Host<Id = Id>, who: Id, by: Option<Id>) {
+        self.die(host, who, by);
+        self.settle(host);
+    }
+
+    /// Brings a dead player, or another actor that is not an NPC, back to life.
+    pub fn revive(&mut self, id: Id) {
+        let record = self.slots.of(id).map(|slot| &mut self.world.roster.records[slot as usize]);
+        record
+            .filter(|record| record.part != Part::Npc)
+            .into_iter()
+            .for_each(|record| record.life = Life::Alive);
+    }
+
+    pub(super) fn die(&mut self, host: &mut AnyHost<Id>, who: Id, by: Option<Id>) {
+        let Some(actor) = self.actor_of(who).filter(|&actor| self.world.roster.living(actor).is_some())
+        else {
+            return;
+        };
+        let by = by.and_then(|by| self.actor_of(by));
+        self.event(actor, EventKind::Death { by });
+        self.handle(host, actor, |cx, mind, scratch| {
+            cx.relocate();
+            mind.halt(cx, scratch, Interrupt::Death);
+            cx.disengage();
+            cx.set_in_sight(&mut []);
+            cx.set_state(NpcState::Dead);
+        });
+        self.reward(host, actor, by);
+        self.withdraw(actor, Life::Dead);
+    }
+
+    fn reward(&mut self, host: &AnyHost<Id>, victim: Actor, by: Option<Actor>) {
+        let Some(npc) = self.entry(victim).map(|entry| &entry.npc) else { return };
+        let (world, senses) = (&self.world, Lent { host, ids: &self.slots.ids });
+        let definition = &world.profiles[npc.profile as usize].definition;
+        let Some(rules) = definition.0.rewards else { return };
+        let is_hero = |actor| world.roster.get(actor).is_some_and(|record| record.part == Part::Player);
+        let is_ally = |hero| world.attitude(&senses, victim, hero) == Some(Attitude::Friendly);
+        let killer = match by.filter(|&by| is_hero(by)) {
+            Some(hero) if is_ally(hero) => Killer::AlliedHero(hero),
+            Some(hero) => Killer::EnemyHero(hero),
+            None => Killer::Other,
+        };
+        let is_near = |hero| {
+            let at = self.id_of(hero).and_then(|id| host.position(id)).and_then(finite);
+            at.is_some_and(|at| world.up.ground_distance(at, npc.at) <= rules.radius(world.units_per_metre))
+        };
+        let heroes = self.visitors.iter().map(|&slot| world.roster.actor(slot));
+        let living = heroes.filter(|&hero| is_hero(hero) && world.roster.living(hero).is_some());
+        let in_range: Vec<Actor> = living.filter(|&hero| is_near(hero) && !is_ally(hero)).collect();
+        for paid in rules.pay(definition.scaling(npc.scaled_at).xp, killer, &in_range) {
+            self.event(paid.hero, EventKind::Reward { money: paid.money, xp: paid.xp, denies: paid.denies });
+        }
+    }
+}

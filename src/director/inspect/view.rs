@@ -1,0 +1,295 @@
+use super::history::Past;
+use crate::actor::{Actor, ActorId};
+use crate::blackboard::Value;
+use crate::definition::{Definition, PatrolMode};
+use crate::director::{Director, Entry};
+use crate::event::NpcState;
+use crate::host::Goal;
+use crate::leash::Leash;
+use crate::npc::{Item, Mind, NodeKind, NodeResult, Npc, Pace, Part, Profile};
+use crate::scaling::Scaling;
+use crate::source::Location;
+use crate::threat::{ThreatEntry, ThreatRules, ThreatStats};
+use crate::time::Time;
+
+/// One NPC, to read from: for a debug overlay, a threat meter or a test.
+///
+/// Its position, and what follows from that, is as of its last think.
+///
+/// ```
+/// # fn draw(director: &aggro::Director<u32>) {
+/// for npc in director.npcs() {
+///     let path: Vec<_> = npc.active_path().map(|node| node.label()).collect();
+///     println!("{} is {:?}: {}", npc.id(), npc.state(), path.join(" > "));
+/// }
+/// # }
+/// ```
+#[derive(Clone, Copy)]
+pub struct NpcView<'a, Id> {
+    pub(super) director: &'a Director<Id>,
+    id: Id,
+    pub(crate) npc: &'a Npc,
+    mind: &'a Mind,
+    pub(crate) profile: &'a Profile,
+}
+
+/// One node of an NPC's tree, with its subtrees expanded.
+#[derive(Clone, Copy)]
+pub struct NodeView<'a> {
+    pub(super) index: u32,
+    pub(super) item: &'a Item,
+    pub(super) last: Option<(NodeResult, Time)>,
+}
+
+impl<Id: ActorId> Director<Id> {
+    /// An NPC, living or dead.
+    pub fn npc(&self, id: Id) -> Option<NpcView<'_, Id>> {
+        self.view(self.entry(self.actor_of(id)?)?)
+    }
+
+    /// Every NPC, in the order in which they think. With [`NpcView::threat`], this dumps every table.
+    pub fn npcs(&self) -> impl Iterator<Item = NpcView<'_, Id>> {
+        self.npcs.iter().flatten().filter_map(|entry| self.view(entry))
+    }
+
+    /// Every actor that is not an NPC, with whether it is a player.
+    pub fn actors(&self) -> impl Iterator<Item = (Id, bool)> {
+        let is_player = |slot: u32| self.world.roster.records[slot as usize].part == Part::Player;
+        self.visitors.iter().filter_map(move |&slot| Some((self.slots.ids[slot as usize]?, is_player(slot))))
+    }
+
+    /// Any actor's faction.
+    pub fn faction_of(&self, id: Id) -> Option<&str> {
+        self.world.factions.name(self.world.roster.get(self.actor_of(id)?)?.faction).map(|name| &**name)
+    }
+
+    /// The nodes that no NPC has reached, with the tree of each, among the trees that any has run.
+    /// It needs [`Settings::record`](crate::Settings::record).
+    pub fn unreached(&self) -> impl Iterator<Item = (&str, NodeView<'_>)> {
+        let trees = self.history.reached.iter();
+        trees.filter_map(|(name, reached)| Some((self.content.0.programs.get(name)?, reached))).flat_map(
+            |(program, reached)| {
+                let missed = (0..).zip(&program.outline).filter(|(index, _)| !reached.contains(index));
+                missed.map(|(index, item)| (program.name.as_str(), NodeView { index, item, last: None }))
+            },
+        )
+    }
+
+    fn view<'a>(&'a self, Entry { npc, mind }: &'a Entry) -> Option<NpcView<'a, Id>> {
+        let profile = &self.world.profiles[npc.profile as usize];
+        Some(NpcView { director: self, id: self.id_of(npc.me)?, npc, mind, profile })
+    }
+}
+
+impl<'a, Id: ActorId> NpcView<'a, Id> {
+    /// The host's id for it.
+    pub fn id(&self) -> Id {
+        self.id
+    }
+
+    /// Its definition.
+    pub fn definition(&self) -> &'a Definition {
+        &self.profile.definition
+    }
+
+    /// Its level.
+    pub fn level(&self) -> u32 {
+        self.npc.level
+    }
+
+    /// The multipliers that it was last equipped with.
+    pub fn scaling(&self) -> Scaling {
+        self.definition().scaling(self.npc.scaled_at)
+    }
+
+    /// Its state.
+    pub fn state(&self) -> NpcState {
+        self.npc.state
+    }
+
+    /// Whether level of detail has put it to sleep.
+    pub fn is_asleep(&self) -> bool {
+        self.npc.pace == Pace::Asleep
+    }
+
+    /// Whom it is fighting.
+    pub fn target(&self) -> Option<Id> {
+        self.living(self.npc.target?)
+    }
+
+    /// Where it is.
+    pub fn position(&self) -> [f32; 3] {
+        self.npc.at.into()
+    }
+
+    /// Where it is walking to.
+    pub fn destination(&self) -> Option<Goal<Id>> {
+        self.npc.order.filter(|order| order.progress.is_live())?.goal.try_map(|quarry| self.living(quarry))
+    }
+
+    /// Its spawn anchor's place and facing.
+    pub fn anchor(&self) -> ([f32; 3], f32) {
+        (self.npc.anchor.into(), self.npc.facing)
+    }
+
+    /// Its leash: its home, its zones, and whether it is triggered.
+    pub fn leash(&self) -> Leash {
+        self.npc.leash(&self.profile.leash)
+    }
+
+    /// Its patrol mode, unless a `Patrol` node names another.
+    pub fn patrol_mode(&self) -> PatrolMode {
+        self.npc.patrol.unwrap_or(self.profile.patrol)
+    }
+
+    /// Its spawner's or definition's waypoints, as places in the world.
+    pub fn waypoints(&self) -> Vec<[f32; 3]> {
+        let place = |&offset| self.npc.relative_to_spawn(offset, self.director.world.up);
+        self.npc.patrol_points(self.profile).iter().map(place).collect()
+    }
+
+    /// How far it notices hostiles.
+    pub fn aggro_radius(&self) -> f32 {
+        self.profile.aggro_radius
+    }
+
+    /// The hostiles that `UpdateSight` has in view.
+    pub fn in_sight(&self) -> Vec<Id> {
+        self.npc.in_sight().iter().filter_map(|&other| self.living(other)).collect()
+    }
+
+    /// The rules of its threat table.
+    pub fn threat_rules(&self) -> &'a ThreatRules {
+        &self.profile.threat
+    }
+
+    /// Its threat table as of now, highest first.
+    pub fn threat(&self) -> Vec<ThreatEntry<Id>> {
+        let entries = self.npc.table().map(|table| table.entries(self.director.now())).unwrap_or_default();
+        entries.into_iter().filter_map(|entry| self.with_id(entry)).collect()
+    }
+
+    /// One source's threat as of now, or zero.
+    pub fn threat_of(&self, source: Id) -> f64 {
+        let known = self.npc.table().zip(self.director.actor_of(source));
+        known.map_or(0.0, |(table, source)| table.value_of(source, self.director.now()))
+    }
+
+    /// The threat that a source in melee range must exceed to become the target.
+    pub fn switch_threshold(&self) -> Option<f64> {
+        self.npc.table()?.switch_threshold(self.director.now()).filter(|_| !self.profile.chooses_target)
+    }
+
+    /// Whether a taunt on it is live.
+    pub fn is_taunted(&self) -> bool {
+        self.npc.table().is_some_and(|table| table.is_taunted(self.director.now()))
+    }
+
+    /// A summary of its threat table.
+    pub fn threat_stats(&self) -> ThreatStats<Id> {
+        let stats = self.npc.table().map(|table| table.stats(self.director.now()));
+        let with_id = |entry: Option<_>| self.with_id(entry?);
+        ThreatStats {
+            entries: stats.map_or(0, |stats| stats.entries),
+            top: with_id(stats.and_then(|stats| stats.top)),
+            runner_up: with_id(stats.and_then(|stats| stats.runner_up)),
+            switches: stats.map_or(0, |stats| stats.switches),
+            switches_suppressed: stats.map_or(0, |stats| stats.switches_suppressed),
+            forgotten: stats.map_or(0, |stats| stats.forgotten),
+        }
+    }
+
+    /// One key of its blackboard. A subtree's private key is named by its path, as in `attack/count`.
+    pub fn key(&self, name: &str) -> Option<Value<Id>> {
+        self.keys().find(|&(each, _)| each == name).map(|(_, value)| value)
+    }
+
+    /// Its whole blackboard, built-in keys first.
+    pub fn keys(&self) -> impl Iterator<Item = (&'a str, Value<Id>)> + use<'a, Id> {
+        let view = *self;
+        let value =
+            move |index| view.npc.key(index, &view.director.world).map_actor(|actor| view.living(actor));
+        self.profile.program.key_names().zip((0..).map(value))
+    }
+
+    /// Every node of its tree. A branch comes before its guards, its services and its children.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeView<'a>> + use<'a, Id> {
+        let view = *self;
+        (0..self.profile.program.outline.len() as u32).map(move |index| view.node(index))
+    }
+
+    /// The nodes that have started and not ended, from the root down to the running tasks.
+    pub fn active_path(&self) -> impl Iterator<Item = NodeView<'a>> + use<'a, Id> {
+        let view = *self;
+        self.mind.active_items(&self.profile.program).into_iter().map(move |index| view.node(index))
+    }
+
+    pub(super) fn node(&self, index: u32) -> NodeView<'a> {
+        let last = self.past().and_then(|past| *past.results.get(index as usize)?);
+        NodeView { index, item: &self.profile.program.outline[index as usize], last }
+    }
+
+    pub(super) fn past(&self) -> Option<&'a Past> {
+        self.director.history.npcs.get(&self.npc.me)
+    }
+
+    pub(super) fn living(&self, actor: Actor) -> Option<Id> {
+        self.director.world.roster.living(actor).and_then(|_| self.director.id_of(actor))
+    }
+
+    fn with_id(&self, entry: ThreatEntry<Actor>) -> Option<ThreatEntry<Id>> {
+        let ThreatEntry { source, value, last_threat, has_fought, standing } = entry;
+        Some(ThreatEntry { source: self.living(source)?, value, last_threat, has_fought, standing })
+    }
+}
+
+impl<'a> NodeView<'a> {
+    /// Its place in [`NpcView::nodes`].
+    pub fn index(&self) -> usize {
+        self.index as usize
+    }
+
+    /// The index of its branch.
+    pub fn parent(&self) -> Option<usize> {
+        self.item.parent.map(|parent| parent as usize)
+    }
+
+    /// What part it plays. A decorator used as a leaf counts as a task.
+    pub fn kind(&self) -> NodeKind {
+        self.item.kind
+    }
+
+    /// The node as it was written, less its guards, services and children.
+    pub fn label(&self) -> &'a str {
+        &self.item.label
+    }
+
+    /// A branch's `name`.
+    pub fn name(&self) -> Option<&'a str> {
+        self.item.name.as_deref()
+    }
+
+    /// Where it was written.
+    pub fn location(&self) -> Location {
+        self.item.place.location()
+    }
+
+    /// What it last did and when, if it has been reached. It needs [`Settings::record`](crate::Settings::record).
+    pub fn last_result(&self) -> Option<(NodeResult, Time)> {
+        self.last
+    }
+}
+
+impl std::fmt::Debug for NodeView<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} at {}", self.label(), self.location())
+    }
+}
+
+impl<Id: ActorId + std::fmt::Debug> std::fmt::Debug for NpcView<'_, Id> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut fields = f.debug_struct("NpcView");
+        fields.field("id", &self.id).field("state", &self.state()).field("target", &self.target());
+        fields.field("threat", &self.threat()).finish_non_exhaustive()
+    }
+}

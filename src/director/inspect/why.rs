@@ -1,0 +1,212 @@
+//! An NPC's target and branch, in plain words with the numbers.
+
+use std::fmt;
+
+use super::{NodeView, NpcView};
+use crate::actor::ActorId;
+use crate::event::NpcState;
+use crate::figure::Figure;
+use crate::leash::LeashReason;
+use crate::npc::{NodeKind, NodeResult};
+use crate::source::Location;
+use crate::threat::{Standing, Verdict};
+
+/// One sentence of an [`Explanation`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reason {
+    /// The sentence.
+    pub text: String,
+    /// The RON that it is about.
+    pub location: Option<Location>,
+}
+
+/// Why an NPC is doing what it is. It displays as a few short paragraphs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// Why this target, and why no other.
+    pub target: Vec<Reason>,
+    /// What is running, and what kept each higher branch out.
+    pub branch: Vec<Reason>,
+    /// What aborted the last task that was aborted.
+    pub abort: Option<Reason>,
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (title, reasons) in
+            [("Target", &*self.target), ("Branch", &self.branch), ("Last abort", self.abort.as_slice())]
+        {
+            if !reasons.is_empty() {
+                writeln!(f, "{title}")?;
+            }
+            for Reason { text, location } in reasons {
+                writeln!(f, "  {text}{}", location.as_ref().map_or(String::new(), |at| format!("  ({at})")))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn about(node: NodeView, text: String) -> Reason {
+    Reason { text, location: Some(node.location()) }
+}
+
+impl<'a, Id: ActorId> NpcView<'a, Id> {
+    /// Explains the NPC's target and branch, calling each actor what `name` says. What kept a branch
+    /// out, and the last abort, need [`Settings::record`](crate::Settings::record).
+    pub fn why(&self, name: impl Fn(Id) -> String) -> Explanation {
+        let location = Some(self.definition().1.location());
+        let mut target: Vec<_> =
+            self.why_target(&name).into_iter().map(|text| Reason { text, location: None }).collect();
+        target.iter_mut().take(1).for_each(|first| first.location.clone_from(&location));
+        Explanation { target, branch: self.why_branch(), abort: self.why_aborted() }
+    }
+
+    fn why_target(&self, name: &dyn Fn(Id) -> String) -> Vec<String> {
+        let (now, leash, radius) = (self.director.now(), self.leash(), Figure(self.aggro_radius().into()));
+        let only = match (self.state(), leash.triggered(), self.target()) {
+            (NpcState::Dead, ..) => "It is dead.".into(),
+            (_, Some(reason), _) => {
+                let why = match reason {
+                    LeashReason::Distance => {
+                        format!("it was drawn more than {} from home", Figure(leash.rules().radius.into()))
+                    }
+                    LeashReason::NoTargets => "no one was left to fight".into(),
+                    LeashReason::Unreachable => "it had no path to anyone".into(),
+                    LeashReason::Pack => "a packmate leashed".into(),
+                    LeashReason::Script => "it was told to".into(),
+                };
+                format!(
+                    "It has no target: it is going home because {why}, and has {} to go.",
+                    Figure(leash.distance().into())
+                )
+            }
+            (.., Some(target)) if self.profile.chooses_target => {
+                format!(
+                    "{} is the target: sight picked it, and sees no one of higher priority.",
+                    name(target)
+                )
+            }
+            _ if self.profile.chooses_target => {
+                format!("It has no target: it sees no one to chase within {radius}.")
+            }
+            _ if self.threat().is_empty() => {
+                format!("It has no target: no one has hit it, or been noticed within {radius}.")
+            }
+            _ => String::new(),
+        };
+        let Some(table) = self.npc.table().filter(|_| only.is_empty()) else { return vec![only] };
+        let mut entries = table.entries(now);
+        entries.sort_by_key(|entry| Some(entry.source) != table.target());
+        let sentence = |entry: crate::ThreatEntry<_>| {
+            let (who, has) = (name(self.living(entry.source)?), Figure(entry.value));
+            let at = |time: crate::Time| format!("{:.2} s", time.as_secs());
+            Some(match table.verdict(entry.source, now)? {
+                Verdict::Fixated { until } => {
+                    format!("{who} is the target: it is fixated on {who} until {}.", at(until))
+                }
+                Verdict::Taunting { until } => {
+                    format!("{who} is the target, with {has}: its taunt lasts until {}.", at(until))
+                }
+                Verdict::Target => format!("{who} is the target, with {has}."),
+                Verdict::Overruled => format!("{who} has {has}, which counts for nothing until that ends."),
+                Verdict::HasNotFought => format!("{who} has {has}, but has only stood near."),
+                Verdict::NeedsMoreThan(bar) => {
+                    format!("{who} has {has} and needs more than {}.", Figure(bar))
+                }
+                Verdict::WaitsUntil(time) => {
+                    format!("{who} has {has}, which is enough, and can take over from {}.", at(time))
+                }
+                Verdict::WorseStanding => match entry.standing {
+                    Standing::Hidden => format!("{who} has {has}, but is hidden."),
+                    Standing::Unreachable => format!("{who} has {has}, but cannot be reached."),
+                    _ => format!("{who} has {has}, but is suppressed."),
+                },
+            })
+        };
+        entries.into_iter().filter_map(sentence).collect()
+    }
+
+    fn why_branch(&self) -> Vec<Reason> {
+        let (active, mut reasons) = (Vec::from_iter(self.active_path()), Vec::new());
+        let is_active = |node: &NodeView| active.iter().any(|each| each.index == node.index);
+        for &task in active.iter().filter(|node| node.kind() == NodeKind::Task) {
+            let above = std::iter::successors(task.item.parent, |&index| self.node(index).item.parent);
+            let mut titles: Vec<_> =
+                above.filter_map(|index| self.node(index).item.title.as_deref()).collect();
+            titles.reverse();
+            let within =
+                if titles.is_empty() { String::new() } else { format!(", in {}", titles.join(" > ")) };
+            reasons.push(about(task, format!("Running {}{within}.", task.label())));
+        }
+        if reasons.is_empty() && self.state() != NpcState::Dead {
+            let text = if self.is_asleep() {
+                "It sleeps: no player is near."
+            } else {
+                "No task runs until its next think."
+            };
+            reasons.push(Reason { text: text.into(), location: None });
+        }
+        let ended_root = self.nodes().take(1).filter(|_| active.is_empty() && self.state() != NpcState::Dead);
+        for selector in active.iter().copied().chain(ended_root).filter(|node| &*node.item.node == "Selector")
+        {
+            let higher = self
+                .children(selector)
+                .filter(|node| !matches!(node.kind(), NodeKind::Decorator | NodeKind::Service));
+            reasons.extend(
+                higher.take_while(|branch| !is_active(branch)).filter_map(|branch| self.why_not(branch)),
+            );
+        }
+        reasons
+    }
+
+    fn why_not(&self, branch: NodeView<'a>) -> Option<Reason> {
+        let title = self.profile.program.title_of(branch.index);
+        let failed = |node: &NodeView| matches!(node.last, Some((NodeResult::Failure, _)));
+        let wrapped =
+            |node: &NodeView<'a>| self.children(*node).last().filter(|_| node.kind() == NodeKind::Wrapper);
+        let mut guards = std::iter::successors(Some(branch), wrapped).flat_map(|node| self.children(node));
+        if let Some(guard) = guards.find(|node| node.kind() == NodeKind::Decorator && failed(node)) {
+            let name = if **title == *guard.label() { "A higher branch" } else { title };
+            return Some(about(guard, format!("{name} is kept out: {} is false.", guard.label())));
+        }
+        let (result, _) = branch.last?;
+        let latest = self.below(branch).filter(|node| failed(node) && node.kind() != NodeKind::Composite);
+        Some(
+            match latest
+                .max_by_key(|node| node.last.map(|(_, time)| time))
+                .filter(|_| result == NodeResult::Failure)
+            {
+                Some(leaf) => about(leaf, format!("{title} was tried, and failed at {}.", leaf.label())),
+                None if result == NodeResult::Failure => {
+                    about(branch, format!("{title} was tried, and failed."))
+                }
+                None => about(branch, format!("{title} has ended, and waits for its next turn.")),
+            },
+        )
+    }
+
+    fn why_aborted(&self) -> Option<Reason> {
+        let abort = self.past()?.abort.as_ref()?;
+        let text = format!(
+            "{} was aborted at {:.2} s: {}.",
+            self.node(abort.task).label(),
+            abort.at.as_secs(),
+            abort.cause
+        );
+        Some(about(self.node(abort.culprit.unwrap_or(abort.task)), text))
+    }
+
+    fn below(&self, top: NodeView<'a>) -> impl Iterator<Item = NodeView<'a>> + use<'a, Id> {
+        let (view, count) = (*self, self.profile.program.outline.len() as u32);
+        (top.index + 1..count)
+            .map(move |index| view.node(index))
+            .take_while(move |node| node.item.parent >= Some(top.index))
+    }
+
+    fn children(&self, parent: NodeView<'a>) -> impl Iterator<Item = NodeView<'a>> + use<'a, Id> {
+        self.below(parent).filter(move |node| node.item.parent == Some(parent.index))
+    }
+}

@@ -1,0 +1,25 @@
+//! Saves of a whole director, and transfers of one NPC.
+
+mod envelope;
+mod npc;
+mod rewrite;
+mod transfer;
+mod whole;
+
+use serde::{Deserialize, Serialize};
+
+use envelope::Envelope;
+
+/// A whole director at one moment, from [`Director::save`](crate::Director::save).
+///
+/// Store it with any serde format. It carries a format version and a checksum, and refers to content
+/// by name. Reading one that a later release made fails with a message that says so.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Save<Id>(Envelope<Id>);
+
+/// One NPC on its way to another director, from [`Director::hand_over`](crate::Director::hand_over).
+/// It is stored and versioned as a [`Save`] is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Transfer<Id>(Envelope<Id>);

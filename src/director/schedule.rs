@@ -1,0 +1,146 @@
+//! Who thinks when. Its cost follows the NPCs that are due, and not all NPCs.
+//!
+//! NPCs with the same interval and phase form a cohort, whose beats lie on a fixed grid of game time.
+//! So an NPC keeps no deadline, a late tick shifts nothing, and a huge one is one think.
+
+use super::slots::put;
+use crate::time::Time;
+
+const PHASES: u32 = 64;
+/// Past the first few, neighbouring slots share a phase, so that a tick walks memory in runs.
+const SLOTS_IN_A_RUN: u32 = 64;
+const UNSEATED: u32 = u32::MAX;
+
+struct Cohort {
+    interval: i64,
+    offset: i64,
+    members: Vec<u32>,
+}
+
+impl Cohort {
+    fn beat_at(&self, now: Time) -> i64 {
+        now.0 - (now.0 - self.offset).rem_euclid(self.interval)
+    }
+}
+
+pub(super) struct Schedule {
+    /// The time of the last round of thinks.
+    pub thought_at: Time,
+    /// `PHASES` of them for each interval in use.
+    cohorts: Vec<Cohort>,
+    /// Each cohort's latest beat.
+    pub beats: Vec<i64>,
+    /// Each slot's place among its cohort's members.
+    seats: Vec<u32>,
+    /// A bit for each slot that is to think, and in `busy` a bit for each word of those that has any.
+    due: Vec<u64>,
+    busy: Vec<u64>,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Schedule {
+            thought_at: Time(-1),
+            cohorts: vec![],
+            beats: vec![],
+            seats: vec![],
+            due: vec![],
+            busy: vec![],
+        }
+    }
+}
+
+impl Schedule {
+    /// Makes room for a slot, new or reused.
+    pub fn reserve(&mut self, slot: u32) {
+        put(&mut self.seats, slot, UNSEATED);
+        self.due.resize(self.seats.len().div_ceil(64), 0);
+        self.busy.resize(self.due.len().div_ceil(64), 0);
+    }
+
+    /// The cohort of this slot at this interval, in nanoseconds.
+    pub fn cohort(&mut self, slot: u32, interval: i64) -> u32 {
+        let interval = interval.max(1);
+        let known =
+            (0..self.cohorts.len()).step_by(PHASES as usize).find(|&i| self.cohorts[i].interval == interval);
+        let first = known.unwrap_or_else(|| {
+            for phase in 0..i64::from(PHASES) {
+                let cohort =
+                    Cohort { interval, offset: interval * phase / i64::from(PHASES), members: Vec::new() };
+                self.beats.push(cohort.beat_at(self.thought_at));
+                self.cohorts.push(cohort);
+            }
+            self.cohorts.len() - PHASES as usize
+        });
+        let turn = if slot < PHASES * SLOTS_IN_A_RUN { slot } else { slot / SLOTS_IN_A_RUN };
+        // Reversing the bits spreads any number of NPCs evenly over the interval.
+        first as u32 + (turn.reverse_bits() >> (32 - PHASES.ilog2()))
+    }
+
+    pub fn join(&mut self, slot: u32, cohort: u32) {
+        let members = &mut self.cohorts[cohort as usize].members;
+        self.seats[slot as usize] = members.len() as u32;
+        put(members, members.len() as u32, slot);
+    }
+
+    pub fn leave(&mut self, slot: u32, cohort: u32) {
+        let seat = std::mem::replace(&mut self.seats[slot as usize], UNSEATED);
+        if seat != UNSEATED {
+            let members = &mut self.cohorts[cohort as usize].members;
+            members.swap_remove(seat as usize);
+            if let Some(&moved) = members.get(seat as usize) {
+                self.seats[moved as usize] = seat;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn mark(&mut self, slot: u32) {
+        mark(&mut self.due, &mut self.busy, slot);
+    }
+
+    pub fn unmark(&mut self, slot: u32) {
+        self.due[slot as usize / 64] &= !(1 << (slot % 64));
+    }
+
+    pub fn is_marked(&self, slot: u32) -> bool {
+        self.due[slot as usize / 64] & 1 << (slot % 64) != 0
+    }
+
+    /// Marks the members of each cohort whose beat has come.
+    pub fn advance(&mut self, now: Time) {
+        self.thought_at = now;
+        for (cohort, beat) in self.cohorts.iter().zip(&mut self.beats) {
+            if now.0 - *beat >= cohort.interval {
+                *beat = cohort.beat_at(now);
+                cohort.members.iter().for_each(|&slot| mark(&mut self.due, &mut self.busy, slot));
+            }
+        }
+    }
+
+    /// Lists the marked slots in order, and clears them.
+    pub fn take_marked(&mut self, slots: &mut Vec<u32>) {
+        slots.clear();
+        for (group, busy) in (0..).zip(&mut self.busy) {
+            for word in bits(std::mem::take(busy)).map(|bit| group * 64 + bit) {
+                slots.extend(bits(std::mem::take(&mut self.due[word as usize])).map(|bit| word * 64 + bit));
+            }
+        }
+    }
+}
+
+#[inline]
+fn mark(due: &mut [u64], busy: &mut [u64], slot: u32) {
+    let word = slot as usize / 64;
+    due[word] |= 1 << (slot % 64);
+    busy[word / 64] |= 1 << (word % 64);
+}
+
+#[inline]
+fn bits(mut word: u64) -> impl Iterator<Item = u32> {
+    (0..word.count_ones()).map(move |_| {
+        let lowest = word.trailing_zeros();
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}

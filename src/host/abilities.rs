@@ -1,0 +1,38 @@
+use super::{Movement, Progress, Reports, Ticket};
+use crate::reference::Ability;
+
+/// How the game's abilities are used.
+#[allow(unused_variables)]
+pub trait Abilities: Movement {
+    /// Begins an ability.
+    ///
+    /// Answer [`Progress::Failed`] to refuse it, or [`Progress::Done`] if it is over at once.
+    /// Otherwise give the ticket to [`Director::report_progress`](crate::Director::report_progress)
+    /// when it ends. What it does at once goes in `reports`.
+    fn activate(
+        &mut self,
+        npc: Self::Id,
+        activation: &Activation<Self::Id>,
+        reports: &mut Reports<Self::Id>,
+    ) -> Progress;
+
+    /// Breaks off an ability. Any later report of this ticket is ignored.
+    fn cancel(&mut self, npc: Self::Id, ticket: Ticket);
+
+    /// Whether the NPC could use the ability now, for the `AbilityReady` guard.
+    fn is_ready(&self, npc: Self::Id, ability: &Ability) -> bool {
+        true
+    }
+}
+
+/// An order to use an ability.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Activation<Id> {
+    /// Names this activation in later reports.
+    pub ticket: Ticket,
+    /// Which ability.
+    pub ability: Ability,
+    /// On whom, if the NPC has a target.
+    pub target: Option<Id>,
+}

@@ -1,0 +1,82 @@
+//! What the game lends to its NPCs.
+//!
+//! A think only reads, so queries take `&self`. Actions take `&mut self`, and come after every NPC
+//! has thought, in NPC order.
+
+mod abilities;
+mod absent;
+mod custom;
+mod movement;
+mod reports;
+mod spawning;
+
+pub use abilities::{Abilities, Activation};
+pub(crate) use absent::Absent;
+pub use custom::{Command, Data};
+pub use movement::{Goal, Move, Movement};
+pub(crate) use reports::Report;
+pub use reports::{Progress, Reports, Ticket};
+pub use spawning::{Loadout, Spawn, SpawnTicket, Spawned};
+
+use crate::faction::Attitude;
+
+/// The optional half of a host. Every method has a default, so `impl Host for Game {}` will do.
+///
+/// The host is lent to the director for each call and never stored, so it may be a bundle of borrows
+/// that lasts one frame.
+#[allow(unused_variables)]
+pub trait Host: Movement + Abilities {
+    /// Whether the NPC is aware of the other at all. False for stealth or another phase.
+    fn can_sense(&self, npc: Self::Id, other: Self::Id) -> bool {
+        true
+    }
+
+    /// Whether nothing blocks the NPC's view of the other.
+    fn has_line_of_sight(&self, npc: Self::Id, other: Self::Id) -> bool {
+        true
+    }
+
+    /// Whether `UpdateSight` may pick the other as a target. False for an invulnerable tower.
+    fn can_attack(&self, npc: Self::Id, other: Self::Id) -> bool {
+        true
+    }
+
+    /// The host's own say on who is hostile, which beats factions. Most return `Some(self)`.
+    ///
+    /// With `None`, an NPC that looks around skips whole factions that it is not hostile to.
+    fn attitudes(&self) -> Option<&dyn Attitudes<Self::Id>> {
+        None
+    }
+
+    /// An actor's health, as a share of full.
+    fn health(&self, actor: Self::Id) -> f64 {
+        1.0
+    }
+
+    /// Gives back a share of the NPC's full health, while it leashes and when it resets.
+    fn restore_health(&mut self, npc: Self::Id, share: f64) {}
+
+    /// Grants the NPC its abilities and attributes: when it is added, and whenever its scaling or
+    /// its definition changes.
+    fn equip(&mut self, npc: Self::Id, loadout: &Loadout) {}
+
+    /// Makes a body, for a spawner or a summons. A spawner that is refused asks again later.
+    fn spawn(&mut self, request: &Spawn<Self::Id>) -> Spawned<Self::Id> {
+        Spawned::Refused
+    }
+
+    /// Removes the body of an actor that the director has let go.
+    fn despawn(&mut self, actor: Self::Id) {}
+
+    /// Offers the game's own data, about the world or about `actor`, to the game's own nodes.
+    fn lend<'a>(&'a self, actor: Self::Id, data: &mut Data<'a>) {}
+
+    /// Carries out a command from one of the game's own nodes.
+    fn command(&mut self, npc: Self::Id, command: &Command<Self::Id>, reports: &mut Reports<Self::Id>) {}
+}
+
+/// A host's own rule for who is hostile to whom. See [`Host::attitudes`].
+pub trait Attitudes<Id> {
+    /// How one actor regards another, or `None` to leave it to their factions.
+    fn attitude(&self, of: Id, toward: Id) -> Option<Attitude>;
+}

@@ -1,0 +1,79 @@
+use serde::{Deserialize, Serialize};
+
+use crate::actor::Actor;
+use crate::tree::Status;
+
+/// Names one move or activation, so that a late answer can be told from a fresh one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Ticket {
+    pub(crate) npc: Actor,
+    pub(crate) serial: u32,
+}
+
+/// How a move or an activation stands. `Done` and `Failed` are final.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Progress {
+    /// The host has not yet said yes or no.
+    Pending,
+    /// Accepted, and going on.
+    Underway,
+    /// The NPC has arrived, or the ability has ended.
+    Done,
+    /// There is no path, or the ability was refused or interrupted.
+    Failed,
+}
+
+impl Progress {
+    /// Whether it is `Pending` or `Underway`.
+    pub fn is_live(self) -> bool {
+        matches!(self, Progress::Pending | Progress::Underway)
+    }
+}
+
+/// What a task that waits on a move or an ability should return.
+impl From<Progress> for Status {
+    fn from(progress: Progress) -> Status {
+        match progress {
+            Progress::Pending | Progress::Underway => Status::Running,
+            Progress::Done => Status::Success,
+            Progress::Failed => Status::Failure,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Report<Id> {
+    Damage { from: Id, to: Id, amount: f64 },
+    Heal { from: Id, to: Id, amount: f64 },
+    Death { who: Id, by: Option<Id> },
+    Progress(Ticket, Progress),
+}
+
+/// Lets a host action tell the director things while the director is busy calling it.
+///
+/// Each method does what the [`Director`](crate::Director)'s `report_` method of that name does, in
+/// order, before the director's call returns.
+#[derive(Debug)]
+pub struct Reports<Id>(pub(crate) std::collections::VecDeque<Report<Id>>);
+
+impl<Id> Reports<Id> {
+    /// One actor has hurt another.
+    pub fn damage(&mut self, from: Id, to: Id, amount: f64) {
+        self.0.push_back(Report::Damage { from, to, amount });
+    }
+
+    /// One actor has restored another's health.
+    pub fn heal(&mut self, from: Id, to: Id, amount: f64) {
+        self.0.push_back(Report::Heal { from, to, amount });
+    }
+
+    /// An actor has died.
+    pub fn death(&mut self, who: Id, by: Option<Id>) {
+        self.0.push_back(Report::Death { who, by });
+    }
+
+    /// Another move or activation has moved on, as when a stun interrupts a cast.
+    pub fn progress(&mut self, ticket: Ticket, progress: Progress) {
+        self.0.push_back(Report::Progress(ticket, progress));
+    }
+}

@@ -1,0 +1,67 @@
+use serde::{Deserialize, Serialize};
+
+use crate::definition::Definition;
+use crate::scaling::Scaling;
+
+/// Names one spawn that the host has left pending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SpawnTicket(pub(crate) u64);
+
+/// A request for a new body.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Spawn<'a, Id> {
+    /// Names this spawn in [`Director::report_spawn`](crate::Director::report_spawn).
+    pub ticket: SpawnTicket,
+    /// What it is, unless a spawn table gave a bare class.
+    pub definition: Option<&'a Definition>,
+    /// The host's prefab.
+    pub class: Option<&'a str>,
+    /// Where.
+    pub at: [f32; 3],
+    /// In degrees, as [`Up`](crate::Up) says.
+    pub facing: f32,
+    /// Its level.
+    pub level: u32,
+    /// Its faction, which a factory or a summoner may have set.
+    pub faction: Option<&'a str>,
+    /// The name of the spawner that asks.
+    pub spawner: Option<&'a str>,
+    /// The NPC that summons it.
+    pub summoner: Option<Id>,
+}
+
+/// The host's answer to a [`Spawn`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spawned<Id> {
+    /// Here is the body. The director gives it its mind.
+    Created(Id),
+    /// The answer will come through [`Director::report_spawn`](crate::Director::report_spawn).
+    Pending,
+    /// Not now.
+    Refused,
+}
+
+/// What an NPC is to be given. See [`Host::equip`](crate::Host::equip).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Loadout<'a> {
+    /// Its definition, which lists its abilities.
+    pub definition: &'a Definition,
+    /// Its level.
+    pub level: u32,
+    /// The multipliers that [`Loadout::attribute`] applies.
+    pub scaling: Scaling,
+}
+
+impl Loadout<'_> {
+    /// An attribute's value. `health` and `attack_power` are scaled, always from their base.
+    pub fn attribute(&self, name: &str) -> Option<f64> {
+        let base = *self.definition.0.attributes.get(name)?;
+        Some(match name {
+            "health" => self.scaling.effective_health(base),
+            "attack_power" => self.scaling.effective_damage(base),
+            _ => base,
+        })
+    }
+}

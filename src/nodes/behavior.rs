@@ -1,0 +1,109 @@
+//! A hand-built bonsai `Behavior` as a task.
+
+use std::sync::Arc;
+
+use bonsai_bt::{ActionArgs, BT, Behavior, Event, Float, RUNNING, UpdateArgs};
+use serde::{Deserialize, Serialize};
+
+use super::{Built, Registry};
+use crate::npc::{AnyTask, Context, NodeKind, States, Stored};
+use crate::time::Time;
+use crate::tree::Status;
+
+/// bonsai's `While` never returns from a body that succeeds at once, so a think is cut short here.
+const MOST_ACTIONS_A_THINK: u32 = 1000;
+
+struct Embedded<A, B, F> {
+    behavior: Behavior<A>,
+    blackboard: B,
+    act: F,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+struct Progress<A, B> {
+    /// Saving it would ask serde of the user's types, so after a restore it starts again.
+    #[serde(skip)]
+    tree: Option<BT<A, B>>,
+    ticked_at: Time,
+}
+
+impl<A, B> Default for Progress<A, B> {
+    fn default() -> Self {
+        Progress { tree: None, ticked_at: Time::ZERO }
+    }
+}
+
+impl<A, B, F> AnyTask for Stored<Arc<Embedded<A, B, F>>>
+where
+    A: Clone + Send + Sync + 'static,
+    B: Clone + Send + Sync + 'static,
+    F: Fn(ActionArgs<Event, A>, &mut B, &mut Context) -> (Status, Float) + Send + Sync,
+{
+    fn start(&self, states: &mut States, cx: &mut Context) -> Status {
+        self.with(states, |progress: &mut Progress<A, B>| {
+            *progress = Progress { tree: None, ticked_at: cx.now() }
+        });
+        self.tick(states, cx)
+    }
+
+    fn tick(&self, states: &mut States, cx: &mut Context) -> Status {
+        let Embedded { behavior, blackboard, act } = &*self.node;
+        self.with(states, |progress: &mut Progress<A, B>| {
+            let dt = cx.now().since(std::mem::replace(&mut progress.ticked_at, cx.now())) as Float;
+            let tree = progress.tree.get_or_insert_with(|| BT::new(behavior.clone(), blackboard.clone()));
+            let mut actions = 0;
+            let result = tree.tick(&Event::from(UpdateArgs { dt }), &mut |args, blackboard| {
+                actions += 1;
+                if actions > MOST_ACTIONS_A_THINK { RUNNING } else { act(args, blackboard, cx) }
+            });
+            result.map_or(Status::Failure, |(status, _)| status)
+        })
+    }
+}
+
+/// Whether bonsai would panic on it, for want of a first child.
+fn has_empty_list<A>(behavior: &Behavior<A>) -> bool {
+    use Behavior as B;
+    match behavior {
+        B::Wait(_) | B::WaitForever | B::Action(_) => false,
+        B::Invert(child) | B::AlwaysSucceed(child) | B::Timeout(_, child) => has_empty_list(child),
+        B::If(condition, yes, no) => [condition, yes, no].into_iter().any(|part| has_empty_list(part)),
+        B::Select(list) | B::Sequence(list) => list.is_empty() || list.iter().any(has_empty_list),
+        B::While(condition, list) | B::WhileAll(condition, list) => {
+            has_empty_list(condition) || list.is_empty() || list.iter().any(has_empty_list)
+        }
+        B::MemorylessSequence(list) | B::MemorylessSelector(list) | B::WhenAll(list) | B::WhenAny(list) => {
+            list.iter().any(has_empty_list)
+        }
+        B::After(list) | B::Race(list) => list.iter().any(has_empty_list),
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct NoSettings;
+
+impl Registry {
+    /// Adds a hand-built bonsai [`Behavior`] as a task with no settings.
+    ///
+    /// Each run gets a fresh `BT` with a copy of `blackboard`. `act` is bonsai's usual callback, with
+    /// the NPC's [`Context`] as well. A run that was saved starts again from its beginning.
+    pub fn behavior<A, B, F>(&mut self, name: &str, behavior: Behavior<A>, blackboard: B, act: F) -> &mut Self
+    where
+        A: Clone + Send + Sync + 'static,
+        B: Clone + Send + Sync + 'static,
+        F: Fn(ActionArgs<Event, A>, &mut B, &mut Context) -> (Status, Float) + Send + Sync + 'static,
+    {
+        let embedded = Arc::new(Embedded { behavior, blackboard, act });
+        self.add(name, NodeKind::Task, "A bonsai behaviour.", move |NoSettings, checks, plans| {
+            if has_empty_list(&embedded.behavior) {
+                checks.error(
+                    "",
+                    "this behaviour has an empty `Sequence`, `Select` or `While`",
+                    "give each a child",
+                );
+            }
+            Built::Task(Box::new(Stored::new::<Progress<A, B>>(embedded.clone(), false, plans)))
+        })
+    }
+}

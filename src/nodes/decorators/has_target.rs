@@ -1,0 +1,25 @@
+use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
+
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct HasTarget {
+    target_key: Key<Option<Actor>>,
+}
+
+impl Default for HasTarget {
+    fn default() -> Self {
+        HasTarget { target_key: Key::TARGET }
+    }
+}
+
+impl Decorator for HasTarget {
+    const NAME: &str = "HasTarget";
+    const ABOUT: &str = "`target_key` holds a living actor.";
+    type State = ();
+
+    fn holds(&self, _: &(), cx: &mut Context) -> bool {
+        cx.get(self.target_key).is_some_and(|target| cx.is_alive(target))
+    }
+}

@@ -1,0 +1,42 @@
+//! A task with scripted results, in place of a real one.
+
+use std::sync::Arc;
+
+use super::{Built, Maker, Recipe, Registry};
+use crate::npc::{AnyTask, Context, NodeKind, States, Stored};
+use crate::tree::Status;
+
+struct Fake(Arc<[Status]>);
+
+impl AnyTask for Stored<Fake> {
+    fn start(&self, states: &mut States, cx: &mut Context) -> Status {
+        self.tick(states, cx)
+    }
+
+    fn tick(&self, states: &mut States, _: &mut Context) -> Status {
+        let script = &self.node.0;
+        self.with(states, |played: &mut usize| {
+            let result = script.get(*played).or(script.last());
+            *played = played.saturating_add(1);
+            result.copied().unwrap_or(Status::Success)
+        })
+    }
+}
+
+impl Registry {
+    /// Replaces a task, for a test, by one that gives these results in turn: one each time that it
+    /// starts or is ticked, and then the last for ever.
+    ///
+    /// The real task's settings are still checked. A name that is not registered takes any settings.
+    pub fn fake(&mut self, name: &str, results: impl IntoIterator<Item = Status>) -> &mut Self {
+        let (script, real) = (Arc::from_iter(results), self.0.get(name).map(|recipe| recipe.make.clone()));
+        let make: Maker = Arc::new(move |de, checks, plans| {
+            real.as_ref().map(|make| make(de, checks, &mut Vec::new())).transpose()?;
+            checks.roles.retain(|&role| role != crate::checks::Role::NeverFails);
+            Ok(Built::Task(Box::new(Stored::new::<usize>(Fake(script.clone()), false, plans))))
+        });
+        let recipe = Recipe { kind: NodeKind::Task, about: "A fake.", make, echo: |_| Ok(String::new()) };
+        self.0.insert(name.into(), recipe);
+        self
+    }
+}

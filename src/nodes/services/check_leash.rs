@@ -1,0 +1,34 @@
+use serde::{Deserialize, Serialize};
+
+use std::sync::Arc;
+
+use crate::prelude::*;
+
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct CheckLeash {
+    state_key: Key<Arc<str>>,
+}
+
+impl Default for CheckLeash {
+    fn default() -> Self {
+        CheckLeash { state_key: Key::STATE }
+    }
+}
+
+impl Service for CheckLeash {
+    const NAME: &str = "CheckLeash";
+    const ABOUT: &str = "Begins leashing if a fight has drawn the NPC too far from home, and writes \
+        its state to `state_key`.";
+    const RUNS_ON_WAKE: bool = true;
+    type State = ();
+
+    fn run(&self, _: &mut (), cx: &mut Context) {
+        cx.check_leash();
+        cx.write_state(self.state_key);
+    }
+
+    fn check(&self, checks: &mut Checks) {
+        checks.declare(Role::Leashes);
+    }
+}

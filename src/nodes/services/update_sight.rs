@@ -1,0 +1,92 @@
+use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
+
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct UpdateSight {
+    target_key: Key<Option<Actor>>,
+    chase_limit: Distance,
+    priorities: Vec<Priority>,
+    attack_memory: f64,
+}
+
+impl Default for UpdateSight {
+    fn default() -> Self {
+        UpdateSight {
+            target_key: Key::TARGET,
+            chase_limit: Distance::metres(15.0),
+            priorities: Vec::new(),
+            attack_memory: 2.0,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+enum Priority {
+    AttackingFriendlyHero,
+    Hero,
+    Kind(String),
+}
+
+/// Room for one run's sightings, kept so that a run does not allocate.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Seen(Vec<Actor>);
+
+impl Service for UpdateSight {
+    const NAME: &str = "UpdateSight";
+    const ABOUT: &str = "Keeps the set of attackable hostiles in sight within the aggro radius, and \
+        sets the target and the state, which hits then do not. It takes the nearest, and keeps it until \
+        it dies, leaves sight, cannot be attacked or is further than `chase_limit` from the lane. \
+        `priorities`, highest first, lists `AttackingFriendlyHero` (within `attack_memory` seconds), \
+        `Hero` and `Kind(\"...\")`: it switches only to a strictly higher one.";
+    const RUNS_ON_WAKE: bool = true;
+    type State = Seen;
+
+    fn run(&self, seen: &mut Seen, cx: &mut Context) {
+        seen.0.clear();
+        let (current, mut best) = (cx.target(), None);
+        let radius = if cx.state() == NpcState::Leashing { 0.0 } else { cx.aggro_radius() };
+        cx.hostiles_within_on_ground(radius, |cx, other, _| {
+            if !(cx.can_attack(other) && cx.can_see(other)) {
+                return;
+            }
+            seen.0.push(other);
+            // Sightings come nearest first, so only a better rank displaces the best so far.
+            let rank = (self.rank(other, cx), Some(other) != current);
+            if best.is_none_or(|(best, _)| rank < best) && self.may_chase(other, cx) {
+                best = Some((rank, other));
+            }
+        });
+        cx.set_in_sight(&mut seen.0);
+        cx.set_target(best.map(|(_, other)| other));
+        cx.set(self.target_key, cx.target());
+    }
+
+    fn check(&self, checks: &mut Checks) {
+        checks.range("attack_memory", self.attack_memory, 0.0..);
+        checks.declare(Role::ChoosesTarget);
+    }
+}
+
+impl UpdateSight {
+    /// Lower is better.
+    fn rank(&self, other: Actor, cx: &Context) -> usize {
+        let applies = |priority: &Priority| match priority {
+            Priority::AttackingFriendlyHero => {
+                let victim = cx.player_hurt_by(other, self.attack_memory);
+                victim.and_then(|hero| cx.attitude_to(hero)) == Some(Attitude::Friendly)
+            }
+            Priority::Hero => cx.is_player(other),
+            Priority::Kind(kind) => cx.definition_of(other).and_then(|each| each.kind()) == Some(kind),
+        };
+        self.priorities.iter().position(applies).unwrap_or(usize::MAX)
+    }
+
+    fn may_chase(&self, other: Actor, cx: &Context) -> bool {
+        match cx.position_of(other).and_then(|at| cx.distance_from_lane(at)) {
+            Some(distance) => distance <= cx.length(self.chase_limit),
+            None => cx.target() == Some(other) || cx.is_within_leash(other),
+        }
+    }
+}

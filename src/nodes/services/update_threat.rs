@@ -1,0 +1,45 @@
+use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
+
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct UpdateThreat {
+    target_key: Key<Option<Actor>>,
+    has_threat_key: Key<bool>,
+    proximity_threat: f64,
+}
+
+impl Default for UpdateThreat {
+    fn default() -> Self {
+        UpdateThreat { target_key: Key::TARGET, has_threat_key: Key::HAS_THREAT, proximity_threat: 1.0 }
+    }
+}
+
+impl Service for UpdateThreat {
+    const NAME: &str = "UpdateThreat";
+    const ABOUT: &str = "Adds `proximity_threat` for each hostile in sight within the aggro radius, \
+        then writes `target_key` and `has_threat_key`. It never pulls the NPC to someone who stands \
+        outside its leash.";
+    const RUNS_ON_WAKE: bool = true;
+    type State = ();
+
+    fn run(&self, _: &mut (), cx: &mut Context) {
+        if cx.takes_threat() {
+            let (sight, hearing) = (cx.aggro_radius(), cx.threat_rules().proximity_radius);
+            cx.hostiles_within(sight.max(hearing), |cx, other, distance| {
+                let noticed = (hearing > 0.0 && distance <= hearing) || cx.can_see(other);
+                if noticed && (cx.has_threat_from(other) || cx.is_within_leash(other)) {
+                    cx.add_threat(other, self.proximity_threat, ThreatReason::Proximity);
+                }
+            });
+        }
+        cx.set(self.target_key, cx.target());
+        cx.set(self.has_threat_key, cx.has_threat());
+    }
+
+    fn check(&self, checks: &mut Checks) {
+        checks.range("proximity_threat", self.proximity_threat, 0.0..);
+        checks.declare(Role::Leashes);
+    }
+}

@@ -1,0 +1,26 @@
+use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
+
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct FindThreatTarget {
+    target_key: Key<Option<Actor>>,
+}
+
+impl Default for FindThreatTarget {
+    fn default() -> Self {
+        FindThreatTarget { target_key: Key::TARGET }
+    }
+}
+
+impl Task for FindThreatTarget {
+    const NAME: &str = "FindThreatTarget";
+    const ABOUT: &str = "Writes the NPC's current target to `target_key`. Fails if there is none.";
+    type State = ();
+
+    fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
+        cx.set(self.target_key, cx.target());
+        if cx.target().is_some() { Status::Success } else { Status::Failure }
+    }
+}

@@ -1,0 +1,197 @@
+//! What a node sees and can do. Each file here adds the methods for one subject.
+
+mod casting;
+mod keys;
+mod leashing;
+mod moving;
+mod perception;
+mod rounds;
+mod targeting;
+
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+use super::{Effect, Interrupt, Npc, Outbox, Output, Profile, Senses, World};
+use crate::actor::Actor;
+use crate::definition::Definition;
+use crate::event::{EventFilter, EventKind, NpcState};
+use crate::reference::DefinitionName;
+use crate::space::{Distance, finite};
+use crate::time::Time;
+
+/// One NPC, as its nodes see it during a think.
+///
+/// It reads the NPC and the world, and changes only the NPC. Whatever it asks of the host or of other
+/// NPCs is carried out after every NPC has thought.
+pub struct Context<'a> {
+    pub(crate) npc: &'a mut Npc,
+    pub(crate) profile: &'a Profile,
+    pub(crate) world: &'a World,
+    senses: &'a dyn Senses,
+    out: &'a mut Outbox,
+    /// The task that is being called, which owns the moves and abilities asked for.
+    pub(super) task: Option<u32>,
+    pub(super) starting: bool,
+    pub(super) threat_changed: bool,
+    pub(super) was_reset: bool,
+    pub(super) patrolled: bool,
+    /// The host has been asked for full health, and has yet to give it.
+    healed: bool,
+    /// The state that the last event told of.
+    announced: NpcState,
+}
+
+impl<'a> Context<'a> {
+    #[inline]
+    pub(crate) fn new(
+        npc: &'a mut Npc,
+        world: &'a World,
+        senses: &'a dyn Senses,
+        out: &'a mut Outbox,
+    ) -> Self {
+        Context {
+            profile: &world.profiles[npc.profile as usize],
+            announced: npc.state,
+            npc,
+            world,
+            senses,
+            out,
+            task: None,
+            starting: false,
+            threat_changed: false,
+            was_reset: false,
+            patrolled: false,
+            healed: false,
+        }
+    }
+
+    /// The NPC itself.
+    #[inline]
+    pub fn me(&self) -> Actor {
+        self.npc.me
+    }
+
+    /// The game time.
+    #[inline]
+    pub fn now(&self) -> Time {
+        self.world.now
+    }
+
+    /// The NPC's definition.
+    pub fn definition(&self) -> &'a Definition {
+        &self.profile.definition
+    }
+
+    /// The NPC's state.
+    #[inline]
+    pub fn state(&self) -> NpcState {
+        self.npc.state
+    }
+
+    /// A distance setting, in the host's units.
+    #[inline]
+    pub fn length(&self, distance: Distance) -> f32 {
+        distance.resolve(self.world.units_per_metre)
+    }
+
+    /// A number even over `0.0..1.0`, from the NPC's own seeded generator.
+    pub fn random(&mut self) -> f64 {
+        self.npc.dice.roll()
+    }
+
+    /// Tells the host of something by name, with an [`EventKind::Emit`].
+    pub fn emit(&mut self, name: &Arc<str>) {
+        self.event(EventKind::Emit { name: name.clone() });
+    }
+
+    /// The game's own data, if [`Host::lend`](crate::Host::lend) offers a `T` for this NPC.
+    pub fn data<T: Any>(&self) -> Option<&'a T> {
+        self.data_of(self.me())
+    }
+
+    /// The game's own data, if [`Host::lend`](crate::Host::lend) offers a `T` for that actor.
+    pub fn data_of<T: Any>(&self, actor: Actor) -> Option<&'a T> {
+        self.world.roster.living(actor)?;
+        self.senses.data(actor, TypeId::of::<T>())?.downcast_ref()
+    }
+
+    /// Sends one of the game's own commands to [`Host::command`](crate::Host::command).
+    pub fn command<T: Any + Send + Sync>(&mut self, command: T) {
+        self.out.command(self.npc.me, command);
+    }
+
+    /// Asks the host for a new NPC, unless `max_alive` of that definition already serve this one. It
+    /// takes this NPC's faction, joins its fight, and goes when it resets.
+    pub fn summon(&mut self, npc: &DefinitionName, at: [f32; 3], max_alive: u32) {
+        if let Some(at) = finite(at) {
+            self.effect(Effect::Summon { definition: npc.index, at, max_alive });
+        }
+    }
+
+    /// How many living NPCs of a definition this one has summoned.
+    pub fn summons(&self, npc: &DefinitionName) -> usize {
+        let living = self.npc.summons().iter().filter_map(|&summons| self.world.roster.living(summons));
+        living.filter(|record| record.profile == npc.index).count()
+    }
+
+    /// Removes the NPC, and has the host remove its body. No further task starts.
+    pub fn despawn(&mut self) {
+        if self.npc.interrupt.replace(Interrupt::Despawn) != Some(Interrupt::Despawn) {
+            self.effect(Effect::Despawn);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn wants(&self, group: EventFilter) -> bool {
+        self.world.events.contains(group)
+    }
+
+    #[inline]
+    pub(crate) fn event(&mut self, kind: EventKind<Actor>) {
+        if self.wants(kind.group()) {
+            self.output(Output::Event(kind));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn output(&mut self, output: Output) {
+        self.out.outputs.push((self.npc.me, output));
+    }
+
+    pub(crate) fn effect(&mut self, effect: Effect) {
+        self.out.effects.push((self.npc.me, effect));
+    }
+
+    #[inline]
+    pub(crate) fn set_state(&mut self, state: NpcState) {
+        self.npc.state = state;
+        if state != self.announced {
+            self.announce();
+        }
+    }
+
+    pub(crate) fn announce(&mut self) {
+        let state = self.npc.state;
+        if std::mem::replace(&mut self.announced, state) != state {
+            self.npc.state_key = state;
+            self.event(EventKind::State { state });
+            if matches!(state, NpcState::Idle | NpcState::Patrol | NpcState::Resetting) {
+                self.rescale();
+            }
+        }
+    }
+
+    /// Has the NPC equipped again if its difficulty has changed.
+    pub(crate) fn rescale(&mut self) {
+        let wanted = self.npc.difficulty(self.world.difficulty);
+        if std::mem::replace(&mut self.npc.scaled_at, wanted) != wanted {
+            self.output(Output::Equip);
+        }
+    }
+
+    fn interrupt(&mut self, why: Interrupt) {
+        if self.npc.interrupt != Some(Interrupt::Despawn) {
+            self.npc.interrupt = Some(why);
+        }
+    }
+}

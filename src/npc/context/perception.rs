@@ -1,0 +1,194 @@
+//! What the NPC knows of other actors.
+
+use glam::Vec3;
+
+use super::Context;
+use crate::actor::Actor;
+use crate::definition::Definition;
+use crate::event::EventKind;
+use crate::faction::Attitude;
+use crate::npc::{Part, Record, Senses, World};
+use crate::space::finite;
+use crate::threat::Standing;
+
+impl World {
+    /// Where a living actor is. Visitors were asked at the start of the tick.
+    #[inline]
+    pub fn position_of(&self, senses: &dyn Senses, actor: Actor) -> Option<Vec3> {
+        let record = self.roster.living(actor)?;
+        match record.part {
+            Part::Npc => senses.position(actor).map(|at| finite(at).unwrap_or(record.at)),
+            _ => record.present.then_some(record.at),
+        }
+    }
+
+    pub fn attitude(&self, senses: &dyn Senses, of: Actor, toward: Actor) -> Option<Attitude> {
+        let (own, other) = (self.roster.get(of)?.faction, self.roster.get(toward)?.faction);
+        Some(senses.attitude(of, toward).unwrap_or_else(|| self.factions.attitude(own, other)))
+    }
+}
+
+impl<'a> Context<'a> {
+    /// Where the NPC is.
+    #[inline]
+    pub fn position(&self) -> [f32; 3] {
+        self.npc.at.into()
+    }
+
+    /// Where an actor is, unless it is dead or gone.
+    pub fn position_of(&self, actor: Actor) -> Option<[f32; 3]> {
+        self.world.position_of(self.senses, actor).map(Into::into)
+    }
+
+    /// How far away an actor is, unless it is dead or gone.
+    pub fn distance_to(&self, actor: Actor) -> Option<f32> {
+        self.world.position_of(self.senses, actor).map(|at| at.distance(self.npc.at))
+    }
+
+    /// Whether an actor is neither dead nor gone.
+    #[inline]
+    pub fn is_alive(&self, actor: Actor) -> bool {
+        self.world.roster.living(actor).is_some()
+    }
+
+    /// Whether an actor is a player.
+    pub fn is_player(&self, actor: Actor) -> bool {
+        self.world.roster.get(actor).is_some_and(|record| record.part == Part::Player)
+    }
+
+    /// Another NPC's definition.
+    pub fn definition_of(&self, actor: Actor) -> Option<&'a Definition> {
+        let record = self.world.roster.living(actor).filter(|record| record.part == Part::Npc)?;
+        Some(&self.world.profiles[record.profile as usize].definition)
+    }
+
+    /// An actor's health as a share of full, which is zero if it is dead or gone.
+    pub fn health_of(&self, actor: Actor) -> f64 {
+        match self.is_alive(actor) {
+            true if self.healed && actor == self.me() => 1.0,
+            true => self.senses.health(actor),
+            false => 0.0,
+        }
+    }
+
+    /// The radius of an actor's body.
+    pub fn radius_of(&self, actor: Actor) -> f32 {
+        let radius = if self.is_alive(actor) { self.senses.radius(actor) } else { 0.0 };
+        if radius.is_finite() { radius.max(0.0) } else { 0.0 }
+    }
+
+    /// How the NPC regards an actor, unless it is dead or gone.
+    pub fn attitude_to(&self, actor: Actor) -> Option<Attitude> {
+        self.world.attitude(self.senses, self.me(), actor).filter(|_| self.is_alive(actor))
+    }
+
+    /// Whether the NPC has a line of sight to a living actor.
+    pub fn can_see(&self, actor: Actor) -> bool {
+        self.is_alive(actor) && self.senses.has_line_of_sight(self.me(), actor)
+    }
+
+    /// Whether the host lets the NPC attack a living actor.
+    pub fn can_attack(&self, actor: Actor) -> bool {
+        self.is_alive(actor) && self.senses.can_attack(self.me(), actor)
+    }
+
+    /// The player that an actor has hurt within this many seconds, if any.
+    pub fn player_hurt_by(&self, actor: Actor, within: f64) -> Option<Actor> {
+        let (player, when) = self.world.roster.living(actor)?.marks.as_ref()?.hurt_player?;
+        (self.now() <= when.after(within)).then_some(player)
+    }
+
+    /// How far the NPC notices hostiles. Zero is not at all.
+    #[inline]
+    pub fn aggro_radius(&self) -> f32 {
+        self.profile.aggro_radius
+    }
+
+    /// Visits each hostile within `radius` with its distance, nearest first, line of sight or not.
+    /// It leaves out the hidden, and those that the host says the NPC cannot sense.
+    #[inline]
+    pub fn hostiles_within(&mut self, radius: f32, visit: impl FnMut(&mut Self, Actor, f32)) {
+        self.look(radius, Vec3::length, visit);
+    }
+
+    /// As [`Context::hostiles_within`], but ignoring height.
+    pub fn hostiles_within_on_ground(&mut self, radius: f32, visit: impl FnMut(&mut Self, Actor, f32)) {
+        let up = self.world.up;
+        self.look(radius, |offset| up.flatten(offset).length(), visit);
+    }
+
+    /// Says who is in the NPC's sight now, so that the host hears of those who have entered or left it.
+    pub fn set_in_sight(&mut self, seen: &mut [Actor]) {
+        seen.sort_unstable();
+        if self.npc.in_sight() == seen {
+            return;
+        }
+        let mut before = std::mem::take(&mut self.npc.fight(&self.profile.threat).in_sight);
+        for &other in before.iter().filter(|other| seen.binary_search(other).is_err()) {
+            self.event(EventKind::SightLeave { other });
+        }
+        for &other in seen.iter().filter(|other| before.binary_search(other).is_err()) {
+            self.event(EventKind::SightEnter { other });
+        }
+        before.clear();
+        before.extend_from_slice(seen);
+        self.npc.fight(&self.profile.threat).in_sight = before;
+    }
+
+    #[inline]
+    fn look(
+        &mut self,
+        radius: f32,
+        measure: impl Fn(Vec3) -> f32,
+        mut visit: impl FnMut(&mut Self, Actor, f32),
+    ) {
+        if radius > 0.0 {
+            self.gather_hostiles(radius, measure);
+        }
+        if self.out.sightings.is_empty() {
+            return;
+        }
+        let mut found = std::mem::take(&mut self.out.sightings);
+        // The index keeps no set order, and results must not depend on it.
+        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        found.drain(..).for_each(|(distance, other)| visit(self, other, distance));
+        self.out.sightings = found;
+        if self.threat_changed {
+            self.choose_target();
+        }
+    }
+
+    #[inline]
+    fn gather_hostiles(&mut self, radius: f32, measure: impl Fn(Vec3) -> f32) {
+        let (world, senses, npc, found) = (self.world, self.senses, &*self.npc, &mut self.out.sightings);
+        let is_quarry = |other: Actor, record: &Record| {
+            let attitude = senses.attitude(npc.me, other);
+            attitude.unwrap_or_else(|| world.factions.attitude(npc.faction, record.faction))
+                == Attitude::Hostile
+                && record.standing() != Standing::Hidden
+                && other != npc.me
+                && senses.can_sense(npc.me, other)
+        };
+        let mut consider = |slot: u32, at: Vec3| {
+            let (distance, other) = (measure(at - npc.at), world.roster.actor(slot));
+            if distance <= radius && is_quarry(other, &world.roster.records[slot as usize]) {
+                found.push((distance, other));
+            }
+        };
+        let centre = world.up.flatten(npc.at);
+        world
+            .roster
+            .visitors
+            .near(centre, radius, |slot| consider(slot, world.roster.records[slot as usize].at));
+        for (faction, grid) in &world.roster.layers {
+            if world.factions.attitude(npc.faction, *faction) == Attitude::Hostile || world.host_has_attitudes
+            {
+                grid.near(centre, radius, |slot| {
+                    if let Some(at) = world.position_of(senses, world.roster.actor(slot)) {
+                        consider(slot, at);
+                    }
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What thinks ask for. The director carries it out afterwards, in NPC order.
+
+use std::any::Any;
+
+use glam::Vec3;
+
+use super::{NodeResult, Pace};
+use crate::actor::Actor;
+use crate::event::{AbortCause, EventKind};
+
+/// Concerns only the NPC itself, its body and the director's books.
+#[derive(Debug)]
+pub(crate) enum Output {
+    Event(EventKind<Actor>),
+    Result { item: u32, result: NodeResult },
+    Aborted { item: u32, cause: AbortCause, culprit: Option<u32> },
+    ChangedCell(Vec3),
+    Hold(Actor),
+    Release(Actor),
+    Move { serial: u32 },
+    Stop,
+    Face(f32),
+    Teleport(Vec3),
+    Activate { serial: u32 },
+    Cancel { serial: u32 },
+    RestoreHealth(f64),
+    Equip,
+    Command { queue: usize, index: usize },
+}
+
+/// Reaches other NPCs, so it waits until every output of the tick is out: otherwise an NPC's end
+/// could be told before the start that it had already thought of.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Effect {
+    Share { source: Actor, fought: bool },
+    CallForHelp { against: Actor, radius: f32 },
+    Leashed,
+    Reset,
+    Summon { definition: u32, at: Vec3, max_alive: u32 },
+    Despawn,
+    Pace(Pace),
+}
+
+/// A user's commands of one type, so that sending one needs no box.
+pub(crate) trait CommandQueue: Any + Send + Sync {
+    fn get(&self, index: usize) -> (&dyn Any, &'static str);
+    fn clear(&mut self);
+}
+
+impl<T: Any + Send + Sync> CommandQueue for Vec<T> {
+    fn get(&self, index: usize) -> (&dyn Any, &'static str) {
+        (&self[index], std::any::type_name::<T>())
+    }
+
+    fn clear(&mut self) {
+        Vec::clear(self);
+    }
+}
+
+/// Its buffers keep their room from tick to tick.
+#[derive(Default)]
+pub(crate) struct Outbox {
+    pub outputs: Vec<(Actor, Output)>,
+    pub effects: Vec<(Actor, Effect)>,
+    pub commands: Vec<Box<dyn CommandQueue>>,
+    /// Room for a look around: each hostile with its distance.
+    pub sightings: Vec<(f32, Actor)>,
+}
+
+impl Outbox {
+    pub fn command<T: Any + Send + Sync>(&mut self, npc: Actor, command: T) {
+        let known = self.commands.iter().position(|queue| (&**queue as &dyn Any).is::<Vec<T>>());
+        let queue = known.unwrap_or_else(|| {
+            self.commands.push(Box::new(Vec::<T>::new()));
+            self.commands.len() - 1
+        });
+        if let Some(commands) = (&mut *self.commands[queue] as &mut dyn Any).downcast_mut::<Vec<T>>() {
+            self.outputs.push((npc, Output::Command { queue, index: commands.len() }));
+            commands.push(command);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Every actor as others see it, and the spatial index over them.
+
+use std::num::NonZeroU32;
+
+use glam::{IVec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::actor::Actor;
+use crate::grid::{Grid, cell_of};
+use crate::space::Up;
+use crate::threat::Standing;
+use crate::time::Time;
+
+/// Over twice the usual aggro radius, so that a look around touches four cells at most.
+const VISITOR_CELL_METRES: f32 = 32.0;
+/// NPCs crowd more than players do.
+const NPC_CELL_METRES: f32 = 16.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Life {
+    Alive,
+    Dead,
+    /// Removed. The slot rests for a while, so that late events can still name its actor.
+    Gone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Part {
+    Npc,
+    Player,
+    /// Any other actor with no mind here, such as a pet or a turret of the host's.
+    Other,
+}
+
+/// What the host has said of a source, and who holds it. Most actors have none of it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Marks {
+    pub multiplier: Option<f64>,
+    pub standing: Standing,
+    /// To whom, what share, and until when.
+    pub redirect: Option<(Actor, f64, Time)>,
+    /// The last player that it hurt, and when.
+    pub hurt_player: Option<(Actor, Time)>,
+    /// The slots of the NPCs that have it on their table or as their target, in order.
+    #[serde(skip)]
+    pub holders: Vec<u32>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub generation: NonZeroU32,
+    pub life: Life,
+    pub part: Part,
+    /// The host knows where it is.
+    pub present: bool,
+    /// As of this tick for a visitor; for an NPC, as of its last change of cell.
+    pub at: Vec3,
+    #[serde(skip)]
+    pub faction: u32,
+    #[serde(skip)]
+    pub profile: u32,
+    /// One more than its place in its grid.
+    #[serde(skip)]
+    place: Option<NonZeroU32>,
+    pub marks: Option<Box<Marks>>,
+}
+
+impl Record {
+    pub fn new(generation: NonZeroU32, part: Part, faction: u32) -> Record {
+        let (life, at) = (Life::Alive, Vec3::ZERO);
+        Record { generation, life, part, present: false, at, faction, profile: 0, place: None, marks: None }
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.marks.as_ref().map_or(Standing::Normal, |marks| marks.standing)
+    }
+
+    pub fn holders(&self) -> &[u32] {
+        self.marks.as_ref().map_or(&[], |marks| &marks.holders)
+    }
+}
+
+pub(crate) struct Roster {
+    pub records: Vec<Record>,
+    /// The living actors that are not NPCs.
+    pub visitors: Grid,
+    /// The living NPCs, a grid to each faction, so that a look for enemies never wades through friends.
+    pub layers: Vec<(u32, Grid)>,
+    npc_cell_size: f32,
+    npc_cells_per_unit: f32,
+    up: Up,
+}
+
+impl Roster {
+    pub fn new(units_per_metre: f32, up: Up) -> Roster {
+        let (visitors, npc_cell_size) =
+            (Grid::new(VISITOR_CELL_METRES * units_per_metre), NPC_CELL_METRES * units_per_metre);
+        Roster {
+            records: vec![],
+            visitors,
+            layers: vec![],
+            npc_cell_size,
+            npc_cells_per_unit: npc_cell_size.recip(),
+            up,
+        }
+    }
+
+    #[inline]
+    pub fn actor(&self, slot: u32) -> Actor {
+        Actor(slot, self.records[slot as usize].generation)
+    }
+
+    #[inline]
+    pub fn get(&self, actor: Actor) -> Option<&Record> {
+        self.records.get(actor.slot()).filter(|record| record.generation == actor.1)
+    }
+
+    #[inline]
+    pub fn living(&self, actor: Actor) -> Option<&Record> {
+        self.get(actor).filter(|record| record.life == Life::Alive)
+    }
+
+    pub fn marks(&mut self, actor: Actor) -> Option<&mut Marks> {
+        self.living(actor)?;
+        Some(self.records[actor.slot()].marks.get_or_insert_default())
+    }
+
+    /// Notes that an NPC has this actor on its table or as its target.
+    pub fn hold(&mut self, actor: Actor, holder: u32) {
+        if self.get(actor).is_some() {
+            let holders = &mut self.records[actor.slot()].marks.get_or_insert_default().holders;
+            if let Err(place) = holders.binary_search(&holder) {
+                holders.insert(place, holder);
+            }
+        }
+    }
+
+    pub fn release(&mut self, actor: Actor, holder: u32) {
+        if let Some(Ok(place)) = self.get(actor).map(|record| record.holders().binary_search(&holder)) {
+            self.records[actor.slot()].marks.get_or_insert_default().holders.remove(place);
+        }
+    }
+
+    #[inline]
+    pub fn npc_cell(&self, at: Vec3) -> IVec2 {
+        cell_of(self.up.flatten(at), self.npc_cells_per_unit)
+    }
+
+    /// Says where an actor is, and puts it in the index if it is alive.
+    pub fn place(&mut self, slot: u32, at: Vec3) {
+        let (record, flat) = (&mut self.records[slot as usize], self.up.flatten(at));
+        (record.at, record.present) = (at, true);
+        match record.place {
+            Some(place) => self.grid(slot).move_to(place.get() - 1, flat),
+            None if record.life == Life::Alive => {
+                self.records[slot as usize].place = NonZeroU32::new(self.grid(slot).insert(slot, flat) + 1);
+            }
+            None => {}
+        }
+    }
+
+    pub fn unindex(&mut self, slot: u32) {
+        if let Some(place) = self.records[slot as usize].place.take() {
+            self.grid(slot).remove(place.get() - 1);
+        }
+    }
+
+    pub fn set_faction(&mut self, slot: u32, faction: u32) {
+        self.unindex(slot);
+        let record = &mut self.records[slot as usize];
+        record.faction = faction;
+        if let Some(at) = record.present.then_some(record.at) {
+            self.place(slot, at);
+        }
+    }
+
+    /// The living NPCs that may be within `reach` of a place, in slot order.
+    pub fn npcs_near(&self, at: glam::Vec2, reach: f32, found: &mut Vec<u32>) {
+        found.clear();
+        self.layers.iter().for_each(|(_, grid)| grid.near(at, reach, |slot| found.push(slot)));
+        found.sort_unstable();
+    }
+
+    fn grid(&mut self, slot: u32) -> &mut Grid {
+        let Record { part, faction, .. } = self.records[slot as usize];
+        if part != Part::Npc {
+            return &mut self.visitors;
+        }
+        let layer = self.layers.iter().position(|&(each, _)| each == faction).unwrap_or_else(|| {
+            self.layers.push((faction, Grid::new(self.npc_cell_size)));
+            self.layers.len() - 1
+        });
+        &mut self.layers[layer].1
+    }
+}

@@ -1,0 +1,90 @@
+//! The host's queries, asked by handle. This is what frees nodes from the host's types.
+
+use std::any::{Any, TypeId};
+
+use crate::actor::Actor;
+use crate::faction::Attitude;
+use crate::host::{Data, Host};
+use crate::reference::Ability;
+
+/// Callers check that a handle is current.
+pub(crate) trait Senses {
+    fn position(&self, actor: Actor) -> Option<[f32; 3]>;
+    fn radius(&self, actor: Actor) -> f32;
+    fn health(&self, actor: Actor) -> f64;
+    fn can_reach(&self, npc: Actor, to: [f32; 3]) -> Option<bool>;
+    fn walkable(&self, near: [f32; 3]) -> Option<[f32; 3]>;
+    fn is_ready(&self, npc: Actor, ability: &Ability) -> bool;
+    fn can_sense(&self, npc: Actor, other: Actor) -> bool;
+    fn has_line_of_sight(&self, npc: Actor, other: Actor) -> bool;
+    fn can_attack(&self, npc: Actor, other: Actor) -> bool;
+    fn attitude(&self, of: Actor, toward: Actor) -> Option<Attitude>;
+    fn data(&self, actor: Actor, wanted: TypeId) -> Option<&dyn Any>;
+}
+
+pub(crate) struct Lent<'a, H: Host + ?Sized> {
+    pub host: &'a H,
+    pub ids: &'a [Option<H::Id>],
+}
+
+impl<H: Host + ?Sized> Lent<'_, H> {
+    #[inline]
+    fn id(&self, actor: Actor) -> Option<H::Id> {
+        *self.ids.get(actor.slot())?
+    }
+
+    #[inline]
+    fn pair(&self, a: Actor, b: Actor) -> Option<(H::Id, H::Id)> {
+        self.id(a).zip(self.id(b))
+    }
+}
+
+impl<H: Host + ?Sized> Senses for Lent<'_, H> {
+    #[inline]
+    fn position(&self, actor: Actor) -> Option<[f32; 3]> {
+        self.host.position(self.id(actor)?)
+    }
+
+    fn radius(&self, actor: Actor) -> f32 {
+        self.id(actor).map_or(0.0, |id| self.host.radius(id))
+    }
+
+    fn health(&self, actor: Actor) -> f64 {
+        self.id(actor).map_or(0.0, |id| self.host.health(id))
+    }
+
+    fn can_reach(&self, npc: Actor, to: [f32; 3]) -> Option<bool> {
+        self.host.can_reach(self.id(npc)?, to)
+    }
+
+    fn walkable(&self, near: [f32; 3]) -> Option<[f32; 3]> {
+        self.host.walkable(near)
+    }
+
+    fn is_ready(&self, npc: Actor, ability: &Ability) -> bool {
+        self.id(npc).is_some_and(|id| self.host.is_ready(id, ability))
+    }
+
+    fn can_sense(&self, npc: Actor, other: Actor) -> bool {
+        self.pair(npc, other).is_some_and(|(npc, other)| self.host.can_sense(npc, other))
+    }
+
+    fn has_line_of_sight(&self, npc: Actor, other: Actor) -> bool {
+        self.pair(npc, other).is_some_and(|(npc, other)| self.host.has_line_of_sight(npc, other))
+    }
+
+    fn can_attack(&self, npc: Actor, other: Actor) -> bool {
+        self.pair(npc, other).is_some_and(|(npc, other)| self.host.can_attack(npc, other))
+    }
+
+    fn attitude(&self, of: Actor, toward: Actor) -> Option<Attitude> {
+        let attitudes = self.host.attitudes()?;
+        self.pair(of, toward).and_then(|(of, toward)| attitudes.attitude(of, toward))
+    }
+
+    fn data(&self, actor: Actor, wanted: TypeId) -> Option<&dyn Any> {
+        let mut data = Data { wanted, found: None };
+        self.host.lend(self.id(actor)?, &mut data);
+        data.found
+    }
+}

@@ -1,0 +1,124 @@
+//! One think, from upkeep to the settling of the NPC's state.
+
+use super::agent::NpcAgent;
+use super::{Context, Effect, Interrupt, NodeState, Npc, Output, Pace, Program};
+use crate::event::NpcState;
+use crate::settings::Engine;
+use crate::space::finite;
+use crate::tree::{Beat, Run, Scratch};
+
+/// An NPC's place in its tree, and its nodes' states.
+pub(crate) struct Mind {
+    pub run: Run,
+    pub states: Box<[Box<dyn NodeState>]>,
+}
+
+impl Mind {
+    pub fn new(program: &Program, engine: Engine) -> Mind {
+        let run = match engine {
+            _ if program.outline.is_empty() => Run::default(),
+            Engine::Flat => Run::flat(&program.tree),
+            Engine::Bonsai => Run::bonsai(&program.tree),
+        };
+        Mind { run, states: program.states.iter().map(|plan| (plan.make)()).collect() }
+    }
+
+    /// The outline items of the nodes that have started and not ended, from the root down.
+    pub fn active_items(&self, program: &Program) -> Vec<u32> {
+        let nodes = if program.outline.is_empty() { Vec::new() } else { self.run.active(&program.tree) };
+        nodes.into_iter().filter_map(|node| program.items[node as usize]).collect()
+    }
+
+    /// `at` is where the host says the NPC is, and `beat` its latest scheduled think.
+    #[inline]
+    pub fn think(&mut self, cx: &mut Context, scratch: &mut Scratch, at: [f32; 3], beat: i64) {
+        let beat = Beat { at: beat, woken: std::mem::take(&mut cx.npc.woken) };
+        cx.locate(at);
+        if cx.npc.wary || !cx.npc.state.is_peaceful() {
+            cx.upkeep();
+            if cx.is_stuck() && !cx.npc.order.is_some_and(|order| order.homing) {
+                self.reset(cx, scratch);
+            }
+        }
+        if cx.world.awake.is_some() || cx.world.full_pace.is_some() {
+            let pace = due_pace(cx);
+            if pace != cx.npc.pace {
+                cx.effect(Effect::Pace(pace));
+            }
+            if pace == Pace::Asleep {
+                self.halt(cx, scratch, Interrupt::Sleep);
+                return cx.settle();
+            }
+        }
+        let program = &*cx.profile.program;
+        if program.outline.is_empty() {
+            cx.npc.interrupt = None;
+        } else {
+            self.run.think(
+                &program.tree,
+                scratch,
+                &mut NpcAgent { program, states: &mut self.states, cx },
+                beat,
+            );
+        }
+        cx.settle();
+    }
+
+    /// Aborts all that runs, with any move or ability that no task owns.
+    pub fn halt(&mut self, cx: &mut Context, scratch: &mut Scratch, why: Interrupt) {
+        let program = &*cx.profile.program;
+        cx.npc.interrupt = Some(why);
+        if !program.outline.is_empty() {
+            self.run.halt(&program.tree, scratch, &mut NpcAgent { program, states: &mut self.states, cx });
+        }
+        cx.npc.interrupt = None;
+        cx.drop_requests();
+    }
+
+    /// Aborts all that runs, teleports the NPC home and resets it.
+    pub fn reset(&mut self, cx: &mut Context, scratch: &mut Scratch) {
+        self.halt(cx, scratch, Interrupt::Reset);
+        cx.teleport_home();
+        cx.reset();
+        NpcAgent { program: &cx.profile.program, states: &mut self.states, cx }.catch_up();
+    }
+}
+
+fn due_pace(cx: &Context) -> Pace {
+    let npc: &Npc = cx.npc;
+    if npc.wary || !npc.state.is_peaceful() {
+        Pace::Full
+    } else {
+        cx.world.pace_at(npc.at, || npc.route().is_none())
+    }
+}
+
+impl Context<'_> {
+    /// Notes where the host says the NPC is. Nonsense leaves it where it was.
+    #[inline]
+    pub(crate) fn locate(&mut self, at: [f32; 3]) {
+        let Some(at) = finite(at).filter(|&at| at != self.npc.at) else { return };
+        self.npc.at = at;
+        let cell = self.world.roster.npc_cell(at);
+        if cell != self.npc.cell {
+            self.npc.cell = cell;
+            self.output(Output::ChangedCell(at));
+        }
+    }
+
+    /// Asks the host where the NPC is, outside a think.
+    pub(crate) fn relocate(&mut self) {
+        self.position_of(self.me()).into_iter().for_each(|at| self.locate(at));
+    }
+
+    /// Decides between `Idle` and `Patrol`, only now, so that going from task to task makes no flicker.
+    #[inline]
+    fn settle(&mut self) {
+        if self.profile.chooses_target && self.npc.target.is_some_and(|target| !self.is_alive(target)) {
+            self.set_target(None);
+        }
+        if self.npc.state.is_peaceful() {
+            self.set_state(if self.patrolled { NpcState::Patrol } else { NpcState::Idle });
+        }
+    }
+}

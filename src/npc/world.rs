@@ -1,0 +1,115 @@
+//! All that a think may read besides its own NPC and the host.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::{Interest, Pace, Program, Roster};
+use crate::definition::{Definition, PatrolMode};
+use crate::event::EventFilter;
+use crate::faction::{Attitude, FactionTable};
+use crate::leash::LeashRules;
+use crate::scaling::Difficulty;
+use crate::space::Up;
+use crate::threat::ThreatRules;
+use crate::time::Time;
+
+pub(crate) struct World {
+    pub now: Time,
+    pub units_per_metre: f32,
+    pub up: Up,
+    pub height_tolerance: f32,
+    pub events: EventFilter,
+    pub record: bool,
+    pub host_has_attitudes: bool,
+    pub difficulty: Difficulty,
+    /// One for each of the content's definitions, in the same order.
+    pub profiles: Vec<Profile>,
+    pub roster: Roster,
+    pub factions: Factions,
+    /// Where NPCs think at full pace, and where they are awake at all. `None` is everywhere.
+    pub full_pace: Option<Interest>,
+    pub awake: Option<Interest>,
+    /// The names of the states, as the `NpcState` key holds them.
+    pub state_names: [Arc<str>; 6],
+}
+
+impl World {
+    /// The pace of a peaceful NPC at this place.
+    #[inline]
+    pub fn pace_at(&self, at: Vec3, may_sleep: impl FnOnce() -> bool) -> Pace {
+        let is_cold =
+            |zone: &Option<Interest>| zone.as_ref().is_some_and(|zone| !zone.is_warm(self.up.flatten(at)));
+        if self.full_pace.is_some() && !is_cold(&self.full_pace) {
+            Pace::Full
+        } else if is_cold(&self.awake) && may_sleep() {
+            Pace::Asleep
+        } else if self.full_pace.is_some() {
+            Pace::Slow
+        } else {
+            Pace::Full
+        }
+    }
+}
+
+/// A definition with every default filled in, in the director's units.
+pub(crate) struct Profile {
+    pub definition: Arc<Definition>,
+    pub program: Arc<Program>,
+    pub threat: ThreatRules,
+    pub leash: LeashRules,
+    pub aggro_radius: f32,
+    pub roam_radius: f32,
+    pub patrol: PatrolMode,
+    /// Nanoseconds.
+    pub think_interval: i64,
+    /// A node of its tree sets its target, and threat does not.
+    pub chooses_target: bool,
+}
+
+/// Factions by number. Zero is "no faction".
+pub(crate) struct Factions {
+    names: Vec<Arc<str>>,
+    numbers: FxHashMap<Arc<str>, u32>,
+    exceptions: FxHashMap<(u32, u32), Attitude>,
+}
+
+impl Factions {
+    pub fn new() -> Factions {
+        Factions { names: Vec::new(), numbers: FxHashMap::default(), exceptions: FxHashMap::default() }
+    }
+
+    pub fn set_table(&mut self, table: &FactionTable) {
+        self.exceptions.clear();
+        for (of, toward, attitude) in table.iter() {
+            let pair = (self.number(Some(of)), self.number(Some(toward)));
+            self.exceptions.insert(pair, attitude);
+        }
+    }
+
+    pub fn number(&mut self, name: Option<&str>) -> u32 {
+        let Some(name) = name else { return 0 };
+        if let Some(&number) = self.numbers.get(name) {
+            return number;
+        }
+        let name: Arc<str> = name.into();
+        self.names.push(name.clone());
+        self.numbers.insert(name, self.names.len() as u32);
+        self.names.len() as u32
+    }
+
+    pub fn name(&self, number: u32) -> Option<&Arc<str>> {
+        self.names.get(number.checked_sub(1)? as usize)
+    }
+
+    #[inline]
+    pub fn attitude(&self, of: u32, toward: u32) -> Attitude {
+        let usual = Attitude::usual((of != 0).then_some(of), (toward != 0).then_some(toward));
+        if self.exceptions.is_empty() {
+            usual
+        } else {
+            self.exceptions.get(&(of, toward)).copied().unwrap_or(usual)
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! The sandbox's world, and what happens in it between thinks.
+
+use std::any::Any;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::body::{Body, Cast};
+use super::paths::Paths;
+use crate::content::{AbilitySpec, Scenario};
+use crate::{Director, Error, Goal, Progress, Time};
+
+pub(super) const NPC_HEALTH: f64 = 100.0;
+pub(super) const METRES_A_SECOND: f32 = 6.0;
+
+/// A scripted hit or heal that comes again and again.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Routine {
+    pub from: u32,
+    pub to: u32,
+    pub amount: f64,
+    pub heals: bool,
+    pub every: f64,
+    pub next: Time,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Game {
+    pub now: Time,
+    /// By id. Ids are never reused, so an event can always be given its names.
+    pub bodies: Vec<Body>,
+    /// How many bodies each spawner has named.
+    pub numbered: BTreeMap<String, u64>,
+    pub routines: Vec<Routine>,
+    /// Spawned bodies that have died, each with when it is cleared away.
+    pub corpses: VecDeque<(Time, u32)>,
+    /// Whether each body may be walking or casting, so that a tick can skip the rest.
+    #[serde(skip)]
+    pub busy: Vec<bool>,
+    #[serde(skip)]
+    ids: BTreeMap<Arc<str>, u32>,
+    #[serde(skip)]
+    pub paths: Paths,
+    #[serde(skip)]
+    pub scenario: Arc<Scenario>,
+    #[serde(skip)]
+    pub lent: Vec<(Option<u32>, Box<dyn Any + Send + Sync>)>,
+    /// The commands that nodes have sent since the log last looked.
+    #[serde(skip)]
+    pub commands: Vec<(u32, &'static str)>,
+}
+
+impl Game {
+    pub fn new(scenario: &Arc<Scenario>) -> Game {
+        Game {
+            now: Time::ZERO,
+            bodies: Vec::new(),
+            numbered: BTreeMap::new(),
+            routines: Vec::new(),
+            corpses: VecDeque::new(),
+            busy: Vec::new(),
+            ids: BTreeMap::new(),
+            paths: Paths::new(scenario),
+            scenario: scenario.clone(),
+            lent: Vec::new(),
+            commands: Vec::new(),
+        }
+    }
+
+    /// Fills in what a save leaves out.
+    pub fn restored(self, scenario: &Arc<Scenario>) -> Game {
+        let Game { now, bodies, numbered, routines, corpses, .. } = self;
+        let mut game = Game { now, numbered, routines, corpses, ..Game::new(scenario) };
+        bodies.into_iter().for_each(|body| _ = game.add(body));
+        game
+    }
+
+    pub fn body(&self, name: &str, at: Vec3) -> Body {
+        let speed = METRES_A_SECOND * self.scenario.units_per_metre;
+        Body { name: name.into(), at, speed, health: NPC_HEALTH, max_health: NPC_HEALTH, ..Body::default() }
+    }
+
+    pub fn add(&mut self, body: Body) -> u32 {
+        let id = self.bodies.len() as u32;
+        self.ids.insert(body.name.clone(), id);
+        self.bodies.push(body);
+        self.busy.push(true);
+        id
+    }
+
+    /// Undoes the last [`Game::add`].
+    pub fn take_back(&mut self, id: u32) {
+        self.ids.retain(|_, each| *each != id);
+        self.bodies.truncate(id as usize);
+        self.busy.truncate(id as usize);
+    }
+
+    pub fn id(&self, name: &str) -> Option<u32> {
+        self.ids.get(name).copied()
+    }
+
+    pub fn require(&self, name: &str) -> Result<u32, Error> {
+        self.id(name).ok_or_else(|| Error::unknown("actor", name, self.ids.keys().map(|name| &**name)))
+    }
+
+    pub fn living(&mut self, id: u32) -> Option<&mut Body> {
+        self.bodies.get_mut(id as usize).filter(|body| !(body.gone || body.dead))
+    }
+
+    pub fn ability(&self, tag: &str) -> AbilitySpec {
+        self.scenario.abilities.get(tag).copied().unwrap_or_default()
+    }
+
+    /// Moves every body on by `dt` seconds, and lands the abilities and routines that are due.
+    pub fn step(&mut self, dt: f32, director: &mut Director<u32>) {
+        for id in 0..self.bodies.len() as u32 {
+            if self.busy[id as usize] {
+                if let Some((ticket, progress)) = self.stride(id, dt) {
+                    director.report_progress(ticket, progress);
+                }
+                self.finish_casts(id, director);
+                let body = &self.bodies[id as usize];
+                self.busy[id as usize] = body.walk.is_some() || !body.casts.is_empty();
+            }
+        }
+        for index in 0..self.routines.len() {
+            let routine = self.routines[index];
+            if routine.next <= self.now && self.living(routine.from).is_some() {
+                self.routines[index].next = routine.next.after(routine.every).max(self.now);
+                let act = if routine.heals { Game::heal } else { Game::strike };
+                act(self, routine.from, routine.to, routine.amount, director);
+            }
+        }
+        let is_alive = |id: u32| self.bodies.get(id as usize).is_some_and(|body| !(body.dead || body.gone));
+        self.routines.retain(|routine| is_alive(routine.from) && is_alive(routine.to));
+        while let Some(&(_, id)) = self.corpses.front().filter(|&&(until, _)| until <= self.now) {
+            self.corpses.pop_front();
+            self.remove(id, director);
+        }
+    }
+
+    /// Walks one body. Returns an NPC's ticket when its move ends.
+    pub fn stride(&mut self, id: u32, dt: f32) -> Option<(crate::Ticket, Progress)> {
+        let goal = match self.bodies[id as usize].walk.as_ref()?.goal {
+            Goal::Point(point) => Some(point.into()),
+            Goal::Actor(quarry) => {
+                self.bodies.get(quarry as usize).filter(|body| !body.gone).map(|body| body.at)
+            }
+        };
+        let Body { walk, at, speed, .. } = &mut self.bodies[id as usize];
+        let ongoing = walk.as_mut()?;
+        let stride = *speed * dt * ongoing.order.map_or(1.0, |order| order.speed_factor);
+        let progress =
+            goal.map_or(Progress::Failed, |goal| ongoing.advance(at, goal, stride, &mut self.paths));
+        Some((walk.take_if(|_| !progress.is_live())?.order?.ticket, progress))
+    }
+
+    fn finish_casts(&mut self, id: u32, director: &mut Director<u32>) {
+        while let Some(index) =
+            self.bodies[id as usize].casts.iter().position(|cast| cast.ends_at <= self.now)
+        {
+            let cast = self.bodies[id as usize].casts.remove(index);
+            director.report_progress(cast.ticket, Progress::Done);
+            if let Some((target, damage)) = self.land(id, &cast) {
+                self.strike(id, target, damage, director);
+            }
+        }
+    }
+
+    /// Starts an ability's cooldown. Returns whom it hurts, and how much.
+    pub fn land(&mut self, id: u32, cast: &Cast) -> Option<(u32, f64)> {
+        let (spec, body) = (self.ability(&cast.tag), &mut self.bodies[id as usize]);
+        body.abilities.iter_mut().find(|(tag, _)| *tag == cast.tag)?.1 = self.now.after(spec.cooldown);
+        cast.target.zip(
+            Some((spec.damage + spec.power * body.attack_power).min(f64::MAX)).filter(|&damage| damage > 0.0),
+        )
+    }
+
+    /// Takes health from a living body. Returns whether that kills it.
+    pub fn hurt(&mut self, id: u32, amount: f64) -> Option<bool> {
+        let body = self.living(id)?;
+        body.health = (body.health - if body.invulnerable { 0.0 } else { amount }).max(0.0);
+        Some(body.health <= 0.0 && self.fell(id))
+    }
+
+    /// Returns false if it was not alive.
+    pub fn fell(&mut self, id: u32) -> bool {
+        let Some(body) = self.living(id) else { return false };
+        (body.health, body.dead, body.walk) = (0.0, true, None);
+        true
+    }
+
+    pub fn strike(&mut self, from: u32, to: u32, amount: f64, director: &mut Director<u32>) {
+        let Some(killed) = self.hurt(to, amount) else { return };
+        director.report_damage(from, to, amount);
+        if killed {
+            director.report_death(self, to, Some(from));
+        }
+    }
+
+    pub fn heal(&mut self, from: u32, to: u32, amount: f64, director: &mut Director<u32>) {
+        let Some(body) = self.living(to) else { return };
+        let restored = amount.min(body.max_health - body.health);
+        body.health += restored;
+        director.report_heal(from, to, restored);
+    }
+
+    pub fn remove(&mut self, id: u32, director: &mut Director<u32>) {
+        director.remove(self, id);
+        crate::Host::despawn(self, id);
+    }
+}

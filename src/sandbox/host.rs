@@ -1,0 +1,172 @@
+//! The sandbox as a host.
+
+use glam::Vec3;
+
+use super::body::{Body, Cast, Walk};
+use super::game::{Game, METRES_A_SECOND, NPC_HEALTH};
+use crate::prelude::*;
+use crate::{Command, Data, Loadout, Spawn, Spawned};
+
+impl Game {
+    fn present(&self, id: u32) -> Option<&Body> {
+        self.bodies.get(id as usize).filter(|body| !body.gone)
+    }
+
+    fn change(&mut self, id: u32, change: impl FnOnce(&mut Body)) {
+        self.bodies.get_mut(id as usize).map(change);
+    }
+}
+
+impl Movement for Game {
+    type Id = u32;
+
+    fn position(&self, actor: u32) -> Option<[f32; 3]> {
+        self.present(actor).map(|body| body.at.into())
+    }
+
+    fn start_move(&mut self, npc: u32, order: &Move<u32>) -> Progress {
+        let Some(body) = self.living(npc) else { return Progress::Failed };
+        body.walk = Some(Walk::new(order.goal, Some(*order)));
+        self.busy[npc as usize] = true;
+        self.stride(npc, 0.0).map_or(Progress::Underway, |(_, progress)| progress)
+    }
+
+    fn stop(&mut self, npc: u32) {
+        self.change(npc, |body| body.walk = None);
+    }
+
+    fn teleport(&mut self, npc: u32, to: [f32; 3]) {
+        self.change(npc, |body| {
+            body.at = to.into();
+            body.walk = body
+                .walk
+                .take()
+                .map(|walk| Walk::new(walk.goal, walk.order))
+                .filter(|walk| walk.order.is_some());
+        });
+    }
+
+    fn face(&mut self, npc: u32, degrees: f32) {
+        self.change(npc, |body| body.facing = degrees);
+    }
+
+    fn radius(&self, actor: u32) -> f32 {
+        self.present(actor).map_or(0.0, |body| body.radius)
+    }
+
+    fn can_reach(&self, npc: u32, to: [f32; 3]) -> Option<bool> {
+        let up = self.paths.up;
+        self.present(npc).map(|body| self.paths.connects(up.flatten(body.at), up.flatten(to.into())))
+    }
+
+    fn walkable(&self, near: [f32; 3]) -> Option<[f32; 3]> {
+        let ground = self.paths.up.flatten(Vec3::from(near));
+        (!self.paths.is_blocked(ground)).then(|| self.paths.up.level(ground).into())
+    }
+}
+
+impl Abilities for Game {
+    fn activate(&mut self, npc: u32, activation: &Activation<u32>, reports: &mut Reports<u32>) -> Progress {
+        let Activation { ticket, ref ability, target } = *activation;
+        if !self.is_ready(npc, ability) {
+            return Progress::Failed;
+        }
+        let ends_at = self.now.after(self.ability(ability.tag()).duration);
+        let cast = Cast { ticket, tag: ability.tag().into(), target, ends_at };
+        if ends_at > self.now {
+            self.change(npc, |body| body.casts.push(cast));
+            self.busy[npc as usize] = true;
+            return Progress::Underway;
+        }
+        if let Some((target, damage)) = self.land(npc, &cast)
+            && let Some(killed) = self.hurt(target, damage)
+        {
+            reports.damage(npc, target, damage);
+            killed.then(|| reports.death(target, Some(npc)));
+        }
+        Progress::Done
+    }
+
+    fn cancel(&mut self, npc: u32, ticket: Ticket) {
+        self.change(npc, |body| body.casts.retain(|cast| cast.ticket != ticket));
+    }
+
+    fn is_ready(&self, npc: u32, ability: &Ability) -> bool {
+        self.present(npc).is_some_and(|body| {
+            body.abilities.iter().any(|(tag, ready_at)| **tag == *ability.tag() && *ready_at <= self.now)
+                && body.casts.iter().all(|cast| *cast.tag != *ability.tag())
+        })
+    }
+}
+
+impl Host for Game {
+    fn has_line_of_sight(&self, npc: u32, other: u32) -> bool {
+        let ground = |id| self.present(id).map(|body| self.paths.up.flatten(body.at));
+        ground(npc).zip(ground(other)).is_some_and(|(from, to)| self.paths.is_clear(from, to))
+    }
+
+    fn can_attack(&self, _: u32, other: u32) -> bool {
+        self.present(other).is_some_and(|body| !body.invulnerable)
+    }
+
+    fn health(&self, actor: u32) -> f64 {
+        self.present(actor)
+            .filter(|body| body.max_health > 0.0)
+            .map_or(0.0, |body| body.health / body.max_health)
+    }
+
+    fn restore_health(&mut self, npc: u32, share: f64) {
+        self.living(npc)
+            .into_iter()
+            .for_each(|body| body.health = (body.health + share * body.max_health).min(body.max_health));
+    }
+
+    fn equip(&mut self, npc: u32, loadout: &Loadout) {
+        let (share, usual_speed) = (self.health(npc), METRES_A_SECOND * self.scenario.units_per_metre);
+        self.change(npc, |body| {
+            let max_health =
+                loadout.attribute("health").unwrap_or(loadout.scaling.effective_health(NPC_HEALTH)).max(0.0);
+            if max_health != body.max_health {
+                (body.max_health, body.health) = (max_health, share * max_health);
+            }
+            body.attack_power = loadout.attribute("attack_power").unwrap_or(0.0);
+            body.speed =
+                loadout.attribute("speed").map_or(usual_speed, |speed| speed.clamp(0.0, 1e12) as f32);
+            body.radius =
+                loadout.attribute("radius").map_or(body.radius, |radius| radius.clamp(0.0, 1e12) as f32);
+            let known = |tag: &str| body.abilities.iter().find(|(each, _)| **each == *tag).cloned();
+            body.abilities = loadout
+                .definition
+                .abilities()
+                .map(|tag| known(tag).unwrap_or((tag.into(), Time::ZERO)))
+                .collect();
+        });
+    }
+
+    fn spawn(&mut self, request: &Spawn<u32>) -> Spawned<u32> {
+        let maker =
+            request.spawner.or(request.definition.map(|definition| definition.name())).unwrap_or_default();
+        let name = loop {
+            let number = self.numbered.entry(maker.into()).or_default();
+            *number += 1;
+            let name = format!("{maker}#{number}");
+            if self.id(&name).is_none() {
+                break name;
+            }
+        };
+        Spawned::Created(self.add(Body { facing: request.facing, ..self.body(&name, request.at.into()) }))
+    }
+
+    fn despawn(&mut self, actor: u32) {
+        self.change(actor, |body| *body = Body { name: body.name.clone(), gone: true, ..Body::default() });
+    }
+
+    fn lend<'a>(&'a self, actor: u32, data: &mut Data<'a>) {
+        let offered = self.lent.iter().filter(|(owner, _)| owner.is_none_or(|owner| owner == actor));
+        offered.for_each(|(_, value)| data.offer_any(&**value));
+    }
+
+    fn command(&mut self, npc: u32, command: &Command<u32>, _: &mut Reports<u32>) {
+        self.commands.push((npc, command.type_name()));
+    }
+}

@@ -1,0 +1,190 @@
+//! What has happened in a sandbox, by name.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::body::Body;
+use super::narrator::Narrator;
+use crate::{AbilityPhase, Event, EventKind, NpcState, NpcView};
+
+const TOTALS: [&str; 10] = [
+    "spawns",
+    "despawns",
+    "deaths",
+    "pulls",
+    "targets",
+    "abilities",
+    "emits",
+    "leashes",
+    "resets",
+    "rewards",
+];
+
+/// One thing that happened in a [`Sandbox`](super::Sandbox). It serialises as a line of
+/// `aggro run --format jsonl` does.
+#[derive(Clone, Debug, Serialize)]
+pub struct Entry {
+    pub(super) t: f64,
+    #[serde(flatten)]
+    pub(super) what: What,
+    #[serde(flatten)]
+    pub(super) subject: Option<Subject>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Subject {
+    Npc(Arc<str>),
+    Who(Arc<str>),
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub(super) enum What {
+    Probe(Box<Probe>),
+    Step {
+        text: String,
+    },
+    Command {
+        name: &'static str,
+    },
+    #[serde(untagged)]
+    Director(EventKind<Arc<str>>),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Probe {
+    pub at: [f32; 3],
+    pub health: f64,
+    pub max_health: f64,
+    #[serde(flatten)]
+    pub mind: Option<ProbedMind>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct ProbedMind {
+    pub state: NpcState,
+    pub target: Option<Arc<str>>,
+    #[serde(serialize_with = "as_map")]
+    pub threat: Vec<(Arc<str>, f64)>,
+    attack_power: f64,
+    facing: f32,
+}
+
+fn as_map<S: Serializer>(pairs: &[(Arc<str>, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}
+
+impl Probe {
+    pub fn new(body: &Body, npc: Option<NpcView<u32>>, bodies: &[Body]) -> Probe {
+        let name = |id: u32| bodies[id as usize].name.clone();
+        let mind = npc.map(|npc| ProbedMind {
+            state: npc.state(),
+            target: npc.target().map(name),
+            threat: npc.threat().iter().map(|entry| (name(entry.source), entry.value)).collect(),
+            attack_power: body.attack_power,
+            facing: body.facing,
+        });
+        Probe { at: body.at.into(), health: body.health, max_health: body.max_health, mind }
+    }
+}
+
+impl Entry {
+    /// When, in seconds.
+    pub fn time(&self) -> f64 {
+        self.t
+    }
+
+    /// To whom, unless it is a step of the script.
+    pub fn who(&self) -> Option<&str> {
+        self.subject.as_ref().map(|(Subject::Npc(name) | Subject::Who(name))| &**name)
+    }
+
+    /// The director's event, with names for ids, if it is one.
+    pub fn event(&self) -> Option<&EventKind<Arc<str>>> {
+        if let What::Director(kind) = &self.what { Some(kind) } else { None }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Log {
+    #[serde(skip)]
+    pub keeps_entries: bool,
+    #[serde(skip)]
+    pub entries: Vec<Entry>,
+    narrator: Narrator,
+    /// In the order of [`TOTALS`].
+    totals: Vec<u64>,
+}
+
+impl Log {
+    pub fn new(keeps_entries: bool, longest_name: usize) -> Log {
+        Log { keeps_entries, entries: Vec::new(), narrator: Narrator::new(longest_name), totals: Vec::new() }
+    }
+
+    pub fn event(&mut self, t: f64, event: Event<u32>, bodies: &[Body]) {
+        self.count(&event.kind);
+        if !self.keeps_entries {
+            return;
+        }
+        let name = |id: u32| bodies[id as usize].name.clone();
+        let anyone = matches!(event.kind, EventKind::Death { .. } | EventKind::Reward { .. });
+        let subject = Some(if anyone { Subject::Who } else { Subject::Npc }(name(event.actor)));
+        let named = event.kind.map_ids(|id| Some(name(id)));
+        self.entries.extend(named.map(|kind| Entry { t, what: What::Director(kind), subject }));
+    }
+
+    pub fn step(&mut self, t: f64, text: &str) {
+        self.push(t, What::Step { text: text.into() }, None);
+    }
+
+    pub fn command(&mut self, t: f64, npc: &Arc<str>, type_name: &'static str) {
+        let name = type_name.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(type_name);
+        self.push(t, What::Command { name }, Some(Subject::Npc(npc.clone())));
+    }
+
+    pub fn probe(&mut self, t: f64, body: &Body, probe: Probe) {
+        self.push(t, What::Probe(Box::new(probe)), Some(Subject::Who(body.name.clone())));
+    }
+
+    pub fn trace(&self) -> String {
+        self.narrator.clone().tell(&self.entries, true)
+    }
+
+    pub fn drain_trace(&mut self, is_over: bool) -> String {
+        let text = self.narrator.tell(&self.entries, is_over);
+        self.entries.clear();
+        text
+    }
+
+    pub fn totals(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        TOTALS.into_iter().zip(self.totals.iter().copied().chain(std::iter::repeat(0)))
+    }
+
+    fn push(&mut self, t: f64, what: What, subject: Option<Subject>) {
+        self.entries.extend(self.keeps_entries.then_some(Entry { t, what, subject }));
+    }
+
+    fn count(&mut self, kind: &EventKind<u32>) {
+        let total = match kind {
+            EventKind::Spawn { .. } => "spawns",
+            EventKind::Despawn => "despawns",
+            EventKind::Death { .. } => "deaths",
+            EventKind::State { state: NpcState::Combat } => "pulls",
+            EventKind::Target { target: Some(_), .. } => "targets",
+            EventKind::Ability { phase: AbilityPhase::Start, .. } => "abilities",
+            EventKind::Emit { .. } => "emits",
+            EventKind::Leash { .. } => "leashes",
+            EventKind::ResetComplete => "resets",
+            EventKind::Reward { .. } => "rewards",
+            _ => return,
+        };
+        self.totals.resize(TOTALS.len(), 0);
+        TOTALS
+            .iter()
+            .zip(&mut self.totals)
+            .filter(|(name, _)| **name == total)
+            .for_each(|(_, count)| *count += 1);
+    }
+}

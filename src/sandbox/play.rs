@@ -1,0 +1,122 @@
+//! Running the sandbox, tick by tick.
+
+use super::Sandbox;
+use super::log::Probe;
+use crate::{EventKind, NpcState};
+
+/// Seconds that a spawned body lies dead, unless the script names it.
+const CORPSE_SECONDS: f64 = 5.0;
+
+impl Sandbox {
+    /// Plays the scenario to its end.
+    pub fn play(&mut self) -> &mut Self {
+        self.run_until(self.duration())
+    }
+
+    /// Plays on for this many seconds, past the scenario's end if need be.
+    pub fn run_for(&mut self, seconds: f64) -> &mut Self {
+        self.run_until(self.time() + seconds)
+    }
+
+    /// Plays through the tick nearest this time. One that is not finite is ignored.
+    pub fn run_until(&mut self, time: f64) -> &mut Self {
+        while time.is_finite() && self.tick <= self.scenario.tick_at(time) {
+            self.tick();
+        }
+        self
+    }
+
+    /// Plays one tick: bodies move and abilities land, the script's steps run, and then NPCs think.
+    pub fn tick(&mut self) {
+        let (tick, scenario) = (self.tick, self.scenario.clone());
+        self.tick += 1;
+        if tick > 0 {
+            self.director.advance(scenario.step);
+            self.game.now = self.director.now();
+            self.game.step(scenario.step as f32, &mut self.director);
+        }
+        let first = self.agenda.partition_point(|&(due, _)| due < tick);
+        for place in first..self.agenda.partition_point(|&(due, _)| due <= tick) {
+            self.gather_events();
+            self.run_step(&scenario, self.agenda[place].1);
+        }
+        self.think();
+        self.gather_events();
+        let is_probe_tick = |every: f64| {
+            let before = (tick as f64 * scenario.step / every).floor();
+            every <= scenario.step
+                || [before, before + 1.0].iter().any(|round| scenario.tick_at(round * every) == tick)
+        };
+        if scenario.probe_every.is_some_and(is_probe_tick) {
+            self.probe_all();
+        }
+        #[cfg(feature = "replay")]
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(&self.director, &self.game, |id| self.game.bodies[id as usize].name.to_string());
+        }
+    }
+
+    /// The time of the last tick, in seconds.
+    pub fn time(&self) -> f64 {
+        self.tick.saturating_sub(1) as f64 * self.scenario.step
+    }
+
+    /// The scenario's length in seconds. Empty ground has none.
+    pub fn duration(&self) -> f64 {
+        self.scenario.duration.unwrap_or(0.0)
+    }
+
+    /// Whether it has played through the tick nearest this time.
+    pub fn has_reached(&self, time: f64) -> bool {
+        self.tick > self.scenario.tick_at(time)
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.scenario.duration.is_some_and(|duration| self.has_reached(duration))
+    }
+
+    fn think(&mut self) {
+        #[cfg(feature = "parallel")]
+        if self.options.parallel {
+            return self.director.think_parallel(&mut self.game);
+        }
+        self.director.think(&mut self.game);
+    }
+
+    pub(super) fn gather_events(&mut self) {
+        let time = self.time();
+        for event in self.director.drain_events() {
+            let name = &self.game.bodies[event.actor as usize].name;
+            let is_scripted = || {
+                self.scenario
+                    .script
+                    .iter()
+                    .flat_map(|(_, step)| step.bodies())
+                    .any(|(_, each)| *each == **name)
+            };
+            if matches!(event.kind, EventKind::Death { .. }) && name.contains('#') && !is_scripted() {
+                self.game.corpses.push_back((self.game.now.after(CORPSE_SECONDS), event.actor));
+            }
+            #[cfg(feature = "replay")]
+            self.recorder.iter_mut().for_each(|recorder| recorder.note(&event));
+            if self.options.events.contains(event.kind.group()) {
+                self.log.event(time, event, &self.game.bodies);
+            }
+        }
+        for (npc, command) in self.game.commands.drain(..) {
+            self.log.command(time, &self.game.bodies[npc as usize].name, command);
+        }
+    }
+
+    pub(super) fn probe_all(&mut self) {
+        let living = self.director.npcs().filter(|npc| npc.state() != NpcState::Dead && self.options.log);
+        living.map(|npc| npc.id()).collect::<Vec<_>>().into_iter().for_each(|id| self.probe(id));
+    }
+
+    pub(super) fn probe(&mut self, id: u32) {
+        let body = &self.game.bodies[id as usize];
+        if !body.gone {
+            self.log.probe(self.time(), body, Probe::new(body, self.director.npc(id), &self.game.bodies));
+        }
+    }
+}

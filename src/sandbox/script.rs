@@ -1,0 +1,148 @@
+//! What each step of a script does.
+
+use super::Sandbox;
+use super::body::Walk;
+use super::game::Routine;
+use crate::content::{Scenario, Step};
+use crate::{Difficulty, Error, Goal, Movement, Progress, Standing, Value};
+
+impl Sandbox {
+    /// A step that cannot be done, as when it names someone not yet spawned, is skipped and says so.
+    pub(super) fn run_step(&mut self, scenario: &Scenario, index: usize) {
+        let (step, text) = (&scenario.script[index].1, &scenario.script_text[index]);
+        if !matches!(step, Step::Probe { .. } | Step::ProbeAll) {
+            self.log.step(self.time(), text);
+        }
+        if let Err(error) = self.perform(step) {
+            self.log.step(self.time(), &format!("skipped {text}: {error}"));
+        }
+    }
+
+    pub(super) fn perform(&mut self, step: &Step) -> Result<(), Error> {
+        let mut ids = [0; 3];
+        for (id, (_, name)) in ids.iter_mut().zip(step.bodies()) {
+            *id = self.game.require(name)?;
+        }
+        self.act_on_bodies(step, ids);
+        self.act_on_threat(step, ids);
+        self.act_on_director(step, ids)
+    }
+
+    /// `ids` are those of [`Step::bodies`], in order.
+    fn act_on_bodies(&mut self, step: &Step, [who, other, _]: [u32; 3]) {
+        let (game, director) = (&mut self.game, &mut self.director);
+        match *step {
+            Step::Damage { amount, every, .. } | Step::Heal { amount, every, .. } => {
+                let heals = matches!(step, Step::Heal { .. });
+                if let Some(every) = every {
+                    game.routines.retain(|routine| routine.from != who);
+                    game.routines.push(Routine {
+                        from: who,
+                        to: other,
+                        amount,
+                        heals,
+                        every,
+                        next: game.now.after(every),
+                    });
+                }
+                if heals {
+                    game.heal(who, other, amount, director)
+                } else {
+                    game.strike(who, other, amount, director)
+                }
+            }
+            Step::Stop { .. } => {
+                game.routines.retain(|routine| routine.from != who);
+                game.bodies[who as usize].walk.take_if(|walk| walk.order.is_none());
+            }
+            Step::Move { to, .. } => {
+                let replaced =
+                    game.living(who).and_then(|body| body.walk.replace(Walk::new(Goal::Point(to), None)));
+                replaced
+                    .and_then(|walk| walk.order)
+                    .inspect(|order| director.report_progress(order.ticket, Progress::Failed));
+                game.busy[who as usize] = true;
+            }
+            Step::Teleport { to, .. } => {
+                game.teleport(who, to);
+                director.wake(who);
+            }
+            Step::Kill { ref by, .. } if game.fell(who) => {
+                director.report_death(game, who, by.as_ref().map(|_| other))
+            }
+            Step::Revive { .. } if director.npc(who).is_none() => {
+                let body = &mut game.bodies[who as usize];
+                (body.dead, body.health) = (false, body.max_health);
+                director.revive(who);
+            }
+            Step::Remove { .. } => game.remove(who, director),
+            Step::Invulnerable { on, .. } => game.bodies[who as usize].invulnerable = on,
+            Step::Interrupt { .. } => {
+                let casts = game.bodies[who as usize].casts.drain(..);
+                casts.for_each(|cast| director.report_progress(cast.ticket, Progress::Failed));
+            }
+            Step::Probe { .. } => self.probe(who),
+            Step::ProbeAll => self.probe_all(),
+            _ => {}
+        }
+    }
+
+    fn act_on_threat(&mut self, step: &Step, [first, second, third]: [u32; 3]) {
+        let director = &mut self.director;
+        let standing = |on, standing| if on { standing } else { Standing::Normal };
+        match *step {
+            Step::Threat { amount, reason, .. } => _ = director.add_threat(second, first, amount, reason),
+            Step::Taunt { seconds, .. } => _ = director.taunt(second, first, seconds),
+            Step::Fixate { seconds, .. } => director.fixate(first, second, seconds),
+            Step::ClearTaunts { .. } => director.clear_taunts(first),
+            Step::SetThreat { value, .. } => director.set_threat(first, second, value),
+            Step::ModifyThreat { factor, .. } => director.multiply_threat(first, second, factor),
+            Step::TransferThreat { fraction, .. } => {
+                _ = director.transfer_threat(first, second, third, fraction)
+            }
+            Step::RemoveThreat { .. } => director.remove_threat(first, second),
+            Step::ClearThreat { .. } => director.clear_threat(first),
+            Step::Broadcast { at, radius, amount, .. } => {
+                _ = director.broadcast_threat(&self.game, first, at, radius, amount)
+            }
+            Step::Forget { .. } => _ = director.forget(first),
+            Step::ThreatMultiplier { factor, .. } => director.set_threat_multiplier(first, factor),
+            Step::Redirect { share, seconds, .. } => director.redirect_threat(first, second, share, seconds),
+            Step::Suppress { on, .. } => director.set_standing(first, standing(on, Standing::Suppressed)),
+            Step::Hide { on, .. } => director.set_standing(first, standing(on, Standing::Hidden)),
+            _ => {}
+        }
+    }
+
+    fn act_on_director(&mut self, step: &Step, [who, other, _]: [u32; 3]) -> Result<(), Error> {
+        let (game, director) = (&mut self.game, &mut self.director);
+        match step {
+            Step::SetFaction { faction, .. } => director.set_faction(who, faction.as_deref()),
+            Step::Leash { .. } => _ = director.begin_leash(game, who),
+            Step::Reset { .. } => _ = director.reset(game, who),
+            Step::Wake { .. } => director.wake(who),
+            Step::SetAnchor { at, facing, .. } => director.set_anchor(who, *at, *facing),
+            Step::SetPatrol { mode, .. } => director.set_patrol(who, *mode),
+            Step::SetKey { key, value, .. } => {
+                let literal = value.as_ref().map(|literal| literal.0.clone().map_actor(|_| None));
+                director.set_key(who, key, literal.unwrap_or(Value::Actor(Some(other))))?;
+            }
+            Step::SetDifficulty { tier, players, npc } => {
+                let general = director.difficulty();
+                let difficulty =
+                    Difficulty::new(tier.unwrap_or(general.tier), players.unwrap_or(general.players));
+                match npc {
+                    Some(_) => director.set_npc_difficulty(game, who, Some(difficulty)),
+                    None => director.set_difficulty(game, difficulty),
+                }
+            }
+            Step::SpawnNow { spawner } => _ = director.spawn_now(game, spawner),
+            Step::StartTimer { spawner } => _ = director.start_respawn_timer(spawner),
+            Step::CancelTimer { spawner } => _ = director.cancel_respawn_timers(spawner),
+            Step::AddSpawner(spawner) => director.add_spawner((**spawner).clone())?,
+            Step::RemoveSpawner { spawner } => _ = director.remove_spawner(spawner),
+            _ => {}
+        }
+        Ok(())
+    }
+}

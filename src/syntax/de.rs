@@ -1,0 +1,314 @@
+//! Serde types from the syntax tree, as leniently as people type.
+
+use serde::de::value::MapDeserializer;
+use serde::de::{Deserializer, Error, Visitor};
+
+use super::access::{Elements, Entries, Fields, Tagged, Variant};
+use super::{Form, Mistake, Syntax};
+use crate::reference::Referent;
+use crate::source::Span;
+
+pub(super) static PLACEHOLDER: Syntax = Syntax { span: Span { start: 0, end: 0 }, form: Form::Placeholder };
+
+/// Gives the number for a name in a node's settings.
+pub(crate) trait Link {
+    fn link(&self, referent: Referent, name: &str) -> Result<u64, Mistake>;
+}
+
+/// For values that refer to nothing.
+pub(crate) struct Unlinked;
+
+impl Link for Unlinked {
+    fn link(&self, _: Referent, _: &str) -> Result<u64, Mistake> {
+        Ok(0)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct De<'a> {
+    pub(super) syntax: &'a Syntax,
+    link: &'a dyn Link,
+    /// A group's name has been read already, and only its brackets are left.
+    nameless: bool,
+}
+
+impl<'a> De<'a> {
+    pub fn new(syntax: &'a Syntax, link: &'a dyn Link) -> De<'a> {
+        De { syntax: syntax.unwrapped(), link, nameless: false }
+    }
+
+    pub fn read<T: serde::Deserialize<'a>>(self) -> Result<T, Mistake> {
+        T::deserialize(self).map_err(|mistake| mistake.at(self.syntax.head()))
+    }
+
+    /// What stands in a group's brackets, whatever its name.
+    pub fn contents(self) -> De<'a> {
+        De { nameless: true, ..self }
+    }
+
+    pub(super) fn to(self, syntax: &'a Syntax) -> De<'a> {
+        De::new(syntax, self.link)
+    }
+
+    fn is_placeholder(self) -> bool {
+        self.syntax.form == Form::Placeholder
+    }
+
+    fn is_bare(self, wanted: &str) -> bool {
+        matches!(&self.syntax.form, Form::Group { name, args } if &**name == wanted && args.is_empty())
+    }
+
+    fn wrong_type(self, wanted: &str) -> Mistake {
+        let found = match &self.syntax.form {
+            Form::Bool(value) => format!("`{value}`"),
+            Form::Whole { .. } | Form::Float(_) => "a number".into(),
+            Form::Text(_) => "text".into(),
+            Form::Group { name, .. } if !name.is_empty() => format!("`{name}`"),
+            Form::Group { .. } | Form::Placeholder => "`(..)`".into(),
+            Form::List(_) => "a list".into(),
+            Form::Map(_) => "a map".into(),
+        };
+        Mistake::new(format!("this value is of the wrong type: found {found}"), format!("write {wanted}"))
+    }
+
+    fn number(self) -> Result<f64, Mistake> {
+        match self.syntax.form {
+            Form::Whole { negative, magnitude } => {
+                Ok(if negative { 0.0 - magnitude as f64 } else { magnitude as f64 })
+            }
+            Form::Float(value) if value.is_nan() => {
+                Err(Mistake::new("NaN is not allowed", "write a finite number"))
+            }
+            Form::Float(value) if value.is_infinite() => {
+                Err(Mistake::new("infinity is not allowed", "write a finite number"))
+            }
+            Form::Float(value) => Ok(value),
+            Form::Placeholder => Ok(1.0),
+            _ => Err(self.wrong_type("a number")),
+        }
+    }
+
+    fn whole<T: TryFrom<i128> + std::fmt::Display>(self, low: T, high: T) -> Result<T, Mistake> {
+        let value = match self.syntax.form {
+            Form::Whole { negative, magnitude } => {
+                Some(i128::from(magnitude) * if negative { -1 } else { 1 })
+            }
+            _ => Some(self.number()?).filter(|number| number.fract() == 0.0).map(|number| number as i128),
+        };
+        value.and_then(|value| T::try_from(value).ok()).ok_or_else(|| {
+            Mistake::new(
+                format!("{} is out of range", self.syntax),
+                format!("write a whole number from {low} to {high}"),
+            )
+        })
+    }
+
+    fn string(self) -> Result<&'a str, Mistake> {
+        match &self.syntax.form {
+            Form::Text(text) => Ok(text),
+            Form::Placeholder => Ok(""),
+            Form::Group { name, args } if args.is_empty() && !name.is_empty() => {
+                Err(self.wrong_type(&format!("text in quotes: \"{name}\"")))
+            }
+            _ => Err(self.wrong_type("text in quotes")),
+        }
+    }
+
+    /// The values of `[a, b]` or `(a, b)`.
+    fn elements(self) -> Option<Vec<&'a Syntax>> {
+        match &self.syntax.form {
+            Form::List(items) => Some(items.iter().collect()),
+            Form::Group { name, .. } if name.is_empty() || self.nameless => self.unlabelled(),
+            _ => None,
+        }
+    }
+
+    fn unlabelled(self) -> Option<Vec<&'a Syntax>> {
+        self.syntax.args().iter().map(|arg| arg.label.is_empty().then_some(&arg.value)).collect()
+    }
+
+    pub(super) fn tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
+        let items = match &self.syntax.form {
+            Form::Placeholder => Some(vec![&PLACEHOLDER; length]),
+            _ => self.elements(),
+        };
+        let wanted = match length {
+            3 => "three values in brackets, such as (x, y, z)".into(),
+            _ => format!("{length} values in brackets"),
+        };
+        match items {
+            Some(items) if items.len() == length => visitor.visit_seq(Elements::new(self, items, false)),
+            Some(items) => Err(Mistake::invalid_length(items.len(), &&*wanted)),
+            None => Err(self.wrong_type(&wanted)),
+        }
+    }
+
+    pub(super) fn fields<V: Visitor<'a>>(
+        self,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        let fields = Fields::new(self, Some(known));
+        visitor.visit_map(fields).map_err(|mistake| mistake.at(self.syntax.head()))
+    }
+}
+
+macro_rules! whole_numbers {
+    ($($method:ident $visit:ident $type:ty,)*) => {$(
+        fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+            visitor.$visit(self.whole(<$type>::MIN, <$type>::MAX)?)
+        }
+    )*};
+}
+
+impl<'a> Deserializer<'a> for De<'a> {
+    type Error = Mistake;
+
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        match &self.syntax.form {
+            Form::Bool(value) => visitor.visit_bool(*value),
+            Form::Whole { .. } | Form::Placeholder => self.deserialize_i64(visitor),
+            Form::Float(_) => self.deserialize_f64(visitor),
+            Form::Text(text) => visitor.visit_borrowed_str(text),
+            Form::List(_) => self.deserialize_seq(visitor),
+            Form::Map(_) => self.deserialize_map(visitor),
+            _ if self.is_bare("None") => visitor.visit_none(),
+            _ if self.is_bare("") => visitor.visit_unit(),
+            Form::Group { name, args } if args.is_empty() => visitor.visit_str(name),
+            Form::Group { name, .. } if !(name.is_empty() || self.nameless) => {
+                visitor.visit_map(Tagged::new(self))
+            }
+            Form::Group { .. } if self.elements().is_some() => self.deserialize_seq(visitor),
+            Form::Group { .. } => self.deserialize_map(visitor),
+        }
+    }
+
+    whole_numbers! {
+        deserialize_i8 visit_i8 i8, deserialize_i16 visit_i16 i16, deserialize_i32 visit_i32 i32,
+        deserialize_i64 visit_i64 i64, deserialize_u8 visit_u8 u8, deserialize_u16 visit_u16 u16,
+        deserialize_u32 visit_u32 u32, deserialize_u64 visit_u64 u64,
+    }
+
+    fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        match self.syntax.form {
+            Form::Bool(value) => visitor.visit_bool(value),
+            Form::Placeholder => visitor.visit_bool(false),
+            _ => Err(self.wrong_type("`true` or `false`")),
+        }
+    }
+
+    fn deserialize_f32<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        match self.number()? as f32 {
+            value if value.is_finite() => visitor.visit_f32(value),
+            _ => Err(Mistake::new("this number is out of range", "write a number below 3e38")),
+        }
+    }
+
+    fn deserialize_f64<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        visitor.visit_f64(self.number()?)
+    }
+
+    fn deserialize_str<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        visitor.visit_borrowed_str(self.string()?)
+    }
+
+    fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        if self.is_bare("None") || self.is_placeholder() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'a>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        Fields::new(self, Some(&[])).expect_none()?;
+        visitor.visit_unit()
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'a>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        let Some(referent) = Referent::marked_by(name) else {
+            let inner =
+                self.syntax.args().first().filter(|arg| self.syntax.name() == name && arg.label.is_empty());
+            return visitor.visit_newtype_struct(inner.map_or(self, |arg| self.to(&arg.value)));
+        };
+        let name = self.string()?;
+        visitor.visit_map(MapDeserializer::new(std::iter::once((name, self.link.link(referent, name)?))))
+    }
+
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        let items = if self.is_placeholder() { Some(Vec::new()) } else { self.elements() };
+        let items = items.ok_or_else(|| self.wrong_type("a list, in square brackets"))?;
+        visitor.visit_seq(Elements::new(self, items, matches!(self.syntax.form, Form::List(_))))
+    }
+
+    fn deserialize_tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
+        self.tuple(length, visitor)
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'a>>(
+        self,
+        _: &str,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        self.contents().tuple(length, visitor)
+    }
+
+    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        match &self.syntax.form {
+            Form::Map(entries) => visitor.visit_map(Entries::new(self, entries)),
+            Form::Group { .. } | Form::Placeholder => visitor.visit_map(Fields::new(self, None)),
+            _ => Err(self.wrong_type("a map, such as {\"name\": value}")),
+        }
+    }
+
+    fn deserialize_struct<V: Visitor<'a>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        match &self.syntax.form {
+            Form::Group { name, args } if name.is_empty() || self.nameless || !args.is_empty() => {
+                self.fields(fields, visitor)
+            }
+            Form::Placeholder => self.fields(fields, visitor),
+            _ => Err(self.wrong_type(&format!(
+                "fields in round brackets, such as ({}: ...)",
+                fields.first().unwrap_or(&"")
+            ))),
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'a>>(
+        self,
+        _: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        let name = match &self.syntax.form {
+            Form::Group { name, .. } | Form::Text(name) if !name.is_empty() => name,
+            Form::Placeholder => *variants.first().unwrap_or(&""),
+            _ => return Err(self.wrong_type(&format!("one of {}", variants.join(", ")))),
+        };
+        visitor.visit_enum(Variant { de: self, name })
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        visitor.visit_unit()
+    }
+
+    serde::forward_to_deserialize_any! { <V: Visitor<'a>> char bytes byte_buf unit identifier }
+}
