@@ -1,0 +1,22 @@
+//! The crate from outside, one file for each subject.
+
+mod chaos;
+#[cfg(feature = "cli")]
+mod cli;
+mod hosting;
+mod lanes;
+mod leash;
+mod loading;
+mod manual;
+mod memory;
+mod mistakes;
+mod nodes;
+mod patrol;
+mod puppet;
+mod reload;
+mod saves;
+mod shipped;
+mod spawning;
+mod stage;
+mod threat;
+mod trees;

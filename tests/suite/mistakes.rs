@@ -1,0 +1,88 @@
+//! Each kind of mistake is found, placed and given a cure, and brings no false ones in its wake.
+
+use aggro::{Content, Diagnostics, Loader};
+
+fn briefly(diagnostics: &Diagnostics) -> String {
+    let place = |each: &aggro::Diagnostic| each.location.as_ref().map_or(String::new(), ToString::to_string);
+    diagnostics.iter().map(|each| format!("{} {} | {}\n", place(each), each.message, each.cure)).collect()
+}
+
+fn refusal(text: impl AsRef<[u8]>) -> String {
+    briefly(&Loader::new().text("a.ron", text).load().unwrap_err())
+}
+
+#[test]
+fn every_mistake_of_every_file_is_told_in_one_pass() {
+    insta::assert_snapshot!(
+        briefly(&Content::load("tests/fixtures/mistakes").unwrap_err())
+            .replace("tests/fixtures/mistakes/", "")
+    );
+}
+
+#[test]
+fn broken_syntax_is_told_in_plain_words() {
+    let texts: [&[u8]; 11] = [
+        b"Tree(name: \"t\", root: Sequence(children: [Patrol))",
+        b"Tree(name: \"t\" root: Patrol)",
+        b"Tree(name: \"t,\nroot: Emit(name: \"x\"))",
+        b"Tree(name = \"t\")",
+        b"Tree(name: 't')",
+        b"Npc(name: \"n\", level: 5s)",
+        b"# a comment",
+        b"[Npc(name: \"n\") /* open",
+        b"[Npc(name: \"n\"),",
+        b"\nNpc(name: \"caf\xe9\")",
+        b"[\0]\0",
+    ];
+    insta::assert_snapshot!(texts.map(refusal).concat());
+}
+
+#[test]
+fn a_diagnostic_shows_its_source_line_even_in_a_huge_one() {
+    let text = |padding| format!("Tree(name: \"é\",{}\troot: patrol)", " ".repeat(padding));
+    let shown = |padding| Content::from_ron(&text(padding)).unwrap_err().to_string();
+    insta::assert_snapshot!(format!("{}\n\n{}", shown(0), shown(100_000)));
+}
+
+#[test]
+fn warnings_do_not_stop_the_load() {
+    let content = Content::from_ron(
+        r#"[
+        Tree(name: "t", root: Selector(services: [CheckLeash], children: [
+            Sequence(when: [HasThreat], children: [Repeat(child: PlayAbility(ability: "bite")), Emit(name: "never")]),
+            ForceSuccess(child: Patrol),
+            Wait(seconds: 1),
+        ])),
+        Npc(name: "n", tree: "t", abilities: ["Bite"]),
+    ]"#,
+    );
+    insta::assert_snapshot!(briefly(content.unwrap().warnings()));
+}
+
+#[test]
+fn the_limits_are_exact_and_refused_by_name() {
+    let nested = |levels: usize| {
+        format!(
+            r#"Tree(name: "t", root: {}Patrol{})"#,
+            "Invert(child: ".repeat(levels - 1),
+            ")".repeat(levels - 1)
+        )
+    };
+    let wide = |nodes: usize| {
+        format!(r#"Tree(name: "t", root: Sequence(children: [{}]))"#, "Despawn,".repeat(nodes - 1))
+    };
+    assert!(Content::from_ron(&nested(64)).is_ok() && Content::from_ron(&wide(65_535)).is_ok());
+    assert!([65, 100_000].iter().all(|&levels| refusal(nested(levels)).contains("64 levels")));
+    assert!(refusal(wide(65_536)).contains("65,535 nodes"));
+    assert!(refusal(vec![b' '; (16 << 20) + 1]).contains("16 MiB"));
+
+    let link = |n| {
+        format!(
+            r#"Tree(name: "t{n}", root: Sequence(children: [Subtree(tree: "t{0}"), Subtree(tree: "t{0}")])),"#,
+            n + 1
+        )
+    };
+    let doubling =
+        refusal(format!(r#"[{} Tree(name: "t200", root: Patrol)]"#, (0..200).map(link).collect::<String>()));
+    assert!(doubling.contains("65,535 nodes") && doubling.lines().count() == 1, "{doubling}");
+}
