@@ -20,6 +20,7 @@ pub struct Time(pub(crate) i64);
 impl Time {
     /// The moment a director starts.
     pub const ZERO: Time = Time(0);
+    #[cfg(feature = "replay")]
     pub(crate) const LONG_AGO: Time = Time(i64::MIN / 2);
 
     /// The moment this many seconds after [`Time::ZERO`]. NaN counts as zero.

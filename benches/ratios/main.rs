@@ -1,0 +1,130 @@
+//! Speed, as ratios within one run. `docs/performance.md` gives the method.
+//!
+//! An argument runs only the measurements whose names contain it.
+
+mod by_hand;
+mod engines;
+#[allow(dead_code)]
+mod heap;
+mod zone;
+
+// The engines are private to the crate, and know nothing of the rest of it.
+#[allow(dead_code)]
+#[path = "../../src/random.rs"]
+mod random;
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/tree/mod.rs"]
+mod tree;
+
+use zone::{Directed, Plan, Zone};
+
+/// One way of doing some work.
+trait Side {
+    /// Lets every NPC have one scheduled think. Returns the seconds that took.
+    fn round(&mut self) -> f64;
+    /// Sums up all that has been done.
+    fn checksum(&self) -> u64;
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Each side's median round. The sides take turns in blocks, so that they meet the same noise and
+/// each runs with its own data in the cache.
+fn race<const N: usize>(mut sides: [&mut dyn Side; N], blocks: usize) -> [f64; N] {
+    const WARM_UP: usize = 100;
+    const ROUNDS_A_BLOCK: usize = 25;
+    let mut times = [const { Vec::new() }; N];
+    sides.iter_mut().for_each(|side| (0..WARM_UP).for_each(|_| _ = side.round()));
+    for _ in 0..blocks {
+        for (side, times) in sides.iter_mut().zip(&mut times) {
+            times.extend((0..ROUNDS_A_BLOCK).map(|_| side.round()));
+        }
+    }
+    times.map(median)
+}
+
+fn assert_same_work(a: &dyn Side, b: &dyn Side) {
+    assert_ne!(a.checksum(), 0, "a side did no work");
+    assert_eq!(a.checksum(), b.checksum(), "the two sides did different work");
+}
+
+fn print(name: &str, value: f64) {
+    println!("{name}: {value:.2}");
+}
+
+fn engines() {
+    let (mut flat, mut bonsai) =
+        (engines::Treed::new(tree::Run::flat), engines::Treed::new(tree::Run::bonsai));
+    let mut machine = engines::Machine::new();
+    let times = race([&mut flat, &mut bonsai, &mut machine], 20);
+    assert_same_work(&flat, &bonsai);
+    assert_same_work(&flat, &machine);
+    print("bonsai_over_flat", times[1] / times[0]);
+    print("flat_over_state_machine", times[0] / times[2]);
+    for (name, time) in ["flat", "bonsai", "state_machine"].into_iter().zip(times) {
+        print(&format!("{name}_think_ns"), time * 1e9 / engines::NPCS as f64);
+    }
+}
+
+fn director() {
+    let plan = Plan::awake(10_000);
+    let (mut directed, mut by_hand) = (Directed::zone(plan), Zone::new(plan, by_hand::ByHand::new));
+    let [director, hand] = race([&mut directed, &mut by_hand], 20);
+    assert_same_work(&directed, &by_hand);
+    print("director_over_state_machine", director / hand);
+    print("director_think_ns", director * 1e9 / 1e4);
+    print("hand_written_think_ns", hand * 1e9 / 1e4);
+    print("fighting_percent", directed.minds.count(|npc| npc.target().is_some()) as f64 / 100.0);
+}
+
+fn growth() {
+    let (mut small, mut large) = (Directed::zone(Plan::awake(10_000)), Directed::zone(Plan::awake(100_000)));
+    let [few, many] = race([&mut small, &mut large], 10);
+    print("growth_10x", many / few);
+    let ticks: Vec<f64> = (0..1200).map(|_| large.tick() * 1e3).collect();
+    print("tick_100k_median_ms", median(ticks.clone()));
+    print("tick_100k_worst_ms", ticks.into_iter().fold(0.0, f64::max));
+}
+
+fn sleepers() {
+    let alone = Plan { level_of_detail: true, ..Plan::awake(10_000) };
+    let (mut few, mut many) = (Directed::zone(alone), Directed::zone(Plan { far_npcs: 990_000, ..alone }));
+    let [awake, with_sleepers] = race([&mut few, &mut many], 20);
+    assert_same_work(&few, &many);
+    assert_eq!(many.minds.count(|npc| !npc.is_asleep()), 10_000);
+    print("sleepers", with_sleepers / awake);
+}
+
+fn threads() {
+    let plan = Plan::awake(100_000);
+    let (mut one, mut two) = (Directed::zone(plan), Directed::zone(Plan { parallel: true, ..plan }));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads");
+    let [serial, parallel] = pool.install(|| race([&mut one, &mut two], 10));
+    assert_same_work(&one, &two);
+    print("two_threads", serial / parallel);
+}
+
+fn bytes() {
+    let mut zone = Directed::zone(Plan { players: 0, ..Plan::awake(100_000) });
+    (0..50).for_each(|_| _ = zone.round());
+    assert_eq!(zone.minds.count(|npc| npc.state() == aggro::NpcState::Patrol), 100_000);
+    let held = heap::usage().bytes;
+    drop(zone.minds);
+    print("bytes_per_npc", (held - heap::usage().bytes) as f64 / 1e5);
+}
+
+fn main() {
+    let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let all: [(&str, fn()); 6] = [
+        ("bonsai_over_flat flat_over_state_machine", engines),
+        ("director_over_state_machine", director),
+        ("growth_10x", growth),
+        ("sleepers", sleepers),
+        ("two_threads", threads),
+        ("bytes_per_npc", bytes),
+    ];
+    all.into_iter().filter(|(names, _)| names.contains(&wanted)).for_each(|(_, measure)| measure());
+}
