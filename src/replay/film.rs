@@ -18,6 +18,8 @@ pub(super) struct Film {
     title: String,
     start: Option<i64>,
     pub end: i64,
+    /// The length of the last tick, which the page steps by.
+    tick: i64,
     pub metre: f32,
     #[serde(skip)]
     up: Up,
@@ -109,7 +111,11 @@ impl Film {
     }
 
     pub fn reach(&mut self, now: Time) {
-        self.end = (now.as_secs() * 1000.0).round() as i64;
+        let end = (now.as_secs() * 1000.0).round() as i64;
+        if self.start.is_some() && end > self.end {
+            self.tick = end - self.end;
+        }
+        self.end = end;
         self.start.get_or_insert(self.end);
     }
 

@@ -1,0 +1,91 @@
+// The map: its layers, its legend, and panning, zooming and picking.
+
+import { bodiesInView, drawBodies } from "./bodies.js";
+import { camera, fitCamera, pinCamera, toWorld, zoomCamera } from "./camera.js";
+import { freshPen } from "./canvas.js";
+import { byId, make, onDrag, setText, swatch, tinted, typed } from "./dom.js";
+import { positionAt } from "./film.js";
+import { STATE_COLOURS, factionColours, pointText } from "./look.js";
+import { drawOverlay } from "./overlay.js";
+import { select, view } from "./playback.js";
+import { drawScaleBar, drawScenery } from "./scenery.js";
+/** @import { Point } from "./film.js" */
+
+const mapCanvas = typed("map", HTMLCanvasElement);
+
+/** Pixels that a press may stray and still be a click, or miss a body by and still pick it. */
+const SLACK = 6;
+
+export function drawMap() {
+  const { pen, width, height } = freshPen(mapCanvas);
+  if (width === 0 || height === 0) return;
+  Object.assign(camera, { width, height });
+  if (camera.fitted) fitCamera();
+  if (camera.follows) camera.centre = positionAt(view.selected, view.time) ?? camera.centre;
+  byId("follow").ariaPressed = String(camera.follows);
+  drawScenery(pen);
+  drawOverlay(pen);
+  drawBodies(pen);
+  drawScaleBar(pen);
+}
+
+export function fitMap() {
+  Object.assign(camera, { fitted: true, follows: false });
+  drawMap();
+}
+
+export function toggleFollow() {
+  Object.assign(camera, { fitted: false, follows: !camera.follows });
+  drawMap();
+}
+
+/** @param {number} factor @param {Point} [pixel] */
+export function zoomMap(factor, pixel) {
+  zoomCamera(factor, pixel);
+  drawMap();
+}
+
+/** @param {MouseEvent} event @returns {Point} */
+function pixelOf(event) {
+  return [event.offsetX, event.offsetY];
+}
+
+/** @param {Point} pixel */
+function actorUnder([x, y]) {
+  const misses = bodiesInView().map(({ life, at, radius }) => ({ life, radius, miss: Math.hypot(at[0] - x, at[1] - y) }));
+  return misses.filter(({ miss, radius }) => miss <= radius + SLACK).sort((a, b) => a.miss - b.miss)[0]?.life ?? null;
+}
+
+function fillLegend() {
+  const factions = [...factionColours].map(([name, colour]) => make("p", "", swatch(colour), name ?? ""));
+  const states = Object.entries(STATE_COLOURS).map(([state, colour], index) => make("p", index ? "" : "break", tinted(make("i", "swatch ring"), colour), state));
+  byId("legend").append(...factions, ...states);
+}
+
+export function setUpMap() {
+  /** @type {{pixel: Point, point: Point, pans: boolean} | null} */
+  let press = null;
+  onDrag(mapCanvas, (event) => {
+    const pixel = pixelOf(event);
+    if (event.type === "pointerdown" || !press) press = { pixel, point: toWorld(pixel), pans: false };
+    press.pans ||= Math.hypot(pixel[0] - press.pixel[0], pixel[1] - press.pixel[1]) > SLACK;
+    if (!press.pans) return;
+    camera.follows = false;
+    pinCamera(press.point, pixel);
+    drawMap();
+  });
+  mapCanvas.addEventListener("click", (event) => press?.pans || select(actorUnder(pixelOf(event))));
+  mapCanvas.addEventListener("pointermove", (event) => {
+    mapCanvas.title = actorUnder(pixelOf(event))?.name ?? "";
+    setText(byId("pointer"), pointText(toWorld(pixelOf(event))));
+  });
+  mapCanvas.addEventListener("pointerleave", () => setText(byId("pointer"), ""));
+  mapCanvas.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+    zoomMap(Math.exp(-pixels / 400), pixelOf(event));
+  }, { passive: false });
+  byId("fit").addEventListener("click", fitMap);
+  byId("follow").addEventListener("click", toggleFollow);
+  fillLegend();
+}
