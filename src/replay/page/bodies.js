@@ -48,10 +48,11 @@ function drawHealth(pen, { life, at: [x, y], radius, state }) {
   const health = stepAt(life.health, view.time) ?? 100;
   if (state === "Dead" || (health === 100 && radius < 5)) return;
   const width = Math.min(Math.max(radius * 2.4, 12), 60);
+  const top = y - radius - (life === view.selected ? 11 : 7);
   pen.fillStyle = INK.edge;
-  pen.fillRect(x - width / 2, y - radius - 8, width, 2.5);
+  pen.fillRect(x - width / 2, top, width, 2.5);
   pen.fillStyle = health > 30 ? "#5fd39a" : INK.target;
-  pen.fillRect(x - width / 2, y - radius - 8, (width * health) / 100, 2.5);
+  pen.fillRect(x - width / 2, top, (width * health) / 100, 2.5);
 }
 
 /** Names bodies in order of interest, leaving out a name that would cover another. @param {Pen} pen @param {Body[]} bodies */

@@ -17,7 +17,14 @@ function drawRange(pen, centre, radius, { name, colour, dashes, side }) {
   traceCircle(pen, [x, y], pixels);
   if (!dashes) fill(pen, `${colour}0b`);
   stroke(pen, `${colour}a0`, 1, dashes);
-  if (pixels > 45) write(pen, `${name} ${distanceText(radius)}`, [x, y + side * (pixels - 11)], colour);
+  if (pixels < 45) return;
+  // The label slides round the ring to where it is in view.
+  const spots = [0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2, -2, Math.PI].map((angle) => ({
+    across: x + Math.sin(angle) * (pixels - 48),
+    down: y + side * Math.cos(angle) * (pixels - 11),
+  }));
+  const spot = spots.find(({ across, down }) => across > 110 && across < camera.width - 50 && down > 40 && down < camera.height - 20);
+  if (spot) write(pen, `${name} ${distanceText(radius)}`, [spot.across, spot.down], colour);
 }
 
 /** @param {Pen} pen @param {Point} at @param {string} colour */
@@ -48,13 +55,13 @@ export function drawOverlay(pen) {
   const target = positionAt(targetAt(selected, time), time);
   if (target) {
     traceLine(pen, [at, target].map(toScreen));
-    stroke(pen, INK.target, 2);
+    stroke(pen, INK.target, 2.5);
   }
   const goal = stepAt(mind.destination, time);
   const destination = typeof goal === "number" ? positionAt(film.actors[goal], time) : goal;
   if (destination) {
     traceLine(pen, [at, destination].map(toScreen));
-    stroke(pen, INK.walk, 1.5, [4, 5]);
+    stroke(pen, INK.walk, 1.5, [4, 6]);
     drawDiamond(pen, destination, INK.walk);
   }
 }

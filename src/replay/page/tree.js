@@ -47,7 +47,10 @@ function revealRunningTask() {
   if (!(row instanceof HTMLElement)) return;
   const top = row.offsetTop - treeBox.scrollTop;
   const covered = treeBox.querySelectorAll(".pinned").length * row.offsetHeight;
-  if (top < covered || top + row.offsetHeight > treeBox.clientHeight) treeBox.scrollTop = row.offsetTop - treeBox.clientHeight * 0.7;
+  if (top < covered || top + row.offsetHeight > treeBox.clientHeight) {
+    const rowsAbove = Math.floor((treeBox.clientHeight * 0.75) / row.offsetHeight);
+    treeBox.scrollTop = row.offsetTop - rowsAbove * row.offsetHeight;
+  }
 }
 
 export function showTree() {
