@@ -1,0 +1,136 @@
+//! Content as assets: files are compiled together, at first and whenever one changes.
+
+use aggro::{Diagnostics, Loader};
+use bevy_asset::io::Reader;
+use bevy_asset::{
+    Asset, AssetEvent, AssetLoadFailedEvent, AssetLoader, AssetPath, AssetServer, Assets, Handle, LoadContext,
+};
+use bevy_ecs::prelude::*;
+use bevy_reflect::TypePath;
+
+use crate::roster::Roster;
+use crate::{Aggro, GameNodes, Problem};
+
+/// One RON file, unparsed: it may name things in other files, so it cannot be checked alone.
+///
+/// Loading by type takes any extension. An untyped load takes `.aggro.ron`.
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct ContentFile {
+    name: String,
+    bytes: Vec<u8>,
+}
+
+impl ContentFile {
+    /// RON from memory. Diagnostics call it `name`.
+    pub fn new(name: impl Into<String>, text: impl Into<Vec<u8>>) -> ContentFile {
+        ContentFile { name: name.into(), bytes: text.into() }
+    }
+}
+
+/// The files that make up the content. Changing the list reloads, once all of them are there.
+#[derive(Resource, Clone, Debug, Default)]
+pub struct ContentFiles(pub Vec<Handle<ContentFile>>);
+
+/// Out: the director has begun to run new content. Zones can be added from now on.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct ContentLoaded {
+    /// What loaded, but looks like a mistake.
+    pub warnings: Diagnostics,
+}
+
+#[derive(TypePath)]
+pub(crate) struct ContentFileLoader;
+
+impl AssetLoader for ContentFileLoader {
+    type Asset = ContentFile;
+    type Settings = ();
+    type Error = std::io::Error;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> std::io::Result<ContentFile> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).await?;
+        Ok(ContentFile::new(context.path().to_string(), bytes))
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["aggro.ron"]
+    }
+}
+
+pub(crate) fn request(world: &mut World, paths: &[String]) {
+    let Some(server) = world.get_resource::<AssetServer>().cloned() else { return };
+    let mut handles = Vec::new();
+    for path in paths {
+        // `load` panics on a malformed path.
+        match AssetPath::try_parse(path) {
+            Ok(parsed) => handles.push(server.load(parsed)),
+            Err(error) => Problem::Unreadable { path: path.clone(), reason: error.to_string() }.report(world),
+        }
+    }
+    world.get_resource_or_init::<ContentFiles>().0.extend(handles);
+}
+
+pub(crate) fn report_unreadable(
+    mut failures: MessageReader<AssetLoadFailedEvent<ContentFile>>,
+    mut commands: Commands,
+) {
+    for failure in failures.read() {
+        let problem =
+            Problem::Unreadable { path: failure.path.to_string(), reason: failure.error.to_string() };
+        commands.queue(|world: &mut World| problem.report(world));
+    }
+}
+
+pub(crate) fn is_stale(
+    mut events: MessageReader<AssetEvent<ContentFile>>,
+    files: Res<ContentFiles>,
+    nodes: Res<GameNodes>,
+) -> bool {
+    let touches_content = |event: &&AssetEvent<ContentFile>| {
+        files.0.iter().any(|file| event.is_added(file) || event.is_modified(file))
+    };
+    // Counting reads them all, so that none causes a second reload on the next frame.
+    events.read().filter(touches_content).count() > 0 || files.is_changed() || nodes.is_changed()
+}
+
+pub(crate) fn reload(world: &mut World) {
+    let content = match loader(world).map(|loader| loader.load()) {
+        Some(Ok(content)) => content,
+        Some(Err(diagnostics)) => return Problem::Content { diagnostics }.report(world),
+        None => return,
+    };
+    let warnings = content.warnings().clone();
+    match Aggro::with_host(world, |director, host| director.reload(host, content)) {
+        Some(Ok(())) => {
+            if !warnings.is_empty() {
+                tracing::warn!("{warnings}");
+            }
+            world.get_resource_or_init::<Roster>().admit_waiting();
+            world.write_message(ContentLoaded { warnings });
+        }
+        Some(Err(error)) => Problem::Reload { error }.report(world),
+        None => {}
+    }
+}
+
+/// `None` while there are no files, or some have yet to arrive.
+fn loader(world: &World) -> Option<Loader> {
+    let files = &world.get_resource::<ContentFiles>().filter(|files| !files.0.is_empty())?.0;
+    let assets = world.get_resource::<Assets<ContentFile>>()?;
+    let mut loader = Loader::new();
+    loader.units_per_metre(world.get_resource::<Aggro>()?.settings().units_per_metre);
+    *loader.registry() = world.get_resource::<GameNodes>()?.registry.clone();
+    for (index, handle) in files.iter().enumerate() {
+        if !files[..index].contains(handle) {
+            let file = assets.get(handle)?;
+            loader.text(&file.name, &file.bytes);
+        }
+    }
+    Some(loader)
+}

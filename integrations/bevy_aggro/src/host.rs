@@ -1,0 +1,179 @@
+//! `aggro`'s host traits, on a Bevy world.
+
+use aggro::{
+    Abilities, Ability, Activation, Data, Goal, Host, Loadout, Move, Movement, Progress, Reports, Spawn,
+    Ticket,
+};
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::CommandQueue;
+use bevy_math::Vec3;
+
+use crate::senses::{OpenGround, SensesInUse};
+use crate::spawning::NewBody;
+use crate::{
+    BodyRadius, CancelAbility, Equipped, GameNodes, Health, MoveOrder, Senses, UnreadyAbilities, UseAbility,
+    health, pose,
+};
+
+/// The world as the director's [`Host`], lent by [`Aggro::with_host`](crate::Aggro::with_host).
+pub struct WorldHost<'w> {
+    world: &'w mut World,
+    /// Insertions and removals run the game's observers, which may ask for `Aggro`. So they wait until
+    /// it is back in the world.
+    deferred: CommandQueue,
+}
+
+impl<'w> WorldHost<'w> {
+    pub(crate) fn new(world: &'w mut World) -> Self {
+        WorldHost { world, deferred: CommandQueue::default() }
+    }
+
+    pub(crate) fn into_deferred(self) -> CommandQueue {
+        self.deferred
+    }
+
+    pub(crate) fn edit_later(&mut self, entity: Entity, edit: impl FnOnce(EntityWorldMut) + Send + 'static) {
+        self.deferred.push(move |world: &mut World| _ = world.get_entity_mut(entity).map(edit));
+    }
+
+    fn senses(&self) -> &dyn Senses {
+        self.world.get_resource::<SensesInUse>().map_or(&OpenGround, |senses| &*senses.0)
+    }
+}
+
+impl std::fmt::Debug for WorldHost<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("WorldHost").finish_non_exhaustive()
+    }
+}
+
+impl Movement for WorldHost<'_> {
+    type Id = Entity;
+
+    fn position(&self, actor: Entity) -> Option<[f32; 3]> {
+        pose::position(self.world, actor).map(Into::into)
+    }
+
+    fn start_move(&mut self, npc: Entity, order: &Move<Entity>) -> Progress {
+        let goal = match order.goal {
+            Goal::Point(point) => Some(point),
+            Goal::Actor(actor) => self.position(actor),
+        };
+        let progress = match self.position(npc).zip(goal) {
+            None => Progress::Failed,
+            Some((at, goal)) if order.has_arrived(at, goal) => Progress::Done,
+            // `Underway` would say that there is a path, and restart the wait for an unreachable target.
+            Some(_) => Progress::Pending,
+        };
+        let order = MoveOrder(*order);
+        match progress {
+            Progress::Pending => self.edit_later(npc, move |mut body| _ = body.insert(order)),
+            _ => self.stop(npc),
+        }
+        progress
+    }
+
+    fn stop(&mut self, npc: Entity) {
+        self.edit_later(npc, |mut body| _ = body.remove::<MoveOrder>());
+    }
+
+    fn teleport(&mut self, npc: Entity, to: [f32; 3]) {
+        pose::set_position(self.world, npc, to.into());
+    }
+
+    fn face(&mut self, npc: Entity, degrees: f32) {
+        pose::set_facing(self.world, npc, degrees);
+    }
+
+    fn radius(&self, actor: Entity) -> f32 {
+        let radius = self.world.get::<BodyRadius>(actor).map(|radius| radius.0);
+        radius.filter(|radius| radius.is_finite()).map_or(0.0, |radius| radius.max(0.0))
+    }
+
+    fn can_reach(&self, npc: Entity, to: [f32; 3]) -> Option<bool> {
+        self.senses().can_reach(self.world, npc, pose::position(self.world, npc)?, to.into())
+    }
+
+    fn walkable(&self, near: [f32; 3]) -> Option<[f32; 3]> {
+        self.senses().walkable(self.world, Vec3::from(near)).map(Into::into)
+    }
+}
+
+impl Abilities for WorldHost<'_> {
+    fn activate(
+        &mut self,
+        npc: Entity,
+        activation: &Activation<Entity>,
+        _: &mut Reports<Entity>,
+    ) -> Progress {
+        let Activation { ticket, ref ability, target, .. } = *activation;
+        if !self.is_ready(npc, ability) {
+            return Progress::Failed;
+        }
+        self.world.write_message(UseAbility { npc, ability: ability.clone(), target, ticket });
+        Progress::Pending
+    }
+
+    fn cancel(&mut self, npc: Entity, ticket: Ticket) {
+        self.world.write_message(CancelAbility { npc, ticket });
+    }
+
+    fn is_ready(&self, npc: Entity, ability: &Ability) -> bool {
+        self.world.get::<Equipped>(npc).is_some_and(|equipped| equipped.has_ability(ability.tag()))
+            && self
+                .world
+                .get::<UnreadyAbilities>(npc)
+                .is_none_or(|unready| !unready.0.contains(ability.tag()))
+    }
+}
+
+impl Host for WorldHost<'_> {
+    fn can_sense(&self, npc: Entity, other: Entity) -> bool {
+        self.senses().can_sense(self.world, npc, other)
+    }
+
+    fn has_line_of_sight(&self, npc: Entity, other: Entity) -> bool {
+        self.senses().has_line_of_sight(self.world, npc, other)
+    }
+
+    fn can_attack(&self, npc: Entity, other: Entity) -> bool {
+        self.senses().can_attack(self.world, npc, other)
+    }
+
+    fn health(&self, actor: Entity) -> f64 {
+        self.world.get::<Health>(actor).map_or(1.0, Health::share)
+    }
+
+    fn restore_health(&mut self, npc: Entity, share: f64) {
+        if let Some(max) = self.world.get::<Health>(npc).map(Health::max) {
+            health::change(self.world, npc, None, share * max);
+        }
+    }
+
+    fn equip(&mut self, npc: Entity, loadout: &Loadout) {
+        let equipped = Equipped::new(loadout);
+        self.edit_later(npc, |body| equipped.put_on(body));
+    }
+
+    fn spawn(&mut self, request: &Spawn<Entity>) -> aggro::Spawned<Entity> {
+        let (body, entity) = (NewBody::new(request), self.world.spawn_empty().id());
+        self.deferred.push(move |world: &mut World| body.build(world, entity));
+        aggro::Spawned::Created(entity)
+    }
+
+    fn despawn(&mut self, actor: Entity) {
+        self.edit_later(actor, |body| body.despawn());
+    }
+
+    fn lend<'a>(&'a self, actor: Entity, data: &mut Data<'a>) {
+        if let Some(nodes) = self.world.get_resource::<GameNodes>() {
+            nodes.lend(self.world, actor, data);
+        }
+    }
+
+    fn command(&mut self, npc: Entity, command: &aggro::Command<Entity>, _: &mut Reports<Entity>) {
+        if let Some(nodes) = self.world.get_resource::<GameNodes>() {
+            nodes.translate(npc, command, &mut self.deferred);
+        }
+    }
+}

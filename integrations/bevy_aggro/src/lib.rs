@@ -1,0 +1,40 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+#![deny(missing_docs)]
+
+mod abilities;
+mod actors;
+mod combat;
+mod content;
+mod director;
+mod health;
+mod host;
+mod loadout;
+mod movement;
+mod nodes;
+mod plugin;
+mod pose;
+mod problem;
+mod progress;
+mod roster;
+mod senses;
+mod spawning;
+
+/// The version of `aggro` that this crate runs.
+pub use aggro;
+
+pub use abilities::{CancelAbility, UnreadyAbilities, UseAbility};
+pub use actors::{Combatant, Npc, Player};
+pub use combat::{Damage, Dead, Heal, Kill, Taunt};
+pub use content::{ContentFile, ContentFiles, ContentLoaded};
+pub use director::{Aggro, AggroEvent};
+pub use health::{Health, HealthChanged};
+pub use host::WorldHost;
+pub use loadout::Equipped;
+pub use movement::{BodyRadius, MoveOrder, Speed};
+pub use nodes::{CommandOrigin, GameNodes};
+pub use plugin::{AggroPlugin, AggroSystems};
+pub use problem::Problem;
+pub use progress::ProgressReport;
+pub use senses::Senses;
+pub use spawning::{NpcSpawner, Spawned};

@@ -1,0 +1,44 @@
+//! The questions that only the game can answer.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+
+/// The game's answers about paths and sight, for [`AggroPlugin::with_senses`](crate::AggroPlugin::with_senses).
+///
+/// The defaults describe open ground. [`Aggro`](crate::Aggro) is not in the world while they are asked.
+#[allow(unused_variables)]
+pub trait Senses: Send + Sync + 'static {
+    /// Whether the NPC, now at `from`, has a path to `to`. `None` if the only way to know is to try.
+    fn can_reach(&self, world: &World, npc: Entity, from: Vec3, to: Vec3) -> Option<bool> {
+        None
+    }
+
+    /// The place on the ground or navmesh at `near`, or `None` if no one can stand there.
+    fn walkable(&self, world: &World, near: Vec3) -> Option<Vec3> {
+        Some(near)
+    }
+
+    /// Whether the NPC is aware of the other at all. False for stealth.
+    fn can_sense(&self, world: &World, npc: Entity, other: Entity) -> bool {
+        true
+    }
+
+    /// Whether nothing blocks the NPC's view of the other.
+    fn has_line_of_sight(&self, world: &World, npc: Entity, other: Entity) -> bool {
+        true
+    }
+
+    /// Whether `UpdateSight` may pick the other as a target.
+    fn can_attack(&self, world: &World, npc: Entity, other: Entity) -> bool {
+        true
+    }
+}
+
+pub(crate) struct OpenGround;
+
+impl Senses for OpenGround {}
+
+#[derive(Resource)]
+pub(crate) struct SensesInUse(pub Arc<dyn Senses>);
