@@ -8,7 +8,7 @@ use bevy_asset::{
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 
-use crate::roster::Roster;
+use crate::roster::{self, Roster};
 use crate::{Aggro, GameNodes, Problem};
 
 /// One RON file, unparsed: it may name things in other files, so it cannot be checked alone.
@@ -105,6 +105,7 @@ pub(crate) fn reload(world: &mut World) {
         Some(Err(diagnostics)) => return Problem::Content { diagnostics }.report(world),
         None => return,
     };
+    roster::release_changed(world);
     let warnings = content.warnings().clone();
     match Aggro::with_host(world, |director, host| director.reload(host, content)) {
         Some(Ok(())) => {

@@ -70,6 +70,17 @@ pub(crate) fn sync(world: &mut World) {
     sync_backlog(world, |roster| &mut roster.actors, restart_actor);
 }
 
+/// Lets go of whatever has changed since the last fixed tick, so that an entity that is already gone
+/// cannot block a reload. Those that remain join again at the next.
+pub(crate) fn release_changed(world: &mut World) {
+    let roster = world.get_resource_or_init::<Roster>();
+    let (spawners, actors) = (roster.spawners.changed.clone(), roster.actors.changed.clone());
+    if let Some(mut aggro) = world.get_resource_mut::<Aggro>() {
+        spawners.into_iter().for_each(|entity| _ = aggro.remove_spawner(&NpcSpawner::name_of(entity)));
+    }
+    actors.into_iter().for_each(|entity| release_actor(world, entity));
+}
+
 /// Why an entity is not with the director.
 pub(crate) enum Held {
     NoContent,
@@ -93,11 +104,7 @@ fn sync_backlog(
 }
 
 fn restart_actor(world: &mut World, entity: Entity, has_content: bool) -> Result<(), Held> {
-    Aggro::with_host(world, |director, host| {
-        if director.remove(host, entity) {
-            host.edit_later(entity, |mut body| _ = body.remove::<Equipped>());
-        }
-    });
+    release_actor(world, entity);
     let added = if let Some(Npc(placement)) = world.get::<Npc>(entity) {
         if !has_content {
             return Err(Held::NoContent);
@@ -116,6 +123,14 @@ fn restart_actor(world: &mut World, entity: Entity, has_content: bool) -> Result
         revive(world, entity);
     }
     Ok(())
+}
+
+fn release_actor(world: &mut World, entity: Entity) {
+    Aggro::with_host(world, |director, host| {
+        if director.remove(host, entity) {
+            host.edit_later(entity, |mut body| _ = body.remove::<Equipped>());
+        }
+    });
 }
 
 fn revive(world: &mut World, entity: Entity) {

@@ -91,3 +91,20 @@ fn a_missing_asset_plugin_is_reported() {
     let problems: Vec<_> = app.world_mut().resource_mut::<Messages<Problem>>().drain().collect();
     assert!(matches!(problems[..], [Problem::NoAssetPlugin]));
 }
+
+#[test]
+fn a_level_and_its_content_can_be_swapped_in_one_frame() {
+    let mut game = Game::new();
+    let old_level = [game.wolf(0.0), game.spawn(NpcSpawner::point("wolf"), 50.0)];
+    game.tick();
+    let wolves: Vec<_> = game.aggro().npcs().map(|wolf| wolf.id()).collect();
+    wolves.into_iter().chain(old_level).for_each(|entity| _ = game.world().try_despawn(entity));
+    let file = ContentFile::new("memory", r#"Npc(name: "bear")"#);
+    let file = game.world().resource_mut::<Assets<ContentFile>>().add(file);
+    game.world().insert_resource(ContentFiles(vec![file]));
+    let bear = game.spawn(Npc::new("bear"), 0.0);
+    game.wait_for_files();
+    game.tick();
+    assert_eq!(game.problems(), [""; 0]);
+    assert!(game.aggro().contains(bear));
+}
