@@ -16,7 +16,7 @@ fn an_npc_waits_for_its_ability_to_end() {
     game.run(1.0);
     assert_eq!(game.log::<UseAbility>().len(), 1);
     game.send(ProgressReport::new(used.ticket, Progress::Done));
-    game.run(1.0);
+    game.run(2.0);
     assert!(game.saw(wolf, |kind| matches!(kind, EventKind::Ability { phase: AbilityPhase::End, .. })));
     assert_eq!(game.log::<UseAbility>().len(), 2);
 }

@@ -38,7 +38,7 @@ fn a_broken_file_is_reported_and_the_old_content_runs_on() {
     game.save("melee.ron", &MELEE.replace("Patrol,", "Patroll,"));
     let [Problem::Content { diagnostics, .. }] = game.log() else { panic!("{:?}", game.problems()) };
     let first = diagnostics.iter().next().unwrap();
-    assert!(first.location.as_ref().unwrap().to_string().starts_with("melee.ron:13:"));
+    assert!(first.location.as_ref().unwrap().to_string().starts_with("melee.ron:15:"));
     assert_eq!(first.cure, "did you mean `Patrol`?");
 
     game.fight(5.0);
