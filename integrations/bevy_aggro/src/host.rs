@@ -1,8 +1,7 @@
 //! `aggro`'s host traits, on a Bevy world.
 
 use aggro::{
-    Abilities, Ability, Activation, Data, Goal, Host, Loadout, Move, Movement, Progress, Reports, Spawn,
-    Ticket,
+    Abilities, Ability, Activation, Data, Host, Loadout, Move, Movement, Progress, Reports, Spawn, Ticket,
 };
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::CommandQueue;
@@ -55,22 +54,10 @@ impl Movement for WorldHost<'_> {
     }
 
     fn start_move(&mut self, npc: Entity, order: &Move<Entity>) -> Progress {
-        let goal = match order.goal {
-            Goal::Point(point) => Some(point),
-            Goal::Actor(actor) => self.position(actor),
-        };
-        let progress = match self.position(npc).zip(goal) {
-            None => Progress::Failed,
-            Some((at, goal)) if order.has_arrived(at, goal) => Progress::Done,
-            // `Underway` would say that there is a path, and restart the wait for an unreachable target.
-            Some(_) => Progress::Pending,
-        };
         let order = MoveOrder(*order);
-        match progress {
-            Progress::Pending => self.edit_later(npc, move |mut body| _ = body.insert(order)),
-            _ => self.stop(npc),
-        }
-        progress
+        self.edit_later(npc, move |mut body| _ = body.insert(order));
+        // Only whoever follows the order knows whether there is a path, or a wall within reach.
+        Progress::Pending
     }
 
     fn stop(&mut self, npc: Entity) {

@@ -50,7 +50,7 @@ impl MoveOrder {
         self.0.speed_factor
     }
 
-    /// Whether an NPC at `at` has arrived, with the goal now at `goal`.
+    /// Whether an NPC at `at` has arrived, with the goal now at `goal`. It knows nothing of walls.
     pub fn has_arrived(&self, at: Vec3, goal: Vec3) -> bool {
         self.0.has_arrived(at.into(), goal.into())
     }

@@ -60,11 +60,9 @@ pub fn follow_orders(
             let stride = speed.0 * order.speed_factor() * time.delta_secs();
             let at = along(transform.translation.xz(), &path, stride);
             transform.translation = Vec3::new(at.x, 0.0, at.y);
-            Some(if order.has_arrived(transform.translation, goal) {
-                Progress::Done
-            } else {
-                Progress::Underway
-            })
+            // A corner still to turn means that the goal is behind a wall, however near.
+            let arrived = path.len() <= 1 && order.has_arrived(transform.translation, goal);
+            Some(if arrived { Progress::Done } else { Progress::Underway })
         });
         reports.write(ProgressReport::new(order.ticket(), progress.unwrap_or(Progress::Failed)));
     }

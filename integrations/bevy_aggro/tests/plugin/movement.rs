@@ -120,3 +120,17 @@ fn nonsense_speeds_and_places_never_reach_a_transform() {
     game.run(1.0);
     assert!(game.get::<Transform>(wolf).unwrap().is_finite());
 }
+
+#[test]
+fn a_target_within_reach_but_behind_a_wall_is_still_walked_to() {
+    struct Walled;
+    impl Senses for Walled {
+        fn has_line_of_sight(&self, _: &World, _: Entity, _: Entity) -> bool {
+            false
+        }
+    }
+    let mut game = Game::with(plugin().without_movement().with_senses(Walled), "[]");
+    let (wolf, _) = game.fight(1.0);
+    game.run(1.0);
+    assert!(game.get::<MoveOrder>(wolf).is_some() && game.log::<UseAbility>().is_empty());
+}
