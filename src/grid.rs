@@ -7,9 +7,12 @@ const NONE: u32 = u32::MAX;
 /// The cell that holds a point, given the inverse of the cells' size.
 #[inline]
 pub(crate) fn cell_of(point: Vec2, per_unit: f32) -> IVec2 {
-    // Rounds down by hand, because `f32::floor` is a library call on baseline x86-64.
-    let floor = |value: f32| (value as i32).saturating_sub(i32::from((value as i32 as f32) > value));
-    IVec2::new(floor(point.x * per_unit), floor(point.y * per_unit))
+    // Adding 1.5 times 2 to the 23rd leaves a float's nearest whole number in its low bits. That is
+    // several times faster than `floor` and a saturating cast, and every think does it.
+    const SHIFT: f32 = 12_582_912.0;
+    const FARTHEST: Vec2 = Vec2::splat(4e6);
+    let shifted = (point * per_unit - 0.5).max(-FARTHEST).min(FARTHEST) + SHIFT;
+    IVec2::from(shifted.to_array().map(|part| part.to_bits().wrapping_sub(SHIFT.to_bits()) as i32))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +61,7 @@ impl Grid {
 
     /// Small grids can afford to be sparse, which makes a look at an empty cell predictable.
     fn buckets_per_member(&self) -> usize {
-        if self.len <= 1024 { 16 } else { 1 }
+        if self.len <= 8192 { 16 } else { 1 }
     }
 
     pub fn remove(&mut self, place: u32) {
@@ -76,6 +79,15 @@ impl Grid {
             self.links[place as usize].cell = cell;
             self.link(place);
         }
+    }
+
+    /// A quick way to rule out the usual case, a small square with no one near, with one branch.
+    #[inline(always)]
+    pub fn may_have_any_near(&self, centre: Vec2, reach: f32) -> bool {
+        let (low, high) = (cell_of(centre - reach, self.per_unit), cell_of(centre + reach, self.per_unit));
+        let corners = [low, IVec2::new(high.x, low.y), IVec2::new(low.x, high.y), high];
+        let heads = corners.into_iter().fold(NONE, |all, cell| all & self.buckets[self.bucket(cell)]);
+        (heads != NONE) | (high - low).cmpgt(IVec2::ONE).any()
     }
 
     /// Visits, in no set order, every member in a cell that the square around `centre` touches.
@@ -155,11 +167,12 @@ mod tests {
                     Some((place, at))
                 }
             };
-            let reach = [15.0, 1e30][round % 2];
+            let reach = [4.0, 15.0, 1e30][round / 3 % 3];
             let mut visits = [0; 300];
             grid.near(at, reach, |member| visits[member as usize] += 1);
             for (member, visits) in members.iter().zip(visits) {
                 let least = member.is_some_and(|(_, place)| place.distance(at) <= reach);
+                assert!(!least || grid.may_have_any_near(at, reach));
                 assert!((u8::from(least)..=u8::from(member.is_some())).contains(&visits));
             }
         }

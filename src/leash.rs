@@ -67,10 +67,12 @@ impl LeashRules {
         }
     }
 
+    #[inline]
     pub(crate) fn is_beyond(&self, distance: f32) -> bool {
         self.can_leash && distance > self.radius
     }
 
+    #[inline]
     pub(crate) fn is_soft(&self, distance: f32) -> bool {
         self.can_leash && distance > self.soft_radius && distance <= self.radius
     }

@@ -1,4 +1,20 @@
-//! x
+//! Minds for a game's NPCs: behaviour trees written in RON, with threat, leash, patrol, spawning and
+//! creep lanes built in. The game keeps its world, movement and combat, and lends them through traits.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Load trees and definitions | [`Content`], [`Loader`] |
+//! | Run NPCs in a game | [`Director`], [`Movement`], [`Abilities`], [`Host`] |
+//! | Snapshot-test a tree | [`testing`] |
+//! | Add nodes of your own | [`Task`], [`Service`], [`Decorator`], [`Context`] |
+//! | See what an NPC is thinking | [`NpcView`] |
+//! | Use threat or a leash alone | [`ThreatTable`], [`Leash`] |
+//!
+//! The manual is in the package's `docs` folder, and trees to copy are in `trees`.
+//!
+//! No feature is on by default: `parallel` thinks on several threads, `watch` reloads on save, `replay`
+//! writes an HTML replay, and `cli` builds the `aggro` command.
+
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
@@ -48,7 +64,7 @@ pub use content::{
     TreeBuilder,
 };
 pub use definition::{Category, Definition, PatrolMode};
-pub use director::{Director, Explanation, NodeView, NpcView, Placement, Reason, Save, Transfer};
+pub use director::{Director, Explanation, NodeView, NpcView, Reason, Save, Transfer};
 pub use error::Error;
 pub use event::{AbilityPhase, AbortCause, Event, EventFilter, EventKind, NpcState, TaskPhase};
 pub use faction::{Attitude, FactionTable};
@@ -66,7 +82,7 @@ pub use scaling::{Difficulty, Scaling, Tier, TierRules};
 pub use settings::{Engine, LevelOfDetail, Settings};
 pub use source::Location;
 pub use space::{Distance, Up};
-pub use spawn::{Factory, SpawnEntry, SpawnPoint, SpawnTable, SpawnVolume, Spawner, WaveMember};
+pub use spawn::{Factory, Placement, SpawnEntry, SpawnPoint, SpawnTable, SpawnVolume, Spawner, WaveMember};
 pub use threat::{
     Decay, Presence, Standing, SwitchReason, TargetChange, TauntPolicy, ThreatEntry, ThreatOverrides,
     ThreatPreset, ThreatReason, ThreatRules, ThreatStats, ThreatTable, apply_decay, should_switch_target,
@@ -83,3 +99,9 @@ pub mod prelude {
         ThreatReason, Ticket, Time, Value, ValueKind,
     };
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/hosting.md")]
+#[doc = include_str!("../docs/trees.md")]
+struct Manual;

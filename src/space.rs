@@ -49,6 +49,7 @@ impl Up {
     }
 
     /// Turns an offset about the up axis. `libm` gives the same bits on every platform.
+    #[inline]
     pub(crate) fn turn(self, offset: Vec3, degrees: f32) -> Vec3 {
         if degrees == 0.0 {
             return offset;
@@ -58,8 +59,14 @@ impl Up {
         offset - self.level(flat) + self.level(Vec2::new(cos as f32, sin as f32).rotate(flat))
     }
 
-    pub(crate) fn facing(self, direction: Vec3) -> f32 {
-        let flat = self.flatten(direction);
+    /// The level direction, of length one, that a facing looks along.
+    pub fn direction(self, degrees: f32) -> [f32; 3] {
+        self.turn(Vec3::X, degrees).into()
+    }
+
+    /// The facing that looks along a direction, in degrees.
+    pub fn facing(self, direction: [f32; 3]) -> f32 {
+        let flat = self.flatten(direction.into());
         libm::atan2f(flat.y, flat.x).to_degrees()
     }
 }
@@ -119,6 +126,6 @@ mod tests {
     fn a_quarter_turn_is_counter_clockwise_and_keeps_height() {
         assert!(Up::Z.turn(Vec3::new(1.0, 0.0, 5.0), 90.0).abs_diff_eq(Vec3::new(0.0, 1.0, 5.0), 1e-6));
         assert!(Up::Y.turn(Vec3::new(1.0, 5.0, 0.0), 90.0).abs_diff_eq(Vec3::new(0.0, 5.0, -1.0), 1e-6));
-        assert_eq!(Up::Y.facing(Vec3::NEG_Z), 90.0);
+        assert_eq!(Up::Y.facing([0.0, 0.0, -1.0]), 90.0);
     }
 }

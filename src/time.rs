@@ -20,8 +20,6 @@ pub struct Time(pub(crate) i64);
 impl Time {
     /// The moment a director starts.
     pub const ZERO: Time = Time(0);
-    #[cfg(feature = "replay")]
-    pub(crate) const LONG_AGO: Time = Time(i64::MIN / 2);
 
     /// The moment this many seconds after [`Time::ZERO`]. NaN counts as zero.
     pub fn from_secs(seconds: f64) -> Time {
@@ -29,22 +27,26 @@ impl Time {
     }
 
     /// Seconds since [`Time::ZERO`].
+    #[inline]
     pub fn as_secs(self) -> f64 {
         self.0 as f64 / NANOS_PER_SECOND
     }
 
     /// The moment this many seconds later. NaN counts as zero.
     #[must_use]
+    #[inline]
     pub fn after(self, seconds: f64) -> Time {
         Time(self.0.saturating_add(nanos(seconds)))
     }
 
     /// Seconds from `earlier` to this moment, or zero if it is not earlier.
+    #[inline]
     pub fn since(self, earlier: Time) -> f64 {
         Time(self.0.saturating_sub(earlier.0).max(0)).as_secs()
     }
 }
 
+#[inline]
 pub(crate) fn nanos(seconds: f64) -> i64 {
     (seconds * NANOS_PER_SECOND + 0.5f64.copysign(seconds)) as i64
 }

@@ -36,11 +36,14 @@ pub struct Loader {
 
 impl Default for Loader {
     fn default() -> Self {
-        Loader {
-            inputs: Vec::new(),
-            registry: Registry::default(),
-            units_per_metre: STANDARD_UNITS_PER_METRE,
-        }
+        Registry::default().into()
+    }
+}
+
+/// A loader with no sources, which knows these nodes.
+impl From<Registry> for Loader {
+    fn from(registry: Registry) -> Loader {
+        Loader { inputs: Vec::new(), registry, units_per_metre: STANDARD_UNITS_PER_METRE }
     }
 }
 

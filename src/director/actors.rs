@@ -48,6 +48,11 @@ impl<Id: ActorId> Director<Id> {
         self.slots.of(id).is_some()
     }
 
+    /// Whether an actor has been added, and has neither died nor been removed.
+    pub fn is_alive(&self, id: Id) -> bool {
+        self.actor_of(id).is_some_and(|actor| self.world.roster.living(actor).is_some())
+    }
+
     /// Moves an actor to another faction, or to none.
     pub fn set_faction<'a>(&mut self, id: Id, faction: impl Into<Option<&'a str>>) {
         let Some(actor) = self.actor_of(id) else { return };

@@ -17,13 +17,11 @@ impl<Id: ActorId> Director<Id> {
         self.settle(host);
     }
 
-    /// Brings a dead player, or another actor that is not an NPC, back to life.
-    pub fn revive(&mut self, id: Id) {
+    /// Brings a player, or another actor that is not an NPC, back to life. Returns false for an NPC,
+    /// which must be removed and added afresh, and for an unknown id.
+    pub fn revive(&mut self, id: Id) -> bool {
         let record = self.slots.of(id).map(|slot| &mut self.world.roster.records[slot as usize]);
-        record
-            .filter(|record| record.part != Part::Npc)
-            .into_iter()
-            .for_each(|record| record.life = Life::Alive);
+        record.filter(|record| record.part != Part::Npc).map(|record| record.life = Life::Alive).is_some()
     }
 
     pub(super) fn die(&mut self, host: &mut AnyHost<Id>, who: Id, by: Option<Id>) {

@@ -7,7 +7,6 @@ mod effects;
 mod inspect;
 mod orders;
 mod packs;
-mod placement;
 mod reload;
 mod save;
 mod schedule;
@@ -23,7 +22,6 @@ use std::sync::Arc;
 use glam::Vec3;
 
 pub use inspect::{Explanation, NodeView, NpcView, Reason};
-pub use placement::Placement;
 pub use save::{Save, Transfer};
 
 use crate::actor::{Actor, ActorId};
@@ -34,6 +32,7 @@ use crate::host::{Absent, Host, Reports};
 use crate::npc::{Context, Effect, Factions, Interest, Lent, Mind, Npc, Outbox, Roster, World};
 use crate::scaling::Difficulty;
 use crate::settings::Settings;
+use crate::spawn::Placement;
 use crate::time::{Clock, Time};
 use crate::tree::Scratch;
 
@@ -58,6 +57,9 @@ struct Worker {
 /// Add the actors, tell it what happens to them, and call [`Director::tick`]. Calls that can end a
 /// task or make a body borrow the host; the others do not. An unknown or stale id, and a NaN or
 /// infinite number, is ignored.
+///
+/// A `report_` call tells of something that happened, with its actors in the order of that sentence.
+/// Any other call about one NPC takes that NPC first.
 ///
 /// ```
 /// # use aggro::prelude::*;

@@ -1,5 +1,6 @@
 //! From content to the profiles that NPCs run by, at the start and on each reload.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{AnyHost, Director, Entry};
@@ -53,11 +54,12 @@ impl<Id: ActorId> Director<Id> {
         let profiles = profiles(&content, &self.settings)?;
         let new_index: Vec<_> =
             self.content.definitions().map(|old| content.definition_index(old.name())).collect();
-        if let Some(lost) =
-            self.npcs.iter().flatten().find(|entry| new_index[entry.npc.profile as usize].is_none())
-        {
-            let name = self.world.profiles[lost.npc.profile as usize].definition.name();
-            return Err(Error::InUse(format!("an NPC has the definition `{name}`; remove it first")));
+        let in_use = self.npcs.iter().flatten().map(|entry| entry.npc.profile as usize);
+        let lost = in_use.filter(|&old| new_index[old].is_none());
+        let lost: BTreeSet<_> = lost.map(|old| self.world.profiles[old].definition.name()).collect();
+        if !lost.is_empty() {
+            let names = Vec::from_iter(lost).join("`, `");
+            return Err(Error::InUse(format!("there are NPCs of `{names}`; remove them first")));
         }
         self.check_spawners_against(&content)?;
 

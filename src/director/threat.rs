@@ -9,7 +9,8 @@ use crate::threat::{Standing, ThreatReason, ThreatTable};
 use crate::time::Time;
 
 impl<Id: ActorId> Director<Id> {
-    /// Tells that one actor has hurt another. If that is an NPC, returns the threat added.
+    /// Tells that one actor has hurt another. If that is an NPC, returns the threat added. Damage
+    /// with no source, such as a fall, makes no threat and needs no report.
     pub fn report_damage(&mut self, from: Id, to: Id, amount: f64) -> f64 {
         let added = self.damage(from, to, amount);
         self.settle_alone();

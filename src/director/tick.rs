@@ -1,10 +1,15 @@
 //! A tick: the clock moves, spawners run, the NPCs that are due think, and their commands go out.
 
+use std::hint::black_box;
+
 use super::{AnyHost, Director, Entry, Worker};
 use crate::actor::ActorId;
 use crate::host::Host;
 use crate::npc::{Context, Lent, Life, Pace, Part, Senses, World};
 use crate::space::finite;
+
+/// How many NPCs are fetched into the cache at a time.
+const BATCH: usize = 32;
 
 /// What every thread reads while it thinks.
 struct Round<'a, H: Host> {
@@ -16,16 +21,35 @@ struct Round<'a, H: Host> {
 impl<H: Host> Round<'_, H> {
     /// `npcs` begins at slot `first`.
     fn think(&self, due: &[u32], npcs: &mut [Option<Entry>], first: u32, worker: &mut Worker) {
-        for &slot in due {
-            let Some(Entry { npc, mind }) = &mut npcs[(slot - first) as usize] else { continue };
-            let Some(at) = self.senses.position(npc.me) else { continue };
-            let beat = self.beats[npc.cohort as usize];
-            mind.think(
-                &mut Context::new(npc, self.world, &self.senses, &mut worker.out),
-                &mut worker.scratch,
-                at,
-                beat,
-            );
+        for batch in due.chunks(BATCH) {
+            self.fetch(batch.iter().filter_map(|&slot| npcs[(slot - first) as usize].as_ref()));
+            for &slot in batch {
+                let Some(Entry { npc, mind }) = &mut npcs[(slot - first) as usize] else { continue };
+                let Some(at) = self.senses.position(npc.me) else { continue };
+                let beat = self.beats[npc.cohort as usize];
+                let mut cx = Context::new(npc, self.world, &self.senses, &mut worker.out);
+                mind.think(&mut cx, &mut worker.scratch, at, beat);
+            }
+        }
+    }
+
+    /// Reads a little of each NPC's memory before any of them thinks. In a tight loop the cache
+    /// misses overlap; in the thinks they would come one after another.
+    #[inline]
+    fn fetch<'e>(&self, entries: impl Iterator<Item = &'e Entry> + Clone) {
+        for Entry { npc, mind } in entries.clone() {
+            black_box((
+                npc.at,
+                npc.me,
+                npc.state,
+                npc.order.is_some(),
+                npc.patrol_index,
+                mind.run.cells().len(),
+            ));
+        }
+        for Entry { npc, mind } in entries {
+            black_box(mind.states.first().map(|state| &**state));
+            npc.fight.iter().filter(|_| npc.wary).for_each(|fight| fight.fetch());
         }
     }
 

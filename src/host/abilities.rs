@@ -9,6 +9,9 @@ pub trait Abilities: Movement {
     /// Answer [`Progress::Failed`] to refuse it, or [`Progress::Done`] if it is over at once.
     /// Otherwise give the ticket to [`Director::report_progress`](crate::Director::report_progress)
     /// when it ends. What it does at once goes in `reports`.
+    ///
+    /// An ability's end wakes the NPC, so one that is over at once needs a cooldown, in the game or in
+    /// the tree, or it will be used at every tick.
     fn activate(
         &mut self,
         npc: Self::Id,

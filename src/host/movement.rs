@@ -17,7 +17,8 @@ pub trait Movement {
 
     /// Sets the NPC walking, in place of any earlier move.
     ///
-    /// Answer [`Progress::Underway`], or [`Progress::Pending`] while a path is sought. Then give the
+    /// Answer [`Progress::Pending`] while a path is sought, and [`Progress::Underway`] only once there
+    /// is one: that is how the director learns that a target can be reached. Then give the
     /// ticket to [`Director::report_progress`](crate::Director::report_progress): with
     /// [`Progress::Done`] on arrival, or [`Progress::Failed`] if there is no path.
     fn start_move(&mut self, npc: Self::Id, order: &Move<Self::Id>) -> Progress;
@@ -84,6 +85,8 @@ pub struct Move<Id> {
 impl<Id> Move<Id> {
     /// Whether an NPC at `at` has arrived, with the goal now at `goal`. Arrival at a point ignores
     /// height, up to [`Settings::height_tolerance`](crate::Settings::height_tolerance).
+    ///
+    /// It knows nothing of walls. A host that has them should walk on until the goal is in view too.
     pub fn has_arrived(&self, at: [f32; 3], goal: [f32; 3]) -> bool {
         let offset = Vec3::from(goal) - Vec3::from(at);
         match self.goal {

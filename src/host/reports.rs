@@ -25,6 +25,7 @@ pub enum Progress {
 
 impl Progress {
     /// Whether it is `Pending` or `Underway`.
+    #[inline]
     pub fn is_live(self) -> bool {
         matches!(self, Progress::Pending | Progress::Underway)
     }
@@ -32,6 +33,7 @@ impl Progress {
 
 /// What a task that waits on a move or an ability should return.
 impl From<Progress> for Status {
+    #[inline]
     fn from(progress: Progress) -> Status {
         match progress {
             Progress::Pending | Progress::Underway => Status::Running,

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::definition::Definition;
 use crate::scaling::Scaling;
+use crate::spawn::Placement;
 
 /// Names one spawn that the host has left pending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,6 +26,8 @@ pub struct Spawn<'a, Id> {
     pub level: u32,
     /// Its faction, which a factory or a summoner may have set.
     pub faction: Option<&'a str>,
+    /// All that the director will set on the NPC, such as its pack and its route.
+    pub placement: &'a Placement,
     /// The name of the spawner that asks.
     pub spawner: Option<&'a str>,
     /// The NPC that summons it.
@@ -55,6 +58,11 @@ pub struct Loadout<'a> {
 }
 
 impl Loadout<'_> {
+    /// Every attribute, by name, as [`Loadout::attribute`] gives it.
+    pub fn attributes(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.definition.attributes().filter_map(|(name, _)| Some((name, self.attribute(name)?)))
+    }
+
     /// An attribute's value. `health` and `attack_power` are scaled, always from their base.
     pub fn attribute(&self, name: &str) -> Option<f64> {
         let base = *self.definition.0.attributes.get(name)?;

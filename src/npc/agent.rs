@@ -116,7 +116,7 @@ impl Agent for NpcAgent<'_, '_> {
         self.ticked(task, status)
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, task: u32) -> Status {
         self.cx.task = Some(task);
         let status = self.program.tasks[task as usize].node.tick(self.states, self.cx);
@@ -136,7 +136,7 @@ impl Agent for NpcAgent<'_, '_> {
         self.cx.task = None;
     }
 
-    #[inline]
+    #[inline(always)]
     fn holds(&mut self, guard: u32, ask: Ask) -> bool {
         let slot = &self.program.guards[guard as usize];
         let answer = slot.node.holds(self.states, self.cx, ask);
@@ -150,7 +150,7 @@ impl Agent for NpcAgent<'_, '_> {
         self.program.guards[guard as usize].node.release(self.states, self.cx, outcome);
     }
 
-    #[inline]
+    #[inline(always)]
     fn serve(&mut self, service: u32) {
         let slot = &self.program.services[service as usize];
         slot.node.run(self.states, self.cx);

@@ -52,7 +52,7 @@ impl Interest {
             let warmth = self.warmth.entry(cell).or_default();
             *warmth += 1;
             if *warmth == 1 {
-                warmed.push(((cell.as_vec2() + 0.5) * self.cell_size, self.cell_size / 2.0));
+                warmed.push(((cell.as_vec2() + 0.5) * self.cell_size, self.cell_size * 0.51));
             }
         }
         for cell in old.into_iter().flat_map(around) {

@@ -98,6 +98,7 @@ impl Npc {
     }
 
     /// Made at the first need and then kept, so that later fights allocate nothing.
+    #[inline]
     pub fn fight(&mut self, rules: &ThreatRules) -> &mut Fight {
         self.fight.get_or_insert_with(|| Box::new(Fight::new(*rules)))
     }
@@ -106,18 +107,22 @@ impl Npc {
         self.post.get_or_insert_default()
     }
 
+    #[inline]
     pub fn route(&self) -> Option<&Arc<[Vec3]>> {
         self.post.as_ref()?.route.as_ref()
     }
 
+    #[inline]
     pub fn pack(&self) -> Option<&Arc<str>> {
         self.post.as_ref()?.pack.as_ref()
     }
 
+    #[inline]
     pub fn table(&self) -> Option<&ThreatTable<Actor>> {
         self.fight.as_ref().map(|fight| &fight.table)
     }
 
+    #[inline]
     pub fn summons(&self) -> &[Actor] {
         self.fight.as_ref().map_or(&[], |fight| &fight.summons)
     }
@@ -232,6 +237,15 @@ pub(crate) struct Fight {
 }
 
 impl Fight {
+    /// Brings into the cache what a think will read.
+    #[inline]
+    pub fn fetch(&self) {
+        let sizes =
+            [self.held.len(), self.kept.len(), self.casts.len(), self.unreachable.len(), self.summons.len()];
+        std::hint::black_box((sizes, self.tended_at, self.retreat.is_some(), self.only_hidden_since));
+        self.table.fetch();
+    }
+
     fn new(rules: ThreatRules) -> Fight {
         Fight {
             table: ThreatTable::new(rules),

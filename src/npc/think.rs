@@ -30,7 +30,6 @@ impl Mind {
     }
 
     /// `at` is where the host says the NPC is, and `beat` its latest scheduled think.
-    #[inline]
     pub fn think(&mut self, cx: &mut Context, scratch: &mut Scratch, at: [f32; 3], beat: i64) {
         let beat = Beat { at: beat, woken: std::mem::take(&mut cx.npc.woken) };
         cx.locate(at);
@@ -84,6 +83,7 @@ impl Mind {
     }
 }
 
+#[inline]
 fn due_pace(cx: &Context) -> Pace {
     let npc: &Npc = cx.npc;
     if npc.wary || !npc.state.is_peaceful() {

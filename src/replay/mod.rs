@@ -48,7 +48,7 @@ impl<Id: ActorId> Recorder<Id> {
     pub fn new(title: &str) -> Self {
         let film = Film::new(title);
         let (lives, trees) = (BTreeMap::new(), BTreeMap::new());
-        Recorder { film, obstacles: Vec::new(), lives, trees, events: Vec::new(), next_look: Time::LONG_AGO }
+        Recorder { film, obstacles: Vec::new(), lives, trees, events: Vec::new(), next_look: Time::ZERO }
     }
 
     /// Draws a box on the map, by two opposite corners.

@@ -1,12 +1,14 @@
 //! What to spawn, where and how often, as plain data. The director runs it.
 
 mod factory;
+mod placement;
 mod point;
 mod table;
 mod volume;
 mod zone;
 
 pub use factory::{Factory, WaveMember};
+pub use placement::Placement;
 pub use point::SpawnPoint;
 pub(crate) use table::TableSpec;
 pub use table::{SpawnEntry, SpawnTable};

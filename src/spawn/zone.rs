@@ -1,5 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Factory, SpawnPoint, SpawnVolume};
@@ -59,6 +60,19 @@ impl Spawner {
             Spawner::Point(point) => &point.name,
             Spawner::Volume(volume) => &volume.name,
             Spawner::Factory(factory) => &factory.name,
+        }
+    }
+
+    /// A copy under another name, moved by an offset, so that one spawner can serve as a template.
+    #[must_use]
+    pub fn placed(&self, name: impl Into<String>, offset: [f32; 3]) -> Spawner {
+        let (name, moved) = (name.into(), |at: [f32; 3]| (Vec3::from(at) + Vec3::from(offset)).into());
+        match self.clone() {
+            Spawner::Point(point) => SpawnPoint { name, at: moved(point.at), ..point }.into(),
+            Spawner::Volume(volume) => {
+                SpawnVolume { name, min: moved(volume.min), max: moved(volume.max), ..volume }.into()
+            }
+            Spawner::Factory(factory) => Factory { name, at: moved(factory.at), ..factory }.into(),
         }
     }
 

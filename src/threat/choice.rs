@@ -192,6 +192,15 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
 
     pub(crate) fn choose(&mut self, now: Time) -> Option<TargetChange<Id>> {
         let old = self.choice.target;
+        if let [only] = &self.entries[..]
+            && (old, self.choice.forced) == (Some(only.source), None)
+            && only.standing != Standing::Hidden
+            && self.taunts.is_empty()
+            && self.fixation.is_none()
+        {
+            self.choice.held_back = None;
+            return None;
+        }
         let best = self.best_standing();
         let forced = self.forced(best, now);
         let (new, reason) = forced.map_or_else(|| self.by_threat(best, now), |(id, why, _)| (Some(id), why));

@@ -1,6 +1,7 @@
 //! The table: what goes on it, and how it is read.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::choice::Choice;
 use super::entry::{Entry, MAX_THREAT};
@@ -26,7 +27,7 @@ use crate::time::Time;
 pub struct ThreatTable<Id> {
     pub(super) rules: ThreatRules,
     /// Oldest first, which is how ties are broken.
-    pub(super) entries: Vec<Entry<Id>>,
+    pub(super) entries: SmallVec<[Entry<Id>; 2]>,
     /// Each taunter with the end of its taunt, latest taunt last.
     pub(super) taunts: Vec<(Id, Time)>,
     pub(super) fixation: Option<(Id, Time)>,
@@ -56,7 +57,14 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     /// An empty table.
     pub fn new(rules: ThreatRules) -> Self {
         let choice = Choice::default();
-        ThreatTable { rules, entries: Vec::new(), taunts: Vec::new(), fixation: None, choice, forgotten: 0 }
+        ThreatTable {
+            rules,
+            entries: SmallVec::new(),
+            taunts: Vec::new(),
+            fixation: None,
+            choice,
+            forgotten: 0,
+        }
     }
 
     /// The rules that it goes by.
@@ -259,6 +267,19 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             }
         }
         self.rules = rules;
+    }
+
+    /// Brings into the cache what an update will read.
+    #[inline]
+    pub(crate) fn fetch(&self) {
+        let first = self.entries.first().map(|entry| (entry.source, entry.last_threat));
+        std::hint::black_box((
+            first,
+            self.choice.target,
+            self.rules.decay,
+            self.rules.forget_beyond,
+            self.taunts.len(),
+        ));
     }
 
     pub(crate) fn sources(&self) -> impl ExactSizeIterator<Item = Id> + Clone {

@@ -92,14 +92,12 @@ impl Tree {
         let observed = self.nodes[chain.clone()].iter().filter(|node| node.preempts);
         let guards = observed.flat_map(|node| &self.guards[node.guards.range()]);
         let watched: Vec<u32> = guards.map(|guard| guard.id).collect();
-        if watched.is_empty() {
-            return;
-        }
+        let Some((&first_watched, others)) = watched.split_first() else { return };
         for node in &mut self.nodes[chain] {
             node.rival = Some(self.rivals.len() as u32);
         }
-        let watched = append(&mut self.watched, &watched);
-        self.rivals.push(Rival { branch, innermost, watched, open_bit: *next_bit });
+        let watched = append(&mut self.watched, others);
+        self.rivals.push(Rival { branch, innermost, first_watched, watched, open_bit: *next_bit });
         *next_bit += 1;
     }
 

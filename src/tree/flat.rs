@@ -126,7 +126,9 @@ impl<A: Agent> Pass<'_, A> {
                 self.abort_up_to(strand, watch.node, Cause::Preempted { by });
                 return self.set_tip(strand, Tip::Before(by));
             }
-            if let Some(guard) = self.broken_guard(watch.node, watch.own) {
+            if !watch.own.is_empty()
+                && let Some(guard) = self.broken_guard(watch.node, watch.own)
+            {
                 self.abort_up_to(strand, watch.node, Cause::GuardFailed { guard });
                 return self.set_tip(strand, Tip::Broken(watch.node));
             }

@@ -163,6 +163,8 @@ pub(super) struct Rival {
     pub branch: NodeId,
     /// The last node reached from `branch` through wrappers alone.
     pub innermost: NodeId,
+    /// Apart from the rest, because it is usually the only one asked.
+    pub first_watched: u32,
     pub watched: Span,
     /// Whether the watched guards held when last asked.
     pub open_bit: u32,

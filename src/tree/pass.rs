@@ -1,6 +1,6 @@
 //! The rules that both engines share: guards, services and draws. Control flow is each engine's own.
 
-use super::model::{Kind, Node, NodeId, Rival, Span, Tree};
+use super::model::{Kind, Node, NodeId, Rival, Service, Span, Tree};
 use super::{Agent, Ask, Outcome};
 
 /// The deadline of a service that has not run yet.
@@ -36,6 +36,13 @@ impl Scratch {
     pub(super) fn clear(&mut self) {
         self.admitted.clear();
         self.served.clear();
+    }
+
+    /// Returns false if the service has already run in this think.
+    fn note_served(&mut self, service: u32) -> bool {
+        let fresh = !self.served.contains(&service);
+        self.served.extend(fresh.then_some(service));
+        fresh
     }
 
     pub(super) fn forget_admissions(&mut self) {
@@ -108,13 +115,14 @@ impl<A: Agent> Pass<'_, A> {
         refusal.is_none()
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_open(&mut self, rival: &Rival) -> bool {
-        self.tree.watched[rival.watched.range()].iter().all(|&guard| self.agent.holds(guard, Ask::Waiting))
+        let mut holds = |guard| self.agent.holds(guard, Ask::Waiting);
+        holds(rival.first_watched) && self.tree.watched[rival.watched.range()].iter().copied().all(holds)
     }
 
     /// The first of these branches whose guards have just turned true and now let it in.
-    #[inline]
+    #[inline(always)]
     pub fn challenger(&mut self, rivals: Span) -> Option<NodeId> {
         for rival in &self.tree.rivals[rivals.range()] {
             let open = self.is_open(rival);
@@ -142,7 +150,7 @@ impl<A: Agent> Pass<'_, A> {
     }
 
     /// The first of a running branch's guards that has turned false.
-    #[inline]
+    #[inline(always)]
     pub fn broken_guard(&mut self, id: NodeId, guards: Span) -> Option<u32> {
         let tree = self.tree;
         let broken = tree.guards[guards.range()].iter().find(|g| !self.agent.holds(g.id, Ask::Running))?;
@@ -153,31 +161,23 @@ impl<A: Agent> Pass<'_, A> {
         Some(broken.id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn serve(&mut self, services: Span) {
-        for index in services.range() {
-            let service = &self.tree.services[index];
-            let deadline = &mut self.cells[Tree::deadline_cell(index)];
-            let due = *deadline <= self.beat.at;
-            if due {
-                let next = deadline.saturating_add(service.interval);
-                *deadline = if next > self.beat.at && service.deviation == 0 {
-                    next
-                } else {
-                    let roll = if service.deviation == 0 { 0.5 } else { self.agent.roll() };
-                    let jitter = (service.deviation as f64 * (2.0 * roll - 1.0)) as i64;
-                    next_deadline(*deadline, service.interval.saturating_add(jitter), self.beat.at)
-                };
+        let (agent, beat) = (&mut *self.agent, self.beat);
+        let deadlines = &mut self.cells[Tree::deadline_cell(services.start as usize)..];
+        for (service, deadline) in self.tree.services[services.range()].iter().zip(deadlines) {
+            let mut runs = *deadline <= beat.at;
+            if runs {
+                let next = deadline.wrapping_add(service.interval);
+                let is_regular = next > beat.at && service.deviation == 0;
+                *deadline = if is_regular { next } else { next_deadline(*deadline, service, beat.at, agent) };
             }
-            if self.beat.woken && service.on_wake {
-                if self.scratch.served.contains(&service.id) {
-                    continue;
-                }
-                self.scratch.served.push(service.id);
-            } else if !due {
-                continue;
+            if beat.woken && service.on_wake {
+                runs = self.scratch.note_served(service.id);
             }
-            self.agent.serve(service.id);
+            if runs {
+                agent.serve(service.id);
+            }
         }
     }
 
@@ -214,8 +214,9 @@ impl<A: Agent> Pass<'_, A> {
 
 /// The first time after `beat` that is a whole number of intervals after `deadline`.
 #[cold]
-fn next_deadline(deadline: i64, interval: i64, beat: i64) -> i64 {
-    let interval = interval.max(1);
+fn next_deadline(deadline: i64, service: &Service, beat: i64, agent: &mut impl Agent) -> i64 {
+    let swing = if service.deviation == 0 { 0.0 } else { 2.0 * agent.roll() - 1.0 };
+    let interval = service.interval.saturating_add((service.deviation as f64 * swing) as i64).max(1);
     let late = if deadline == AT_ONCE { 0 } else { beat.saturating_sub(deadline) % interval };
     beat.saturating_add(interval - late)
 }

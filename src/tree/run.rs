@@ -63,6 +63,7 @@ impl Run {
     }
 
     /// The whole state of a run on the flat engine.
+    #[inline]
     pub fn cells(&self) -> &[i64] {
         &self.cells
     }

@@ -75,6 +75,8 @@ fn a_zone_follows_its_content() {
         (["grown", "cut", "new"].map(|name| director.active_count(name)), host.spawns.len()),
         ([3, 0, 2], 6)
     );
+    assert!(director.spawned_by("new").all(|id| director.is_alive(id)) && director.remove_zone("z"));
+    assert_eq!((director.spawners().count(), director.npcs().count()), (0, 7));
 }
 
 #[cfg(feature = "watch")]

@@ -124,9 +124,8 @@ pub(crate) fn reload(world: &mut World) {
 fn loader(world: &World) -> Option<Loader> {
     let files = &world.get_resource::<ContentFiles>().filter(|files| !files.0.is_empty())?.0;
     let assets = world.get_resource::<Assets<ContentFile>>()?;
-    let mut loader = Loader::new();
+    let mut loader = Loader::from(world.get_resource::<GameNodes>()?.registry.clone());
     loader.units_per_metre(world.get_resource::<Aggro>()?.settings().units_per_metre);
-    *loader.registry() = world.get_resource::<GameNodes>()?.registry.clone();
     for (index, handle) in files.iter().enumerate() {
         if !files[..index].contains(handle) {
             let file = assets.get(handle)?;

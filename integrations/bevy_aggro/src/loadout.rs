@@ -30,9 +30,8 @@ impl Equipped {
     }
 
     pub(crate) fn new(loadout: &Loadout) -> Equipped {
-        let scaled = |(name, _): (&str, f64)| Some((name.to_owned(), loadout.attribute(name)?));
         Equipped {
-            attributes: loadout.definition.attributes().filter_map(scaled).collect(),
+            attributes: loadout.attributes().map(|(name, value)| (name.to_owned(), value)).collect(),
             abilities: loadout.definition.abilities().map(String::from).collect(),
         }
     }

@@ -3,8 +3,9 @@
 //! `GlobalTransform` is a frame behind in `FixedUpdate`, and unset on a new entity, so this works from
 //! the `Transform`s.
 
+use aggro::Up;
 use bevy_ecs::prelude::*;
-use bevy_math::{Affine3A, Quat, Vec3, ops};
+use bevy_math::{Affine3A, Quat, Vec3};
 use bevy_transform::components::Transform;
 
 /// Ends the climb if parents form a loop.
@@ -43,7 +44,7 @@ pub(crate) fn set_facing(world: &mut World, entity: Entity, degrees: f32) {
 
 /// The facing that looks along a direction, unless that is straight up or down.
 pub(crate) fn heading(direction: Vec3) -> Option<f32> {
-    direction.with_y(0.0).try_normalize().map(|level| ops::atan2(-level.z, level.x).to_degrees())
+    direction.with_y(0.0).try_normalize().map(|level| Up::Y.facing(level.into()))
 }
 
 pub(crate) fn rotation(degrees: f32) -> Quat {

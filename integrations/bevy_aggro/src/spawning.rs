@@ -1,6 +1,6 @@
 //! Spawners as components, and the bodies that the director asks for.
 
-use aggro::{Error, Placement, Spawn, SpawnPoint, Spawner};
+use aggro::{Error, Spawn, SpawnPoint, Spawner};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
@@ -63,20 +63,12 @@ pub(crate) fn restart(world: &mut World, entity: Entity, has_content: bool) -> R
     }
 }
 
-fn place(world: &World, entity: Entity, mut spawner: Spawner) -> Result<Spawner, Error> {
+fn place(world: &World, entity: Entity, spawner: Spawner) -> Result<Spawner, Error> {
     let origin = pose::position(world, entity)
         .ok_or_else(|| Error::Invalid("the spawner has no finite `Transform`".into()))?;
-    let shift = |offset: [f32; 3]| (origin + Vec3::from(offset)).to_array();
-    let name = NpcSpawner::name_of(entity);
-    match &mut spawner {
-        Spawner::Point(point) => {
-            (point.name, point.at, point.facing) = (name, shift(point.at), pose::facing(world, entity));
-        }
-        Spawner::Volume(volume) => {
-            (volume.name, volume.min, volume.max) = (name, shift(volume.min), shift(volume.max));
-        }
-        Spawner::Factory(factory) => (factory.name, factory.at) = (name, shift(factory.at)),
-        _ => return Err(Error::Invalid("this kind of spawner cannot be a component".into())),
+    let mut spawner = spawner.placed(NpcSpawner::name_of(entity), origin.into());
+    if let Spawner::Point(point) = &mut spawner {
+        point.facing = pose::facing(world, entity);
     }
     Ok(spawner)
 }
@@ -91,12 +83,7 @@ pub(crate) struct NewBody {
 impl NewBody {
     pub fn new(request: &Spawn<Entity>) -> NewBody {
         let entity_named = |name: &str| Entity::try_from_bits(name.strip_prefix(NAME_PREFIX)?.parse().ok()?);
-        let npc = request.definition.map(|definition| {
-            let mut placement = Placement::new(definition.name());
-            placement.level = Some(request.level);
-            placement.faction = request.faction.map(String::from);
-            Npc(placement)
-        });
+        let npc = request.definition.map(|_| Npc(request.placement.clone()));
         NewBody {
             transform: Transform::from_translation(request.at.into())
                 .with_rotation(pose::rotation(request.facing)),

@@ -134,8 +134,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
         let is_active = |node: &NodeView| active.iter().any(|each| each.index == node.index);
         for &task in active.iter().filter(|node| node.kind() == NodeKind::Task) {
             let above = std::iter::successors(task.item.parent, |&index| self.node(index).item.parent);
-            let mut titles: Vec<_> =
-                above.filter_map(|index| self.node(index).item.title.as_deref()).collect();
+            let mut titles: Vec<_> = above.filter_map(|index| self.node(index).name()).collect();
             titles.reverse();
             let within =
                 if titles.is_empty() { String::new() } else { format!(", in {}", titles.join(" > ")) };

@@ -146,6 +146,12 @@ impl<Id: ActorId> Director<Id> {
         self.running(spawner).map_or(0, |(_, running)| running.members.len())
     }
 
+    /// A spawner's living actors.
+    pub fn spawned_by(&self, spawner: &str) -> impl Iterator<Item = Id> {
+        let members = self.running(spawner).map_or(&[][..], |(_, running)| &running.members);
+        members.iter().filter_map(|&member| self.id_of(member))
+    }
+
     /// Has a spawner act out of turn: one NPC from a point or a volume, or a wave from a factory.
     /// Returns false, having done nothing, if it is at its cap.
     pub fn spawn_now(&mut self, host: &mut impl Host<Id = Id>, spawner: &str) -> bool {

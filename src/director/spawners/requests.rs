@@ -55,6 +55,7 @@ impl<Id: ActorId> Director<Id> {
             class: request.class.as_deref().or_else(|| definition?.class()),
             at: placement.anchor.unwrap_or_default(),
             facing: placement.facing,
+            placement,
             level: placement.level.or(definition.map(|definition| definition.level())).unwrap_or(1),
             faction: placement.faction.as_deref().or_else(|| definition?.faction()),
             spawner: spawner.map(|running| running.spec.name()),

@@ -50,6 +50,16 @@ impl<Id: ActorId> Director<Id> {
         Ok(())
     }
 
+    /// Stops a zone's spawners, and returns whether it had been added. What they spawned lives on,
+    /// and its routes stay.
+    pub fn remove_zone(&mut self, name: &str) -> bool {
+        let (added, content) = (self.spawners.zones.remove(name), self.content.clone());
+        for spawner in content.0.zones.get(name).filter(|_| added).into_iter().flat_map(Zone::spawners) {
+            self.remove_spawner(spawner.name());
+        }
+        added
+    }
+
     pub(super) fn check_spawner(
         &self,
         spawner: &Spawner,

@@ -28,7 +28,8 @@ impl Task for FollowRoute {
     type State = Option<[f32; 3]>;
 
     fn start(&self, left_at: &mut Self::State, cx: &mut Context) -> Status {
-        if let Some(left_at) = left_at.filter(|_| !self.has_target(cx)) {
+        if !self.has_target(cx) {
+            let left_at = left_at.unwrap_or(cx.get(Key::SPAWN));
             cx.set(self.index_key, cx.rejoin_route(self.next(cx), left_at) as i64);
         }
         self.tick(left_at, cx)

@@ -118,15 +118,18 @@ impl Patrol {
         (least, self.wait_max.unwrap_or(least.max(WAIT_MAX.into())))
     }
 
+    #[inline]
     fn points<'a>(&'a self, cx: &'a Context) -> &'a [[f32; 3]] {
         self.points.as_deref().unwrap_or_else(|| cx.patrol_points())
     }
 
     /// The waypoint that it is heading for, if any is left.
+    #[inline]
     fn index(&self, mode: PatrolMode, count: usize, cx: &Context) -> Option<usize> {
         let index = cx.get(self.index_key);
         let finished = count == 0 || (mode == PatrolMode::Once && index >= count as i64);
-        (!finished).then(|| index.rem_euclid(count as i64) as usize)
+        (!finished)
+            .then(|| if (index as usize) < count { index } else { index.rem_euclid(count as i64) } as usize)
     }
 
     /// Returns whether it is still on its way.

@@ -11,6 +11,7 @@ use crate::npc::{Effect, Interrupt, Npc, Output};
 use crate::threat::{SwitchReason, ThreatReason};
 
 impl Npc {
+    #[inline]
     pub fn leash(&self, rules: &LeashRules) -> Leash {
         let rules = LeashRules { can_leash: rules.can_leash && self.route().is_none(), ..*rules };
         Leash {
@@ -28,6 +29,7 @@ impl Npc {
         }
     }
 
+    #[inline]
     fn leash_centre(&self) -> Vec3 {
         if self.roves && self.state.is_peaceful() { self.at } else { self.home }
     }
@@ -35,6 +37,7 @@ impl Npc {
 
 impl Context<'_> {
     /// The NPC's leash as it stands.
+    #[inline]
     pub fn leash(&self) -> Leash {
         self.npc.leash(&self.profile.leash)
     }
@@ -89,6 +92,7 @@ impl Context<'_> {
         Progress::Done
     }
 
+    #[inline]
     fn is_beyond_leash(&self, at: Vec3) -> bool {
         self.profile.leash.is_beyond(at.distance(self.npc.leash_centre())) && self.npc.route().is_none()
     }
@@ -157,6 +161,7 @@ impl Context<'_> {
         self.recheck_paths();
     }
 
+    #[inline]
     pub(in crate::npc) fn is_stuck(&self) -> bool {
         let retreat = self.npc.fight.as_ref().and_then(|fight| fight.retreat.as_ref());
         retreat.is_some_and(|retreat| retreat.is_stuck(&self.profile.leash, self.now()))

@@ -60,7 +60,7 @@ impl Context<'_> {
         if let Some(toward) =
             finite(toward).filter(|&toward| self.world.up.ground_distance(toward, self.npc.at) > 0.0)
         {
-            self.output(Output::Face(self.world.up.facing(toward - self.npc.at)));
+            self.output(Output::Face(self.world.up.facing((toward - self.npc.at).into())));
         }
     }
 

@@ -12,6 +12,11 @@ use crate::space::finite;
 use crate::threat::Standing;
 
 impl World {
+    #[inline]
+    fn may_be_hostile(&self, of: u32, toward: u32) -> bool {
+        self.host_has_attitudes || self.factions.attitude(of, toward) == Attitude::Hostile
+    }
+
     /// Where a living actor is. Visitors were asked at the start of the tick.
     #[inline]
     pub fn position_of(&self, senses: &dyn Senses, actor: Actor) -> Option<Vec3> {
@@ -72,6 +77,7 @@ impl<'a> Context<'a> {
     }
 
     /// The radius of an actor's body.
+    #[inline]
     pub fn radius_of(&self, actor: Actor) -> f32 {
         let radius = if self.is_alive(actor) { self.senses.radius(actor) } else { 0.0 };
         if radius.is_finite() { radius.max(0.0) } else { 0.0 }
@@ -83,6 +89,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether the NPC has a line of sight to a living actor.
+    #[inline]
     pub fn can_see(&self, actor: Actor) -> bool {
         self.is_alive(actor) && self.senses.has_line_of_sight(self.me(), actor)
     }
@@ -142,9 +149,15 @@ impl<'a> Context<'a> {
         measure: impl Fn(Vec3) -> f32,
         mut visit: impl FnMut(&mut Self, Actor, f32),
     ) {
-        if radius > 0.0 {
-            self.gather_hostiles(radius, measure);
+        let (world, centre) = (self.world, self.world.up.flatten(self.npc.at));
+        let is_foe = |(faction, _): &(u32, _)| world.may_be_hostile(self.npc.faction, *faction);
+        if !(radius > 0.0
+            && (world.roster.visitors.may_have_any_near(centre, radius)
+                || world.roster.layers.iter().any(is_foe)))
+        {
+            return;
         }
+        self.gather_hostiles(radius, measure);
         if self.out.sightings.is_empty() {
             return;
         }
@@ -158,7 +171,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn gather_hostiles(&mut self, radius: f32, measure: impl Fn(Vec3) -> f32) {
         let (world, senses, npc, found) = (self.world, self.senses, &*self.npc, &mut self.out.sightings);
         let is_quarry = |other: Actor, record: &Record| {
@@ -181,8 +194,7 @@ impl<'a> Context<'a> {
             .visitors
             .near(centre, radius, |slot| consider(slot, world.roster.records[slot as usize].at));
         for (faction, grid) in &world.roster.layers {
-            if world.factions.attitude(npc.faction, *faction) == Attitude::Hostile || world.host_has_attitudes
-            {
+            if world.may_be_hostile(npc.faction, *faction) {
                 grid.near(centre, radius, |slot| {
                     if let Some(at) = world.position_of(senses, world.roster.actor(slot)) {
                         consider(slot, at);

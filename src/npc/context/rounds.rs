@@ -12,11 +12,13 @@ use crate::npc::{Npc, Profile};
 use crate::space::Up;
 
 impl Npc {
+    #[inline]
     pub fn patrol_points<'a>(&'a self, profile: &'a Profile) -> &'a [[f32; 3]] {
         let own = self.post.as_ref().and_then(|post| post.patrol_points.as_ref());
         own.or(profile.definition.0.patrol_points.as_ref()).map_or(&[], Arc::as_ref)
     }
 
+    #[inline]
     pub fn relative_to_spawn(&self, offset: [f32; 3], up: Up) -> [f32; 3] {
         (self.anchor + up.turn(offset.into(), self.facing)).into()
     }
@@ -30,6 +32,7 @@ impl Context<'_> {
     }
 
     /// Its spawner's waypoints, or else its definition's. They are relative to its spawn.
+    #[inline]
     pub fn patrol_points(&self) -> &[[f32; 3]] {
         self.npc.patrol_points(self.profile)
     }
@@ -40,6 +43,7 @@ impl Context<'_> {
     }
 
     /// The place at an offset from its spawn, turned with the spawn's facing.
+    #[inline]
     pub fn relative_to_spawn(&self, offset: [f32; 3]) -> [f32; 3] {
         self.npc.relative_to_spawn(offset, self.world.up)
     }

@@ -29,6 +29,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether an actor is on its threat table.
+    #[inline]
     pub fn has_threat_from(&self, source: Actor) -> bool {
         self.npc.wary && self.npc.table().is_some_and(|table| table.contains(source))
     }

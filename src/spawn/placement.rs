@@ -39,7 +39,7 @@ impl Placement {
         Placement { npc: npc.into(), ..Placement::default() }
     }
 
-    pub(super) fn check(&self, checks: &mut Checks) {
+    pub(crate) fn check(&self, checks: &mut Checks) {
         self.anchor.iter().for_each(|anchor| checks.point("anchor", anchor));
         checks.range("facing", self.facing, ..);
         checks.points("patrol_points", self.patrol_points.as_deref().unwrap_or_default());
