@@ -2,7 +2,6 @@
 
 use aggro::{Error, Spawn, SpawnPoint, Spawner};
 use bevy_ecs::prelude::*;
-use bevy_math::Vec3;
 use bevy_transform::components::Transform;
 
 use crate::roster::{Held, Roster};
