@@ -1,18 +1,25 @@
 //! A spatial hash over the ground. Moving a member never allocates, however far the world extends.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec4};
 
 const NONE: u32 = u32::MAX;
 
 /// The cell that holds a point, given the inverse of the cells' size.
 #[inline]
 pub(crate) fn cell_of(point: Vec2, per_unit: f32) -> IVec2 {
+    cells_of(point, point, per_unit).0
+}
+
+/// Two for the price of one. Neither point may hold a NaN.
+#[inline(always)]
+fn cells_of(a: Vec2, b: Vec2, per_unit: f32) -> (IVec2, IVec2) {
     // Adding 1.5 times 2 to the 23rd leaves a float's nearest whole number in its low bits. That is
     // several times faster than `floor` and a saturating cast, and every think does it.
     const SHIFT: f32 = 12_582_912.0;
-    const FARTHEST: Vec2 = Vec2::splat(4e6);
-    let shifted = (point * per_unit - 0.5).max(-FARTHEST).min(FARTHEST) + SHIFT;
-    IVec2::from(shifted.to_array().map(|part| part.to_bits().wrapping_sub(SHIFT.to_bits()) as i32))
+    const FARTHEST: Vec4 = Vec4::splat(4e6);
+    let shifted = (Vec4::from((a, b)) * per_unit - 0.5).max(-FARTHEST).min(FARTHEST) + SHIFT;
+    let [ax, ay, bx, by] = shifted.to_array().map(|part| part.to_bits().wrapping_sub(SHIFT.to_bits()) as i32);
+    (IVec2::new(ax, ay), IVec2::new(bx, by))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -81,37 +88,50 @@ impl Grid {
         }
     }
 
-    /// A quick way to rule out the usual case, a small square with no one near, with one branch.
+    /// Visits, in no set order, every member in a cell that the square around `centre` touches.
     #[inline(always)]
-    pub fn may_have_any_near(&self, centre: Vec2, reach: f32) -> bool {
-        let (low, high) = (cell_of(centre - reach, self.per_unit), cell_of(centre + reach, self.per_unit));
+    pub fn near(&self, centre: Vec2, reach: f32, mut visit: impl FnMut(u32)) {
+        let (low, high) = cells_of(centre - reach, centre + reach, self.per_unit);
+        let across = high - low;
+        if across.max_element() > 1 || across.min_element() < 0 {
+            return self.within(low, high, &mut visit);
+        }
+        // The usual case is four cells at most, mostly empty. Finding the filled ones with no branch
+        // for each lets their reads overlap.
         let corners = [low, IVec2::new(high.x, low.y), IVec2::new(low.x, high.y), high];
-        let heads = corners.into_iter().fold(NONE, |all, cell| all & self.buckets[self.bucket(cell)]);
-        (heads != NONE) | (high - low).cmpgt(IVec2::ONE).any()
+        let heads = corners.map(|cell| self.buckets[self.bucket(cell)]);
+        let distinct = [0b0001, 0b0011, 0b0101, 0b1111][(across.x | across.y << 1) as usize & 3];
+        let mut filled = distinct & (0..4).fold(0u32, |mask, i| mask | u32::from(heads[i] != NONE) << i);
+        while filled != 0 {
+            let corner = filled.trailing_zeros() as usize & 3;
+            self.walk(heads[corner], corners[corner], &mut visit);
+            filled &= filled - 1;
+        }
     }
 
-    /// Visits, in no set order, every member in a cell that the square around `centre` touches.
-    #[inline]
-    pub fn near(&self, centre: Vec2, reach: f32, mut visit: impl FnMut(u32)) {
-        let (low, high) = (cell_of(centre - reach, self.per_unit), cell_of(centre + reach, self.per_unit));
-        let across = (high.as_i64vec2() - low.as_i64vec2()) + 1;
-        if across.x.saturating_mul(across.y) > self.links.len() as i64 {
+    #[inline(never)]
+    fn within(&self, low: IVec2, high: IVec2, visit: &mut impl FnMut(u32)) {
+        let across = (high - low).as_i64vec2() + 1;
+        if across.x * across.y > self.links.len() as i64 {
             let inside = |link: &&Link| {
                 link.member != NONE && link.cell.cmpge(low).all() && link.cell.cmple(high).all()
             };
             return self.links.iter().filter(inside).for_each(|link| visit(link.member));
         }
-        for y in 0..across.y as i32 {
-            for x in 0..across.x as i32 {
-                let cell = low + IVec2::new(x, y);
-                let mut place = self.buckets[self.bucket(cell)];
-                while let Some(link) = self.links.get(place as usize) {
-                    if link.cell == cell {
-                        visit(link.member);
-                    }
-                    place = link.next;
-                }
+        for y in low.y..high.y + 1 {
+            for cell in (low.x..high.x + 1).map(|x| IVec2::new(x, y)) {
+                self.walk(self.buckets[self.bucket(cell)], cell, visit);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn walk(&self, mut place: u32, cell: IVec2, visit: &mut impl FnMut(u32)) {
+        while let Some(link) = self.links.get(place as usize) {
+            if link.cell == cell {
+                visit(link.member);
+            }
+            place = link.next;
         }
     }
 
@@ -172,7 +192,6 @@ mod tests {
             grid.near(at, reach, |member| visits[member as usize] += 1);
             for (member, visits) in members.iter().zip(visits) {
                 let least = member.is_some_and(|(_, place)| place.distance(at) <= reach);
-                assert!(!least || grid.may_have_any_near(at, reach));
                 assert!((u8::from(least)..=u8::from(member.is_some())).contains(&visits));
             }
         }

@@ -20,6 +20,7 @@
 
 mod actor;
 mod blackboard;
+mod cache;
 mod checks;
 mod content;
 mod definition;

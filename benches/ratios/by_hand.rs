@@ -1,6 +1,6 @@
 //! The director's peer: the same patrol, sight, threat and leash rules, written for this one game.
 
-use aggro::{Goal, apply_decay};
+use aggro::Goal;
 use glam::Vec3;
 
 use crate::zone::{Ground, Minds, News, Plan, STEP, WAYPOINTS};
@@ -9,6 +9,8 @@ const AGGRO: f32 = 1500.0;
 const SOFT_LEASH: f32 = 3000.0;
 const LEASH: f32 = 4000.0;
 const CELL: f32 = 3200.0;
+/// The logarithm of the share of threat that outlasts a tick.
+const FADE: f64 = -0.051_293_294_387_550_54 * STEP;
 const NO_ONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +32,7 @@ struct Grudge {
 
 impl Grudge {
     fn value(&self, now: u64) -> f64 {
-        apply_decay(self.value, 0.05, (now - self.since) as f64 * STEP)
+        if now == self.since { self.value } else { self.value * libm::exp(FADE * (now - self.since) as f64) }
     }
 }
 

@@ -20,6 +20,8 @@ struct Body {
     thinks_left: u32,
     has_threat: bool,
     leashing: bool,
+    /// Stands for `FactionAttitude`.
+    is_friendly: bool,
     sum: u64,
 }
 
@@ -29,6 +31,7 @@ impl Body {
         (0..NPCS as u32).map(move |id| Body {
             clock: (dice.roll() * f64::from(CYCLE)) as u32,
             dice: id,
+            is_friendly: id % 100 == 0,
             ..Body::default()
         })
     }
@@ -96,6 +99,26 @@ struct Leaves {
     services: Vec<Action>,
 }
 
+impl Leaves {
+    fn new() -> Leaves {
+        std::hint::black_box(Leaves {
+            tasks: vec![
+                Box::new(Timed::<HOME, 15>),
+                Box::new(Timed::<FIND, 0>),
+                Box::new(Timed::<CHASE, 7>),
+                Box::new(Timed::<STRIKE, 7>),
+                Box::new(Timed::<PATROL, 31>),
+            ],
+            guards: vec![
+                Box::new(|body| body.leashing),
+                Box::new(|body| body.has_threat),
+                Box::new(|body| !body.is_friendly),
+            ],
+            services: vec![Box::new(Body::update_threat), Box::new(Body::check_leash)],
+        })
+    }
+}
+
 struct Cheap<'a> {
     leaves: &'a Leaves,
     body: &'a mut Body,
@@ -140,30 +163,19 @@ pub struct Treed {
 impl Treed {
     pub fn new(run: fn(&Tree) -> Run) -> Treed {
         let leaf = |task| Shape::new(Kind::Leaf { task }, vec![]);
-        let branch = |id, children| Shape {
-            guards: vec![Guard { id, steady: true }],
+        let branch = |guards: &[u32], children| Shape {
+            guards: guards.iter().map(|&id| Guard { id, steady: true }).collect(),
             ..Shape::new(Kind::Sequence, children)
         };
         let mut root = Shape::new(
             Kind::Selector,
-            vec![branch(0, vec![leaf(0)]), branch(1, vec![leaf(1), leaf(2), leaf(3)]), leaf(4)],
+            vec![branch(&[0], vec![leaf(0)]), branch(&[1, 2], vec![leaf(1), leaf(2), leaf(3)]), leaf(4)],
         );
         root.services =
             (0..2).map(|id| Service { id, interval: INTERVAL, deviation: 0, on_wake: true }).collect();
-        let leaves = Leaves {
-            tasks: vec![
-                Box::new(Timed::<HOME, 15>),
-                Box::new(Timed::<FIND, 0>),
-                Box::new(Timed::<CHASE, 7>),
-                Box::new(Timed::<STRIKE, 7>),
-                Box::new(Timed::<PATROL, 31>),
-            ],
-            guards: vec![Box::new(|body| body.leashing), Box::new(|body| body.has_threat)],
-            services: vec![Box::new(Body::update_threat), Box::new(Body::check_leash)],
-        };
         let tree = Tree::new(&root);
         let npcs = Body::all().map(|body| (body, run(&tree))).collect();
-        Treed { tree, leaves: std::hint::black_box(leaves), npcs, scratch: Scratch::default(), beat: 0 }
+        Treed { tree, leaves: Leaves::new(), npcs, scratch: Scratch::default(), beat: 0 }
     }
 }
 
@@ -182,30 +194,41 @@ impl Side for Treed {
     }
 }
 
+/// Numbered as its task is among the leaves.
 #[derive(Clone, Copy, PartialEq)]
 enum State {
-    New,
-    Home,
-    Chase,
-    Strike,
-    Patrol,
+    Home = 0,
+    Chase = 2,
+    Strike = 3,
+    Patrol = 4,
+    New = 5,
 }
 
-pub struct Machine(Vec<(Body, State)>);
+/// With `leaves`, it makes the calls that the tree makes, through the same pointers. That is the least
+/// that any engine with such leaves could cost.
+pub struct Machine {
+    npcs: Vec<(Body, State)>,
+    leaves: Option<Leaves>,
+}
 
 impl Machine {
-    pub fn new() -> Machine {
-        Machine(Body::all().map(|body| (body, State::New)).collect())
+    pub fn inlined() -> Machine {
+        Machine { npcs: Body::all().map(|body| (body, State::New)).collect(), leaves: None }
+    }
+
+    pub fn through_pointers() -> Machine {
+        Machine { leaves: Some(Leaves::new()), ..Machine::inlined() }
     }
 }
 
 fn think(body: &mut Body, state: State) -> State {
     body.update_threat();
     body.check_leash();
+    let fights = body.has_threat && !body.is_friendly;
     let outranked = match state {
         State::New | State::Home => false,
-        State::Chase | State::Strike => body.leashing || !body.has_threat,
-        State::Patrol => body.leashing || body.has_threat,
+        State::Chase | State::Strike => body.leashing || !fights,
+        State::Patrol => body.leashing || fights,
     };
     if outranked {
         body.note(ABORT);
@@ -219,7 +242,7 @@ fn think(body: &mut Body, state: State) -> State {
     if body.leashing {
         body.begin(HOME, 15);
         State::Home
-    } else if body.has_threat {
+    } else if fights {
         body.begin(FIND, 0);
         body.begin(CHASE, 7);
         State::Chase
@@ -229,14 +252,49 @@ fn think(body: &mut Body, state: State) -> State {
     }
 }
 
+fn think_through(leaves: &Leaves, body: &mut Body, state: State) -> State {
+    let ([update_threat, check_leash], [leashing, has_threat, hostile]) =
+        (&leaves.services[..], &leaves.guards[..])
+    else {
+        unreachable!("the fighter has two services and three guards")
+    };
+    let fights = |body: &Body| has_threat(body) && hostile(body);
+    let start = |state: State, body: &mut Body| (leaves.tasks[state as usize].start(body), state).1;
+    update_threat(body);
+    check_leash(body);
+    let outranked = match state {
+        State::New | State::Home => false,
+        State::Chase | State::Strike => leashing(body) || !fights(body),
+        State::Patrol => leashing(body) || fights(body),
+    };
+    if outranked {
+        body.note(ABORT);
+    } else if state != State::New && leaves.tasks[state as usize].tick(body) == Status::Running {
+        return state;
+    } else if state == State::Chase {
+        return start(State::Strike, body);
+    }
+    if leashing(body) {
+        start(State::Home, body)
+    } else if fights(body) {
+        leaves.tasks[1].start(body);
+        start(State::Chase, body)
+    } else {
+        start(State::Patrol, body)
+    }
+}
+
 impl Side for Machine {
     fn round(&mut self) -> f64 {
-        let started = Instant::now();
-        self.0.iter_mut().for_each(|(body, state)| *state = think(body, *state));
+        let (started, npcs) = (Instant::now(), self.npcs.iter_mut());
+        match &self.leaves {
+            None => npcs.for_each(|(body, state)| *state = think(body, *state)),
+            Some(leaves) => npcs.for_each(|(body, state)| *state = think_through(leaves, body, *state)),
+        }
         started.elapsed().as_secs_f64()
     }
 
     fn checksum(&self) -> u64 {
-        self.0.iter().fold(0, |sum, (body, _)| sum.rotate_left(1) ^ body.sum)
+        self.npcs.iter().fold(0, |sum, (body, _)| sum.rotate_left(1) ^ body.sum)
     }
 }

@@ -58,12 +58,14 @@ fn print(name: &str, value: f64) {
 fn engines() {
     let (mut flat, mut bonsai) =
         (engines::Treed::new(tree::Run::flat), engines::Treed::new(tree::Run::bonsai));
-    let mut machine = engines::Machine::new();
-    let times = race([&mut flat, &mut bonsai, &mut machine], 20);
+    let (mut machine, mut floor) = (engines::Machine::inlined(), engines::Machine::through_pointers());
+    let times = race([&mut flat, &mut bonsai, &mut machine, &mut floor], 20);
     assert_same_work(&flat, &bonsai);
     assert_same_work(&flat, &machine);
+    assert_same_work(&flat, &floor);
     print("bonsai_over_flat", times[1] / times[0]);
     print("flat_over_state_machine", times[0] / times[2]);
+    print("leaf_calls_over_state_machine", times[3] / times[2]);
     for (name, time) in ["flat", "bonsai", "state_machine"].into_iter().zip(times) {
         print(&format!("{name}_think_ns"), time * 1e9 / engines::NPCS as f64);
     }

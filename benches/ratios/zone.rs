@@ -16,12 +16,12 @@ const AREA_FOR_EACH_NPC: f32 = 1.6e6;
 const LONGEST_DELAY: usize = 256;
 
 const CONTENT: &str = r#"[
-    Tree(name: "fighter", root: Selector(services: [UpdateThreat, CheckLeash], children: [
+    Tree(name: "melee", root: Selector(services: [UpdateThreat, CheckLeash], children: [
         Sequence(when: [IsLeashing], children: [ReturnToSpawn]),
         Sequence(when: [HasThreat], children: [FindThreatTarget, MoveToTarget, PlayAbility(ability: "bite")]),
         Patrol(wait_min: 3, wait_max: 3),
     ])),
-    Npc(name: "wolf", tree: "fighter", faction: "beasts", abilities: ["bite"],
+    Npc(name: "wolf", tree: "melee", faction: "beasts", abilities: ["bite"],
         patrol: Waypoint, patrol_points: [(900, 0, 0), (300, 700, 0), (0, 0, 0)]),
 ]"#;
 

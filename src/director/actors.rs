@@ -8,7 +8,7 @@ use crate::actor::{Actor, ActorId};
 use crate::error::Error;
 use crate::event::{EventKind, NpcState};
 use crate::host::Host;
-use crate::npc::{Interrupt, Life, Mind, Npc, Part, Post, Record};
+use crate::npc::{Interrupt, Life, Lull, Mind, Npc, Part, Post, Record};
 use crate::random::Dice;
 use crate::space::finite;
 
@@ -90,6 +90,7 @@ impl<Id: ActorId> Director<Id> {
     pub(super) fn make_room(&mut self, slot: u32, record: Record) {
         put(&mut self.world.roster.records, slot, record);
         put(&mut self.npcs, slot, None);
+        put(&mut self.lulls, slot, Lull::NONE);
         self.schedule.reserve(slot);
     }
 
@@ -189,7 +190,7 @@ impl<Id: ActorId> Director<Id> {
         if let Ok(place) = self.visitors.binary_search(&actor.0) {
             self.visitors.remove(place);
         }
-        self.world.roster.records[actor.slot()].marks = None;
+        self.world.roster.clear(actor);
         self.npcs[actor.slot()] = None;
         self.history.forget(actor);
         self.slots.release(actor.0, self.world.now);

@@ -2,10 +2,14 @@
 
 use super::{AnyHost, Director};
 use crate::actor::{Actor, ActorId};
+use crate::cache::{prefetch, prefetch_start};
 use crate::event::{AbilityPhase, EventKind};
 use crate::host::{Activation, Command, Loadout, Progress, Report, Ticket};
 use crate::npc::{Outbox, Output};
 use crate::reference::Ability;
+
+/// How many outputs ahead their NPCs are fetched into the cache.
+const LEAD: usize = 12;
 
 impl<Id: ActorId> Director<Id> {
     /// Tells how a move or an activation stands. A ticket that is stale, or already done or failed,
@@ -49,7 +53,13 @@ impl<Id: ActorId> Director<Id> {
 
     /// Empties an outbox: outputs go out now, and effects join the queue.
     pub(super) fn apply(&mut self, host: &mut AnyHost<Id>, out: &mut Outbox) {
-        for (actor, output) in out.outputs.drain(..) {
+        let mut outputs = out.outputs.drain(..);
+        while let Some((actor, output)) = outputs.next() {
+            outputs
+                .as_slice()
+                .get(LEAD)
+                .into_iter()
+                .for_each(|(actor, output)| self.fetch_for(*actor, output));
             let Some(id) = self.slots.ids[actor.slot()] else { continue };
             match output {
                 Output::Event(kind) => self.event(actor, kind),
@@ -79,8 +89,20 @@ impl<Id: ActorId> Director<Id> {
                 }
             }
         }
+        drop(outputs);
         out.commands.iter_mut().for_each(|queue| queue.clear());
         self.effects.extend(out.effects.drain(..));
+    }
+
+    /// Starts to fetch into the cache what an output will need.
+    #[inline]
+    fn fetch_for(&self, actor: Actor, output: &Output) {
+        prefetch_start(&self.slots.ids[actor.slot()]);
+        match output {
+            Output::Move { .. } | Output::Activate { .. } => prefetch(&self.npcs[actor.slot()]),
+            Output::ChangedCell(_) => prefetch(&self.world.roster.records[actor.slot()]),
+            _ => {}
+        }
     }
 
     /// Works off the queued effects and reports, and those that they give rise to.

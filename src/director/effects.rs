@@ -68,7 +68,7 @@ impl<Id: ActorId> Director<Id> {
     /// Returns whether the NPC was free to come.
     fn answer_call(&mut self, helper: Actor, against: Actor) -> bool {
         let answer = |cx: &mut crate::Context| {
-            let free = cx.state().is_peaceful() && !cx.npc.wary;
+            let free = cx.npc.is_calm();
             if free {
                 cx.hear_of(against, true);
                 cx.npc.fight.iter_mut().for_each(|fight| fight.answered_call = !fight.table.is_empty());

@@ -8,6 +8,7 @@ mod inspect;
 mod orders;
 mod packs;
 mod reload;
+mod round;
 mod save;
 mod schedule;
 mod slots;
@@ -29,7 +30,7 @@ use crate::content::Content;
 use crate::error::Error;
 use crate::event::{Event, EventKind, NpcState};
 use crate::host::{Absent, Host, Reports};
-use crate::npc::{Context, Effect, Factions, Interest, Lent, Mind, Npc, Outbox, Roster, World};
+use crate::npc::{Context, Effect, Factions, Interest, Lent, Lull, Mind, Npc, Outbox, Roster, World};
 use crate::scaling::Difficulty;
 use crate::settings::Settings;
 use crate::spawn::Placement;
@@ -50,6 +51,8 @@ struct Entry {
 struct Worker {
     out: Outbox,
     scratch: Scratch,
+    /// Room for the slots whose thinks cannot be skipped, each with its place.
+    thinkers: Vec<(u32, [f32; 3])>,
 }
 
 /// Runs the NPCs of one space, such as a zone or an instance.
@@ -85,6 +88,8 @@ pub struct Director<Id> {
     slots: slots::Slots<Id>,
     /// By slot. An actor that is not an NPC leaves a gap.
     npcs: Vec<Option<Entry>>,
+    /// By slot, and apart from `npcs`, so that a skipped think reads little memory.
+    lulls: Vec<Lull>,
     /// The slots of the actors that are not NPCs, in order.
     visitors: Vec<u32>,
     /// How many NPCs and spawners there have been, which seeds the next one's generator.
@@ -136,6 +141,7 @@ impl<Id: ActorId> Director<Id> {
             world,
             slots: Default::default(),
             npcs: Vec::new(),
+            lulls: Vec::new(),
             visitors: Vec::new(),
             births: 0,
             schedule: Default::default(),
@@ -193,9 +199,10 @@ impl<Id: ActorId> Director<Id> {
         self.npcs.get(actor.slot())?.as_ref().filter(|entry| entry.npc.me == actor)
     }
 
-    /// A living NPC's state.
+    /// A living NPC's state. The caller may change it, so its lull ends.
     fn npc_mut(&mut self, actor: Actor) -> Option<&mut Npc> {
         let entry = self.npcs.get_mut(actor.slot())?.as_mut()?;
+        self.lulls[actor.slot()] = Lull::NONE;
         Some(&mut entry.npc).filter(|npc| npc.me == actor && npc.state != NpcState::Dead)
     }
 

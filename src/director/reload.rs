@@ -31,7 +31,7 @@ pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Pro
         Ok(Profile {
             definition: definition.clone(),
             program: program.clone(),
-            threat: spec.threat.inherit(&threat).resolve(units),
+            threat: spec.threat.inherit(&threat).resolve(units).into(),
             leash: leash.resolve(units),
             aggro_radius: spec.aggro_radius.unwrap_or(AGGRO_METRES * units),
             roam_radius: spec.roam_radius.unwrap_or(ROAM_METRES * units),
@@ -95,7 +95,7 @@ impl<Id: ActorId> Director<Id> {
         if old.program.has_the_states_of(&new.program) {
             mind.states = old_mind.states;
         }
-        npc.fight.iter_mut().for_each(|fight| fight.table.set_rules(new.threat, self.world.now));
+        npc.fight.iter_mut().for_each(|fight| fight.table.set_rules(&new.threat, self.world.now));
         (npc.profile, self.world.roster.records[slot].profile) = (index, index);
         if npc.post.as_ref().is_none_or(|post| !post.own_faction) {
             npc.faction = self.world.factions.number(new.definition.faction());

@@ -140,7 +140,8 @@ impl<Id: ActorId> Director<Id> {
     pub fn set_standing(&mut self, source: Id, standing: Standing) {
         let Some(marks) = self.marks(source).filter(|marks| marks.standing != standing) else { return };
         marks.standing = standing;
-        for holder in marks.holders.clone() {
+        let holders = self.actor_of(source).map(|source| self.world.roster.holders(source).to_vec());
+        for holder in holders.unwrap_or_default() {
             self.rouse(self.world.roster.actor(holder));
         }
     }
@@ -169,7 +170,7 @@ impl<Id: ActorId> Director<Id> {
     pub(super) fn heal(&mut self, from: Id, to: Id, amount: f64) -> usize {
         let pair = self.actor_of(from).zip(self.actor_of(to));
         let Some((healer, healed)) = pair.filter(|_| amount > 0.0 && amount.is_finite()) else { return 0 };
-        let holders = self.world.roster.records[healed.slot()].holders().iter().copied();
+        let holders = self.world.roster.holders(healed).iter().copied();
         let has_healed = |&slot: &u32| {
             let table = self.npcs[slot as usize].as_ref().and_then(|entry| entry.npc.table());
             slot != healer.0 && table.is_some_and(|table| table.contains(healed))
@@ -181,7 +182,7 @@ impl<Id: ActorId> Director<Id> {
 
     pub(super) fn forget_everywhere(&mut self, source: Actor) -> usize {
         self.found.clear();
-        self.found.extend_from_slice(self.world.roster.records[source.slot()].holders());
+        self.found.extend_from_slice(self.world.roster.holders(source));
         let forget = |table: &mut ThreatTable<Actor>, _| table.forget(source);
         self.count_found(|cx| cx.has_threat_from(source) && cx.edit_threat(forget).is_some())
     }

@@ -1,77 +1,11 @@
 //! A tick: the clock moves, spawners run, the NPCs that are due think, and their commands go out.
 
-use std::hint::black_box;
-
-use super::{AnyHost, Director, Entry, Worker};
+use super::round::{Round, Seats};
+use super::{AnyHost, Director, Entry};
 use crate::actor::ActorId;
 use crate::host::Host;
-use crate::npc::{Context, Lent, Life, Pace, Part, Senses, World};
+use crate::npc::{Lent, Life, Pace, Part, World};
 use crate::space::finite;
-
-/// How many NPCs are fetched into the cache at a time.
-const BATCH: usize = 32;
-
-/// What every thread reads while it thinks.
-struct Round<'a, H: Host> {
-    world: &'a World,
-    beats: &'a [i64],
-    senses: Lent<'a, H>,
-}
-
-impl<H: Host> Round<'_, H> {
-    /// `npcs` begins at slot `first`.
-    fn think(&self, due: &[u32], npcs: &mut [Option<Entry>], first: u32, worker: &mut Worker) {
-        for batch in due.chunks(BATCH) {
-            self.fetch(batch.iter().filter_map(|&slot| npcs[(slot - first) as usize].as_ref()));
-            for &slot in batch {
-                let Some(Entry { npc, mind }) = &mut npcs[(slot - first) as usize] else { continue };
-                let Some(at) = self.senses.position(npc.me) else { continue };
-                let beat = self.beats[npc.cohort as usize];
-                let mut cx = Context::new(npc, self.world, &self.senses, &mut worker.out);
-                mind.think(&mut cx, &mut worker.scratch, at, beat);
-            }
-        }
-    }
-
-    /// Reads a little of each NPC's memory before any of them thinks. In a tight loop the cache
-    /// misses overlap; in the thinks they would come one after another.
-    #[inline]
-    fn fetch<'e>(&self, entries: impl Iterator<Item = &'e Entry> + Clone) {
-        for Entry { npc, mind } in entries.clone() {
-            black_box((
-                npc.at,
-                npc.me,
-                npc.state,
-                npc.order.is_some(),
-                npc.patrol_index,
-                mind.run.cells().len(),
-            ));
-        }
-        for Entry { npc, mind } in entries {
-            black_box(mind.states.first().map(|state| &**state));
-            npc.fight.iter().filter(|_| npc.wary).for_each(|fight| fight.fetch());
-        }
-    }
-
-    /// Gives each worker a run of the slots, so that their outboxes, in order, are in NPC order.
-    #[cfg(feature = "parallel")]
-    fn share_out(&self, due: &[u32], npcs: &mut [Option<Entry>], first: u32, workers: &mut [Worker])
-    where
-        H: Sync,
-    {
-        if workers.len() == 1 || due.len() < 2 {
-            return self.think(due, npcs, first, &mut workers[0]);
-        }
-        let (half, count) = (workers.len() / 2, workers.len());
-        let (early, late) = due.split_at(due.len() * half / count);
-        let (early_npcs, late_npcs) = npcs.split_at_mut((late[0] - first) as usize);
-        let (early_workers, late_workers) = workers.split_at_mut(half);
-        rayon::join(
-            || self.share_out(early, early_npcs, first, early_workers),
-            || self.share_out(late, late_npcs, late[0], late_workers),
-        );
-    }
-}
 
 impl<Id: ActorId> Director<Id> {
     /// Moves time on by `dt` seconds, runs the spawners, and lets the NPCs that are due think.
@@ -98,7 +32,7 @@ impl<Id: ActorId> Director<Id> {
         self.prepare(host);
         let senses = Lent { host: &*host, ids: &self.slots.ids };
         let round = Round { world: &self.world, beats: &self.schedule.beats, senses };
-        round.think(&self.found, &mut self.npcs, 0, &mut self.workers[0]);
+        round.think(&self.found, Seats::all(&mut self.npcs, &mut self.lulls), &mut self.workers[0]);
         self.carry_out(host);
     }
 
@@ -112,10 +46,10 @@ impl<Id: ActorId> Director<Id> {
         let runs = (rayon::current_num_threads() * RUNS_FOR_EACH_THREAD)
             .min(self.found.len() / FEWEST_IN_A_RUN)
             .max(1);
-        self.workers.resize_with(runs.max(self.workers.len()), Worker::default);
+        self.workers.resize_with(runs.max(self.workers.len()), Default::default);
         let senses = Lent { host: &*host, ids: &self.slots.ids };
         let round = Round { world: &self.world, beats: &self.schedule.beats, senses };
-        round.share_out(&self.found, &mut self.npcs, 0, &mut self.workers[..runs]);
+        round.share_out(&self.found, Seats::all(&mut self.npcs, &mut self.lulls), &mut self.workers[..runs]);
         self.carry_out(host);
     }
 

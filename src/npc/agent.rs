@@ -33,7 +33,7 @@ impl NpcAgent<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn ticked(&mut self, task: u32, status: Status) -> Status {
         if status != Status::Running {
             self.end(task, Outcome::of(status == Status::Success), None);
@@ -43,8 +43,10 @@ impl NpcAgent<'_, '_> {
         status
     }
 
+    #[inline(never)]
     fn end(&mut self, task: u32, outcome: Outcome, cause: Option<AbortCause>) {
         let slot = &self.program.tasks[task as usize];
+        self.cx.ballot.veto();
         slot.node.end(self.states, self.cx, outcome);
         let phase = match outcome {
             Outcome::Success => TaskPhase::Success,
@@ -108,6 +110,7 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline]
     fn start(&mut self, task: u32) -> Status {
         let slot = &self.program.tasks[task as usize];
+        self.cx.ballot.veto();
         self.trace(slot.item, TaskPhase::Start, None);
         self.record(slot.item, NodeResult::Running);
         (self.cx.task, self.cx.starting) = (Some(task), true);
@@ -119,6 +122,7 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline(always)]
     fn tick(&mut self, task: u32) -> Status {
         self.cx.task = Some(task);
+        self.cx.ballot.call();
         let status = self.program.tasks[task as usize].node.tick(self.states, self.cx);
         self.ticked(task, status)
     }
@@ -153,6 +157,8 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline(always)]
     fn serve(&mut self, service: u32) {
         let slot = &self.program.services[service as usize];
+        self.cx.ballot.call();
+        self.cx.ballot.services_run += 1;
         slot.node.run(self.states, self.cx);
         self.record(slot.item, NodeResult::Success);
         self.catch_up();

@@ -115,7 +115,10 @@ impl<T: Decorator> AnyGuard for Stored<T> {
     fn holds(&self, states: &mut States, cx: &mut Context, ask: Ask) -> Option<bool> {
         match (T::OBSERVED, ask) {
             (Observed::Never, Ask::Waiting | Ask::Running) | (Observed::UntilEntered, Ask::Running) => None,
-            _ => Some(self.with(states, |state| self.node.holds(state, cx))),
+            _ => {
+                cx.ballot.call();
+                Some(self.with(states, |state| self.node.holds(state, cx)))
+            }
         }
     }
 

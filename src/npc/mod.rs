@@ -4,6 +4,7 @@ mod agent;
 mod context;
 mod erased;
 mod interest;
+mod lull;
 mod node;
 mod outbox;
 mod program;
@@ -18,6 +19,7 @@ pub(crate) use erased::{
     AnyGuard, AnyService, AnyTask, Negated, NodeState, OneOf, StatePlan, States, Stored, TaskOfGuard,
 };
 pub(crate) use interest::{Interest, Pace};
+pub(crate) use lull::{Ballot, Lull};
 pub use node::{Decorator, Observed, Service, Task};
 pub(crate) use outbox::{Effect, Outbox, Output};
 pub(crate) use program::{Item, KeyDeclaration, Program, Slot};

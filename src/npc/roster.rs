@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 
 use glam::{IVec2, Vec3};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::actor::Actor;
@@ -32,7 +33,7 @@ pub(crate) enum Part {
     Other,
 }
 
-/// What the host has said of a source, and who holds it. Most actors have none of it.
+/// What the host has said of a source. Most actors have none of it.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Marks {
@@ -42,9 +43,6 @@ pub(crate) struct Marks {
     pub redirect: Option<(Actor, f64, Time)>,
     /// The last player that it hurt, and when.
     pub hurt_player: Option<(Actor, Time)>,
-    /// The slots of the NPCs that have it on their table or as their target, in order.
-    #[serde(skip)]
-    pub holders: Vec<u32>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -75,10 +73,6 @@ impl Record {
     pub fn standing(&self) -> Standing {
         self.marks.as_ref().map_or(Standing::Normal, |marks| marks.standing)
     }
-
-    pub fn holders(&self) -> &[u32] {
-        self.marks.as_ref().map_or(&[], |marks| &marks.holders)
-    }
 }
 
 pub(crate) struct Roster {
@@ -87,6 +81,8 @@ pub(crate) struct Roster {
     pub visitors: Grid,
     /// The living NPCs, a grid to each faction, so that a look for enemies never wades through friends.
     pub layers: Vec<(u32, Grid)>,
+    /// By slot: the slots of the NPCs that have that actor on their table or as their target, in order.
+    holders: FxHashMap<u32, Vec<u32>>,
     npc_cell_size: f32,
     npc_cells_per_unit: f32,
     up: Up,
@@ -100,6 +96,7 @@ impl Roster {
             records: vec![],
             visitors,
             layers: vec![],
+            holders: FxHashMap::default(),
             npc_cell_size,
             npc_cells_per_unit: npc_cell_size.recip(),
             up,
@@ -129,7 +126,7 @@ impl Roster {
     /// Notes that an NPC has this actor on its table or as its target.
     pub fn hold(&mut self, actor: Actor, holder: u32) {
         if self.get(actor).is_some() {
-            let holders = &mut self.records[actor.slot()].marks.get_or_insert_default().holders;
+            let holders = self.holders.entry(actor.0).or_default();
             if let Err(place) = holders.binary_search(&holder) {
                 holders.insert(place, holder);
             }
@@ -137,9 +134,22 @@ impl Roster {
     }
 
     pub fn release(&mut self, actor: Actor, holder: u32) {
-        if let Some(Ok(place)) = self.get(actor).map(|record| record.holders().binary_search(&holder)) {
-            self.records[actor.slot()].marks.get_or_insert_default().holders.remove(place);
+        if self.get(actor).is_some()
+            && let Some(holders) = self.holders.get_mut(&actor.0)
+            && let Ok(place) = holders.binary_search(&holder)
+        {
+            holders.remove(place);
         }
+    }
+
+    pub fn holders(&self, actor: Actor) -> &[u32] {
+        self.holders.get(&actor.0).map_or(&[], Vec::as_slice)
+    }
+
+    /// Drops what was kept about an actor that has gone.
+    pub fn clear(&mut self, actor: Actor) {
+        self.records[actor.slot()].marks = None;
+        self.holders.remove(&actor.0);
     }
 
     #[inline]

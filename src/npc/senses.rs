@@ -34,6 +34,11 @@ impl<H: Host + ?Sized> Lent<'_, H> {
     }
 
     #[inline]
+    pub fn position_in(&self, slot: u32) -> Option<[f32; 3]> {
+        self.host.position((*self.ids.get(slot as usize)?)?)
+    }
+
+    #[inline]
     fn pair(&self, a: Actor, b: Actor) -> Option<(H::Id, H::Id)> {
         self.id(a).zip(self.id(b))
     }
@@ -42,7 +47,7 @@ impl<H: Host + ?Sized> Lent<'_, H> {
 impl<H: Host + ?Sized> Senses for Lent<'_, H> {
     #[inline]
     fn position(&self, actor: Actor) -> Option<[f32; 3]> {
-        self.host.position(self.id(actor)?)
+        self.position_in(actor.0)
     }
 
     fn radius(&self, actor: Actor) -> f32 {

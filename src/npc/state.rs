@@ -16,7 +16,7 @@ use crate::host::{Goal, Progress};
 use crate::leash::Retreat;
 use crate::random::Dice;
 use crate::scaling::Difficulty;
-use crate::threat::{ThreatRules, ThreatTable};
+use crate::threat::{SharedRules, ThreatTable};
 use crate::time::Time;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -99,8 +99,14 @@ impl Npc {
 
     /// Made at the first need and then kept, so that later fights allocate nothing.
     #[inline]
-    pub fn fight(&mut self, rules: &ThreatRules) -> &mut Fight {
-        self.fight.get_or_insert_with(|| Box::new(Fight::new(*rules)))
+    pub fn fight(&mut self, rules: &SharedRules) -> &mut Fight {
+        self.fight.get_or_insert_with(|| Box::new(Fight::new(rules.clone())))
+    }
+
+    /// It is at peace, with no one on its table.
+    #[inline]
+    pub fn is_calm(&self) -> bool {
+        !self.wary && self.state.is_peaceful()
     }
 
     pub fn post(&mut self) -> &mut Post {
@@ -237,18 +243,9 @@ pub(crate) struct Fight {
 }
 
 impl Fight {
-    /// Brings into the cache what a think will read.
-    #[inline]
-    pub fn fetch(&self) {
-        let sizes =
-            [self.held.len(), self.kept.len(), self.casts.len(), self.unreachable.len(), self.summons.len()];
-        std::hint::black_box((sizes, self.tended_at, self.retreat.is_some(), self.only_hidden_since));
-        self.table.fetch();
-    }
-
-    fn new(rules: ThreatRules) -> Fight {
+    fn new(rules: SharedRules) -> Fight {
         Fight {
-            table: ThreatTable::new(rules),
+            table: ThreatTable::sharing(rules),
             held: SmallVec::new(),
             kept: SmallVec::new(),
             highest: None,

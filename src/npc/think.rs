@@ -1,7 +1,9 @@
 //! One think, from upkeep to the settling of the NPC's state.
 
+use smallvec::SmallVec;
+
 use super::agent::NpcAgent;
-use super::{Context, Effect, Interrupt, NodeState, Npc, Output, Pace, Program};
+use super::{Context, Effect, Interrupt, Lull, NodeState, Npc, Output, Pace, Profile, Program};
 use crate::event::NpcState;
 use crate::settings::Engine;
 use crate::space::finite;
@@ -10,7 +12,7 @@ use crate::tree::{Beat, Run, Scratch};
 /// An NPC's place in its tree, and its nodes' states.
 pub(crate) struct Mind {
     pub run: Run,
-    pub states: Box<[Box<dyn NodeState>]>,
+    pub states: SmallVec<[Box<dyn NodeState>; 1]>,
 }
 
 impl Mind {
@@ -33,13 +35,14 @@ impl Mind {
     pub fn think(&mut self, cx: &mut Context, scratch: &mut Scratch, at: [f32; 3], beat: i64) {
         let beat = Beat { at: beat, woken: std::mem::take(&mut cx.npc.woken) };
         cx.locate(at);
-        if cx.npc.wary || !cx.npc.state.is_peaceful() {
+        if !cx.npc.is_calm() {
+            cx.ballot.veto();
             cx.upkeep();
             if cx.is_stuck() && !cx.npc.order.is_some_and(|order| order.homing) {
                 self.reset(cx, scratch);
             }
         }
-        if cx.world.awake.is_some() || cx.world.full_pace.is_some() {
+        if cx.world.has_level_of_detail() {
             let pace = due_pace(cx);
             if pace != cx.npc.pace {
                 cx.effect(Effect::Pace(pace));
@@ -61,6 +64,18 @@ impl Mind {
             );
         }
         cx.settle();
+    }
+
+    /// After a think, how long the next ones may be skipped.
+    #[inline]
+    pub fn lull(&self, cx: &Context) -> Lull {
+        let Profile { program, think_interval, .. } = cx.profile;
+        let is_quiet = cx.ballot.is_unanimous()
+            && cx.npc.is_calm()
+            && cx.npc.interrupt.is_none()
+            && (program.outline.is_empty()
+                || self.run.steady_services(&program.tree, *think_interval) == Some(cx.ballot.services_run));
+        if is_quiet { cx.ballot.lull(cx.npc) } else { Lull::NONE }
     }
 
     /// Aborts all that runs, with any move or ability that no task owns.
@@ -86,11 +101,7 @@ impl Mind {
 #[inline]
 fn due_pace(cx: &Context) -> Pace {
     let npc: &Npc = cx.npc;
-    if npc.wary || !npc.state.is_peaceful() {
-        Pace::Full
-    } else {
-        cx.world.pace_at(npc.at, || npc.route().is_none())
-    }
+    if npc.is_calm() { cx.world.pace_at(npc.at, || npc.route().is_none()) } else { Pace::Full }
 }
 
 impl Context<'_> {

@@ -12,7 +12,7 @@ use crate::faction::{Attitude, FactionTable};
 use crate::leash::LeashRules;
 use crate::scaling::Difficulty;
 use crate::space::Up;
-use crate::threat::ThreatRules;
+use crate::threat::SharedRules;
 use crate::time::Time;
 
 pub(crate) struct World {
@@ -36,6 +36,11 @@ pub(crate) struct World {
 }
 
 impl World {
+    #[inline]
+    pub fn has_level_of_detail(&self) -> bool {
+        self.awake.is_some() || self.full_pace.is_some()
+    }
+
     /// The pace of a peaceful NPC at this place.
     #[inline]
     pub fn pace_at(&self, at: Vec3, may_sleep: impl FnOnce() -> bool) -> Pace {
@@ -57,7 +62,7 @@ impl World {
 pub(crate) struct Profile {
     pub definition: Arc<Definition>,
     pub program: Arc<Program>,
-    pub threat: ThreatRules,
+    pub threat: SharedRules,
     pub leash: LeashRules,
     pub aggro_radius: f32,
     pub roam_radius: f32,

@@ -190,15 +190,21 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         }
     }
 
+    /// The target, if it is the only source and choosing again would change nothing.
+    #[inline]
+    pub(crate) fn uncontested(&self) -> Option<Id> {
+        let ([only], Choice { target, forced: None, held_back: None, .. }) =
+            (&self.entries[..], &self.choice)
+        else {
+            return None;
+        };
+        let is_free = self.taunts.is_empty() && self.fixation.is_none();
+        target.filter(|&target| target == only.source && only.standing != Standing::Hidden && is_free)
+    }
+
     pub(crate) fn choose(&mut self, now: Time) -> Option<TargetChange<Id>> {
         let old = self.choice.target;
-        if let [only] = &self.entries[..]
-            && (old, self.choice.forced) == (Some(only.source), None)
-            && only.standing != Standing::Hidden
-            && self.taunts.is_empty()
-            && self.fixation.is_none()
-        {
-            self.choice.held_back = None;
+        if self.uncontested().is_some() {
             return None;
         }
         let best = self.best_standing();
@@ -217,7 +223,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     pub(crate) fn verdict(&self, source: Id, now: Time) -> Option<Verdict> {
         let (entry, best) = (self.entry(source)?, self.best_standing());
         let current = self.entry(self.choice.target.unwrap_or(source))?;
-        let bar = current.value(self.rules.decay, now) * self.rules.margin_at(entry.distance);
+        let bar = current.value(self.rules.fade(), now) * self.rules.margin_at(entry.distance);
         Some(match self.forced(best, now) {
             _ if Some(entry.standing.rank()) != best => Verdict::WorseStanding,
             Some((id, SwitchReason::Fixate, until)) if id == source => Verdict::Fixated { until },
@@ -226,7 +232,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             None if source == current.source => Verdict::Target,
             None if current.has_fought && !entry.has_fought => Verdict::HasNotFought,
             None if entry.has_fought != current.has_fought
-                || is_above(entry.value(self.rules.decay, now), bar) =>
+                || is_above(entry.value(self.rules.fade(), now), bar) =>
             {
                 Verdict::WaitsUntil(self.choice.chosen_at.after(self.rules.min_switch_gap).max(now))
             }
@@ -269,7 +275,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         };
         let others = self.entries.iter().filter(|entry| eligible(entry) && entry.source != current.source);
         let leader = self.strongest(others.clone(), now);
-        let rank = |entry: &Entry<Id>| (entry.has_fought, entry.value(self.rules.decay, now));
+        let rank = |entry: &Entry<Id>| (entry.has_fought, entry.value(self.rules.fade(), now));
         let Some(leader) = leader.filter(|&leader| rank(leader) > rank(current)) else {
             let stays = current.source;
             self.choice.held_back = None;
@@ -300,7 +306,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     }
 
     fn strongest<'a>(&self, among: impl Iterator<Item = &'a Entry<Id>>, now: Time) -> Option<&'a Entry<Id>> {
-        let ranked = among.map(|entry| (entry, (entry.has_fought, entry.value(self.rules.decay, now))));
+        let ranked = among.map(|entry| (entry, (entry.has_fought, entry.value(self.rules.fade(), now))));
         ranked.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(entry, _)| entry)
     }
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Decay, Standing, ThreatRules, apply_decay};
+use super::decay::Fade;
+use super::{SharedRules, Standing};
 use crate::time::Time;
 
 /// Far above any game's numbers, and far enough below infinity that sums and margins stay finite.
@@ -57,23 +58,14 @@ impl<Id: Copy> Entry<Id> {
         }
     }
 
-    pub fn value(&self, decay: Decay, now: Time) -> f64 {
-        let value = match decay {
-            Decay::Off => self.stored,
-            Decay::Exponential { per_second } => {
-                apply_decay(self.stored, per_second, now.since(self.stored_at))
-            }
-            Decay::Linear { per_second, after } => {
-                self.stored
-                    - per_second.max(0.0) * now.since(self.stored_at.max(self.quiet_since.after(after)))
-            }
-        };
-        bounded(value)
+    #[inline]
+    pub fn value(&self, fade: Fade, now: Time) -> f64 {
+        bounded(fade.apply(self.stored, self.stored_at, self.quiet_since, now))
     }
 
     /// Stores a new value, and returns how much that added.
-    pub fn change(&mut self, decay: Decay, now: Time, to: impl FnOnce(f64) -> f64) -> f64 {
-        let before = self.value(decay, now);
+    pub fn change(&mut self, fade: Fade, now: Time, to: impl FnOnce(f64) -> f64) -> f64 {
+        let before = self.value(fade, now);
         self.stored = bounded(to(before));
         self.stored_at = self.stored_at.max(now);
         self.stored - before
@@ -90,19 +82,21 @@ impl<Id: Copy> Entry<Id> {
     }
 
     /// Whether the rules would forget it by now.
-    pub fn has_lapsed(&self, rules: &ThreatRules, distance: f32, now: Time) -> bool {
-        let floor = if let Decay::Exponential { .. } = rules.decay { NEGLIGIBLE } else { 0.0 };
+    #[inline]
+    pub fn has_lapsed(&self, rules: &SharedRules, distance: f32, now: Time) -> bool {
+        let floor = if let Fade::Exponential { .. } = rules.fade() { NEGLIGIBLE } else { 0.0 };
         (rules.forget_after > 0.0 && now >= self.last_threat.after(rules.forget_after))
             || (rules.forget_beyond > 0.0 && distance > rules.forget_beyond)
-            || (rules.drop_at_zero && self.stored > floor && self.value(rules.decay, now) <= floor)
+            || (rules.drop_at_zero && self.stored > floor && self.value(rules.fade(), now) <= floor)
     }
 
-    pub fn read(&self, decay: Decay, now: Time) -> ThreatEntry<Id> {
+    pub fn read(&self, fade: Fade, now: Time) -> ThreatEntry<Id> {
         let Entry { source, last_threat, has_fought, standing, .. } = *self;
-        ThreatEntry { source, value: self.value(decay, now), last_threat, has_fought, standing }
+        ThreatEntry { source, value: self.value(fade, now), last_threat, has_fought, standing }
     }
 }
 
+#[inline]
 fn bounded(value: f64) -> f64 {
     if value > 0.0 { value.min(MAX_THREAT) } else { 0.0 }
 }

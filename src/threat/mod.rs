@@ -1,6 +1,7 @@
 //! Whom to attack. Plain data and functions, usable with no tree and no director.
 
 mod choice;
+mod decay;
 mod entry;
 mod rules;
 mod table;
@@ -9,7 +10,9 @@ mod tests;
 
 pub(crate) use choice::Verdict;
 pub use choice::{Presence, Standing, SwitchReason, TargetChange, should_switch_target};
+pub use decay::{Decay, apply_decay};
 pub use entry::ThreatEntry;
+pub(crate) use rules::SharedRules;
 pub(crate) use rules::TAUNT_SECONDS;
-pub use rules::{Decay, TauntPolicy, ThreatOverrides, ThreatPreset, ThreatReason, ThreatRules, apply_decay};
+pub use rules::{TauntPolicy, ThreatOverrides, ThreatPreset, ThreatReason, ThreatRules};
 pub use table::{ThreatStats, ThreatTable};

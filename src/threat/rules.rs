@@ -1,7 +1,11 @@
 //! The numbers behind threat, and their three presets.
 
+use std::ops::Deref;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use super::decay::{Decay, Fade};
 use crate::checks::Checks;
 use crate::overrides::rules_and_overrides;
 use crate::space::STANDARD_UNITS_PER_METRE;
@@ -20,27 +24,6 @@ pub enum ThreatPreset {
     Classic,
     /// For bosses: nothing fades, and pulling from range takes a wider margin.
     Raid,
-}
-
-/// How threat fades.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Decay {
-    /// It does not.
-    Off,
-    /// By a share of what is left.
-    Exponential {
-        /// The share lost each second, from 0 to 1.
-        per_second: f64,
-    },
-    /// By a fixed amount, once the source has gone quiet.
-    Linear {
-        /// The amount lost each second.
-        per_second: f64,
-        /// Seconds with nothing but proximity threat before it starts.
-        #[serde(default)]
-        after: f64,
-    },
 }
 
 /// What a taunt does to the taunter's threat. None of them lowers it.
@@ -216,15 +199,35 @@ impl ThreatOverrides {
     }
 }
 
-/// What is left of `threat` after losing the share `rate` each second for `dt` seconds.
-///
-/// The result is the same however the time is split. A `rate` or `dt` that is not above zero takes
-/// nothing off, and a `threat` that is negative or not finite counts as zero.
-///
-/// ```
-/// assert!((aggro::apply_decay(100.0, 0.05, 1.0) - 95.0).abs() < 1e-9);
-/// ```
-pub fn apply_decay(threat: f64, rate: f64, dt: f64) -> f64 {
-    let threat = if threat.is_finite() { threat.max(0.0) } else { 0.0 };
-    if rate > 0.0 && dt > 0.0 { threat * libm::pow(1.0 - rate.min(1.0), dt) } else { threat }
+/// Rules made ready for use. Every table of one definition points at the same, which keeps tables small.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "ThreatRules", into = "ThreatRules")]
+pub(crate) struct SharedRules(Arc<(ThreatRules, Fade)>);
+
+impl SharedRules {
+    #[inline]
+    pub(super) fn fade(&self) -> Fade {
+        self.0.1
+    }
+}
+
+impl Deref for SharedRules {
+    type Target = ThreatRules;
+
+    #[inline]
+    fn deref(&self) -> &ThreatRules {
+        &self.0.0
+    }
+}
+
+impl From<ThreatRules> for SharedRules {
+    fn from(rules: ThreatRules) -> SharedRules {
+        SharedRules(Arc::new((rules, rules.decay.into())))
+    }
+}
+
+impl From<SharedRules> for ThreatRules {
+    fn from(shared: SharedRules) -> ThreatRules {
+        *shared
+    }
 }

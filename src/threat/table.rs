@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::choice::Choice;
 use super::entry::{Entry, MAX_THREAT};
-use super::{Standing, TAUNT_SECONDS, TauntPolicy, ThreatEntry, ThreatReason, ThreatRules};
+use super::{SharedRules, Standing, TAUNT_SECONDS, TauntPolicy, ThreatEntry, ThreatReason, ThreatRules};
 use crate::time::Time;
 
 /// One NPC's record of who has angered it, and how much.
@@ -25,7 +25,7 @@ use crate::time::Time;
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ThreatTable<Id> {
-    pub(super) rules: ThreatRules,
+    pub(super) rules: SharedRules,
     /// Oldest first, which is how ties are broken.
     pub(super) entries: SmallVec<[Entry<Id>; 2]>,
     /// Each taunter with the end of its taunt, latest taunt last.
@@ -56,6 +56,10 @@ pub struct ThreatStats<Id> {
 impl<Id: Copy + Eq> ThreatTable<Id> {
     /// An empty table.
     pub fn new(rules: ThreatRules) -> Self {
+        Self::sharing(rules.into())
+    }
+
+    pub(crate) fn sharing(rules: SharedRules) -> Self {
         let choice = Choice::default();
         ThreatTable {
             rules,
@@ -74,7 +78,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
 
     /// Adds threat, and returns what was added. A negative amount takes threat off an existing entry.
     pub fn add(&mut self, source: Id, amount: f64, reason: ThreatReason, now: Time) -> f64 {
-        let ThreatRules { decay, proximity_cap, healing_factor, .. } = self.rules;
+        let (fade, ThreatRules { proximity_cap, healing_factor, .. }) = (self.rules.fade(), *self.rules);
         let amount = match reason {
             _ if !amount.is_finite() => return 0.0,
             ThreatReason::Taunt => return self.taunt(source, TAUNT_SECONDS, now),
@@ -84,13 +88,13 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         if amount < 0.0 {
             return self
                 .entry_mut(source)
-                .map_or(0.0, |entry| entry.change(decay, now, |value| value + amount));
+                .map_or(0.0, |entry| entry.change(fade, now, |value| value + amount));
         }
         let fought = reason != ThreatReason::Proximity;
         let Some(entry) = self.admit(source, fought, None, now) else { return 0.0 };
         let cap = if fought { MAX_THREAT } else { proximity_cap };
         let mut added = 0.0;
-        entry.change(decay, now, |value| {
+        entry.change(fade, now, |value| {
             added = amount.min(cap - value).max(0.0);
             value + added
         });
@@ -100,20 +104,20 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
 
     /// Sets a source's threat, giving it an entry if it has none.
     pub fn set(&mut self, source: Id, value: f64, now: Time) {
-        let decay = self.rules.decay;
+        let fade = self.rules.fade();
         if value.is_finite()
             && let Some(entry) = self.admit(source, true, None, now)
         {
-            entry.change(decay, now, |_| value);
+            entry.change(fade, now, |_| value);
             entry.touch(true, now);
         }
     }
 
     /// Multiplies a source's threat. A negative factor counts as zero.
     pub fn multiply(&mut self, source: Id, factor: f64, now: Time) {
-        let decay = self.rules.decay;
+        let fade = self.rules.fade();
         if let Some(entry) = self.entry_mut(source).filter(|_| factor.is_finite()) {
-            entry.change(decay, now, |value| value * factor);
+            entry.change(fade, now, |value| value * factor);
         }
     }
 
@@ -151,10 +155,10 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     ///
     /// The latest live taunt wins. When it ends, an earlier one that is still live resumes.
     pub fn taunt(&mut self, source: Id, seconds: f64, now: Time) -> f64 {
-        let ThreatRules { decay, taunt, .. } = self.rules;
+        let fade = self.rules.fade();
         let others = self.entries.iter().filter(|entry| entry.source != source);
-        let top = others.map(|entry| entry.value(decay, now)).fold(0.0, f64::max);
-        let floor = match taunt {
+        let top = others.map(|entry| entry.value(fade, now)).fold(0.0, f64::max);
+        let floor = match self.rules.taunt {
             TauntPolicy::ForceOnly => 0.0,
             TauntPolicy::MatchTop => top,
             TauntPolicy::TopTimes(times) => top * times,
@@ -196,7 +200,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
 
     /// A source's threat, or zero if it has no entry.
     pub fn value_of(&self, source: Id, now: Time) -> f64 {
-        self.entry(source).map_or(0.0, |entry| entry.value(self.rules.decay, now))
+        self.entry(source).map_or(0.0, |entry| entry.value(self.rules.fade(), now))
     }
 
     /// Every entry, highest first, with ties to the older. Those that have not fought come last.
@@ -208,7 +212,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
 
     /// Every entry, oldest first, with no allocation.
     pub fn iter(&self, now: Time) -> impl Iterator<Item = ThreatEntry<Id>> + Clone {
-        self.entries.iter().map(move |entry| entry.read(self.rules.decay, now))
+        self.entries.iter().map(move |entry| entry.read(self.rules.fade(), now))
     }
 
     /// Whether the source has an entry.
@@ -255,31 +259,18 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     /// Sets every value to zero, and keeps everyone in the fight.
     pub(crate) fn wipe(&mut self, now: Time) {
         for entry in &mut self.entries {
-            entry.change(self.rules.decay, now, |_| 0.0);
+            entry.change(self.rules.fade(), now, |_| 0.0);
         }
     }
 
     /// Goes on under other rules, from the values as they stand.
-    pub(crate) fn set_rules(&mut self, rules: ThreatRules, now: Time) {
-        if rules.decay != self.rules.decay {
+    pub(crate) fn set_rules(&mut self, rules: &SharedRules, now: Time) {
+        if rules.fade() != self.rules.fade() {
             for entry in &mut self.entries {
-                entry.change(self.rules.decay, now, |value| value);
+                entry.change(self.rules.fade(), now, |value| value);
             }
         }
-        self.rules = rules;
-    }
-
-    /// Brings into the cache what an update will read.
-    #[inline]
-    pub(crate) fn fetch(&self) {
-        let first = self.entries.first().map(|entry| (entry.source, entry.last_threat));
-        std::hint::black_box((
-            first,
-            self.choice.target,
-            self.rules.decay,
-            self.rules.forget_beyond,
-            self.taunts.len(),
-        ));
+        self.rules = rules.clone();
     }
 
     pub(crate) fn sources(&self) -> impl ExactSizeIterator<Item = Id> + Clone {
@@ -313,20 +304,32 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     }
 
     /// The source's entry, made if need be. A full table makes room, but not for one who only stands near.
+    #[inline]
     fn admit(&mut self, source: Id, fought: bool, spare: Option<Id>, now: Time) -> Option<&mut Entry<Id>> {
-        if !self.contains(source) {
-            if self.entries.len() >= self.rules.max_entries as usize {
-                let protected =
-                    |id| Some(id) == spare || Some(id) == self.choice.target || self.is_forced(id, now);
-                let evictable = self.iter(now).filter(|entry| fought && !protected(entry.source));
-                let rank = |entry: &ThreatEntry<Id>| (entry.has_fought, entry.value);
-                let lowest =
-                    evictable.reduce(|low, next| if rank(&next) <= rank(&low) { next } else { low })?;
-                self.remove(lowest.source);
-            }
-            self.entries.push(Entry::new(source, now));
+        match self.entries.iter().position(|entry| entry.source == source) {
+            Some(index) => self.entries.get_mut(index),
+            None => self.make_entry(source, fought, spare, now),
         }
-        self.entry_mut(source)
+    }
+
+    #[inline(never)]
+    fn make_entry(
+        &mut self,
+        source: Id,
+        fought: bool,
+        spare: Option<Id>,
+        now: Time,
+    ) -> Option<&mut Entry<Id>> {
+        if self.entries.len() >= self.rules.max_entries as usize {
+            let protected =
+                |id| Some(id) == spare || Some(id) == self.choice.target || self.is_forced(id, now);
+            let evictable = self.iter(now).filter(|entry| fought && !protected(entry.source));
+            let rank = |entry: &ThreatEntry<Id>| (entry.has_fought, entry.value);
+            let lowest = evictable.reduce(|low, next| if rank(&next) <= rank(&low) { next } else { low })?;
+            self.remove(lowest.source);
+        }
+        self.entries.push(Entry::new(source, now));
+        self.entries.last_mut()
     }
 
     /// Gives a taunter an entry of at least `floor`, past the table's size if no one can be evicted.
@@ -337,9 +340,9 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         if self.admit(source, true, None, now).is_none() {
             self.entries.push(Entry::new(source, now));
         }
-        let decay = self.rules.decay;
+        let fade = self.rules.fade();
         let entry = self.entry_mut(source)?;
-        let added = entry.change(decay, now, |value| value.max(floor));
+        let added = entry.change(fade, now, |value| value.max(floor));
         entry.touch(true, now);
         Some(added)
     }

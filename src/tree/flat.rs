@@ -1,7 +1,7 @@
 //! The flat engine. It remembers only the tip of each strand: the nodes above a tip are active
 //! because they are above it, so a think goes straight to the running task.
 
-use super::model::{Kind, NodeId, ROOT, Tree, Until};
+use super::model::{Kind, Node, NodeId, ROOT, Tree, Until};
 use super::pass::Pass;
 use super::run::Flow;
 use super::{Agent, Cause, Outcome, Status};
@@ -62,13 +62,20 @@ pub(super) struct Flat;
 impl Flow for Flat {
     #[inline]
     fn resume<A: Agent>(&mut self, pass: &mut Pass<A>) -> bool {
-        let Some(id) = pass.tip(ROOT).innermost_active(pass.tree, ROOT) else { return false };
-        pass.serve_down_to(id);
+        let tip = pass.tip(ROOT);
+        let Some(id) = tip.innermost_active(pass.tree, ROOT) else { return false };
+        let node = pass.tree.node(id);
+        pass.serve_down_to(id, node);
         if pass.agent.interrupted() {
             return true;
         }
-        pass.watch_down_to(ROOT, id);
-        let ended = pass.drive(ROOT).is_some();
+        let is_unmoved = pass.watch_down_to(ROOT, id, node);
+        let ended = match node.kind {
+            // The usual think, with no need to find its place again.
+            Kind::Leaf { task } if is_unmoved && !pass.agent.interrupted() => pass.drive_leaf(ROOT, id, task),
+            _ => pass.drive(ROOT),
+        }
+        .is_some();
         if ended {
             pass.set_tip(ROOT, Tip::Before(ROOT));
         }
@@ -99,8 +106,7 @@ impl<A: Agent> Pass<'_, A> {
     }
 
     #[inline(always)]
-    fn serve_down_to(&mut self, id: NodeId) {
-        let node = self.tree.node(id);
+    fn serve_down_to(&mut self, id: NodeId, node: &Node) {
         for &services in &self.tree.serve_plans[node.serve_plan.range()] {
             self.serve(services);
         }
@@ -113,36 +119,39 @@ impl<A: Agent> Pass<'_, A> {
     fn serve_strands(&mut self, parallel: NodeId) {
         for strand in self.tree.children(parallel) {
             if let Some(id) = self.tip(strand).innermost_active(self.tree, strand) {
-                self.serve_down_to(id);
+                self.serve_down_to(id, self.tree.node(id));
             }
         }
     }
 
+    /// Returns false if a guard has moved the strand's tip.
     #[inline(always)]
-    fn watch_down_to(&mut self, strand: NodeId, id: NodeId) {
-        let node = self.tree.node(id);
+    fn watch_down_to(&mut self, strand: NodeId, id: NodeId, node: &Node) -> bool {
         for watch in &self.tree.watch_plans[node.watch_plan.range()] {
             if let Some(by) = self.challenger(watch.rivals) {
                 self.abort_up_to(strand, watch.node, Cause::Preempted { by });
-                return self.set_tip(strand, Tip::Before(by));
+                self.set_tip(strand, Tip::Before(by));
+                return false;
             }
             if !watch.own.is_empty()
                 && let Some(guard) = self.broken_guard(watch.node, watch.own)
             {
                 self.abort_up_to(strand, watch.node, Cause::GuardFailed { guard });
-                return self.set_tip(strand, Tip::Broken(watch.node));
+                self.set_tip(strand, Tip::Broken(watch.node));
+                return false;
             }
         }
         if let Kind::Parallel(_) = node.kind {
             self.watch_strands(id);
         }
+        true
     }
 
     #[inline(never)]
     fn watch_strands(&mut self, parallel: NodeId) {
         for strand in self.tree.children(parallel) {
             if let Some(id) = self.tip(strand).innermost_active(self.tree, strand) {
-                self.watch_down_to(strand, id);
+                self.watch_down_to(strand, id, self.tree.node(id));
             }
         }
     }
@@ -174,17 +183,14 @@ impl<A: Agent> Pass<'_, A> {
     }
 
     /// Runs a strand's tasks until one is left running. Returns the strand's result if it ends.
-    #[inline(always)]
+    #[inline(never)]
     fn drive(&mut self, strand: NodeId) -> Option<bool> {
         if self.agent.interrupted() {
             return None;
         }
         let step = match self.tip(strand) {
             Tip::In(id) => match self.tree.node(id).kind {
-                Kind::Leaf { task } => match self.agent.tick(task) {
-                    Status::Running => return None,
-                    status => Step::Ended(id, status == Status::Success),
-                },
+                Kind::Leaf { task } => return self.drive_leaf(strand, id, task),
                 Kind::Parallel(until) => self.drive_strands(id, until),
                 _ => return None,
             },
@@ -193,6 +199,14 @@ impl<A: Agent> Pass<'_, A> {
             Tip::Done => return None,
         };
         self.walk(strand, step)
+    }
+
+    #[inline(always)]
+    fn drive_leaf(&mut self, strand: NodeId, id: NodeId, task: u32) -> Option<bool> {
+        match self.agent.tick(task) {
+            Status::Running => None,
+            status => self.walk(strand, Step::Ended(id, status == Status::Success)),
+        }
     }
 
     #[inline(never)]
@@ -292,6 +306,14 @@ impl<A: Agent> Pass<'_, A> {
         } else {
             self.finish(parallel, until == Until::AllSucceed)
         }
+    }
+}
+
+/// The running leaf, unless there is none or a `Parallel` runs.
+pub(super) fn lone_leaf(tree: &Tree, cells: &[i64]) -> Option<NodeId> {
+    match Tip::read(tree, cells, ROOT) {
+        Tip::In(id) if matches!(tree.node(id).kind, Kind::Leaf { .. }) => Some(id),
+        _ => None,
     }
 }
 

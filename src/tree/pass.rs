@@ -39,6 +39,7 @@ impl Scratch {
     }
 
     /// Returns false if the service has already run in this think.
+    #[inline]
     fn note_served(&mut self, service: u32) -> bool {
         let fresh = !self.served.contains(&service);
         self.served.extend(fresh.then_some(service));
@@ -153,7 +154,13 @@ impl<A: Agent> Pass<'_, A> {
     #[inline(always)]
     pub fn broken_guard(&mut self, id: NodeId, guards: Span) -> Option<u32> {
         let tree = self.tree;
-        let broken = tree.guards[guards.range()].iter().find(|g| !self.agent.holds(g.id, Ask::Running))?;
+        let mut guards = tree.guards[guards.range()].iter();
+        let broken = loop {
+            let guard = guards.next()?;
+            if !self.agent.holds(guard.id, Ask::Running) {
+                break guard;
+            }
+        };
         let node = tree.node(id);
         if let Some(rival) = node.rival.filter(|_| node.preempts) {
             self.set_bit(tree.rivals[rival as usize].open_bit, false);

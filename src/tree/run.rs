@@ -62,6 +62,16 @@ impl Run {
         }
     }
 
+    /// How many services are active, if thinks `interval` apart can be skipped without their knowing:
+    /// one leaf is all that runs, and each service runs at every think, however that comes about.
+    pub fn steady_services(&self, tree: &Tree, interval: i64) -> Option<u32> {
+        let leaf = flat::lone_leaf(tree, &self.cells).filter(|_| self.bonsai.is_none())?;
+        let plan = tree.serve_plans[tree.node(leaf).serve_plan.range()].iter();
+        plan.flat_map(|services| &tree.services[services.range()]).try_fold(0, |count, service| {
+            (service.on_wake && service.deviation == 0 && service.interval <= interval).then_some(count + 1)
+        })
+    }
+
     /// The whole state of a run on the flat engine.
     #[inline]
     pub fn cells(&self) -> &[i64] {

@@ -93,7 +93,7 @@ impl<Id: ActorId> Director<Id> {
         let profile = &self.world.profiles[npc.profile as usize];
         let program = &profile.program;
         npc.keys = program.keys_from(|name| saved.keys.get(name).cloned());
-        npc.fight.iter_mut().for_each(|fight| fight.table.set_rules(profile.threat, self.world.now));
+        npc.fight.iter_mut().for_each(|fight| fight.table.set_rules(&profile.threat, self.world.now));
         let resumed = || {
             let mut mind = Mind::new(program, Engine::Flat);
             (saved.tree == program.fingerprint && saved.states.len() == mind.states.len()).then_some(())?;

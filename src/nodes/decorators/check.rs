@@ -24,6 +24,9 @@ impl Decorator for Check {
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
         let value = cx.get(self.key).map_actor(|actor| cx.is_alive(actor).then_some(actor));
+        if !matches!(value, Value::Actor(Some(_))) {
+            cx.allow_skipping(None);
+        }
         let is = |literal: &Literal| literal.0.clone().into_kind(value.kind()).as_ref() == Some(&value);
         let number = match value {
             Value::Int(whole) => whole as f64,

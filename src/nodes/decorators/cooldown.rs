@@ -14,7 +14,9 @@ impl Decorator for Cooldown {
     type State = Option<Time>;
 
     fn holds(&self, ready_at: &Option<Time>, cx: &mut Context) -> bool {
-        *ready_at <= Some(cx.now())
+        let later = ready_at.filter(|&time| time > cx.now());
+        cx.allow_skipping(later);
+        later.is_none()
     }
 
     fn branch_ended(&self, ready_at: &mut Option<Time>, cx: &mut Context, outcome: Outcome) {

@@ -22,6 +22,7 @@ impl Decorator for HasThreat {
     type State = ();
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
+        cx.allow_skipping(None);
         if self.query_directly { cx.has_threat() } else { cx.get(self.has_threat_key) }
     }
 }

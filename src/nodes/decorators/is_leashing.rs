@@ -14,6 +14,7 @@ impl Decorator for IsLeashing {
     type State = ();
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
+        cx.allow_skipping(None);
         cx.state() == NpcState::Leashing
             || (self.include_soft && cx.state() == NpcState::Combat && cx.leash().in_soft_zone())
     }

@@ -11,7 +11,8 @@ impl Decorator for Once {
         next reset.";
     type State = bool;
 
-    fn holds(&self, spent: &bool, _: &mut Context) -> bool {
+    fn holds(&self, spent: &bool, cx: &mut Context) -> bool {
+        cx.allow_skipping(None);
         !spent
     }
 

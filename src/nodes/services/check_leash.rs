@@ -26,6 +26,7 @@ impl Service for CheckLeash {
     fn run(&self, _: &mut (), cx: &mut Context) {
         cx.check_leash();
         cx.write_state(self.state_key);
+        cx.allow_skipping(None);
     }
 
     fn check(&self, checks: &mut Checks) {

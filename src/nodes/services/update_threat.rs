@@ -36,6 +36,7 @@ impl Service for UpdateThreat {
         }
         cx.set(self.target_key, cx.target());
         cx.set(self.has_threat_key, cx.has_threat());
+        cx.allow_skipping(None);
     }
 
     fn check(&self, checks: &mut Checks) {

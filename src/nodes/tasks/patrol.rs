@@ -89,12 +89,14 @@ impl Task for Patrol {
                 self.walk(round, count, cx)
             };
             if walking {
+                cx.allow_skipping(None);
                 return Status::Running;
             }
             cx.stop();
             let (least, most) = self.waits();
             round.waits_until = Some(cx.now().after(least + (most - least) * cx.random()));
         }
+        cx.allow_skipping(round.waits_until);
         if round.waits_until > Some(cx.now()) { Status::Running } else { Status::Success }
     }
 

@@ -21,6 +21,7 @@ impl Task for Wait {
     }
 
     fn tick(&self, until: &mut Time, cx: &mut Context) -> Status {
+        cx.allow_skipping(Some(*until));
         if cx.now() < *until { Status::Running } else { Status::Success }
     }
 

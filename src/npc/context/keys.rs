@@ -15,16 +15,22 @@ impl Context<'_> {
     }
 
     /// Writes a key. A value of another type, or with a NaN or infinite number, is ignored.
-    #[inline]
+    #[inline(always)]
     pub fn set<T: KeyType>(&mut self, key: Key<T>, value: T) {
-        self.npc.set_key(key.index, value.into_value());
+        let value = value.into_value();
+        if !self.npc.surely_holds(key.index, &value) {
+            self.ballot.veto();
+            self.npc.set_key(key.index, value);
+        }
     }
 
     /// Writes the name of the NPC's state to a key.
     #[inline]
     pub fn write_state(&mut self, key: Key<Arc<str>>) {
         if key.index == Key::STATE.index {
-            self.npc.state_key = self.npc.state;
+            if std::mem::replace(&mut self.npc.state_key, self.npc.state) != self.npc.state {
+                self.ballot.veto();
+            }
         } else {
             self.set(key, self.world.state_names[self.npc.state as usize].clone());
         }
@@ -47,21 +53,24 @@ impl Npc {
         }
     }
 
-    /// Returns whether the key could hold the value.
+    /// Whether writing the value would plainly change nothing.
     #[inline(always)]
-    pub fn set_key(&mut self, index: u32, value: Value) -> bool {
-        match (BUILT_IN_KEYS.get(index as usize).map(|&(key, ..)| key), &value) {
-            (Some(BuiltIn::Target), &Value::Actor(actor)) => self.target_key = actor,
-            (Some(BuiltIn::HasThreat), &Value::Bool(has_threat)) => self.has_threat_key = has_threat,
-            (Some(BuiltIn::PatrolIndex), &Value::Int(index)) => self.patrol_index = index,
-            _ => return self.set_other_key(index, value),
+    fn surely_holds(&self, index: u32, value: &Value) -> bool {
+        match (BUILT_IN_KEYS.get(index as usize).map(|&(key, ..)| key), value) {
+            (Some(BuiltIn::Target), &Value::Actor(actor)) => self.target_key == actor,
+            (Some(BuiltIn::HasThreat), &Value::Bool(has_threat)) => self.has_threat_key == has_threat,
+            (Some(_), _) => false,
+            (None, _) => self.keys.get(index as usize - BUILT_IN_KEYS.len()) == Some(value),
         }
-        true
     }
 
-    fn set_other_key(&mut self, index: u32, value: Value) -> bool {
+    /// Returns whether the key could hold the value.
+    pub fn set_key(&mut self, index: u32, value: Value) -> bool {
         match (BUILT_IN_KEYS.get(index as usize).map(|&(key, ..)| key), value) {
             (_, value) if !value.is_finite() => return false,
+            (Some(BuiltIn::Target), Value::Actor(actor)) => self.target_key = actor,
+            (Some(BuiltIn::HasThreat), Value::Bool(has_threat)) => self.has_threat_key = has_threat,
+            (Some(BuiltIn::PatrolIndex), Value::Int(index)) => self.patrol_index = index,
             (Some(BuiltIn::Spawn), Value::Vector(at)) => self.set_anchor(at.into()),
             (Some(BuiltIn::Home), Value::Vector(at)) => self.home = at.into(),
             (Some(BuiltIn::State), Value::Text(name)) => match NpcState::named(&name) {

@@ -139,22 +139,23 @@ impl Context<'_> {
 
     /// Pays what has built up since the last think: health while leashing, and the threat trickle.
     pub(super) fn tend(&mut self) {
-        let (now, rules) = (self.now(), self.threat_rules());
+        let (now, rules) = (self.now(), &self.profile.threat);
         let Some(fight) = self.npc.fight.as_deref_mut() else { return };
-        let elapsed = now.since(std::mem::replace(&mut fight.tended_at, now));
+        let tended_at = std::mem::replace(&mut fight.tended_at, now);
         if let Some(retreat) = &mut fight.retreat {
             retreat.track(self.npc.at.distance(self.npc.home), now);
-            let share = (self.profile.leash.regen * elapsed).min(1.0);
+            let share = (self.profile.leash.regen * now.since(tended_at)).min(1.0);
             if share > 0.0 {
                 self.output(Output::RestoreHealth(share));
             }
-        } else if rules.trickle && elapsed > 0.0 {
+        } else if rules.trickle && now > tended_at {
+            let amount = rules.trickle_per_second * now.since(tended_at);
             for index in 0..fight.held.len() {
                 let source = self.npc.fight(rules).held[index];
                 if self.has_threat_from(source)
                     && self.distance_to(source).is_some_and(|d| d <= rules.trickle_radius)
                 {
-                    self.add_threat(source, rules.trickle_per_second * elapsed, ThreatReason::Proximity);
+                    self.add_threat(source, amount, ThreatReason::Proximity);
                 }
             }
         }

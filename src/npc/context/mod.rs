@@ -11,7 +11,7 @@ mod targeting;
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-use super::{Effect, Interrupt, Npc, Outbox, Output, Profile, Senses, World};
+use super::{Ballot, Effect, Interrupt, Npc, Outbox, Output, Profile, Senses, World};
 use crate::actor::Actor;
 use crate::definition::Definition;
 use crate::event::{EventFilter, EventKind, NpcState};
@@ -35,6 +35,7 @@ pub struct Context<'a> {
     pub(super) threat_changed: bool,
     pub(super) was_reset: bool,
     pub(super) patrolled: bool,
+    pub(super) ballot: Ballot,
     /// The host has been asked for full health, and has yet to give it.
     healed: bool,
     /// The state that the last event told of.
@@ -61,6 +62,7 @@ impl<'a> Context<'a> {
             threat_changed: false,
             was_reset: false,
             patrolled: false,
+            ballot: Ballot::new(),
             healed: false,
         }
     }
@@ -96,7 +98,20 @@ impl<'a> Context<'a> {
 
     /// A number even over `0.0..1.0`, from the NPC's own seeded generator.
     pub fn random(&mut self) -> f64 {
+        self.ballot.veto();
         self.npc.dice.roll()
+    }
+
+    /// Says that calling this node again would change nothing and give the same answer, before
+    /// `until` if there is one. When every node of a think says so, the director skips the thinks that
+    /// follow, which is most of its speed with idle NPCs. A node need never call it.
+    ///
+    /// The skipping ends when the NPC is woken or changed in any way, when the host reports on its
+    /// move, and when a hostile comes within a radius that a node looked in. So do not call it from a
+    /// node that depends on anything else, such as a position, health, chance or the game's data.
+    #[inline]
+    pub fn allow_skipping(&mut self, until: Option<Time>) {
+        self.ballot.agree(until);
     }
 
     /// Tells the host of something by name, with an [`EventKind::Emit`].
@@ -117,6 +132,7 @@ impl<'a> Context<'a> {
 
     /// Sends one of the game's own commands to [`Host::command`](crate::Host::command).
     pub fn command<T: Any + Send + Sync>(&mut self, command: T) {
+        self.ballot.veto();
         self.out.command(self.npc.me, command);
     }
 
@@ -148,6 +164,7 @@ impl<'a> Context<'a> {
 
     #[inline]
     pub(crate) fn event(&mut self, kind: EventKind<Actor>) {
+        self.ballot.veto();
         if self.wants(kind.group()) {
             self.output(Output::Event(kind));
         }
@@ -155,10 +172,12 @@ impl<'a> Context<'a> {
 
     #[inline]
     pub(crate) fn output(&mut self, output: Output) {
+        self.ballot.veto();
         self.out.outputs.push((self.npc.me, output));
     }
 
     pub(crate) fn effect(&mut self, effect: Effect) {
+        self.ballot.veto();
         self.out.effects.push((self.npc.me, effect));
     }
 

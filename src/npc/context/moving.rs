@@ -163,6 +163,7 @@ impl Context<'_> {
     }
 
     /// Clears the sources that have a path again, or whose turn has come for another try.
+    #[inline]
     pub(super) fn recheck_paths(&mut self) {
         let (world, senses, me) = (self.world, self.senses, self.me());
         let Some(fight) = self.npc.fight.as_deref_mut().filter(|fight| !fight.unreachable.is_empty()) else {

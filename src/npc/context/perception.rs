@@ -1,13 +1,14 @@
 //! What the NPC knows of other actors.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Context;
 use crate::actor::Actor;
 use crate::definition::Definition;
 use crate::event::EventKind;
 use crate::faction::Attitude;
-use crate::npc::{Part, Record, Senses, World};
+use crate::grid::Grid;
+use crate::npc::{Part, Senses, World};
 use crate::space::finite;
 use crate::threat::Standing;
 
@@ -15,6 +16,42 @@ impl World {
     #[inline]
     fn may_be_hostile(&self, of: u32, toward: u32) -> bool {
         self.host_has_attitudes || self.factions.attitude(of, toward) == Attitude::Hostile
+    }
+
+    /// Visits, in no set order, the slot and place of each actor that may be near and may be hostile.
+    #[inline(always)]
+    pub fn foes_near(
+        &self,
+        senses: &dyn Senses,
+        faction: u32,
+        at: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(u32, Vec3),
+    ) {
+        let (roster, centre) = (&self.roster, self.up.flatten(at));
+        roster.visitors.near(centre, radius, |slot| {
+            let record = &roster.records[slot as usize];
+            if self.may_be_hostile(faction, record.faction) {
+                visit(slot, record.at);
+            }
+        });
+        for (_, grid) in roster.layers.iter().filter(|&&(other, _)| self.may_be_hostile(faction, other)) {
+            self.npcs_in(grid, senses, centre, radius, &mut visit);
+        }
+    }
+
+    #[inline(never)]
+    fn npcs_in(
+        &self,
+        grid: &Grid,
+        senses: &dyn Senses,
+        centre: Vec2,
+        radius: f32,
+        visit: &mut impl FnMut(u32, Vec3),
+    ) {
+        grid.near(centre, radius, |slot| {
+            self.position_of(senses, self.roster.actor(slot)).into_iter().for_each(|at| visit(slot, at));
+        });
     }
 
     /// Where a living actor is. Visitors were asked at the start of the tick.
@@ -79,7 +116,7 @@ impl<'a> Context<'a> {
     /// The radius of an actor's body.
     #[inline]
     pub fn radius_of(&self, actor: Actor) -> f32 {
-        let radius = if self.is_alive(actor) { self.senses.radius(actor) } else { 0.0 };
+        let radius = if actor == self.me() || self.is_alive(actor) { self.senses.radius(actor) } else { 0.0 };
         if radius.is_finite() { radius.max(0.0) } else { 0.0 }
     }
 
@@ -149,58 +186,42 @@ impl<'a> Context<'a> {
         measure: impl Fn(Vec3) -> f32,
         mut visit: impl FnMut(&mut Self, Actor, f32),
     ) {
-        let (world, centre) = (self.world, self.world.up.flatten(self.npc.at));
-        let is_foe = |(faction, _): &(u32, _)| world.may_be_hostile(self.npc.faction, *faction);
-        if !(radius > 0.0
-            && (world.roster.visitors.may_have_any_near(centre, radius)
-                || world.roster.layers.iter().any(is_foe)))
-        {
-            return;
+        if radius > 0.0 {
+            self.ballot.look(radius);
+            self.gather_hostiles(radius, measure);
         }
-        self.gather_hostiles(radius, measure);
         if self.out.sightings.is_empty() {
             return;
         }
         let mut found = std::mem::take(&mut self.out.sightings);
         // The index keeps no set order, and results must not depend on it.
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        found.drain(..).for_each(|(distance, other)| visit(self, other, distance));
+        found.iter().for_each(|&(distance, other)| visit(self, other, distance));
+        found.clear();
         self.out.sightings = found;
         if self.threat_changed {
             self.choose_target();
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn gather_hostiles(&mut self, radius: f32, measure: impl Fn(Vec3) -> f32) {
-        let (world, senses, npc, found) = (self.world, self.senses, &*self.npc, &mut self.out.sightings);
-        let is_quarry = |other: Actor, record: &Record| {
-            let attitude = senses.attitude(npc.me, other);
-            attitude.unwrap_or_else(|| world.factions.attitude(npc.faction, record.faction))
-                == Attitude::Hostile
-                && record.standing() != Standing::Hidden
-                && other != npc.me
-                && senses.can_sense(npc.me, other)
-        };
-        let mut consider = |slot: u32, at: Vec3| {
-            let (distance, other) = (measure(at - npc.at), world.roster.actor(slot));
-            if distance <= radius && is_quarry(other, &world.roster.records[slot as usize]) {
-                found.push((distance, other));
+        let (world, senses, npc) = (self.world, self.senses, &*self.npc);
+        world.foes_near(senses, npc.faction, npc.at, radius, |slot, at| {
+            let distance = measure(at - npc.at);
+            if distance <= radius && slot != npc.me.0 {
+                // The host may think better of it at any time.
+                self.ballot.veto();
+                let other = world.roster.actor(slot);
+                let is_hostile = !world.host_has_attitudes
+                    || world.attitude(senses, npc.me, other) == Some(Attitude::Hostile);
+                if is_hostile
+                    && world.roster.records[slot as usize].standing() != Standing::Hidden
+                    && senses.can_sense(npc.me, other)
+                {
+                    self.out.sightings.push((distance, other));
+                }
             }
-        };
-        let centre = world.up.flatten(npc.at);
-        world
-            .roster
-            .visitors
-            .near(centre, radius, |slot| consider(slot, world.roster.records[slot as usize].at));
-        for (faction, grid) in &world.roster.layers {
-            if world.may_be_hostile(npc.faction, *faction) {
-                grid.near(centre, radius, |slot| {
-                    if let Some(at) = world.position_of(senses, world.roster.actor(slot)) {
-                        consider(slot, at);
-                    }
-                });
-            }
-        }
+        });
     }
 }

@@ -158,7 +158,7 @@ impl<'a> Context<'a> {
     ) -> Option<R> {
         let record =
             self.world.roster.living(source).filter(|_| source != self.me() && self.takes_threat())?;
-        let (now, idle) = (self.now(), !self.npc.wary && self.state().is_peaceful());
+        let (now, idle) = (self.now(), self.npc.is_calm());
         let fight = self.npc.fight(&self.profile.threat);
         let known = fight.table.contains(source);
         let result = change(&mut fight.table, now);
@@ -189,13 +189,20 @@ impl<'a> Context<'a> {
             };
             Some(Presence::at(distance).standing(standing).kept(fight.kept.contains(&source)))
         });
-        self.choose_target();
+        let is_duel = self.npc.state == NpcState::Combat
+            && fight
+                .table
+                .uncontested()
+                .is_some_and(|foe| Some(foe) == self.npc.target && fight.held[..] == [foe]);
+        if !is_duel || world.events.contains(EventFilter::THREAT) {
+            self.choose_target();
+        }
         self.give_up_if_blocked();
     }
 
     pub(crate) fn choose_target(&mut self) {
         self.threat_changed = false;
-        let (now, home_distance) = (self.now(), self.npc.at.distance(self.npc.home));
+        let (now, at, home) = (self.now(), self.npc.at, self.npc.home);
         let Some(fight) = self.npc.fight.as_deref_mut() else { return };
         let reason = fight.table.choose(now).map_or(SwitchReason::Acquired, |change| change.reason);
         let (chosen, empty) = (fight.table.target(), fight.table.is_empty());
@@ -205,7 +212,9 @@ impl<'a> Context<'a> {
         let hopeless = empty || fight.only_hidden_since.is_some_and(waited);
         match self.npc.state {
             _ if self.profile.chooses_target => {}
-            NpcState::Leashing if chosen.is_some() && self.profile.leash.allows_reengaging(home_distance) => {
+            NpcState::Leashing
+                if chosen.is_some() && self.profile.leash.allows_reengaging(at.distance(home)) =>
+            {
                 fight.retreat = None;
                 self.interrupt(Interrupt::Reengage);
                 self.set_state(NpcState::Combat);
@@ -247,9 +256,11 @@ impl<'a> Context<'a> {
         let (me, target, now) = (self.me(), self.npc.target, self.now());
         let tells = self.wants(EventFilter::THREAT);
         let Some(fight) = self.npc.fight.as_deref_mut() else { return };
-        let wanted = || fight.table.sources().chain(target.filter(|&target| !fight.table.contains(target)));
-        if !wanted().eq(fight.held.iter().copied()) {
-            let wanted = wanted();
+        let is_as_held = fight.table.sources().len() == fight.held.len()
+            && fight.table.sources().zip(&fight.held).all(|(source, &held)| source == held)
+            && target.is_none_or(|target| fight.held.contains(&target));
+        if !is_as_held {
+            let wanted = fight.table.sources().chain(target.filter(|&target| !fight.table.contains(target)));
             let released = fight.held.iter().filter(|&&held| wanted.clone().all(|each| each != held));
             self.out.outputs.extend(released.map(|&actor| (me, Output::Release(actor))));
             let taken = wanted.clone().filter(|each| !fight.held.contains(each));

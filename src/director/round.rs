@@ -1,0 +1,105 @@
+//! The thinks of one tick, on one thread or several.
+
+use super::{Entry, Worker};
+use crate::cache::{prefetch, prefetch_start};
+use crate::host::Host;
+use crate::npc::{Context, Lent, Lull, World};
+use crate::space::finite;
+
+/// How many thinks ahead an NPC is fetched into the cache. What it points to is fetched at half that.
+const LEAD: usize = 6;
+
+/// A run of slots, from `first` on.
+pub(super) struct Seats<'a> {
+    first: u32,
+    npcs: &'a mut [Option<Entry>],
+    lulls: &'a mut [Lull],
+}
+
+impl<'a> Seats<'a> {
+    pub fn all(npcs: &'a mut [Option<Entry>], lulls: &'a mut [Lull]) -> Self {
+        Seats { first: 0, npcs, lulls }
+    }
+
+    #[cfg(feature = "parallel")]
+    fn split_at(self, slot: u32) -> (Self, Self) {
+        let index = (slot - self.first) as usize;
+        let (npcs, lulls) = (self.npcs.split_at_mut(index), self.lulls.split_at_mut(index));
+        (
+            Seats { first: self.first, npcs: npcs.0, lulls: lulls.0 },
+            Seats { first: slot, npcs: npcs.1, lulls: lulls.1 },
+        )
+    }
+}
+
+/// What every thread reads while it thinks.
+pub(super) struct Round<'a, H: Host> {
+    pub world: &'a World,
+    pub beats: &'a [i64],
+    pub senses: Lent<'a, H>,
+}
+
+impl<H: Host> Round<'_, H> {
+    pub fn think(&self, due: &[u32], mut seats: Seats, worker: &mut Worker) {
+        let Worker { out, scratch, thinkers } = worker;
+        thinkers.clear();
+        for &slot in due {
+            if let Some(at) = self.senses.position_in(slot)
+                && !self.skip(slot, at, &mut seats)
+            {
+                thinkers.push((slot, at));
+            }
+        }
+        let Seats { first, npcs, lulls } = seats;
+        for (index, &(slot, at)) in thinkers.iter().enumerate() {
+            let ahead = |by: usize| thinkers.get(index + by).map(|&(slot, _)| &npcs[(slot - first) as usize]);
+            ahead(LEAD).into_iter().for_each(prefetch);
+            if let Some(Some(Entry { npc, mind })) = ahead(LEAD / 2) {
+                mind.states.iter().for_each(|state| prefetch_start(&**state));
+                npc.fight.iter().filter(|_| !npc.is_calm()).for_each(|fight| prefetch(&**fight));
+            }
+            let Some(Entry { npc, mind }) = &mut npcs[(slot - first) as usize] else { continue };
+            let beat = self.beats[npc.cohort as usize];
+            let mut cx = Context::new(npc, self.world, &self.senses, out);
+            mind.think(&mut cx, scratch, at, beat);
+            lulls[(slot - first) as usize] = mind.lull(&cx);
+        }
+    }
+
+    /// Takes an NPC's turn without a think, if its lull holds.
+    #[inline(always)]
+    fn skip(&self, slot: u32, at: [f32; 3], seats: &mut Seats) -> bool {
+        let index = (slot - seats.first) as usize;
+        let lull = &mut seats.lulls[index];
+        if lull.is_over(self.world.now) {
+            return false;
+        }
+        let at = finite(at);
+        let Some(at) = at.filter(|&at| lull.holds(self.world, &self.senses, slot, at)) else { return false };
+        if at != lull.at
+            && let Some(entry) = &mut seats.npcs[index]
+        {
+            (lull.at, entry.npc.at) = (at, at);
+        }
+        true
+    }
+
+    /// Gives each worker a run of the slots, so that their outboxes, in order, are in NPC order.
+    #[cfg(feature = "parallel")]
+    pub fn share_out(&self, due: &[u32], seats: Seats, workers: &mut [Worker])
+    where
+        H: Sync,
+    {
+        if workers.len() == 1 || due.len() < 2 {
+            return self.think(due, seats, &mut workers[0]);
+        }
+        let (half, count) = (workers.len() / 2, workers.len());
+        let (early, late) = due.split_at(due.len() * half / count);
+        let (early_seats, late_seats) = seats.split_at(late[0]);
+        let (early_workers, late_workers) = workers.split_at_mut(half);
+        rayon::join(
+            || self.share_out(early, early_seats, early_workers),
+            || self.share_out(late, late_seats, late_workers),
+        );
+    }
+}
