@@ -12,7 +12,7 @@ pub(crate) fn cell_of(point: Vec2, per_unit: f32) -> IVec2 {
 
 /// Two for the price of one. Neither point may hold a NaN.
 #[inline(always)]
-fn cells_of(a: Vec2, b: Vec2, per_unit: f32) -> (IVec2, IVec2) {
+pub(crate) fn cells_of(a: Vec2, b: Vec2, per_unit: f32) -> (IVec2, IVec2) {
     // Adding 1.5 times 2 to the 23rd leaves a float's nearest whole number in its low bits. That is
     // several times faster than `floor` and a saturating cast, and every think does it.
     const SHIFT: f32 = 12_582_912.0;

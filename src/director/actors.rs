@@ -151,7 +151,7 @@ impl<Id: ActorId> Director<Id> {
         let (npc, roster) = (&mut entry.npc, &mut self.world.roster);
         let (actor, pace, woken, alive) = (npc.me, npc.pace, npc.woken, npc.state != NpcState::Dead);
         roster.records[actor.slot()].profile = npc.profile;
-        (npc.faction, npc.cell) = (roster.records[actor.slot()].faction, roster.npc_cell(npc.at));
+        npc.faction = roster.records[actor.slot()].faction;
         roster.place(actor.0, npc.at);
         npc.fight.iter().flat_map(|fight| &fight.held).for_each(|&held| roster.hold(held, actor.0));
         npc.pack().filter(|_| alive).into_iter().for_each(|pack| self.packs.join(pack, actor));

@@ -9,6 +9,9 @@ use crate::space::finite;
 /// How many thinks ahead an NPC is fetched into the cache. What it points to is fetched at half that.
 const LEAD: usize = 6;
 
+/// How many turns are sifted at a time: few enough that what was read for them is still in the cache.
+const BATCH: usize = 1024;
+
 /// A run of slots, from `first` on.
 pub(super) struct Seats<'a> {
     first: u32,
@@ -41,28 +44,43 @@ pub(super) struct Round<'a, H: Host> {
 
 impl<H: Host> Round<'_, H> {
     pub fn think(&self, due: &[u32], mut seats: Seats, worker: &mut Worker) {
-        let Worker { out, scratch, thinkers } = worker;
+        for batch in due.chunks(BATCH) {
+            self.sift(batch, &mut seats, &mut worker.thinkers);
+            self.think_each(&mut seats, worker);
+        }
+    }
+
+    /// Takes the turns that need no think, and lists the rest.
+    #[inline(never)]
+    fn sift(&self, due: &[u32], seats: &mut Seats, thinkers: &mut Vec<(u32, [f32; 3])>) {
         thinkers.clear();
         for &slot in due {
             if let Some(at) = self.senses.position_in(slot)
-                && !self.skip(slot, at, &mut seats)
+                && !self.skip(slot, at, seats)
             {
                 thinkers.push((slot, at));
             }
         }
-        let Seats { first, npcs, lulls } = seats;
+    }
+
+    #[inline(never)]
+    fn think_each(&self, Seats { first, npcs, lulls }: &mut Seats, worker: &mut Worker) {
+        let Worker { out, scratch, thinkers } = worker;
+        let seat = |slot: u32| (slot - *first) as usize;
         for (index, &(slot, at)) in thinkers.iter().enumerate() {
-            let ahead = |by: usize| thinkers.get(index + by).map(|&(slot, _)| &npcs[(slot - first) as usize]);
+            let ahead = |by: usize| thinkers.get(index + by).map(|&(slot, _)| &npcs[seat(slot)]);
             ahead(LEAD).into_iter().for_each(prefetch);
             if let Some(Some(Entry { npc, mind })) = ahead(LEAD / 2) {
-                mind.states.iter().for_each(|state| prefetch_start(&**state));
-                npc.fight.iter().filter(|_| !npc.is_calm()).for_each(|fight| prefetch(&**fight));
+                match &npc.fight {
+                    Some(fight) if !npc.is_calm() => prefetch(&**fight),
+                    _ => mind.states.iter().for_each(|state| prefetch_start(&**state)),
+                }
             }
-            let Some(Entry { npc, mind }) = &mut npcs[(slot - first) as usize] else { continue };
+            let Some(Entry { npc, mind }) = &mut npcs[seat(slot)] else { continue };
             let beat = self.beats[npc.cohort as usize];
             let mut cx = Context::new(npc, self.world, &self.senses, out);
             mind.think(&mut cx, scratch, at, beat);
-            lulls[(slot - first) as usize] = mind.lull(&cx);
+            lulls[seat(slot)] = mind.lull(&cx);
         }
     }
 

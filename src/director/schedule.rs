@@ -7,8 +7,8 @@ use super::slots::put;
 use crate::time::Time;
 
 const PHASES: u32 = 64;
-/// Past the first few, neighbouring slots share a phase, so that a tick walks memory in runs.
-const SLOTS_IN_A_RUN: u32 = 64;
+/// From this slot on, neighbours share a phase, so that a tick walks memory in runs.
+const FIRST_IN_RUNS: u32 = 4096;
 const UNSEATED: u32 = u32::MAX;
 
 struct Cohort {
@@ -72,7 +72,8 @@ impl Schedule {
             }
             self.cohorts.len() - PHASES as usize
         });
-        let turn = if slot < PHASES * SLOTS_IN_A_RUN { slot } else { slot / SLOTS_IN_A_RUN };
+        // Runs lengthen with the zone, and stay too short to load one tick more than the next.
+        let turn = if slot < FIRST_IN_RUNS { slot } else { slot >> (slot.ilog2() - 7).max(6) };
         // Reversing the bits spreads any number of NPCs evenly over the interval.
         first as u32 + (turn.reverse_bits() >> (32 - PHASES.ilog2()))
     }

@@ -83,7 +83,7 @@ impl Lull {
     /// Whether the NPC in this slot, now at `at`, would find all as it was.
     #[inline]
     pub fn holds(&self, world: &World, senses: &dyn Senses, slot: u32, at: Vec3) -> bool {
-        (at == self.at || world.roster.npc_cell(at) == world.roster.npc_cell(self.at))
+        (at == self.at || world.roster.share_a_cell(at, self.at))
             && (!world.has_level_of_detail() || world.pace_at(at, || true) == self.pace)
             && !(self.radius > 0.0 && self.sees(world, senses, slot, at))
     }

@@ -2,12 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use glam::{IVec2, Vec3};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::actor::Actor;
-use crate::grid::{Grid, cell_of};
+use crate::grid::{Grid, cells_of};
 use crate::space::Up;
 use crate::threat::Standing;
 use crate::time::Time;
@@ -152,9 +152,11 @@ impl Roster {
         self.holders.remove(&actor.0);
     }
 
+    /// Whether an NPC that goes from one place to the other stays where the index has it.
     #[inline]
-    pub fn npc_cell(&self, at: Vec3) -> IVec2 {
-        cell_of(self.up.flatten(at), self.npc_cells_per_unit)
+    pub fn share_a_cell(&self, a: Vec3, b: Vec3) -> bool {
+        let (a, b) = cells_of(self.up.flatten(a), self.up.flatten(b), self.npc_cells_per_unit);
+        a == b
     }
 
     /// Says where an actor is, and puts it in the index if it is alive.

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -30,9 +30,6 @@ pub(crate) struct Npc {
     pub cohort: u32,
     /// Where it was at its last think.
     pub at: Vec3,
-    /// The cell that the spatial index has it in.
-    #[serde(skip)]
-    pub cell: IVec2,
     pub state: NpcState,
     pub pace: Pace,
     pub woken: bool,
@@ -70,7 +67,6 @@ impl Npc {
             faction: 0,
             cohort: 0,
             at,
-            cell: IVec2::ZERO,
             state: NpcState::Idle,
             pace: Pace::Full,
             woken: false,

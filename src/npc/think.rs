@@ -109,10 +109,7 @@ impl Context<'_> {
     #[inline]
     pub(crate) fn locate(&mut self, at: [f32; 3]) {
         let Some(at) = finite(at).filter(|&at| at != self.npc.at) else { return };
-        self.npc.at = at;
-        let cell = self.world.roster.npc_cell(at);
-        if cell != self.npc.cell {
-            self.npc.cell = cell;
+        if !self.world.roster.share_a_cell(std::mem::replace(&mut self.npc.at, at), at) {
             self.output(Output::ChangedCell(at));
         }
     }
