@@ -105,6 +105,17 @@ impl NpcSpec {
         }
     }
 
+    /// About how much text a child copies.
+    pub fn heritable_bytes(&self) -> u64 {
+        const AN_ATTRIBUTE: usize = 16;
+        let names =
+            [&self.display_name, &self.class, &self.kind, &self.tree, &self.faction].into_iter().flatten();
+        names
+            .map(String::len)
+            .chain(self.attributes.keys().map(|name| name.len() + AN_ATTRIBUTE))
+            .sum::<usize>() as u64
+    }
+
     pub fn check(&self, known: &dyn Catalogue, checks: &mut Checks) {
         if let Some(tree) = &self.tree {
             known.require(Named::Tree, tree, "tree", checks);

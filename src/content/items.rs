@@ -9,7 +9,7 @@ use super::compile::compile_trees;
 use super::diagnostic::Report;
 use super::language::listed;
 use super::library::{Item, Library, Locality};
-use super::survey::dependency_order;
+use super::survey::{Copied, dependency_order};
 use super::{Compiled, Scenario, lints};
 use crate::definition::{Definition, NpcSpec};
 use crate::faction::{Attitude, FactionTable};
@@ -115,11 +115,14 @@ fn definitions(library: &Library, defaults: &Defaults, report: &mut Report) -> B
         item.check(&syntax, report, |checks| spec.check(library, checks));
         specs.extend(name.map(|name| (name.to_owned(), spec)));
     }
-    let items = library.named(Named::Definition);
+    let (items, mut copied) = (library.named(Named::Definition), Copied::default());
     for name in parents_first(items, report) {
         let Some(mut spec) = specs.remove(name) else { continue };
         let sets_radii = spec.leash.radius.or(spec.leash.soft_radius).is_some();
-        if let Some(parent) = spec.extends.as_ref().and_then(|parent| specs.get(parent)) {
+        if let Some(parent) = spec.extends.as_ref().and_then(|parent| specs.get(parent))
+            && !copied.is_spent()
+            && copied.allows(parent.heritable_bytes(), &items[name], report)
+        {
             spec.inherit(parent);
         }
         if sets_radii {
@@ -166,12 +169,20 @@ fn scenarios(
     report: &mut Report,
 ) -> BTreeMap<String, Arc<Scenario>> {
     let (items, mut scenarios) = (library.named(Named::Scenario), BTreeMap::<String, Arc<Scenario>>::new());
+    // Each scenario's text with that of its ancestors.
+    let (mut bytes, mut copied) = (BTreeMap::new(), Copied::default());
     let ordered = parents_first(items, report).into_iter().map(|name| (Some(name), &items[name]));
     for (name, item) in ordered.chain(library.all(Named::Scenario).filter(|(name, _)| name.is_none())) {
         let errors = report.errors;
         let Some((mut scenario, syntax)) = item.read::<Scenario>(&item.syntax, report) else { continue };
         let steps = listed(&syntax, "script").iter().filter_map(|timed| timed.element(1));
         scenario.script_text = steps.map(Syntax::to_string).collect();
+        let inherited =
+            scenario.extends.as_deref().and_then(|parent| bytes.get(parent)).copied().unwrap_or(0);
+        if !copied.allows(inherited, item, report) {
+            break;
+        }
+        bytes.extend(name.map(|name| (name, inherited + item.bytes())));
         if let Some(parent) = &scenario.extends {
             item.check(&syntax, report, |checks| library.require(Named::Scenario, parent, "extends", checks));
             // A parent that had mistakes is left out, so that they are not told twice.

@@ -36,6 +36,11 @@ impl Item {
         self.source.place(span)
     }
 
+    /// The length of its text.
+    pub fn bytes(&self) -> u64 {
+        (self.syntax.span.end - self.syntax.span.start).into()
+    }
+
     pub fn place_of(&self, path: &str) -> Place {
         self.place(self.syntax.locate(path))
     }

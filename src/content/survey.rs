@@ -15,6 +15,33 @@ use crate::syntax::Syntax;
 /// Bounds the work of a load, since every tree gets its own copy of each subtree.
 const MAX_NODES_IN_ALL: u64 = 2_000_000;
 
+/// Counts what subtrees or `extends` copy, so that a small file cannot ask for all the memory there is.
+#[derive(Default)]
+pub(super) struct Copied(u64);
+
+impl Copied {
+    const MOST_BYTES: u64 = 128 << 20;
+
+    pub fn is_spent(&self) -> bool {
+        self.0 > Self::MOST_BYTES
+    }
+
+    /// Returns false from the copy that passes the limit on, and reports that one.
+    pub fn allows(&mut self, bytes: u64, by: &Item, report: &mut Report) -> bool {
+        let was_spent = self.is_spent();
+        self.0 = self.0.saturating_add(bytes);
+        if self.is_spent() && !was_spent {
+            let message = "subtrees or `extends` copy too much in all: the limit is 128 MiB of text";
+            report.error(
+                Some(by.place_of("name")),
+                message,
+                "make what is copied smaller, or use it less often",
+            );
+        }
+        !self.is_spent()
+    }
+}
+
 /// The names that are in no cycle, each after those it uses. Each cycle is reported in full.
 pub(super) fn dependency_order<'a>(
     items: &'a BTreeMap<String, Item>,
@@ -49,6 +76,8 @@ pub(super) fn dependency_order<'a>(
 struct Size<'a> {
     nodes: u64,
     levels: u32,
+    /// The text that its subtrees bring in.
+    copied: u64,
     /// Each `Subtree`'s `tree` field, and the level that it stands at.
     subtrees: Vec<(&'a Syntax, u32)>,
 }
@@ -101,7 +130,10 @@ pub(super) fn survey(library: &Library, report: &mut Report) -> bool {
         let Some(mut size) = sizes.remove(name) else { continue };
         let mut blamed_elsewhere = false;
         for (used, level) in std::mem::take(&mut size.subtrees) {
-            let Some(inner) = used.text().and_then(|used| sizes.get(used)) else { continue };
+            let Some((&used, inner)) = used.text().and_then(|used| sizes.get_key_value(used)) else {
+                continue;
+            };
+            size.copied = size.copied.saturating_add(inner.copied).saturating_add(trees[used].bytes());
             blamed_elsewhere |= !inner.fits();
             size.nodes = size.nodes.saturating_add(inner.nodes);
             size.levels = size.levels.max(level.saturating_add(inner.levels));
@@ -125,5 +157,7 @@ pub(super) fn survey(library: &Library, report: &mut Report) -> bool {
             format!("the trees are too large together: {total} nodes, and the limit is 2,000,000 nodes");
         report.error(None, message, "use large subtrees in fewer trees");
     }
+    let mut copied = Copied::default();
     safe && total <= MAX_NODES_IN_ALL
+        && sizes.iter().all(|(&name, size)| copied.allows(size.copied, &trees[name], report))
 }

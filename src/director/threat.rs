@@ -131,7 +131,10 @@ impl<Id: ActorId> Director<Id> {
 
     /// Scales all the threat that a source causes from now on, but for `Script`, as a tank's stance does.
     pub fn set_threat_multiplier(&mut self, source: Id, factor: f64) {
-        if let Some(marks) = self.marks(source).filter(|_| factor >= 0.0 && factor.is_finite()) {
+        if factor >= 0.0
+            && factor.is_finite()
+            && let Some(marks) = self.marks(source)
+        {
             marks.multiplier = Some(factor);
         }
     }

@@ -16,6 +16,7 @@ mod puppet;
 mod reload;
 mod saves;
 mod shipped;
+mod skipping;
 mod spawning;
 mod stage;
 mod threat;

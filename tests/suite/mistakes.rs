@@ -86,3 +86,21 @@ fn the_limits_are_exact_and_refused_by_name() {
         refusal(format!(r#"[{} Tree(name: "t200", root: Patrol)]"#, (0..200).map(link).collect::<String>()));
     assert!(doubling.contains("65,535 nodes") && doubling.lines().count() == 1, "{doubling}");
 }
+
+#[test]
+fn a_small_file_cannot_multiply_into_all_the_memory_there_is() {
+    let long = "x".repeat(1 << 20);
+    let heirs =
+        |kind: &str| String::from_iter((0..200).map(|i| format!(r#"{kind}(name: "{i}", extends: "a"),"#)));
+    let uses = r#"Subtree(tree: "a"),"#.repeat(200);
+    for items in [
+        format!(r#"Npc(name: "a", attributes: {{"{long}": 1}}), {}"#, heirs("Npc")),
+        format!(r#"Scenario(name: "a", duration: 1, abilities: {{"{long}": ()}}), {}"#, heirs("Scenario")),
+        format!(
+            r#"Tree(name: "a", root: Emit(name: "{long}")), Tree(name: "b", root: Sequence(children: [{uses}]))"#
+        ),
+    ] {
+        let refusal = aggro::Content::from_ron(&format!("[{items}]")).unwrap_err().to_string();
+        assert_eq!(refusal.matches("the limit is 128 MiB").count(), 1, "{refusal:.300}");
+    }
+}
