@@ -34,7 +34,8 @@ pub fn shipped() -> Content {
 
 pub fn options(change: impl FnOnce(&mut Options)) -> Options {
     let mut options = Options::default();
-    options.events = EventFilter::ALL;
+    // No think is skipped while recording.
+    (options.events, options.record) = (EventFilter::ALL, false);
     change(&mut options);
     options
 }
