@@ -100,13 +100,31 @@ fn sleepers() {
     print("sleepers", with_sleepers / awake);
 }
 
+/// Two zones that share nothing, each on its own thread: the most that the machine gives two threads.
+struct Apart([Zone<Directed>; 2]);
+
+impl Side for Apart {
+    fn round(&mut self) -> f64 {
+        let [a, b] = &mut self.0;
+        let (a, b) = rayon::join(|| a.round(), || b.round());
+        a.max(b)
+    }
+
+    fn checksum(&self) -> u64 {
+        self.0[1].checksum()
+    }
+}
+
 fn threads() {
     let plan = Plan::awake(100_000);
     let (mut one, mut two) = (Directed::zone(plan), Directed::zone(Plan { parallel: true, ..plan }));
+    let mut apart = Apart([Directed::zone(plan), Directed::zone(plan)]);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads");
-    let [serial, parallel] = pool.install(|| race([&mut one, &mut two], 10));
+    let [serial, parallel, both] = pool.install(|| race([&mut one, &mut two, &mut apart], 10));
     assert_same_work(&one, &two);
+    assert_same_work(&one, &apart);
     print("two_threads", serial / parallel);
+    print("two_separate_zones", 2.0 * serial / both);
 }
 
 fn bytes() {

@@ -15,6 +15,7 @@ static TICKS: AtomicU32 = AtomicU32::new(0);
 #[derive(Serialize, Deserialize)]
 struct Doze {
     until: Option<f64>,
+    counts: Option<Key<i64>>,
 }
 
 impl Task for Doze {
@@ -23,6 +24,7 @@ impl Task for Doze {
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
         TICKS.fetch_add(1, Ordering::Relaxed);
+        self.counts.into_iter().for_each(|key| cx.set(key, cx.get(key) + 1));
         cx.allow_skipping(self.until.map(Time::from_secs));
         Status::Running
     }
@@ -45,6 +47,7 @@ fn thinks_are_skipped_only_while_every_node_allows_it_and_nothing_happens() {
         TICKS.load(Ordering::Relaxed)
     };
     assert_eq!(ticks(&mut start("Doze(until: 2)")), 5);
+    assert_eq!(ticks(&mut start(r#"Doze(counts: "PatrolIndex")"#)), 10);
     assert_eq!(ticks(&mut start("Sequence(when: [Not(HealthBelow(fraction: 0.5))], children: [Doze])")), 10);
     assert_eq!(ticks(&mut start("Sequence(services: [CheckLeash(interval: 1)], children: [Doze])")), 10);
 
