@@ -131,16 +131,21 @@ pub(crate) struct Retreat {
     pub reason: LeashReason,
     /// The start of the walk, or the last threat taken during it.
     pub calm_since: Time,
+    /// The task that walks it home began the leashing itself.
+    pub chosen: bool,
+    /// How many thinks have begun since.
+    pub thinks: u8,
     nearest: f32,
     nearest_at: Time,
 }
 
 impl Retreat {
     pub fn new(reason: LeashReason, distance: f32, now: Time) -> Retreat {
-        Retreat { reason, calm_since: now, nearest: distance, nearest_at: now }
+        Retreat { reason, calm_since: now, chosen: false, thinks: 0, nearest: distance, nearest_at: now }
     }
 
     pub fn track(&mut self, distance: f32, now: Time) {
+        self.thinks = self.thinks.saturating_add(1);
         if distance < self.nearest {
             (self.nearest, self.nearest_at) = (distance, now);
         }

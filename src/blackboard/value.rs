@@ -128,6 +128,7 @@ impl<'de> Visitor<'de> for LiteralVisitor {
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Value, E> {
         match name {
             "Actor" => Ok(Value::Actor(None)),
+            _ if crate::NpcState::named(name).is_some() => Ok(Value::Text(name.into())),
             _ => Err(E::invalid_value(de::Unexpected::Other(&format!("`{name}`")), &self)),
         }
     }

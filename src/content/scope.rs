@@ -64,8 +64,8 @@ fn entries<'a>(
                     Some(name) if BUILT_IN_KEYS.iter().any(|&(_, each, _)| each == name) => {
                         fault(
                             key,
-                            format!("duplicate key `{name}`: every tree has it already"),
-                            "choose another name",
+                            format!("key `{name}` is built in, and cannot be declared or bound"),
+                            "declare a key of another name, and give it to the nodes, as in `target_key`",
                         );
                     }
                     Some(name) if found.insert(name, (key, value)).is_some() => {

@@ -147,7 +147,13 @@ impl Agent for NpcAgent<'_, '_> {
         if let Some(holds) = answer {
             self.record(slot.item, result_of(Outcome::of(holds)));
         }
-        answer != Some(false)
+        // Leashing clears threat and restores health, which must not abort the task that began it.
+        answer != Some(false) || (ask == Ask::Running && self.cx.chosen_retreat().is_some())
+    }
+
+    /// Nor may it lose its place to a branch that its own leashing has just opened.
+    fn may_preempt(&self) -> bool {
+        self.cx.chosen_retreat().is_none_or(|retreat| retreat.thinks > 1)
     }
 
     fn release(&mut self, guard: u32, outcome: Outcome) {

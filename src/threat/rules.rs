@@ -77,7 +77,7 @@ rules_and_overrides! {
     /// A challenger must be strictly above the target's threat times this.
     switch_margin: f64,
     /// The margin for a challenger outside `melee_range`. Overriding `switch_margin` alone sets
-    /// this too, except under [`ThreatPreset::Raid`].
+    /// this too, though under [`ThreatPreset::Raid`] to no less than 1.3.
     ranged_switch_margin: f64,
     /// The distance within which `switch_margin` applies.
     melee_range: f32,
@@ -164,8 +164,10 @@ impl ThreatOverrides {
     pub(crate) fn resolve(&self, units_per_metre: f32) -> ThreatRules {
         let preset = ThreatRules::preset(self.preset.unwrap_or_default(), units_per_metre);
         let mut rules = self.apply_to(preset);
-        if self.ranged_switch_margin.is_none() && preset.ranged_switch_margin == preset.switch_margin {
-            rules.ranged_switch_margin = rules.switch_margin;
+        if self.ranged_switch_margin.is_none() {
+            let is_wider = preset.ranged_switch_margin > preset.switch_margin;
+            rules.ranged_switch_margin =
+                rules.switch_margin.max(if is_wider { preset.ranged_switch_margin } else { 0.0 });
         }
         rules
     }

@@ -164,8 +164,10 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             TauntPolicy::TopTimes(times) => top * times,
         };
         let Some(added) = self.force_in(source, floor, seconds, now) else { return 0.0 };
-        self.taunts.retain(|&(taunter, until)| taunter != source && until > now);
-        self.taunts.push((source, now.after(seconds)));
+        let end = now.after(seconds);
+        // The source's own earlier taunt is kept only if it could resume.
+        self.taunts.retain(|&(taunter, until)| until > if taunter == source { end } else { now });
+        self.taunts.push((source, end));
         added
     }
 

@@ -111,6 +111,26 @@ fn the_latest_taunt_wins_an_earlier_one_resumes_and_fixate_outranks_both() {
 }
 
 #[test]
+fn a_short_taunt_does_not_end_a_longer_one_from_the_same_source() {
+    let mut table = unfading();
+    table.add('a', 100.0, Damage, at(0.0));
+    table.taunt('b', 6.0, at(0.0));
+    table.taunt('c', 3.0, at(1.0));
+    table.taunt('b', 0.5, at(2.0));
+    assert_eq!([2.0, 3.0, 5.9, 6.0].map(|t| target(&mut table, t).unwrap()), ['b', 'c', 'b', 'a']);
+}
+
+#[test]
+fn a_wider_margin_never_makes_pulling_from_range_the_easier() {
+    let ranged = |preset, margin| {
+        let overrides =
+            ThreatOverrides { preset: Some(preset), switch_margin: Some(margin), ..Default::default() };
+        overrides.resolve(100.0).ranged_switch_margin
+    };
+    assert_eq!([ranged(Raid, 2.0), ranged(Raid, 1.0), ranged(Steady, 1.0)], [2.0, 1.3, 1.0]);
+}
+
+#[test]
 fn a_taunt_that_matched_the_top_keeps_the_margin_when_it_ends() {
     let mut table = table(Raid);
     table.add('a', 100.0, Damage, at(0.0));

@@ -67,6 +67,10 @@ pub(crate) trait Agent {
     fn tick(&mut self, task: u32) -> Status;
     fn abort(&mut self, task: u32, cause: Cause);
     fn holds(&mut self, guard: u32, ask: Ask) -> bool;
+    /// Whether a branch whose guards have just turned true may take over. If not, it loses its chance.
+    fn may_preempt(&self) -> bool {
+        true
+    }
     /// Tells a guard that the branch it let in has ended.
     fn release(&mut self, guard: u32, outcome: Outcome);
     fn serve(&mut self, service: u32);

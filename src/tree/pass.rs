@@ -129,7 +129,7 @@ impl<A: Agent> Pass<'_, A> {
             let open = self.is_open(rival);
             if open != self.bit(rival.open_bit) {
                 self.set_bit(rival.open_bit, open);
-                if open && self.admit_chain(rival) {
+                if open && self.agent.may_preempt() && self.admit_chain(rival) {
                     return Some(rival.branch);
                 }
             }

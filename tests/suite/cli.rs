@@ -36,7 +36,7 @@ fn the_starter_runs_as_it_is_and_is_never_overwritten() {
         ("run ai --format summary", "resets:    1"),
         ("why ai --npc grey --at 8", "IsLeashing is false"),
         ("graph ai --tree fighter", "when HasThreat"),
-        ("nodes", "ReturnToSpawn(acceptance_radius: 50)"),
+        ("nodes", "ReturnToSpawn(acceptance_radius: 50, "),
     ] {
         let (code, out, err) = aggro(folder.path(), command);
         assert!(code == 0 && out.contains(says) && err.is_empty(), "{command}: {out}{err}");

@@ -136,3 +136,44 @@ fn with_only_hidden_sources_it_waits_and_then_goes_home() {
     let back = duel("", 9.0, &format!(r#"{hide}, (5, Hide(who: "a", on: false))"#));
     assert_eq!((back.list("target", "n", "target"), back.threat(9.0, "a")), ("a null a".into(), 100.0));
 }
+
+#[test]
+fn going_home_by_choice_is_not_aborted_by_its_own_leashing_but_may_be_by_a_later_alarm() {
+    let fields = r#"blackboard: {"alarm": false}, root: Selector(children: [
+        Sequence(when: [Check(key: "alarm")], children: [Wait(seconds: 9)]),
+        Sequence(when: [IsLeashing], children: [ReturnToSpawn]),
+        Sequence(when: [HasThreat, HealthBelow(fraction: 0.5)], children: [ReturnToSpawn, Emit(name: "safe")]),
+        Patrol,
+    ])"#;
+    let script =
+        r#"(1, Teleport(who: "n", to: (2000, 0, 0))), (1, Damage(from: "a", to: "n", amount: 510)),"#;
+    let played = tree(fields, 6.0, script);
+    assert_eq!((&*played.phases("ReturnToSpawn"), &*played.emits()), ("start success", "safe"));
+    let alarmed = tree(fields, 6.0, &format!(r#"{script} (2, SetKey(npc: "n", key: "alarm", value: true))"#));
+    assert_eq!(alarmed.phases("ReturnToSpawn"), "start abort");
+}
+
+#[test]
+fn home_may_come_from_another_key() {
+    let fields = r#"blackboard: {"den": (0, -900, 0)}, root: Selector(children: [
+        Sequence(when: [Check(key: "NpcState", equals: Leashing)], children: [ReturnToSpawn(home_key: "den")]),
+        Patrol,
+    ])"#;
+    let played = tree(fields, 4.0, r#"(1, Leash(npc: "n"))"#);
+    assert!(distance(played.probe("n", 4.0), 0.0, -900.0) <= 50.0);
+    assert_eq!(played.phases("ReturnToSpawn"), "start success");
+}
+
+#[test]
+fn a_packmate_that_loses_its_table_rejoins_a_fight_that_is_still_fresh() {
+    let played = play(
+        "",
+        &format!(
+            r#"duration: 4, probe_every: 1, {TWO_PLAYERS},
+        npcs: [(name: "n", npc: "orc", at: (0, 0, 0), pack: "p"), (name: "m", npc: "orc", at: (0, 100, 0), pack: "p")],
+        script: [(1, Damage(from: "a", to: "n", amount: 9)), (2, ClearThreat(npc: "m"))]"#
+        ),
+    );
+    assert!(played.all("leash", "").is_empty());
+    assert_eq!(played.probe("m", 4.0)["target"], "a");
+}

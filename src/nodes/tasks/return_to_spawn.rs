@@ -6,22 +6,24 @@ use crate::prelude::*;
 #[serde(default)]
 pub(crate) struct ReturnToSpawn {
     acceptance_radius: Distance,
+    home_key: Key<[f32; 3]>,
 }
 
 impl Default for ReturnToSpawn {
     fn default() -> Self {
-        ReturnToSpawn { acceptance_radius: Distance::metres(0.5) }
+        ReturnToSpawn { acceptance_radius: Distance::metres(0.5), home_key: Key::HOME }
     }
 }
 
 impl Task for ReturnToSpawn {
     const NAME: &str = "ReturnToSpawn";
-    const ABOUT: &str = "Begins leashing if it has not begun, walks to `HomeLocation` at full speed, \
-        resets on arrival, and succeeds. Neither the leashing nor the reset aborts it. Fails for an NPC \
-        with a route.";
+    const ABOUT: &str = "Begins leashing if it has not begun, makes the place in `home_key` its home, \
+        walks there at full speed, resets on arrival, and succeeds. Neither the leashing nor the reset \
+        aborts it. Fails for an NPC with a route.";
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
+        cx.set(Key::HOME, cx.get(self.home_key));
         cx.walk_home(cx.length(self.acceptance_radius)).into()
     }
 

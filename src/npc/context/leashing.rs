@@ -69,7 +69,9 @@ impl Context<'_> {
     /// Leashes the NPC without aborting the caller, and walks it to within `radius` of home. Call it
     /// at every tick. It is done once the NPC has arrived, or been teleported, and has reset.
     pub fn walk_home(&mut self, radius: f32) -> Progress {
-        self.latch(LeashReason::Script);
+        if self.latch(LeashReason::Script) {
+            self.npc.fight(&self.profile.threat).retreat.iter_mut().for_each(|retreat| retreat.chosen = true);
+        }
         if self.state() != NpcState::Leashing {
             return Progress::Failed;
         }
@@ -90,6 +92,12 @@ impl Context<'_> {
         }
         self.reset();
         Progress::Done
+    }
+
+    /// The retreat, while a task that began it is walking the NPC home.
+    pub(in crate::npc) fn chosen_retreat(&self) -> Option<&Retreat> {
+        let is_homing = self.npc.order.as_ref().is_some_and(|order| order.homing);
+        self.npc.fight.as_ref().filter(|_| is_homing)?.retreat.as_ref().filter(|retreat| retreat.chosen)
     }
 
     #[inline]

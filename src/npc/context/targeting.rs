@@ -189,6 +189,11 @@ impl<'a> Context<'a> {
             };
             Some(Presence::at(distance).standing(standing).kept(fight.kept.contains(&source)))
         });
+        if fight.table.is_empty() && self.npc.state == NpcState::Combat {
+            // Or its leashing would send home a pack that is still fighting.
+            fight.kept.clone().into_iter().for_each(|source| self.hear_of(source, true));
+        }
+        let Some(fight) = self.npc.fight.as_deref() else { return };
         let is_duel = self.npc.state == NpcState::Combat
             && fight
                 .table
