@@ -15,6 +15,7 @@ use crate::definition::{Definition, NpcSpec};
 use crate::faction::{Attitude, FactionTable};
 use crate::leash::LeashOverrides;
 use crate::nodes::Registry;
+use crate::npc::Program;
 use crate::spawn::{Catalogue, Named, TableSpec, Zone};
 use crate::syntax::Syntax;
 use crate::threat::ThreatOverrides;
@@ -56,6 +57,14 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
     content.scenarios = scenarios(library, &content.zones, report);
     if report.errors == 0 {
         lints::check_definitions(library, &definitions, &trees, report);
+        for (name, scenario) in &content.scenarios {
+            let (item, no_tree) = (&library.named(Named::Scenario)[name], Program::default());
+            let program_of = |npc: &str| {
+                let tree = definitions.get(npc).and_then(|spec| spec.tree.as_ref());
+                tree.and_then(|tree| trees.programs.get(tree)).map_or(&no_tree, |program| program)
+            };
+            item.check(&item.syntax, report, |checks| scenario.check_keys(program_of, checks));
+        }
     }
     let place = |name: &str| library.named(Named::Definition)[name].place_of("threat");
     content.definitions =

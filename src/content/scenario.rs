@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::Step;
 use super::step::Cast;
 use crate::checks::{Checks, POSITIVE};
+use crate::npc::Program;
 use crate::scaling::Tier;
 use crate::settings::LevelOfDetail;
 use crate::space::{STANDARD_UNITS_PER_METRE, Up};
 use crate::spawn::{Catalogue, Factory, Named, SpawnPoint, SpawnVolume, Zone};
+use crate::syntax::Mistake;
 
 /// Paths are planned over every pair of corners.
 const MAX_OBSTACLES: usize = 1000;
@@ -133,6 +135,20 @@ pub(crate) struct PlacedSpec {
 }
 
 impl Scenario {
+    /// Checks the keys that its script sets on placed NPCs, given each definition's tree.
+    pub(super) fn check_keys<'a>(&self, program_of: impl Fn(&str) -> &'a Program, checks: &mut Checks) {
+        let placed: BTreeMap<_, _> = self.npcs.iter().map(|placed| (&placed.name, &placed.npc)).collect();
+        checks.each("script", &self.script, |(_, step), checks| {
+            if let Step::SetKey { npc, key, .. } = step
+                && let Some(names) = placed.get(npc).map(|definition| program_of(definition).key_names())
+                && names.clone().all(|name| name != key)
+            {
+                let mistake = Mistake::unknown("key", key, names);
+                checks.error("1.key", mistake.message, mistake.cure);
+            }
+        });
+    }
+
     /// Takes from `parent` each field that is not written.
     pub(super) fn inherit(&mut self, parent: &Scenario, is_written: impl Fn(&str) -> bool) {
         macro_rules! inherit {

@@ -104,3 +104,13 @@ fn a_small_file_cannot_multiply_into_all_the_memory_there_is() {
         assert_eq!(refusal.matches("the limit is 128 MiB").count(), 1, "{refusal:.300}");
     }
 }
+
+#[test]
+fn a_script_s_unknown_key_is_found_at_load() {
+    let text = r#"Npc(name: "n"), Scenario(name: "s", duration: 1, npcs: [(name: "n", npc: "n", at: (0, 0, 0))],
+script: [(0, SetKey(npc: "n", key: "patrolindex", value: 1))])"#;
+    assert_eq!(
+        refusal(format!("[{text}]")),
+        "a.ron:2:36 unknown key `patrolindex` | did you mean `PatrolIndex`?\n"
+    );
+}
