@@ -59,7 +59,7 @@ impl PatrolMode {
 }
 
 /// An `Npc` item as a file gives it. Whatever is `None` is inherited.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub(crate) struct NpcSpec {
     pub name: String,

@@ -1,6 +1,6 @@
 //! What the director tells the host has happened.
 
-use std::ops::BitOr;
+use std::ops::{BitOr, Sub};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -51,6 +51,7 @@ impl NpcState {
 /// A point in a task's life. Each `Start` is followed by exactly one of the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum TaskPhase {
     /// It started.
     Start,
@@ -65,6 +66,7 @@ pub enum TaskPhase {
 /// A point in an ability's life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum AbilityPhase {
     /// The host accepted it.
     Start,
@@ -127,7 +129,7 @@ impl Serialize for AbortCause {
 }
 
 /// Something that happened to one actor.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Event<Id> {
     /// When.
@@ -138,7 +140,7 @@ pub struct Event<Id> {
     pub kind: EventKind<Id>,
 }
 
-/// What happened. Variants may gain fields, so match them with `..`.
+/// What happened. Variants with fields may gain more, so match them with `..`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -369,5 +371,13 @@ impl BitOr for EventFilter {
 
     fn bitor(self, other: EventFilter) -> EventFilter {
         EventFilter(self.0 | other.0)
+    }
+}
+
+impl Sub for EventFilter {
+    type Output = EventFilter;
+
+    fn sub(self, other: EventFilter) -> EventFilter {
+        EventFilter(self.0 & !other.0)
     }
 }

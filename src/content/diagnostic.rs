@@ -15,6 +15,7 @@ const LONGEST_LINE: usize = 400;
 
 /// Whether a diagnostic stops the load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Severity {
     /// Nothing was loaded.
     Error,

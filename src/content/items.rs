@@ -44,6 +44,7 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
     let mut content = Compiled {
         defaults: defaults(library, report),
         factions: factions(library, report),
+        units_per_metre: library.units_per_metre(),
         ..Compiled::default()
     };
     let definitions = definitions(library, &content.defaults, report);
@@ -186,6 +187,9 @@ fn scenarios(
         let Some((mut scenario, syntax)) = item.read::<Scenario>(&item.syntax, report) else { continue };
         let steps = listed(&syntax, "script").iter().filter_map(|timed| timed.element(1));
         scenario.script_text = steps.map(Syntax::to_string).collect();
+        if syntax.field("units_per_metre").is_none() {
+            scenario.units_per_metre = library.units_per_metre();
+        }
         let inherited =
             scenario.extends.as_deref().and_then(|parent| bytes.get(parent)).copied().unwrap_or(0);
         if !copied.allows(inherited, item, report) {

@@ -59,7 +59,7 @@ impl Loader {
     }
 
     /// Says what units the content is in, if not 100 to the metre, so that a distance in a file can be
-    /// checked against a default one.
+    /// checked against a default one. The sandbox then runs in them too.
     pub fn units_per_metre(&mut self, units: f32) -> &mut Self {
         self.units_per_metre = units;
         self

@@ -65,6 +65,7 @@ pub(crate) struct Compiled {
     pub scenarios: BTreeMap<String, Arc<Scenario>>,
     pub factions: FactionTable,
     pub defaults: Defaults,
+    pub units_per_metre: f32,
     pub warnings: Diagnostics,
 }
 

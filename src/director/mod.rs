@@ -182,6 +182,8 @@ impl<Id: ActorId> Director<Id> {
     fn event(&mut self, actor: Actor, kind: EventKind<Actor>) {
         if self.world.events.contains(kind.group())
             && let Some((actor, kind)) = self.id_of(actor).zip(kind.map_ids(|other| self.id_of(other)))
+ // The target of an NPC from another director may never have been known here.
+ && !matches!(kind, EventKind::Target { target: None, old: None, .. })
         {
             self.events.push(Event { time: self.world.now, actor, kind });
         }

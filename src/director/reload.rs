@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{AnyHost, Director, Entry};
 use crate::actor::ActorId;
 use crate::checks::Role;
@@ -47,9 +49,9 @@ impl<Id: ActorId> Director<Id> {
     /// Replaces the content while the game runs.
     ///
     /// Running tasks are aborted once, and each NPC begins again at its root on the next tick. Threat,
-    /// position and keys of the same name and type survive, and so do cooldowns in a tree that has not
-    /// changed. Zones are brought up to date. It fails, and the old content runs on, if the new lacks
-    /// a definition or table that is in use.
+    /// position and keys of the same name and type survive, and so does the state of each node
+    /// whose own text is unchanged, such as a cooldown. Zones are brought up to date. It fails, and
+    /// the old content runs on, if the new lacks a definition or table that is in use.
     pub fn reload(&mut self, host: &mut impl Host<Id = Id>, content: Content) -> Result<(), Error> {
         let profiles = profiles(&content, &self.settings)?;
         let new_index: Vec<_> =
@@ -92,8 +94,12 @@ impl<Id: ActorId> Director<Id> {
             |name: &str| Some(npc.keys[old.program.keys.iter().position(|key| key.name == name)?].clone());
         npc.keys = new.program.keys_from(old_value);
         let old_mind = std::mem::replace(mind, Mind::new(&new.program, self.settings.engine));
-        if old.program.has_the_states_of(&new.program) {
-            mind.states = old_mind.states;
+        let old_plans = old.program.states.iter().map(|plan| (plan.identity, plan.type_id));
+        let mut old_states: FxHashMap<_, _> = old_plans.zip(old_mind.states).collect();
+        for (state, plan) in mind.states.iter_mut().zip(&new.program.states) {
+            if let Some(old) = old_states.remove(&(plan.identity, plan.type_id)) {
+                *state = old;
+            }
         }
         npc.fight.iter_mut().for_each(|fight| fight.table.set_rules(&new.threat, self.world.now));
         (npc.profile, self.world.roster.records[slot].profile) = (index, index);
@@ -102,9 +108,11 @@ impl<Id: ActorId> Director<Id> {
             self.world.roster.set_faction(slot as u32, npc.faction);
         }
         if npc.state != NpcState::Dead {
-            let (actor, pace) = (npc.me, npc.pace);
+            let (actor, pace, is_redefined) = (npc.me, npc.pace, old.definition.0 != new.definition.0);
             self.set_pace(actor, pace);
-            self.equip(host, actor);
+            if is_redefined {
+                self.equip(host, actor);
+            }
             self.rouse(actor);
         }
     }

@@ -56,8 +56,8 @@ pub trait Host: Movement + Abilities {
     /// Gives back a share of the NPC's full health, while it leashes and when it resets.
     fn restore_health(&mut self, npc: Self::Id, share: f64) {}
 
-    /// Grants the NPC its abilities and attributes: when it is added, and whenever its scaling or
-    /// its definition changes.
+    /// Grants the NPC its abilities and attributes: when it is added or taken over, and whenever
+    /// its scaling or its definition changes. A reload or a transfer can do that in mid-fight.
     fn equip(&mut self, npc: Self::Id, loadout: &Loadout) {}
 
     /// Makes a body, for a spawner or a summons. A spawner that is refused asks again later.

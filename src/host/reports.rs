@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 use crate::actor::Actor;
 use crate::tree::Status;
 
-/// Names one move or activation, so that a late answer can be told from a fresh one.
+/// Names one move or activation, so that a late answer can be told from a fresh one. It is unique
+/// only within its director, so give it back to that one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Ticket {
     pub(crate) npc: Actor,

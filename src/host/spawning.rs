@@ -36,6 +36,7 @@ pub struct Spawn<'a, Id> {
 
 /// The host's answer to a [`Spawn`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Spawned<Id> {
     /// Here is the body. The director gives it its mind.
     Created(Id),

@@ -7,7 +7,7 @@ use crate::checks::Checks;
 const XP_RADIUS_METRES: f32 = 15.0;
 
 /// What a definition's death is worth.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub(crate) struct RewardRules {
     pub money: f64,

@@ -12,7 +12,7 @@ use crate::tree::{Ask, Outcome, Status};
 pub(crate) trait NodeState: Any + Send + Sync {
     fn clear(&mut self);
     /// RON with its type names, by which a transfer finds the times and actors in it.
-    fn save(&self) -> Result<String, ron::Error>;
+    fn save(&self) -> Result<String, String>;
     fn load(&mut self, text: &str) -> bool;
 }
 
@@ -21,8 +21,18 @@ impl<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static> NodeStat
         *self = T::default();
     }
 
-    fn save(&self) -> Result<String, ron::Error> {
-        ron::ser::to_string_pretty(self, ron::ser::PrettyConfig::new().struct_names(true).depth_limit(0))
+    fn save(&self) -> Result<String, String> {
+        let name = std::any::type_name::<T>();
+        let style = ron::ser::PrettyConfig::new().struct_names(true).depth_limit(0);
+        let text = ron::ser::to_string_pretty(self, style).map_err(|error| format!("`{name}`: {error}"))?;
+        // Found out now, and not by a restore when the game that could have mended it has gone.
+        match ron::from_str::<T>(&text) {
+            Ok(_) => Ok(text),
+            Err(error) => Err(format!(
+                "`{name}` does not read back ({}); do without serde's `tag`, `untagged` and `flatten`",
+                error.code
+            )),
+        }
     }
 
     fn load(&mut self, text: &str) -> bool {
@@ -37,6 +47,9 @@ pub(crate) struct StatePlan {
     pub make: fn() -> Box<dyn NodeState>,
     pub type_id: TypeId,
     pub cleared_by_reset: bool,
+    /// Finds the same node in an edited tree: a hash of its subtree's path, its text, and how many
+    /// such come before it.
+    pub identity: u64,
 }
 
 /// A node, and where each NPC keeps its state. A state of no size is kept nowhere.
@@ -53,6 +66,7 @@ impl<T> Stored<T> {
                 make: || Box::new(S::default()),
                 type_id: TypeId::of::<S>(),
                 cleared_by_reset,
+                identity: 0,
             });
         }
         Stored { node, slot }

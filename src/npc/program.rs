@@ -93,12 +93,6 @@ impl Program {
         self.keys.iter().map(|key| value(key).unwrap_or_else(|| key.initial.clone())).collect()
     }
 
-    /// Whether node states made for one tree fit the other. A name may have come to mean another type.
-    pub fn has_the_states_of(&self, other: &Program) -> bool {
-        let types = |program: &Program| Vec::from_iter(program.states.iter().map(|plan| plan.type_id));
-        self.fingerprint == other.fingerprint && types(self) == types(other)
-    }
-
     /// The names of all an NPC's keys, in order of index.
     pub fn key_names(&self) -> impl Iterator<Item = &str> + Clone {
         BUILT_IN_KEYS.iter().map(|&(_, name, _)| name).chain(self.keys.iter().map(|key| key.name.as_str()))

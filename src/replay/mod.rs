@@ -76,7 +76,7 @@ impl<Id: ActorId> Recorder<Id> {
         if now >= self.next_look {
             self.next_look = now.after(INTERVAL);
             self.film.survey(director, self.obstacles.drain(..));
-            wanted.extend(director.actors().map(|(id, _)| id).chain(director.npcs().map(|npc| npc.id())));
+            wanted.extend(director.actors().chain(director.npcs().map(|npc| npc.id())));
             wanted.extend(self.lives.keys());
         }
         let known: Vec<Id> = wanted.iter().copied().filter(|&id| director.contains(id)).collect();
@@ -101,8 +101,7 @@ impl<Id: ActorId> Recorder<Id> {
     /// The actor's place in the film, where it is entered if it is new.
     fn life(&mut self, id: Id, director: &Director<Id>, name: &dyn Fn(Id) -> String) -> usize {
         *self.lives.entry(id).or_insert_with(|| {
-            let player =
-                director.npc(id).is_none() && director.actors().any(|(each, player)| each == id && player);
+            let player = director.is_player(id);
             self.film.actors.push(Life { name: name(id), player, born: self.film.end, ..Life::default() });
             self.film.actors.len() - 1
         })

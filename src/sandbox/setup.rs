@@ -58,6 +58,9 @@ impl Options {
             content.0.scenarios.get(name).ok_or_else(|| Error::unknown("scenario", name, content.scenarios()))
         };
         let mut scenario = name.map(find).transpose()?.cloned().unwrap_or_default();
+        if name.is_none() {
+            Arc::make_mut(&mut scenario).units_per_metre = content.0.units_per_metre;
+        }
         if self.seed.is_some() || self.step.is_some() || self.space.is_some() {
             let own = Arc::make_mut(&mut scenario);
             (own.seed, own.step) = (self.seed.unwrap_or(own.seed), self.step.unwrap_or(own.step));

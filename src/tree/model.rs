@@ -13,6 +13,7 @@ pub(super) const ROOT: NodeId = 0;
 
 /// When a branch's guards are checked again after entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Abort {
     /// Not again.
     Never,
@@ -27,6 +28,7 @@ pub enum Abort {
 
 /// When a `Parallel` ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Until {
     /// It fails with the first child that fails, and succeeds when all have succeeded.
     #[default]

@@ -206,3 +206,22 @@ fn a_game_s_own_node_reads_its_data_and_sends_it_commands() {
     host.run(&mut director, 0.05);
     assert_eq!(host.take_calls(), "command:500:Some(1)");
 }
+
+#[test]
+fn a_group_can_be_taken_out_of_a_filter() {
+    use aggro::EventFilter as Filter;
+    assert_eq!((Filter::TRACE | Filter::THREAT) - Filter::TRACE, Filter::THREAT);
+}
+
+#[test]
+fn the_sandbox_runs_in_the_loader_s_units() {
+    let mut loader = crate::stage::loader(
+        r#"Scenario(name: "s", duration: 1), Scenario(name: "own", duration: 1, units_per_metre: 7)"#,
+    );
+    let content = loader.units_per_metre(1.0).load().unwrap();
+    let units = |name| {
+        let sandbox = aggro::testing::Sandbox::with_options(&content, name, Default::default()).unwrap();
+        sandbox.director().settings().units_per_metre
+    };
+    assert_eq!([None, Some("s"), Some("own")].map(units), [1.0, 1.0, 7.0]);
+}

@@ -28,7 +28,7 @@ fn running_tasks_abort_once_and_threat_and_keys_of_the_same_type_survive() {
         .unwrap();
     host.run(&mut director, 1.0);
 
-    assert_eq!(host.take_calls(), "old cancel equip:1000 new");
+    assert_eq!(host.take_calls(), "old cancel new");
     assert_eq!(
         director
             .drain_events()
@@ -55,7 +55,7 @@ fn an_unchanged_tree_keeps_its_cooldowns_and_content_that_lacks_a_live_npc_is_re
     assert_eq!(host.take_calls(), "roar");
     director.reload(&mut host, once()).unwrap();
     host.run(&mut director, 1.0);
-    assert_eq!(host.take_calls(), "cancel equip:1000");
+    assert_eq!(host.take_calls(), "cancel");
 }
 
 #[test]
@@ -105,4 +105,30 @@ fn a_watcher_sees_saves_in_place_and_by_rename_and_reports_a_broken_one() {
         std::fs::write(&file, "Tree(").unwrap();
         assert!(sees("never closed"));
     }
+}
+
+#[test]
+fn an_edit_elsewhere_rearms_no_guard_in_a_reload_or_a_restore_and_only_a_new_definition_equips() {
+    let boss = |first: &str, health: u32| {
+        content(&format!(
+            r#"Npc(name: "n", extends: "orc", tree: "t", attributes: {{"health": {health}}}),
+            Tree(name: "t", root: Selector(children: [{first}
+                Sequence(when: [Once], children: [PlayAbility(ability: "roar", wait_for_end: false)]),
+                Sequence(when: [Cooldown(seconds: 60)], children: [PlayAbility(ability: "nuke", wait_for_end: false)]),
+                Wait(seconds: 1)]))"#
+        ))
+    };
+    let added = r#"Sequence(when: [Cooldown(seconds: 9)], children: [PlayAbility(ability: "new", wait_for_end: false)]),"#;
+    let (mut director, mut host) = set_up(boss("", 5), "n");
+    host.run(&mut director, 2.0);
+    assert_eq!(host.take_calls(), "roar nuke");
+
+    let save = director.save().unwrap();
+    let mut restored =
+        Director::restore(&mut host, boss(added, 5), Settings::default(), &save, Some).unwrap();
+    host.run(&mut restored, 2.0);
+    assert_eq!(host.take_calls(), "cancel cancel new");
+    director.reload(&mut host, boss(added, 7)).unwrap();
+    host.run(&mut director, 2.0);
+    assert_eq!(host.take_calls(), "cancel cancel equip:7 new");
 }

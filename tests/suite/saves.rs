@@ -147,3 +147,49 @@ fn an_npc_moves_to_another_director_in_mid_fight_with_its_timers_where_they_stoo
         ("stop club".into(), 50.0, 1)
     );
 }
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Brood;
+
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+#[serde(tag = "kind")]
+enum Mood {
+    #[default]
+    Calm,
+    Sore {
+        since: Time,
+    },
+}
+
+impl Task for Brood {
+    const NAME: &str = "Brood";
+    type State = (u128, Mood);
+
+    fn tick(&self, (_, mood): &mut (u128, Mood), cx: &mut Context) -> Status {
+        *mood = Mood::Sore { since: cx.now() };
+        Status::Running
+    }
+}
+
+#[test]
+fn a_state_that_would_not_read_back_fails_the_save_by_name() {
+    let mut loader = loader(r#"Npc(name: "n", tree: "t"), Tree(name: "t", root: Brood)"#);
+    loader.registry().task::<Brood>();
+    let (mut director, mut host) = set_up(loader.load().unwrap(), "n");
+    assert!(director.save().is_ok());
+    host.run(&mut director, 1.0);
+    let error = director.save().unwrap_err().to_string();
+    assert!(error.contains("Mood") && error.contains("`tag`"), "{error}");
+}
+
+#[test]
+fn a_target_that_is_unknown_where_an_npc_arrives_makes_no_empty_event() {
+    let (mut from, mut host) = mid_fight();
+    let (transfer, mut to) =
+        (from.hand_over(&mut host, NPC).unwrap(), Director::new(duelist(3), Settings::default()).unwrap());
+    to.take_over(&mut host, NPC, &transfer, Some).unwrap();
+    host.run(&mut to, 1.0);
+    let kinds: Vec<_> = to.drain_events().map(|event| event.kind).collect();
+    assert!(kinds.iter().any(|kind| matches!(kind, EventKind::Leash { .. })));
+    assert!(!kinds.iter().any(|kind| matches!(kind, EventKind::Target { .. })), "{kinds:?}");
+}

@@ -6,6 +6,7 @@ use crate::content::language::{KEYWORDS, Keyword, SERVICE_FIELDS, SERVICE_INTERV
 use crate::content::scope::Scope;
 use crate::nodes::Built;
 use crate::npc::{AnyGuard, AnyTask, Negated, NodeKind, OneOf, Slot, TaskOfGuard};
+use crate::random::Fingerprint;
 use crate::syntax::{De, Mistake, Syntax, nearest, read_all};
 use crate::time::nanos;
 use crate::tree::{Guard, Kind, Service, Shape};
@@ -91,9 +92,14 @@ impl Compiler<'_, '_> {
         }
         let make = &self.registry.0.get(node.name())?.make;
         let (mut checks, mut mistakes) = (Checks::default(), Vec::new());
+        let states_before = self.program.states.len();
         let built = read_all(node, &mut mistakes, |settings| {
             make(De::new(settings, scope).contents(), &mut checks, &mut self.program.states)
         });
+        for plan in &mut self.program.states[states_before..] {
+            // The low bits are left for the count.
+            plan.identity = Fingerprint::of(format!("{}{node}", scope.path).as_bytes()) << 20;
+        }
         mistakes.iter_mut().for_each(|mistake| mend_cure(node, wanted, mistake));
         scope.tree.report(mistakes, self.report);
         let (built, settings) = built?;

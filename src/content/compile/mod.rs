@@ -85,6 +85,11 @@ impl<'a> Compiler<'a, '_> {
             lints::check_branches(&shape, &self.program, &self.infallible, self.report);
             self.program.tree = Tree::new(&shape);
         }
+        let mut seen = BTreeMap::new();
+        for plan in &mut self.program.states {
+            let before: &mut u64 = seen.entry(plan.identity).or_default();
+            plan.identity = plan.identity.wrapping_add(std::mem::replace(before, *before + 1));
+        }
         self.program.fingerprint = self.print.0;
         self.program
     }

@@ -52,10 +52,14 @@ impl<Id: ActorId> Director<Id> {
         self.npcs.iter().flatten().filter_map(|entry| self.view(entry))
     }
 
-    /// Every actor that is not an NPC, with whether it is a player.
-    pub fn actors(&self) -> impl Iterator<Item = (Id, bool)> {
-        let is_player = |slot: u32| self.world.roster.records[slot as usize].part == Part::Player;
-        self.visitors.iter().filter_map(move |&slot| Some((self.slots.ids[slot as usize]?, is_player(slot))))
+    /// Every actor that is not an NPC.
+    pub fn actors(&self) -> impl Iterator<Item = Id> {
+        self.visitors.iter().filter_map(|&slot| self.slots.ids[slot as usize])
+    }
+
+    /// Whether an actor was added as a player.
+    pub fn is_player(&self, id: Id) -> bool {
+        self.slots.of(id).is_some_and(|slot| self.world.roster.records[slot as usize].part == Part::Player)
     }
 
     /// Any actor's faction.

@@ -51,6 +51,6 @@ pub(super) fn read<T: DeserializeOwned>(state: &str) -> Result<T, Error> {
     ron::from_str(state).map_err(|error| corrupt(&error.code.to_string()))
 }
 
-pub(super) fn unsavable(error: ron::Error) -> Error {
+pub(super) fn unsavable(error: impl std::fmt::Display) -> Error {
     Error::Invalid(format!("a node's state cannot be saved: {error}"))
 }

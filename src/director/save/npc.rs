@@ -20,10 +20,11 @@ pub(super) struct SavedNpc {
     definition: String,
     pub npc: Npc,
     keys: BTreeMap<String, Value>,
-    /// The fingerprint of the tree that `cells` and `states` belong to.
+    /// The fingerprint of the tree that `cells` belong to.
     tree: u64,
     cells: Vec<i64>,
-    pub states: Vec<String>,
+    /// By their nodes' identities.
+    pub states: BTreeMap<u64, String>,
     /// The running tasks' names, to tell of their end if the tree has changed.
     running: Vec<String>,
 }
@@ -73,7 +74,8 @@ impl<Id: ActorId> Director<Id> {
             states: mind
                 .states
                 .iter()
-                .map(|state| state.save())
+                .zip(&program.states)
+                .map(|(state, plan)| state.save().map(|text| (plan.identity, text)))
                 .collect::<Result<_, _>>()
                 .map_err(unsavable)?,
             running: active
@@ -94,18 +96,17 @@ impl<Id: ActorId> Director<Id> {
         let program = &profile.program;
         npc.keys = program.keys_from(|name| saved.keys.get(name).cloned());
         npc.fight.iter_mut().for_each(|fight| fight.table.set_rules(&profile.threat, self.world.now));
-        let resumed = || {
-            let mut mind = Mind::new(program, Engine::Flat);
-            (saved.tree == program.fingerprint && saved.states.len() == mind.states.len()).then_some(())?;
-            if !program.outline.is_empty() {
-                mind.run = Run::from_cells(&program.tree, &saved.cells, shift)?;
-            }
-            mind.states.iter_mut().zip(&saved.states).all(|(state, text)| state.load(text)).then_some(mind)
+        let (mut mind, mut loaded) = (Mind::new(program, Engine::Flat), 0);
+        for (state, plan) in mind.states.iter_mut().zip(&program.states) {
+            loaded += usize::from(saved.states.get(&plan.identity).is_some_and(|text| state.load(text)));
+        }
+        let run = match saved.tree == program.fingerprint && loaded == saved.states.len() {
+            true if program.outline.is_empty() => Some(Run::default()),
+            true => Run::from_cells(&program.tree, &saved.cells, shift),
+            false => None,
         };
-        Ok(match resumed() {
-            Some(mind) => (Entry { npc, mind }, None),
-            None => (Entry { npc, mind: Mind::new(program, Engine::Flat) }, Some(saved.running)),
-        })
+        let was_running = run.map(|run| mind.run = run).is_none().then_some(saved.running);
+        Ok((Entry { npc, mind }, was_running))
     }
 
     /// Ends what an NPC was doing in a tree that is no more.

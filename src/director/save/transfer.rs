@@ -34,7 +34,8 @@ impl<Id: ActorId> Director<Id> {
     /// [`Director::take_over`] elsewhere.
     ///
     /// Its move is stopped and its abilities are cancelled on this host, and its spawner replaces it.
-    /// The body is the host's to remove. It fails on the bonsai engine.
+    /// No event tells of that: its tasks end in the other director. The body is the host's to remove.
+    /// It fails on the bonsai engine.
     pub fn hand_over(&mut self, host: &mut impl Host<Id = Id>, npc: Id) -> Result<Transfer<Id>, Error> {
         self.require_flat()?;
         let entry = self.actor_of(npc).and_then(|actor| self.entry(actor));
@@ -43,7 +44,7 @@ impl<Id: ActorId> Director<Id> {
         let (states, marks) = (saved.states.clone(), self.world.roster.records[actor.slot()].marks.clone());
         let luggage = Luggage(Some((saved, marks))).save().map_err(unsavable)?;
         let mut actors = vec![actor];
-        for text in states.iter().chain([&luggage]) {
+        for text in states.values().chain([&luggage]) {
             rewrite(text, 0, &mut |named| {
                 actors.extend((!actors.contains(&named)).then_some(named));
                 named
@@ -74,8 +75,8 @@ impl<Id: ActorId> Director<Id> {
     /// Takes in an NPC that another director handed over, for a body that this host has made.
     ///
     /// `remap` gives the id here of each actor that the NPC knew; those that are not here are
-    /// forgotten. Its timers go on where they stood, its move is asked for again, and an ability under
-    /// way counts as interrupted. Places keep their coordinates.
+    /// forgotten, so add them first. The host equips it, its timers go on where they stood, its move is
+    /// asked for again, and an ability under way counts as interrupted. Places keep their coordinates.
     pub fn take_over<Sent: Clone>(
         &mut self,
         host: &mut impl Host<Id = Id>,
@@ -100,7 +101,7 @@ impl<Id: ActorId> Director<Id> {
             contents.filter(is_sound).ok_or_else(|| corrupt("it holds no living NPC"))?;
         saved
             .states
-            .iter_mut()
+            .values_mut()
             .for_each(|state| *state = rewrite(state, shift, &mut map).unwrap_or_default());
         let (mut entry, was_running) = self.unpack(saved, shift)?;
         self.enrol(id, Part::Npc, parcel.faction.as_deref())?;

@@ -11,7 +11,7 @@ impl Task for ResetThreat {
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        cx.wipe_threat();
+        cx.reset_threat();
         Status::Success
     }
 

@@ -62,7 +62,7 @@ impl<'a> Context<'a> {
     }
 
     /// Sets all its threat to zero, and keeps everyone in the fight.
-    pub fn wipe_threat(&mut self) {
+    pub fn reset_threat(&mut self) {
         self.edit_threat(|table, now| table.wipe(now));
     }
 

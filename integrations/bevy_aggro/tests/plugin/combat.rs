@@ -33,7 +33,7 @@ fn a_pet_can_taunt() {
     game.send(Taunt::new(pet, wolf, 3.0));
     assert_eq!(game.target(wolf), Some(pet));
     assert!(game.saw(wolf, |kind| matches!(kind, EventKind::Taunt { source, .. } if *source == pet)));
-    assert!(game.aggro().actors().any(|actor| actor == (pet, false)));
+    assert!(game.aggro().actors().any(|actor| actor == pet) && !game.aggro().is_player(pet));
 }
 
 #[test]
