@@ -22,6 +22,13 @@ pub(crate) fn cells_of(a: Vec2, b: Vec2, per_unit: f32) -> (IVec2, IVec2) {
     (IVec2::new(ax, ay), IVec2::new(bx, by))
 }
 
+/// A hash under which cells side by side in a row stay side by side in memory.
+#[inline(always)]
+pub(crate) fn spread(cell: IVec2) -> usize {
+    let row = (cell.y as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+    (row as usize).wrapping_add(cell.x as usize)
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Link {
     cell: IVec2,
@@ -135,11 +142,9 @@ impl Grid {
         }
     }
 
-    /// Cells side by side in a row get buckets side by side in memory.
     #[inline]
     fn bucket(&self, cell: IVec2) -> usize {
-        let row = (cell.y as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        (row as usize).wrapping_add(cell.x as usize) & (self.buckets.len() - 1)
+        spread(cell) & (self.buckets.len() - 1)
     }
 
     fn link(&mut self, place: u32) {

@@ -51,6 +51,7 @@ pub mod testing;
 mod threat;
 mod time;
 mod tree;
+mod vicinity;
 
 /// The version of `bonsai-bt` that [`Status`] and [`Registry::behavior`] come from.
 pub use bonsai_bt;

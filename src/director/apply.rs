@@ -3,7 +3,7 @@
 use super::{AnyHost, Director};
 use crate::actor::{Actor, ActorId};
 use crate::cache::{prefetch, prefetch_start};
-use crate::event::{AbilityPhase, EventKind};
+use crate::event::{AbilityPhase, EventFilter, EventKind};
 use crate::host::{Activation, Command, Loadout, Progress, Report, Ticket};
 use crate::npc::{Outbox, Output};
 use crate::reference::Ability;
@@ -15,6 +15,7 @@ impl<Id: ActorId> Director<Id> {
     /// Tells how a move or an activation stands. A ticket that is stale, or already done or failed,
     /// is ignored. An arrival, and an ability's end, wake the NPC; a refusal does not.
     pub fn report_progress(&mut self, ticket: Ticket, progress: Progress) {
+        let is_told = self.world.events.contains(EventFilter::ABILITY);
         let Some(npc) = self.npc_mut(ticket.npc).filter(|_| progress != Progress::Pending) else { return };
         if let Some(order) =
             npc.order.as_mut().filter(|order| order.serial == ticket.serial && order.progress.is_live())
@@ -31,24 +32,26 @@ impl<Id: ActorId> Director<Id> {
         else {
             return;
         };
-        let (before, ability) =
-            (std::mem::replace(&mut casts[index].progress, progress), casts[index].tag.clone());
+        let before = std::mem::replace(&mut casts[index].progress, progress);
+        let ability = is_told.then(|| casts[index].tag.clone());
         if casts[index].owner.is_none() && !progress.is_live() {
             casts.remove(index);
         }
-        if before == Progress::Pending && progress != Progress::Failed {
-            self.event(
-                ticket.npc,
-                EventKind::Ability { ability: ability.clone(), phase: AbilityPhase::Start },
-            );
-        }
-        let phase = match (before, progress) {
-            (_, Progress::Done) => AbilityPhase::End,
-            (Progress::Underway, Progress::Failed) => AbilityPhase::Cancel,
-            _ => return,
+        let start =
+            (before == Progress::Pending && progress != Progress::Failed).then_some(AbilityPhase::Start);
+        let end = match (before, progress) {
+            (_, Progress::Done) => Some(AbilityPhase::End),
+            (Progress::Underway, Progress::Failed) => Some(AbilityPhase::Cancel),
+            _ => None,
         };
-        self.event(ticket.npc, EventKind::Ability { ability, phase });
-        self.rouse(ticket.npc);
+        if let Some(ability) = ability {
+            for phase in start.into_iter().chain(end) {
+                self.event(ticket.npc, EventKind::Ability { ability: ability.clone(), phase });
+            }
+        }
+        if end.is_some() {
+            self.rouse(ticket.npc);
+        }
     }
 
     /// Empties an outbox: outputs go out now, and effects join the queue.

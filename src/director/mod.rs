@@ -126,13 +126,15 @@ impl<Id: ActorId> Director<Id> {
             record: settings.record,
             host_has_attitudes: false,
             difficulty: Difficulty::default(),
-            profiles: reload::profiles(&content, &settings)?,
+            profiles: Vec::new(),
+            usual_sight: 0.0,
             roster: Roster::new(units_per_metre, settings.up),
             factions: Factions::new(),
             full_pace: interest(detail.and_then(|detail| detail.slow_beyond)),
             awake: interest(detail.and_then(|detail| detail.sleep_beyond)),
             state_names: NpcState::NAMES.map(|(_, name)| name.into()),
         };
+        world.set_profiles(reload::profiles(&content, &settings)?);
         world.factions.set_table(content.factions());
         Ok(Director {
             content,

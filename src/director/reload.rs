@@ -73,7 +73,7 @@ impl<Id: ActorId> Director<Id> {
         // A summons from a task's last moment would name a definition by its old number.
         self.effects.retain(|(_, effect)| !matches!(effect, Effect::Summon { .. }));
         self.settle(host);
-        let old_profiles = std::mem::replace(&mut self.world.profiles, profiles);
+        let old_profiles = self.world.set_profiles(profiles);
         let old_content = std::mem::replace(&mut self.content, content);
         self.world.factions.set_table(self.content.factions());
         self.history = Default::default();

@@ -92,14 +92,16 @@ impl<H: Host> Round<'_, H> {
         if lull.is_over(self.world.now) {
             return false;
         }
-        let at = finite(at);
-        let Some(at) = at.filter(|&at| lull.holds(self.world, &self.senses, slot, at)) else { return false };
-        if at != lull.at
-            && let Some(entry) = &mut seats.npcs[index]
-        {
-            (lull.at, entry.npc.at) = (at, at);
+        if at == lull.at.to_array() {
+            return lull.holds(self.world, &self.senses, slot);
         }
-        true
+        // A change of cell must reach the spatial index, which takes a think.
+        let Some(at) = finite(at).filter(|&at| self.world.roster.share_a_cell(at, lull.at)) else {
+            return false;
+        };
+        seats.npcs[index].iter_mut().for_each(|entry| entry.npc.at = at);
+        lull.at = at;
+        lull.holds(self.world, &self.senses, slot)
     }
 
     /// Gives each worker a run of the slots, so that their outboxes, in order, are in NPC order.

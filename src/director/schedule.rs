@@ -3,18 +3,21 @@
 //! NPCs with the same interval and phase form a cohort, whose beats lie on a fixed grid of game time.
 //! So an NPC keeps no deadline, a late tick shifts nothing, and a huge one is one think.
 
-use super::slots::put;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
 use crate::time::Time;
 
 const PHASES: u32 = 64;
 /// From this slot on, neighbours share a phase, so that a tick walks memory in runs.
 const FIRST_IN_RUNS: u32 = 4096;
-const UNSEATED: u32 = u32::MAX;
 
 struct Cohort {
     interval: i64,
     offset: i64,
-    members: Vec<u32>,
+    /// The words of `due` that its members are in, each with their bits.
+    members: FxHashMap<u32, u64>,
 }
 
 impl Cohort {
@@ -30,8 +33,6 @@ pub(super) struct Schedule {
     cohorts: Vec<Cohort>,
     /// Each cohort's latest beat.
     pub beats: Vec<i64>,
-    /// Each slot's place among its cohort's members.
-    seats: Vec<u32>,
     /// A bit for each slot that is to think, and in `busy` a bit for each word of those that has any.
     due: Vec<u64>,
     busy: Vec<u64>,
@@ -39,22 +40,14 @@ pub(super) struct Schedule {
 
 impl Default for Schedule {
     fn default() -> Self {
-        Schedule {
-            thought_at: Time(-1),
-            cohorts: vec![],
-            beats: vec![],
-            seats: vec![],
-            due: vec![],
-            busy: vec![],
-        }
+        Schedule { thought_at: Time(-1), cohorts: vec![], beats: vec![], due: vec![], busy: vec![] }
     }
 }
 
 impl Schedule {
     /// Makes room for a slot, new or reused.
     pub fn reserve(&mut self, slot: u32) {
-        put(&mut self.seats, slot, UNSEATED);
-        self.due.resize(self.seats.len().div_ceil(64), 0);
+        self.due.resize(self.due.len().max(slot as usize / 64 + 1), 0);
         self.busy.resize(self.due.len().div_ceil(64), 0);
     }
 
@@ -65,8 +58,11 @@ impl Schedule {
             (0..self.cohorts.len()).step_by(PHASES as usize).find(|&i| self.cohorts[i].interval == interval);
         let first = known.unwrap_or_else(|| {
             for phase in 0..i64::from(PHASES) {
-                let cohort =
-                    Cohort { interval, offset: interval * phase / i64::from(PHASES), members: Vec::new() };
+                let cohort = Cohort {
+                    interval,
+                    offset: interval * phase / i64::from(PHASES),
+                    members: FxHashMap::default(),
+                };
                 self.beats.push(cohort.beat_at(self.thought_at));
                 self.cohorts.push(cohort);
             }
@@ -79,25 +75,26 @@ impl Schedule {
     }
 
     pub fn join(&mut self, slot: u32, cohort: u32) {
-        let members = &mut self.cohorts[cohort as usize].members;
-        self.seats[slot as usize] = members.len() as u32;
-        put(members, members.len() as u32, slot);
+        *self.cohorts[cohort as usize].members.entry(slot / 64).or_default() |= 1 << (slot % 64);
     }
 
+    /// Does nothing if it is no member.
     pub fn leave(&mut self, slot: u32, cohort: u32) {
-        let seat = std::mem::replace(&mut self.seats[slot as usize], UNSEATED);
-        if seat != UNSEATED {
-            let members = &mut self.cohorts[cohort as usize].members;
-            members.swap_remove(seat as usize);
-            if let Some(&moved) = members.get(seat as usize) {
-                self.seats[moved as usize] = seat;
+        let Some(Cohort { members, .. }) = self.cohorts.get_mut(cohort as usize) else { return };
+        let Entry::Occupied(mut word) = members.entry(slot / 64) else { return };
+        *word.get_mut() &= !(1 << (slot % 64));
+        if *word.get() == 0 {
+            word.remove();
+            // A walk over a map costs its room, and sleepers must cost nothing.
+            if members.capacity() > 4 * members.len() + 16 {
+                members.shrink_to_fit();
             }
         }
     }
 
     #[inline]
     pub fn mark(&mut self, slot: u32) {
-        mark(&mut self.due, &mut self.busy, slot);
+        mark(&mut self.due, &mut self.busy, slot / 64, 1 << (slot % 64));
     }
 
     pub fn unmark(&mut self, slot: u32) {
@@ -114,7 +111,10 @@ impl Schedule {
         for (cohort, beat) in self.cohorts.iter().zip(&mut self.beats) {
             if now.0 - *beat >= cohort.interval {
                 *beat = cohort.beat_at(now);
-                cohort.members.iter().for_each(|&slot| mark(&mut self.due, &mut self.busy, slot));
+                cohort
+                    .members
+                    .iter()
+                    .for_each(|(&word, &bits)| mark(&mut self.due, &mut self.busy, word, bits));
             }
         }
     }
@@ -131,10 +131,9 @@ impl Schedule {
 }
 
 #[inline]
-fn mark(due: &mut [u64], busy: &mut [u64], slot: u32) {
-    let word = slot as usize / 64;
-    due[word] |= 1 << (slot % 64);
-    busy[word / 64] |= 1 << (word % 64);
+fn mark(due: &mut [u64], busy: &mut [u64], word: u32, bits: u64) {
+    due[word as usize] |= bits;
+    busy[word as usize / 64] |= 1 << (word % 64);
 }
 
 #[inline]

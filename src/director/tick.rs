@@ -59,6 +59,7 @@ impl<Id: ActorId> Director<Id> {
         self.locate_visitors(host);
         self.run_spawners(host);
         self.settle(host);
+        self.world.roster.survey(&self.visitors, self.world.usual_sight);
         self.schedule.advance(self.world.now);
         self.pool_pack_memory(host);
         self.schedule.take_marked(&mut self.found);

@@ -80,15 +80,17 @@ impl Lull {
         now >= self.until
     }
 
-    /// Whether the NPC in this slot, now at `at`, would find all as it was.
+    /// Whether the NPC in this slot would find all as it was.
     #[inline]
-    pub fn holds(&self, world: &World, senses: &dyn Senses, slot: u32, at: Vec3) -> bool {
-        (at == self.at || world.roster.share_a_cell(at, self.at))
-            && (!world.has_level_of_detail() || world.pace_at(at, || true) == self.pace)
-            && !(self.radius > 0.0 && self.sees(world, senses, slot, at))
+    pub fn holds(&self, world: &World, senses: &dyn Senses, slot: u32) -> bool {
+        let at = self.at;
+        (!world.has_level_of_detail() || world.pace_at(at, || true) == self.pace)
+            && !(self.radius > 0.0
+                && !world.is_plainly_clear(self.faction, at, self.radius)
+                && self.sees(world, senses, slot, at))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn sees(&self, world: &World, senses: &dyn Senses, slot: u32, at: Vec3) -> bool {
         let mut seen = false;
         world.foes_near(senses, self.faction, at, self.radius, |other, place| {

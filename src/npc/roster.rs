@@ -11,6 +11,7 @@ use crate::grid::{Grid, cells_of};
 use crate::space::Up;
 use crate::threat::Standing;
 use crate::time::Time;
+use crate::vicinity::Vicinity;
 
 /// Over twice the usual aggro radius, so that a look around touches four cells at most.
 const VISITOR_CELL_METRES: f32 = 32.0;
@@ -79,6 +80,8 @@ pub(crate) struct Roster {
     pub records: Vec<Record>,
     /// The living actors that are not NPCs.
     pub visitors: Grid,
+    /// The ground near them, as of this tick.
+    pub vicinity: Vicinity,
     /// The living NPCs, a grid to each faction, so that a look for enemies never wades through friends.
     pub layers: Vec<(u32, Grid)>,
     /// By slot: the slots of the NPCs that have that actor on their table or as their target, in order.
@@ -95,6 +98,7 @@ impl Roster {
         Roster {
             records: vec![],
             visitors,
+            vicinity: Vicinity::default(),
             layers: vec![],
             holders: FxHashMap::default(),
             npc_cell_size,
@@ -163,6 +167,9 @@ impl Roster {
     pub fn place(&mut self, slot: u32, at: Vec3) {
         let (record, flat) = (&mut self.records[slot as usize], self.up.flatten(at));
         (record.at, record.present) = (at, true);
+        if record.part != Part::Npc {
+            self.vicinity.forget();
+        }
         match record.place {
             Some(place) => self.grid(slot).move_to(place.get() - 1, flat),
             None if record.life == Life::Alive => {
@@ -170,6 +177,12 @@ impl Roster {
             }
             None => {}
         }
+    }
+
+    /// Makes looks for these visitors quick, up to `reach`, until one of them is placed again.
+    pub fn survey(&mut self, visitors: &[u32], reach: f32) {
+        let places = visitors.iter().map(|&slot| self.up.flatten(self.records[slot as usize].at));
+        self.vicinity.survey(reach, places, visitors.len());
     }
 
     pub fn unindex(&mut self, slot: u32) {

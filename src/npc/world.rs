@@ -1,5 +1,6 @@
 //! All that a think may read besides its own NPC and the host.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -26,6 +27,8 @@ pub(crate) struct World {
     pub difficulty: Difficulty,
     /// One for each of the content's definitions, in the same order.
     pub profiles: Vec<Profile>,
+    /// The farthest that they look for hostiles, leaving out the few that see very far.
+    pub usual_sight: f32,
     pub roster: Roster,
     pub factions: Factions,
     /// Where NPCs think at full pace, and where they are awake at all. `None` is everywhere.
@@ -36,6 +39,16 @@ pub(crate) struct World {
 }
 
 impl World {
+    /// Returns the old ones.
+    pub fn set_profiles(&mut self, profiles: Vec<Profile>) -> Vec<Profile> {
+        const USUAL_METRES: RangeInclusive<f32> = 5.0..=30.0;
+        let (least, most) =
+            (USUAL_METRES.start() * self.units_per_metre, USUAL_METRES.end() * self.units_per_metre);
+        let sights = profiles.iter().map(|profile| profile.aggro_radius.max(profile.threat.proximity_radius));
+        self.usual_sight = sights.filter(|&sight| sight <= most).fold(least, f32::max);
+        std::mem::replace(&mut self.profiles, profiles)
+    }
+
     #[inline]
     pub fn has_level_of_detail(&self) -> bool {
         self.awake.is_some() || self.full_pace.is_some()

@@ -29,15 +29,24 @@ impl World {
         mut visit: impl FnMut(u32, Vec3),
     ) {
         let (roster, centre) = (&self.roster, self.up.flatten(at));
-        roster.visitors.near(centre, radius, |slot| {
-            let record = &roster.records[slot as usize];
-            if self.may_be_hostile(faction, record.faction) {
-                visit(slot, record.at);
-            }
-        });
+        if !roster.vicinity.is_clear(centre, radius) {
+            roster.visitors.near(centre, radius, |slot| {
+                let record = &roster.records[slot as usize];
+                if self.may_be_hostile(faction, record.faction) {
+                    visit(slot, record.at);
+                }
+            });
+        }
         for (_, grid) in roster.layers.iter().filter(|&&(other, _)| self.may_be_hostile(faction, other)) {
             self.npcs_in(grid, senses, centre, radius, &mut visit);
         }
+    }
+
+    /// A quick test that is true only if [`World::foes_near`] would find no one within the radius.
+    #[inline(always)]
+    pub fn is_plainly_clear(&self, faction: u32, at: Vec3, radius: f32) -> bool {
+        self.roster.vicinity.is_clear(self.up.flatten(at), radius)
+            && !self.roster.layers.iter().any(|&(other, _)| self.may_be_hostile(faction, other))
     }
 
     #[inline(never)]
