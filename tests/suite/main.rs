@@ -13,6 +13,7 @@ mod mistakes;
 mod nodes;
 mod patrol;
 mod puppet;
+mod released;
 mod reload;
 mod saves;
 mod shipped;

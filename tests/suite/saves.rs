@@ -46,15 +46,6 @@ fn every_shipped_scenario_gives_the_same_bytes_on_any_number_of_threads() {
     }
 }
 
-/// These files are never made again: every release must open them.
-#[test]
-fn a_version_1_save_opens_whole() {
-    let content = Content::load("tests/fixtures/v1/content.ron").unwrap();
-    let mut sandbox =
-        Sandbox::resume(&content, include_str!("../fixtures/v1/sandbox.save"), Default::default()).unwrap();
-    assert_eq!(sandbox.play().drain_trace(), include_str!("../fixtures/v1/rest.txt"));
-}
-
 fn duelist(pause: u32) -> Content {
     content(&format!(
         r#"Npc(name: "n", extends: "orc", tree: "t"), Tree(name: "t", blackboard: {{"foe": Actor}}, root: Sequence(children: [
