@@ -18,78 +18,61 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
-mod actor;
+mod base;
 mod blackboard;
-mod cache;
-mod checks;
 mod content;
-mod definition;
 mod director;
-mod error;
-mod event;
-mod faction;
-mod figure;
-mod grid;
 mod host;
-mod lane;
-mod leash;
 mod nodes;
 mod npc;
-mod overrides;
-mod random;
-mod reference;
 #[cfg(feature = "replay")]
 mod replay;
-mod sandbox;
-mod scaling;
-mod settings;
-mod source;
-mod space;
-mod spawn;
+mod rules;
+mod spatial;
 mod syntax;
 pub mod testing;
-mod threat;
-mod time;
 mod tree;
-mod vicinity;
 
 /// The version of `bonsai-bt` that [`Status`] and [`Registry::behavior`] come from.
 pub use bonsai_bt;
 
-pub use actor::{Actor, ActorId};
+pub use base::actor::{Actor, ActorId};
+pub use base::checks::{Checks, Role};
+pub use base::error::Error;
+pub use base::resolve::{Ability, DefinitionName};
+pub use base::space::{Distance, Up};
+pub use base::state::NpcState;
+pub use base::time::Time;
 pub use blackboard::{Key, KeyType, Value, ValueKind};
-pub use checks::{Checks, Role};
 #[cfg(feature = "watch")]
 pub use content::Watcher;
 pub use content::{
     Content, Diagnostic, Diagnostics, Loader, NodeBuilder, NodeDescription, SettingDescription, Severity,
     TreeBuilder,
 };
-pub use definition::{Category, Definition, PatrolMode};
 pub use director::{Director, Explanation, NodeView, NpcView, Reason, Save, Transfer};
-pub use error::Error;
-pub use event::{AbilityPhase, AbortCause, Event, EventFilter, EventKind, NpcState, TaskPhase};
-pub use faction::{Attitude, FactionTable};
+pub use host::event::{AbilityPhase, AbortCause, Event, EventFilter, EventKind, TaskPhase};
+pub use host::settings::{Engine, LevelOfDetail, Settings};
 pub use host::{
     Abilities, Activation, Attitudes, Command, Data, Goal, Host, Loadout, Move, Movement, Progress, Reports,
     Spawn, SpawnTicket, Spawned, Ticket,
 };
-pub use leash::{Leash, LeashOverrides, LeashReason, LeashRules};
 pub use nodes::Registry;
 pub use npc::{Context, Decorator, NodeKind, NodeResult, Observed, Service, Task};
-pub use reference::{Ability, DefinitionName};
 #[cfg(feature = "replay")]
 pub use replay::Recorder;
-pub use scaling::{Difficulty, Scaling, Tier, TierRules};
-pub use settings::{Engine, LevelOfDetail, Settings};
-pub use source::Location;
-pub use space::{Distance, Up};
-pub use spawn::{Factory, Placement, SpawnEntry, SpawnPoint, SpawnTable, SpawnVolume, Spawner, WaveMember};
-pub use threat::{
+pub use rules::definition::{Category, Definition, PatrolMode};
+pub use rules::faction::{Attitude, FactionTable};
+pub use rules::leash::{Leash, LeashOverrides, LeashReason, LeashRules};
+pub use rules::scaling::{Difficulty, Scaling, Tier, TierRules};
+pub use rules::spawn::{
+    Factory, Placement, SpawnEntry, SpawnPoint, SpawnTable, SpawnVolume, Spawner, WaveMember,
+};
+pub use rules::threat::{
     Decay, Presence, Standing, SwitchReason, TargetChange, TauntPolicy, ThreatEntry, ThreatOverrides,
     ThreatPreset, ThreatReason, ThreatRules, ThreatStats, ThreatTable, apply_decay, should_switch_target,
 };
-pub use time::Time;
+pub use syntax::source::Location;
 pub use tree::{Abort, Outcome, Status, Until};
 
 /// What most hosts and most nodes need.

@@ -27,7 +27,7 @@ struct Body {
 
 impl Body {
     fn all() -> impl Iterator<Item = Body> {
-        let mut dice = crate::random::Dice::new(1, 0);
+        let mut dice = crate::random::Random::new(1, 0);
         (0..NPCS as u32).map(move |id| Body {
             clock: (dice.roll() * f64::from(CYCLE)) as u32,
             dice: id,

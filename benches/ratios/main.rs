@@ -10,11 +10,18 @@ mod zone;
 
 // The engines are private to the crate, and know nothing of the rest of it.
 #[allow(dead_code)]
-#[path = "../../src/random.rs"]
+#[path = "../../src/base/random.rs"]
 mod random;
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/tree/mod.rs"]
 mod tree;
+
+/// Where the tests of the engines look for chance.
+#[cfg(test)]
+#[allow(unused_imports)]
+mod base {
+    pub(crate) use crate::random;
+}
 
 use zone::{Directed, Plan, Zone};
 

@@ -8,7 +8,7 @@ use aggro::{EventFilter, LevelOfDetail, NpcView};
 use glam::Vec3;
 
 use crate::Side;
-use crate::random::Dice;
+use crate::random::Random;
 
 pub const STEP: f64 = 0.05;
 pub const WAYPOINTS: [[f32; 3]; 3] = [[900.0, 0.0, 0.0], [300.0, 700.0, 0.0], [0.0, 0.0, 0.0]];
@@ -118,11 +118,11 @@ pub struct Zone<M: Minds> {
 
 impl<M: Minds> Zone<M> {
     pub fn new(plan: Plan, minds: impl FnOnce(Plan, &mut Ground<M::Ticket>) -> M) -> Self {
-        let (mut dice, side) = (Dice::new(1, 0), f64::from(plan.side()));
+        let (mut dice, side) = (Random::new(1, 0), f64::from(plan.side()));
         let mut anywhere = |_| Vec3::new(dice.between(0.0, side) as f32, dice.between(0.0, side) as f32, 0.0);
         let mut places: Vec<Vec3> = (0..plan.npcs + plan.players).map(&mut anywhere).collect();
         places.extend((0..plan.far_npcs).map(|id| anywhere(id) * 10.0 + Vec3::X * 1e6));
-        let mut dice = Dice::new(2, 0);
+        let mut dice = Random::new(2, 0);
         let drifts = (0..plan.players).map(|_| (dice.in_disc() * 12.0).extend(0.0)).collect();
         let mut ground = Ground {
             tick: 0,

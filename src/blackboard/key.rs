@@ -4,8 +4,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Value, ValueKind};
-use crate::actor::Actor;
-use crate::reference::Referent;
+use crate::base::actor::Actor;
+use crate::base::checks::Checks;
+use crate::base::resolve::NameKind;
 
 /// The keys that every NPC has. A tree's own are numbered after them.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,6 +94,13 @@ impl Key<bool> {
     pub const HAS_THREAT: Self = Key::built_in(BuiltIn::HasThreat);
 }
 
+impl Checks {
+    /// Says that a reset must leave this key as it is.
+    pub fn keep_through_reset<T>(&mut self, key: Key<T>) {
+        self.kept_keys.push(key.index);
+    }
+}
+
 impl<T> Serialize for Key<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(BUILT_IN_KEYS.get(self.index as usize).map_or("", |&(_, name, _)| name))
@@ -101,7 +109,7 @@ impl<T> Serialize for Key<T> {
 
 impl<'de, T: KeyType> Deserialize<'de> for Key<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (_, code) = Referent::Key(T::KIND).read(deserializer)?;
+        let (_, code) = NameKind::Key(T::KIND).read(deserializer)?;
         Ok(Key {
             index: (code >> 8) as u32,
             kind: KINDS[code as u8 as usize % KINDS.len()],

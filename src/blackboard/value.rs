@@ -4,25 +4,9 @@ use std::sync::Arc;
 use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::actor::Actor;
-
-/// The type of a blackboard key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[non_exhaustive]
-pub enum ValueKind {
-    /// True or false.
-    Bool,
-    /// A whole number.
-    Int,
-    /// A finite number.
-    Float,
-    /// A string.
-    Text,
-    /// A position.
-    Vector,
-    /// An actor, or no one.
-    Actor,
-}
+use super::ValueKind;
+use crate::base::actor::Actor;
+use crate::base::state::NpcState;
 
 /// What a blackboard key holds. `A` is an [`Actor`] for a node, and the host's own id for the host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -128,7 +112,7 @@ impl<'de> Visitor<'de> for LiteralVisitor {
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Value, E> {
         match name {
             "Actor" => Ok(Value::Actor(None)),
-            _ if crate::NpcState::named(name).is_some() => Ok(Value::Text(name.into())),
+            _ if NpcState::named(name).is_some() => Ok(Value::Text(name.into())),
             _ => Err(E::invalid_value(de::Unexpected::Other(&format!("`{name}`")), &self)),
         }
     }

@@ -3,7 +3,7 @@
 use super::language::{Field, KEYWORDS, SERVICE_FIELDS};
 use crate::nodes::{Recipe, Registry};
 use crate::npc::NodeKind;
-use crate::source::Span;
+use crate::syntax::source::Span;
 use crate::syntax::{Arg, De, Form, Syntax, Unlinked, parse};
 
 /// One node that content may use.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::source::{Location, Place};
+use crate::syntax::source::{Location, Place};
 
 /// Past this many, more would only bury the first and slow the answer.
 const MOST_REPORTED: usize = 1000;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::diagnostic::Report;
-use crate::source::{Source, Span};
+use crate::syntax::source::{Source, Span};
 
 const MAX_FILE_BYTES: usize = 16 << 20;
 

@@ -9,16 +9,16 @@ use super::compile::compile_trees;
 use super::diagnostic::Report;
 use super::language::listed;
 use super::library::{Item, Library, Locality};
-use super::survey::{Copied, dependency_order};
+use super::limits::{Copied, dependency_order};
 use super::{Compiled, Scenario, lints};
-use crate::definition::{Definition, NpcSpec};
-use crate::faction::{Attitude, FactionTable};
-use crate::leash::LeashOverrides;
 use crate::nodes::Registry;
 use crate::npc::Program;
-use crate::spawn::{Catalogue, Named, TableSpec, Zone};
+use crate::rules::definition::{Definition, NpcSpec};
+use crate::rules::faction::{Attitude, FactionTable};
+use crate::rules::leash::LeashOverrides;
+use crate::rules::spawn::{Catalogue, Named, TableSpec, Zone};
+use crate::rules::threat::ThreatOverrides;
 use crate::syntax::Syntax;
-use crate::threat::ThreatOverrides;
 
 /// The project-wide rules that definitions override.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -91,7 +91,7 @@ fn factions(library: &Library, report: &mut Report) -> FactionTable {
     let mut table = FactionTable::default();
     for (_, item) in library.all(Named::Factions) {
         let Some((spec, syntax)) = item.read::<FactionsSpec>(&item.syntax, report) else { continue };
-        let mut set = |of: &str, toward: &str, attitude, checks: &mut crate::checks::Checks| {
+        let mut set = |of: &str, toward: &str, attitude, checks: &mut crate::base::checks::Checks| {
             if let Some(other) = table.set(of, toward, attitude).filter(|&other| other != attitude) {
                 checks.error(
                     "",

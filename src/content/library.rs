@@ -8,9 +8,9 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::diagnostic::Report;
-use crate::checks::Checks;
-use crate::source::{Place, Source, Span};
-use crate::spawn::{Catalogue, Named};
+use crate::base::checks::Checks;
+use crate::rules::spawn::{Catalogue, Named};
+use crate::syntax::source::{Place, Source, Span};
 use crate::syntax::{De, Form, Mistake, Syntax, Unlinked, parse, read_all};
 
 const ITEMS: [(&str, Named); 7] = [

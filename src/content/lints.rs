@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::compile::Trees;
 use super::diagnostic::Report;
 use super::library::Library;
-use crate::checks::Role;
-use crate::definition::NpcSpec;
+use crate::base::checks::Role;
+use crate::base::suggest::nearest;
 use crate::npc::Program;
-use crate::spawn::Named;
-use crate::syntax::nearest;
+use crate::rules::definition::NpcSpec;
+use crate::rules::spawn::Named;
 use crate::tree::{Kind, NodeId, Shape, Until};
 
 pub(super) fn check_definitions(

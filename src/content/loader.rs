@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::diagnostic::Report;
 use super::library::Library;
 use super::{Content, Diagnostics, TreeBuilder, files, items};
+use crate::base::space::STANDARD_UNITS_PER_METRE;
 use crate::nodes::Registry;
-use crate::space::STANDARD_UNITS_PER_METRE;
 
 #[derive(Clone)]
 pub(super) enum Input {

@@ -9,12 +9,12 @@ mod files;
 mod items;
 mod language;
 mod library;
+mod limits;
 mod lints;
 mod loader;
 mod scenario;
 mod scope;
 mod step;
-mod survey;
 #[cfg(feature = "watch")]
 mod watch;
 
@@ -32,11 +32,11 @@ pub(crate) use step::Step;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
 
-use crate::definition::Definition;
-use crate::faction::FactionTable;
+use crate::base::resolve::Ability;
 use crate::npc::Program;
-use crate::reference::Ability;
-use crate::spawn::{SpawnTable, Zone};
+use crate::rules::definition::Definition;
+use crate::rules::faction::FactionTable;
+use crate::rules::spawn::{SpawnTable, Zone};
 
 /// Trees, definitions and the rest, checked and compiled. It is cheap to clone and to share among
 /// directors.

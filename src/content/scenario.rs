@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Step;
 use super::step::Cast;
-use crate::checks::{Checks, POSITIVE};
+use crate::base::checks::{Checks, POSITIVE};
+use crate::base::space::{STANDARD_UNITS_PER_METRE, Up};
+use crate::host::settings::LevelOfDetail;
 use crate::npc::Program;
-use crate::scaling::Tier;
-use crate::settings::LevelOfDetail;
-use crate::space::{STANDARD_UNITS_PER_METRE, Up};
-use crate::spawn::{Catalogue, Factory, Named, SpawnPoint, SpawnVolume, Zone};
+use crate::rules::scaling::Tier;
+use crate::rules::spawn::{Catalogue, Factory, Named, SpawnPoint, SpawnVolume, Zone};
 use crate::syntax::Mistake;
 
 /// Paths are planned over every pair of corners.

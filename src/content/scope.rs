@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use super::diagnostic::Report;
 use super::library::{Item, Library};
+use crate::base::resolve::{Ability, NameKind};
 use crate::blackboard::{BUILT_IN_KEYS, Literal, Value, ValueKind, key_code};
 use crate::npc::KeyDeclaration;
-use crate::reference::{Ability, Referent};
-use crate::spawn::Named;
-use crate::syntax::{Form, Link, Mistake, Syntax};
+use crate::rules::spawn::Named;
+use crate::syntax::{De, Form, Link, Mistake, Syntax};
 
 /// What all the trees of one load share.
 pub(super) struct Names<'a> {
@@ -173,19 +173,25 @@ enum Bound {
 }
 
 impl Link for Scope<'_> {
-    fn link(&self, referent: Referent, name: &str) -> Result<u64, Mistake> {
-        match referent {
-            Referent::Key(wanted) => self.key(name, wanted).map(|(index, kind)| key_code(index, kind)),
-            Referent::Ability if name.is_empty() => {
+    fn link(&self, kind: NameKind, value: De) -> Result<Option<u64>, Mistake> {
+        self.resolve(kind, value.string()?).map(Some)
+    }
+}
+
+impl Scope<'_> {
+    fn resolve(&self, name_kind: NameKind, name: &str) -> Result<u64, Mistake> {
+        match name_kind {
+            NameKind::Key(wanted) => self.key(name, wanted).map(|(index, kind)| key_code(index, kind)),
+            NameKind::Ability if name.is_empty() => {
                 Err(Mistake::new("an ability's tag is empty", "name the ability"))
             }
-            Referent::Ability => {
+            NameKind::Ability => {
                 self.names.used_abilities.borrow_mut().push(name.into());
                 let mut abilities = self.names.abilities.borrow_mut();
                 let next = abilities.len() as u32;
                 Ok((*abilities.entry(name.into()).or_insert(next)).into())
             }
-            Referent::Definition => match self.names.library.lacks(Named::Definition, name) {
+            NameKind::Definition => match self.names.library.lacks(Named::Definition, name) {
                 Some(mistake) => Err(mistake),
                 None => Ok(self.names.definitions.binary_search(&name).unwrap_or_default() as u64),
             },

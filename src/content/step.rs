@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
+use crate::base::checks::{Checks, POSITIVE};
+use crate::base::error::Error;
 use crate::blackboard::Literal;
-use crate::checks::{Checks, POSITIVE};
-use crate::definition::PatrolMode;
-use crate::error::Error;
-use crate::scaling::Tier;
-use crate::spawn::{Catalogue, Spawner};
+use crate::rules::definition::PatrolMode;
+use crate::rules::scaling::Tier;
+use crate::rules::spawn::{Catalogue, Spawner};
+use crate::rules::threat::{TAUNT_SECONDS, ThreatReason};
 use crate::syntax::{De, Mistake, Unlinked, parse};
-use crate::threat::{TAUNT_SECONDS, ThreatReason};
 
 #[derive(Clone, Debug, Deserialize)]
 #[rustfmt::skip]

@@ -4,25 +4,26 @@ use std::num::NonZeroU32;
 
 use super::slots::put;
 use super::{AnyHost, Director, Entry, Placement};
-use crate::actor::{Actor, ActorId};
-use crate::error::Error;
-use crate::event::{EventKind, NpcState};
+use crate::base::actor::{Actor, ActorId};
+use crate::base::error::Error;
+use crate::base::random::Random;
+use crate::base::space::finite;
+use crate::base::state::NpcState;
 use crate::host::Host;
-use crate::npc::{Interrupt, Life, Lull, Mind, Npc, Part, Post, Record};
-use crate::random::Dice;
-use crate::space::finite;
+use crate::host::event::EventKind;
+use crate::npc::{ActorKind, ActorRecord, Interrupt, Life, Mind, Npc, Post, Skip};
 
 impl<Id: ActorId> Director<Id> {
     /// Adds a player: one who keeps spawn volumes and NPCs awake, and earns rewards as a hero. Its
     /// position is asked of the host at every tick.
     pub fn add_player<'a>(&mut self, id: Id, faction: impl Into<Option<&'a str>>) -> Result<(), Error> {
-        self.add_visitor(id, Part::Player, faction.into()).map(drop)
+        self.add_visitor(id, ActorKind::Player, faction.into()).map(drop)
     }
 
     /// Adds an actor that NPCs can notice and fight, and that is neither a player nor one of them,
     /// such as a pet. Its position is asked of the host at every tick.
     pub fn add_actor<'a>(&mut self, id: Id, faction: impl Into<Option<&'a str>>) -> Result<(), Error> {
-        self.add_visitor(id, Part::Other, faction.into()).map(drop)
+        self.add_visitor(id, ActorKind::Other, faction.into()).map(drop)
     }
 
     /// Gives a mind to a body that the host has made, and has the host equip it.
@@ -50,22 +51,27 @@ impl<Id: ActorId> Director<Id> {
 
     /// Whether an actor has been added, and has neither died nor been removed.
     pub fn is_alive(&self, id: Id) -> bool {
-        self.actor_of(id).is_some_and(|actor| self.world.roster.living(actor).is_some())
+        self.actor_of(id).is_some_and(|actor| self.world.actors.living(actor).is_some())
     }
 
     /// Moves an actor to another faction, or to none.
     pub fn set_faction<'a>(&mut self, id: Id, faction: impl Into<Option<&'a str>>) {
         let Some(actor) = self.actor_of(id) else { return };
         let faction = self.world.factions.number(faction.into());
-        self.world.roster.set_faction(actor.0, faction);
+        self.world.actors.set_faction(actor.0, faction);
         if let Some(npc) = self.npc_mut(actor) {
             (npc.faction, npc.post().own_faction) = (faction, true);
         }
     }
 
-    pub(super) fn add_visitor(&mut self, id: Id, part: Part, faction: Option<&str>) -> Result<Actor, Error> {
+    pub(super) fn add_visitor(
+        &mut self,
+        id: Id,
+        part: ActorKind,
+        faction: Option<&str>,
+    ) -> Result<Actor, Error> {
         let actor = self.enrol(id, part, faction)?;
-        self.visitors.insert(self.visitors.partition_point(|&slot| slot < actor.0), actor.0);
+        self.non_npcs.insert(self.non_npcs.partition_point(|&slot| slot < actor.0), actor.0);
         Ok(actor)
     }
 
@@ -73,24 +79,24 @@ impl<Id: ActorId> Director<Id> {
     pub(super) fn next_actor(&self) -> Actor {
         let slot = self.slots.next(self.world.now);
         let before =
-            self.world.roster.records.get(slot as usize).and_then(|old| old.generation.checked_add(1));
+            self.world.actors.records.get(slot as usize).and_then(|old| old.generation.checked_add(1));
         Actor(slot, before.unwrap_or(NonZeroU32::MIN))
     }
 
-    pub(super) fn enrol(&mut self, id: Id, part: Part, faction: Option<&str>) -> Result<Actor, Error> {
+    pub(super) fn enrol(&mut self, id: Id, part: ActorKind, faction: Option<&str>) -> Result<Actor, Error> {
         if self.contains(id) {
             return Err(Error::DuplicateId);
         }
         let (actor, faction) = (self.next_actor(), self.world.factions.number(faction));
         self.slots.claim(id, self.world.now);
-        self.make_room(actor.0, Record::new(actor.1, part, faction));
+        self.make_room(actor.0, ActorRecord::new(actor.1, part, faction));
         Ok(actor)
     }
 
-    pub(super) fn make_room(&mut self, slot: u32, record: Record) {
-        put(&mut self.world.roster.records, slot, record);
+    pub(super) fn make_room(&mut self, slot: u32, record: ActorRecord) {
+        put(&mut self.world.actors.records, slot, record);
         put(&mut self.npcs, slot, None);
-        put(&mut self.lulls, slot, Lull::NONE);
+        put(&mut self.lulls, slot, Skip::NONE);
         self.schedule.reserve(slot);
     }
 
@@ -101,9 +107,9 @@ impl<Id: ActorId> Director<Id> {
             .ok_or_else(|| Error::unknown("definition", definition, known))
     }
 
-    pub(super) fn next_dice(&mut self) -> Dice {
+    pub(super) fn next_dice(&mut self) -> Random {
         self.births = self.births.wrapping_add(1);
-        Dice::new(self.settings.seed, self.births)
+        Random::new(self.settings.seed, self.births)
     }
 
     pub(super) fn place(
@@ -131,7 +137,7 @@ impl<Id: ActorId> Director<Id> {
         let anchor = placement.anchor.and_then(finite);
         let at = host.position(id).and_then(finite).or(anchor).ok_or(Error::NoPosition)?;
         let definition = self.world.profiles[index as usize].definition.clone();
-        let actor = self.enrol(id, Part::Npc, placement.faction.as_deref().or(definition.faction()))?;
+        let actor = self.enrol(id, ActorKind::Npc, placement.faction.as_deref().or(definition.faction()))?;
 
         let mut npc = Npc::new(actor, at, placement.facing, self.next_dice());
         let profile = &self.world.profiles[index as usize];
@@ -148,12 +154,12 @@ impl<Id: ActorId> Director<Id> {
 
     /// Enters an NPC, new or restored, in all the director's books. Its record must be there.
     pub(super) fn install(&mut self, mut entry: Entry) {
-        let (npc, roster) = (&mut entry.npc, &mut self.world.roster);
+        let (npc, actors) = (&mut entry.npc, &mut self.world.actors);
         let (actor, pace, woken, alive) = (npc.me, npc.pace, npc.woken, npc.state != NpcState::Dead);
-        roster.records[actor.slot()].profile = npc.profile;
-        npc.faction = roster.records[actor.slot()].faction;
-        roster.place(actor.0, npc.at);
-        npc.fight.iter().flat_map(|fight| &fight.held).for_each(|&held| roster.hold(held, actor.0));
+        actors.records[actor.slot()].profile = npc.profile;
+        npc.faction = actors.records[actor.slot()].faction;
+        actors.place(actor.0, npc.at);
+        npc.fight.iter().flat_map(|fight| &fight.held).for_each(|&held| actors.hold(held, actor.0));
         npc.pack().filter(|_| alive).into_iter().for_each(|pack| self.packs.join(pack, actor));
         self.npcs[actor.slot()] = Some(entry);
         if alive {
@@ -166,7 +172,7 @@ impl<Id: ActorId> Director<Id> {
 
     /// Removes an actor, and has the host remove its body.
     pub(super) fn dismiss(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
-        if let Some(id) = self.world.roster.living(actor).and_then(|_| self.id_of(actor)) {
+        if let Some(id) = self.world.actors.living(actor).and_then(|_| self.id_of(actor)) {
             self.discard(host, actor);
             host.despawn(id);
         }
@@ -177,7 +183,7 @@ impl<Id: ActorId> Director<Id> {
             mind.halt(cx, scratch, Interrupt::Despawn);
             cx.disengage();
         });
-        if self.world.roster.living(actor).is_some() && (was_npc.is_some() || self.spawners.owns(actor)) {
+        if self.world.actors.living(actor).is_some() && (was_npc.is_some() || self.spawners.owns(actor)) {
             self.event(actor, EventKind::Despawn);
         }
         self.vacate(actor);
@@ -187,10 +193,10 @@ impl<Id: ActorId> Director<Id> {
     pub(super) fn vacate(&mut self, actor: Actor) {
         self.withdraw(actor, Life::Gone);
         self.track_interest(actor.0);
-        if let Ok(place) = self.visitors.binary_search(&actor.0) {
-            self.visitors.remove(place);
+        if let Ok(place) = self.non_npcs.binary_search(&actor.0) {
+            self.non_npcs.remove(place);
         }
-        self.world.roster.clear(actor);
+        self.world.actors.clear(actor);
         self.npcs[actor.slot()] = None;
         self.history.forget(actor);
         self.slots.release(actor.0, self.world.now);
@@ -198,10 +204,10 @@ impl<Id: ActorId> Director<Id> {
 
     /// Takes an actor out of everything that only the living are in.
     pub(super) fn withdraw(&mut self, actor: Actor, life: Life) {
-        if std::mem::replace(&mut self.world.roster.records[actor.slot()].life, life) != Life::Alive {
+        if std::mem::replace(&mut self.world.actors.records[actor.slot()].life, life) != Life::Alive {
             return;
         }
-        self.world.roster.unindex(actor.0);
+        self.world.actors.unindex(actor.0);
         self.forget_everywhere(actor);
         self.release_slot(actor);
         let Some(Entry { npc, .. }) = &self.npcs[actor.slot()] else { return };

@@ -1,12 +1,12 @@
 //! Carries out what NPCs ask of the host, and takes in the host's answers.
 
 use super::{AnyHost, Director};
-use crate::actor::{Actor, ActorId};
-use crate::cache::{prefetch, prefetch_start};
-use crate::event::{AbilityPhase, EventFilter, EventKind};
+use crate::base::actor::{Actor, ActorId};
+use crate::base::prefetch::{prefetch, prefetch_start};
+use crate::base::resolve::Ability;
+use crate::host::event::{AbilityPhase, EventFilter, EventKind};
 use crate::host::{Activation, Command, Loadout, Progress, Report, Ticket};
 use crate::npc::{Outbox, Output};
-use crate::reference::Ability;
 
 /// How many outputs ahead their NPCs are fetched into the cache.
 const LEAD: usize = 12;
@@ -68,9 +68,9 @@ impl<Id: ActorId> Director<Id> {
                 Output::Event(kind) => self.event(actor, kind),
                 Output::Result { item, result } => self.remember_result(actor, item, result),
                 Output::Aborted { item, cause, culprit } => self.remember_abort(actor, item, cause, culprit),
-                Output::ChangedCell(at) => self.world.roster.place(actor.0, at),
-                Output::Hold(source) => self.world.roster.hold(source, actor.0),
-                Output::Release(source) => self.world.roster.release(source, actor.0),
+                Output::ChangedCell(at) => self.world.actors.place(actor.0, at),
+                Output::Hold(source) => self.world.actors.hold(source, actor.0),
+                Output::Release(source) => self.world.actors.release(source, actor.0),
                 Output::Move { serial } => self.send_move(host, actor, id, serial),
                 Output::Stop => host.stop(id),
                 Output::Face(degrees) => host.face(id, degrees),
@@ -81,9 +81,9 @@ impl<Id: ActorId> Director<Id> {
                 Output::Equip => self.equip(host, actor),
                 Output::Command { queue, index } => {
                     let (value, type_name) = out.commands[queue].get(index);
-                    let (roster, ids) = (&self.world.roster, &self.slots.ids);
+                    let (actors, ids) = (&self.world.actors, &self.slots.ids);
                     let id_of = |actor: Actor| {
-                        roster
+                        actors
                             .get(actor)
                             .filter(|r| r.life != crate::npc::Life::Gone)
                             .and_then(|_| ids[actor.slot()])
@@ -103,7 +103,7 @@ impl<Id: ActorId> Director<Id> {
         prefetch_start(&self.slots.ids[actor.slot()]);
         match output {
             Output::Move { .. } | Output::Activate { .. } => prefetch(&self.npcs[actor.slot()]),
-            Output::ChangedCell(_) => prefetch(&self.world.roster.records[actor.slot()]),
+            Output::ChangedCell(_) => prefetch(&self.world.actors.records[actor.slot()]),
             _ => {}
         }
     }
@@ -135,7 +135,7 @@ impl<Id: ActorId> Director<Id> {
         order.sent = true;
         let order = *order;
         let goal =
-            order.goal.try_map(|quarry| self.world.roster.living(quarry).and_then(|_| self.id_of(quarry)));
+            order.goal.try_map(|quarry| self.world.actors.living(quarry).and_then(|_| self.id_of(quarry)));
         let progress = goal
             .map_or(Progress::Failed, |goal| host.start_move(id, &order.to_move(actor, goal, &self.world)));
         self.report_progress(Ticket { npc: actor, serial }, progress);

@@ -1,10 +1,10 @@
 //! What one NPC's think does to others, and to its own place in the director.
 
 use super::{AnyHost, Director};
-use crate::actor::{Actor, ActorId};
-use crate::faction::Attitude;
-use crate::npc::{Effect, Lent, Pace};
-use crate::time::nanos;
+use crate::base::actor::{Actor, ActorId};
+use crate::base::time::nanos;
+use crate::npc::{Effect, HostSenses, Pace};
+use crate::rules::faction::Attitude;
 
 impl<Id: ActorId> Director<Id> {
     pub(super) fn take_effect(&mut self, host: &mut AnyHost<Id>, actor: Actor, effect: Effect) {
@@ -44,10 +44,10 @@ impl<Id: ActorId> Director<Id> {
     pub(super) fn find_npcs(&mut self, host: &AnyHost<Id>, centre: glam::Vec3, radius: f32) {
         /// How far an NPC may have gone since its last think put it in the index.
         const DRIFT_METRES: f32 = 10.0;
-        let (world, senses) = (&self.world, Lent { host, ids: &self.slots.ids });
+        let (world, senses) = (&self.world, HostSenses { host, ids: &self.slots.ids });
         let reach = radius + DRIFT_METRES * world.units_per_metre;
-        world.roster.npcs_near(world.up.flatten(centre), reach, &mut self.found);
-        let place = |slot| world.position_of(&senses, world.roster.actor(slot));
+        world.actors.npcs_near(world.up.flatten(centre), reach, &mut self.found);
+        let place = |slot| world.position_of(&senses, world.actors.actor(slot));
         self.found.retain(|&slot| place(slot).is_some_and(|at| at.distance(centre) <= radius));
     }
 
@@ -55,8 +55,8 @@ impl<Id: ActorId> Director<Id> {
         let Some(at) = self.npc_mut(caller).map(|npc| npc.at).filter(|_| radius >= 0.0) else { return };
         self.find_npcs(host, at, radius);
         for index in 0..self.found.len() {
-            let helper = self.world.roster.actor(self.found[index]);
-            let attitude = self.world.attitude(&Lent { host, ids: &self.slots.ids }, helper, caller);
+            let helper = self.world.actors.actor(self.found[index]);
+            let attitude = self.world.attitude(&HostSenses { host, ids: &self.slots.ids }, helper, caller);
             if attitude == Some(Attitude::Friendly) && self.answer_call(helper, against) {
                 for mate in self.packmates(helper) {
                     self.answer_call(mate, against);

@@ -25,16 +25,17 @@ use glam::Vec3;
 pub use inspect::{Explanation, NodeView, NpcView, Reason};
 pub use save::{Save, Transfer};
 
-use crate::actor::{Actor, ActorId};
+use crate::base::actor::{Actor, ActorId};
+use crate::base::error::Error;
+use crate::base::state::NpcState;
+use crate::base::time::{Clock, Time};
 use crate::content::Content;
-use crate::error::Error;
-use crate::event::{Event, EventKind, NpcState};
+use crate::host::event::{Event, EventKind};
+use crate::host::settings::Settings;
 use crate::host::{Absent, Host, Reports};
-use crate::npc::{Context, Effect, Factions, Interest, Lent, Lull, Mind, Npc, Outbox, Roster, World};
-use crate::scaling::Difficulty;
-use crate::settings::Settings;
-use crate::spawn::Placement;
-use crate::time::{Clock, Time};
+use crate::npc::{Actors, Context, Effect, Factions, HostSenses, LodRegion, Mind, Npc, Outbox, Skip, World};
+use crate::rules::scaling::Difficulty;
+use crate::rules::spawn::Placement;
 use crate::tree::Scratch;
 
 type AnyHost<'a, Id> = dyn Host<Id = Id> + 'a;
@@ -89,9 +90,9 @@ pub struct Director<Id> {
     /// By slot. An actor that is not an NPC leaves a gap.
     npcs: Vec<Option<Entry>>,
     /// By slot, and apart from `npcs`, so that a skipped think reads little memory.
-    lulls: Vec<Lull>,
+    lulls: Vec<Skip>,
     /// The slots of the actors that are not NPCs, in order.
-    visitors: Vec<u32>,
+    non_npcs: Vec<u32>,
     /// How many NPCs and spawners there have been, which seeds the next one's generator.
     births: u64,
     schedule: schedule::Schedule,
@@ -115,7 +116,7 @@ impl<Id: ActorId> Director<Id> {
         Error::check(|checks| settings.check(checks))?;
         let (units_per_metre, detail) = (settings.units_per_metre, settings.level_of_detail);
         let interest = |distance: Option<crate::Distance>| {
-            distance.map(|far| Interest::new(far.resolve(units_per_metre)))
+            distance.map(|far| LodRegion::new(far.resolve(units_per_metre)))
         };
         let mut world = World {
             now: Time::ZERO,
@@ -128,7 +129,7 @@ impl<Id: ActorId> Director<Id> {
             difficulty: Difficulty::default(),
             profiles: Vec::new(),
             usual_sight: 0.0,
-            roster: Roster::new(units_per_metre, settings.up),
+            actors: Actors::new(units_per_metre, settings.up),
             factions: Factions::new(),
             full_pace: interest(detail.and_then(|detail| detail.slow_beyond)),
             awake: interest(detail.and_then(|detail| detail.sleep_beyond)),
@@ -144,7 +145,7 @@ impl<Id: ActorId> Director<Id> {
             slots: Default::default(),
             npcs: Vec::new(),
             lulls: Vec::new(),
-            visitors: Vec::new(),
+            non_npcs: Vec::new(),
             births: 0,
             schedule: Default::default(),
             packs: Default::default(),
@@ -192,11 +193,11 @@ impl<Id: ActorId> Director<Id> {
     }
 
     fn actor_of(&self, id: Id) -> Option<Actor> {
-        self.slots.of(id).map(|slot| self.world.roster.actor(slot))
+        self.slots.of(id).map(|slot| self.world.actors.actor(slot))
     }
 
     fn id_of(&self, actor: Actor) -> Option<Id> {
-        self.world.roster.get(actor).and_then(|_| self.slots.ids[actor.slot()])
+        self.world.actors.get(actor).and_then(|_| self.slots.ids[actor.slot()])
     }
 
     fn entry(&self, actor: Actor) -> Option<&Entry> {
@@ -206,7 +207,7 @@ impl<Id: ActorId> Director<Id> {
     /// A living NPC's state. The caller may change it, so its lull ends.
     fn npc_mut(&mut self, actor: Actor) -> Option<&mut Npc> {
         let entry = self.npcs.get_mut(actor.slot())?.as_mut()?;
-        self.lulls[actor.slot()] = Lull::NONE;
+        self.lulls[actor.slot()] = Skip::NONE;
         Some(&mut entry.npc).filter(|npc| npc.me == actor && npc.state != NpcState::Dead)
     }
 
@@ -220,7 +221,7 @@ impl<Id: ActorId> Director<Id> {
     ) -> Option<R> {
         self.npc_mut(actor)?;
         let Entry { npc, mind } = self.npcs[actor.slot()].as_mut()?;
-        let senses = Lent { host: &*host, ids: &self.slots.ids };
+        let senses = HostSenses { host: &*host, ids: &self.slots.ids };
         let mut cx = Context::new(npc, &self.world, &senses, &mut self.aside.out);
         let was_wary = cx.npc.wary;
         let result = act(&mut cx, mind, &mut self.aside.scratch);
@@ -228,7 +229,7 @@ impl<Id: ActorId> Director<Id> {
         cx.announce();
         let lost_target = npc.target.is_some_and(|target| {
             let by_threat = !self.world.profiles[npc.profile as usize].chooses_target;
-            self.world.roster.living(target).is_none()
+            self.world.actors.living(target).is_none()
                 || (by_threat && npc.table().is_none_or(|t| !t.contains(target)))
         });
         if lost_target || (npc.wary && !was_wary) || npc.interrupt.is_some() {

@@ -1,15 +1,15 @@
 //! What the host can tell one NPC to do or to be.
 
 use super::Director;
-use crate::actor::ActorId;
+use crate::base::actor::ActorId;
+use crate::base::error::Error;
+use crate::base::space::finite;
 use crate::blackboard::Value;
-use crate::definition::PatrolMode;
-use crate::error::Error;
 use crate::host::Host;
-use crate::leash::LeashReason;
 use crate::npc::{Context, Npc};
-use crate::scaling::Difficulty;
-use crate::space::finite;
+use crate::rules::definition::PatrolMode;
+use crate::rules::leash::LeashReason;
+use crate::rules::scaling::Difficulty;
 
 impl<Id: ActorId> Director<Id> {
     /// Has an NPC think on the next tick. Call it after moving an NPC yourself, if it may be asleep.
@@ -89,7 +89,7 @@ impl<Id: ActorId> Director<Id> {
     pub fn set_difficulty(&mut self, host: &mut impl Host<Id = Id>, difficulty: Difficulty) {
         self.world.difficulty = difficulty;
         for slot in 0..self.npcs.len() as u32 {
-            self.handle(host, self.world.roster.actor(slot), |cx, _, _| rescale_if_peaceful(cx));
+            self.handle(host, self.world.actors.actor(slot), |cx, _, _| rescale_if_peaceful(cx));
         }
     }
 

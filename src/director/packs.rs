@@ -6,10 +6,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{AnyHost, Director};
-use crate::actor::{Actor, ActorId};
-use crate::event::NpcState;
-use crate::leash::LeashReason;
-use crate::npc::Lent;
+use crate::base::actor::{Actor, ActorId};
+use crate::base::state::NpcState;
+use crate::npc::HostSenses;
+use crate::rules::leash::LeashReason;
 
 #[derive(Default)]
 pub(super) struct Packs {
@@ -84,7 +84,7 @@ impl<Id: ActorId> Director<Id> {
     pub(super) fn pool_pack_memory(&mut self, host: &AnyHost<Id>) {
         let (world, npcs, schedule) = (&self.world, &mut self.npcs, &self.schedule);
         let (Packs { members, engaged, fresh }, senses) =
-            (&mut self.packs, Lent { host, ids: &self.slots.ids });
+            (&mut self.packs, HostSenses { host, ids: &self.slots.ids });
         engaged.retain(|pack| {
             let Some(members) = members.get(pack) else { return false };
             if members.iter().all(|member| !schedule.is_marked(member.0)) {

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{AnyHost, Director, Entry};
-use crate::actor::ActorId;
-use crate::checks::Role;
+use crate::base::actor::ActorId;
+use crate::base::checks::Role;
+use crate::base::error::Error;
+use crate::base::state::NpcState;
+use crate::base::time::nanos;
 use crate::content::Content;
-use crate::error::Error;
-use crate::event::NpcState;
 use crate::host::Host;
+use crate::host::settings::Settings;
 use crate::npc::{Effect, Interrupt, Mind, Profile, Program};
-use crate::settings::Settings;
-use crate::time::nanos;
 
 const AGGRO_METRES: f32 = 15.0;
 const ROAM_METRES: f32 = 10.0;
@@ -66,7 +66,7 @@ impl<Id: ActorId> Director<Id> {
         self.check_spawners_against(&content)?;
 
         for slot in 0..self.npcs.len() as u32 {
-            self.handle(host, self.world.roster.actor(slot), |cx, mind, scratch| {
+            self.handle(host, self.world.actors.actor(slot), |cx, mind, scratch| {
                 mind.halt(cx, scratch, Interrupt::Reload)
             });
         }
@@ -102,10 +102,10 @@ impl<Id: ActorId> Director<Id> {
             }
         }
         npc.fight.iter_mut().for_each(|fight| fight.table.set_rules(&new.threat, self.world.now));
-        (npc.profile, self.world.roster.records[slot].profile) = (index, index);
+        (npc.profile, self.world.actors.records[slot].profile) = (index, index);
         if npc.post.as_ref().is_none_or(|post| !post.own_faction) {
             npc.faction = self.world.factions.number(new.definition.faction());
-            self.world.roster.set_faction(slot as u32, npc.faction);
+            self.world.actors.set_faction(slot as u32, npc.faction);
         }
         if npc.state != NpcState::Dead {
             let (actor, pace, is_redefined) = (npc.me, npc.pace, old.definition.0 != new.definition.0);

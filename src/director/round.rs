@@ -1,10 +1,10 @@
 //! The thinks of one tick, on one thread or several.
 
 use super::{Entry, Worker};
-use crate::cache::{prefetch, prefetch_start};
+use crate::base::prefetch::{prefetch, prefetch_start};
+use crate::base::space::finite;
 use crate::host::Host;
-use crate::npc::{Context, Lent, Lull, World};
-use crate::space::finite;
+use crate::npc::{Context, HostSenses, Skip, World};
 
 /// How many thinks ahead an NPC is fetched into the cache. What it points to is fetched at half that.
 const LEAD: usize = 6;
@@ -16,11 +16,11 @@ const BATCH: usize = 1024;
 pub(super) struct Seats<'a> {
     first: u32,
     npcs: &'a mut [Option<Entry>],
-    lulls: &'a mut [Lull],
+    lulls: &'a mut [Skip],
 }
 
 impl<'a> Seats<'a> {
-    pub fn all(npcs: &'a mut [Option<Entry>], lulls: &'a mut [Lull]) -> Self {
+    pub fn all(npcs: &'a mut [Option<Entry>], lulls: &'a mut [Skip]) -> Self {
         Seats { first: 0, npcs, lulls }
     }
 
@@ -39,7 +39,7 @@ impl<'a> Seats<'a> {
 pub(super) struct Round<'a, H: Host> {
     pub world: &'a World,
     pub beats: &'a [i64],
-    pub senses: Lent<'a, H>,
+    pub senses: HostSenses<'a, H>,
 }
 
 impl<H: Host> Round<'_, H> {
@@ -96,7 +96,7 @@ impl<H: Host> Round<'_, H> {
             return lull.holds(self.world, &self.senses, slot);
         }
         // A change of cell must reach the spatial index, which takes a think.
-        let Some(at) = finite(at).filter(|&at| self.world.roster.share_a_cell(at, lull.at)) else {
+        let Some(at) = finite(at).filter(|&at| self.world.actors.share_a_cell(at, lull.at)) else {
             return false;
         };
         seats.npcs[index].iter_mut().for_each(|entry| entry.npc.at = at);

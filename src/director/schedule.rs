@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::time::Time;
+use crate::base::time::Time;
 
 const PHASES: u32 = 64;
 /// From this slot on, neighbours share a phase, so that a tick walks memory in runs.

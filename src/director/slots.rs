@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::time::Time;
+use crate::base::time::Time;
 
 /// Seconds that a slot rests, so that an NPC which thinks later can still say whom it lost.
 const REST: f64 = 5.0;

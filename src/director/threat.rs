@@ -1,12 +1,12 @@
 //! Threat, by the host's ids. An actor with no table is a quiet no-op throughout.
 
 use super::Director;
-use crate::actor::{Actor, ActorId};
+use crate::base::actor::{Actor, ActorId};
+use crate::base::space::finite;
+use crate::base::time::Time;
 use crate::host::Host;
-use crate::npc::{Context, Marks, Part};
-use crate::space::finite;
-use crate::threat::{Standing, ThreatReason, ThreatTable};
-use crate::time::Time;
+use crate::npc::{ActorKind, Context, Marks};
+use crate::rules::threat::{Standing, ThreatReason, ThreatTable};
 
 impl<Id: ActorId> Director<Id> {
     /// Tells that one actor has hurt another. If that is an NPC, returns the threat added. Damage
@@ -143,9 +143,9 @@ impl<Id: ActorId> Director<Id> {
     pub fn set_standing(&mut self, source: Id, standing: Standing) {
         let Some(marks) = self.marks(source).filter(|marks| marks.standing != standing) else { return };
         marks.standing = standing;
-        let holders = self.actor_of(source).map(|source| self.world.roster.holders(source).to_vec());
+        let holders = self.actor_of(source).map(|source| self.world.actors.holders(source).to_vec());
         for holder in holders.unwrap_or_default() {
-            self.rouse(self.world.roster.actor(holder));
+            self.rouse(self.world.actors.actor(holder));
         }
     }
 
@@ -162,8 +162,8 @@ impl<Id: ActorId> Director<Id> {
     pub(super) fn damage(&mut self, from: Id, to: Id, amount: f64) -> f64 {
         let pair = self.actor_of(from).zip(self.actor_of(to));
         let Some((from, to)) = pair.filter(|_| amount >= 0.0 && amount.is_finite()) else { return 0.0 };
-        if self.world.roster.living(to).is_some_and(|record| record.part == Part::Player)
-            && let Some(marks) = self.world.roster.marks(from)
+        if self.world.actors.living(to).is_some_and(|record| record.part == ActorKind::Player)
+            && let Some(marks) = self.world.actors.marks(from)
         {
             marks.hurt_player = Some((to, self.world.now));
         }
@@ -173,7 +173,7 @@ impl<Id: ActorId> Director<Id> {
     pub(super) fn heal(&mut self, from: Id, to: Id, amount: f64) -> usize {
         let pair = self.actor_of(from).zip(self.actor_of(to));
         let Some((healer, healed)) = pair.filter(|_| amount > 0.0 && amount.is_finite()) else { return 0 };
-        let holders = self.world.roster.holders(healed).iter().copied();
+        let holders = self.world.actors.holders(healed).iter().copied();
         let has_healed = |&slot: &u32| {
             let table = self.npcs[slot as usize].as_ref().and_then(|entry| entry.npc.table());
             slot != healer.0 && table.is_some_and(|table| table.contains(healed))
@@ -185,7 +185,7 @@ impl<Id: ActorId> Director<Id> {
 
     pub(super) fn forget_everywhere(&mut self, source: Actor) -> usize {
         self.found.clear();
-        self.found.extend_from_slice(self.world.roster.holders(source));
+        self.found.extend_from_slice(self.world.actors.holders(source));
         let forget = |table: &mut ThreatTable<Actor>, _| table.forget(source);
         self.count_found(|cx| cx.has_threat_from(source) && cx.edit_threat(forget).is_some())
     }
@@ -199,7 +199,7 @@ impl<Id: ActorId> Director<Id> {
     fn count_found(&mut self, touch: impl Fn(&mut Context) -> bool) -> usize {
         let count = self.found.len();
         (0..count)
-            .filter(|&index| self.nudge(self.world.roster.actor(self.found[index]), &touch) == Some(true))
+            .filter(|&index| self.nudge(self.world.actors.actor(self.found[index]), &touch) == Some(true))
             .count()
     }
 
@@ -241,6 +241,6 @@ impl<Id: ActorId> Director<Id> {
 
     fn marks(&mut self, id: Id) -> Option<&mut Marks> {
         let slot = self.slots.of(id)?;
-        Some(self.world.roster.records[slot as usize].marks.get_or_insert_default())
+        Some(self.world.actors.records[slot as usize].marks.get_or_insert_default())
     }
 }

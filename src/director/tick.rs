@@ -2,10 +2,10 @@
 
 use super::round::{Round, Seats};
 use super::{AnyHost, Director, Entry};
-use crate::actor::ActorId;
+use crate::base::actor::ActorId;
+use crate::base::space::finite;
 use crate::host::Host;
-use crate::npc::{Lent, Life, Pace, Part, World};
-use crate::space::finite;
+use crate::npc::{ActorKind, HostSenses, Life, Pace, World};
 
 impl<Id: ActorId> Director<Id> {
     /// Moves time on by `dt` seconds, runs the spawners, and lets the NPCs that are due think.
@@ -30,7 +30,7 @@ impl<Id: ActorId> Director<Id> {
     /// The second half of a tick.
     pub fn think(&mut self, host: &mut impl Host<Id = Id>) {
         self.prepare(host);
-        let senses = Lent { host: &*host, ids: &self.slots.ids };
+        let senses = HostSenses { host: &*host, ids: &self.slots.ids };
         let round = Round { world: &self.world, beats: &self.schedule.beats, senses };
         round.think(&self.found, Seats::all(&mut self.npcs, &mut self.lulls), &mut self.workers[0]);
         self.carry_out(host);
@@ -47,7 +47,7 @@ impl<Id: ActorId> Director<Id> {
             .min(self.found.len() / FEWEST_IN_A_RUN)
             .max(1);
         self.workers.resize_with(runs.max(self.workers.len()), Default::default);
-        let senses = Lent { host: &*host, ids: &self.slots.ids };
+        let senses = HostSenses { host: &*host, ids: &self.slots.ids };
         let round = Round { world: &self.world, beats: &self.schedule.beats, senses };
         round.share_out(&self.found, Seats::all(&mut self.npcs, &mut self.lulls), &mut self.workers[..runs]);
         self.carry_out(host);
@@ -59,7 +59,7 @@ impl<Id: ActorId> Director<Id> {
         self.locate_visitors(host);
         self.run_spawners(host);
         self.settle(host);
-        self.world.roster.survey(&self.visitors, self.world.usual_sight);
+        self.world.actors.survey(&self.non_npcs, self.world.usual_sight);
         self.schedule.advance(self.world.now);
         self.pool_pack_memory(host);
         self.schedule.take_marked(&mut self.found);
@@ -73,14 +73,14 @@ impl<Id: ActorId> Director<Id> {
     }
 
     fn locate_visitors(&mut self, host: &AnyHost<Id>) {
-        for index in 0..self.visitors.len() {
-            let slot = self.visitors[index];
+        for index in 0..self.non_npcs.len() {
+            let slot = self.non_npcs[index];
             match self.slots.ids[slot as usize].and_then(|id| host.position(id)).map(finite) {
-                Some(Some(at)) => self.world.roster.place(slot, at),
+                Some(Some(at)) => self.world.actors.place(slot, at),
                 Some(None) => {}
                 None => {
-                    self.world.roster.unindex(slot);
-                    self.world.roster.records[slot as usize].present = false;
+                    self.world.actors.unindex(slot);
+                    self.world.actors.records[slot as usize].present = false;
                 }
             }
             self.track_interest(slot);
@@ -89,16 +89,16 @@ impl<Id: ActorId> Director<Id> {
 
     /// Follows a player for level of detail, and wakes those whom it has come near.
     pub(super) fn track_interest(&mut self, slot: u32) {
-        let World { roster, full_pace, awake, up, .. } = &mut self.world;
-        let record = &roster.records[slot as usize];
-        if record.part != Part::Player {
+        let World { actors, full_pace, awake, up, .. } = &mut self.world;
+        let record = &actors.records[slot as usize];
+        if record.part != ActorKind::Player {
             return;
         }
         let (at, mut warmed) =
             ((record.present && record.life != Life::Gone).then(|| up.flatten(record.at)), Vec::new());
         [full_pace, awake].into_iter().flatten().for_each(|interest| interest.track(slot, at, &mut warmed));
         for (centre, reach) in warmed {
-            self.world.roster.npcs_near(centre, reach, &mut self.found);
+            self.world.actors.npcs_near(centre, reach, &mut self.found);
             for index in 0..self.found.len() {
                 let Some(Entry { npc, .. }) = &self.npcs[self.found[index] as usize] else { continue };
                 if npc.pace != Pace::Full

@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 
 use super::{Abilities, Activation, Host, Move, Movement, Progress, Reports, Ticket};
-use crate::actor::ActorId;
+use crate::base::actor::ActorId;
 
 /// Stands in during the director's calls that take no host. Those change threat and state, and run
 /// no node, so nothing asks it to act.

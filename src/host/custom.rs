@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 
-use crate::actor::Actor;
+use crate::base::actor::Actor;
 
 /// A node's request for one type of the game's data. See [`Host::lend`](crate::Host::lend).
 pub struct Data<'a> {

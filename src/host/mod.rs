@@ -6,8 +6,10 @@
 mod abilities;
 mod absent;
 mod custom;
+pub mod event;
 mod movement;
 mod reports;
+pub mod settings;
 mod spawning;
 
 pub use abilities::{Abilities, Activation};
@@ -18,7 +20,7 @@ pub(crate) use reports::Report;
 pub use reports::{Progress, Reports, Ticket};
 pub use spawning::{Loadout, Spawn, SpawnTicket, Spawned};
 
-use crate::faction::Attitude;
+use crate::rules::faction::Attitude;
 
 /// The optional half of a host. Every method has a default, so `impl Host for Game {}` will do.
 ///

@@ -2,8 +2,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Progress, Ticket};
-use crate::actor::ActorId;
-use crate::space::Up;
+use crate::base::actor::ActorId;
+use crate::base::space::Up;
 
 /// How the game's bodies move.
 #[allow(unused_variables)]

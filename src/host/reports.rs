@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::actor::Actor;
-use crate::tree::Status;
+use crate::base::actor::Actor;
+use bonsai_bt::Status;
 
 /// Names one move or activation, so that a late answer can be told from a fresh one. It is unique
 /// only within its director, so give it back to that one.

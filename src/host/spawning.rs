@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use crate::definition::Definition;
-use crate::scaling::Scaling;
-use crate::spawn::Placement;
+use crate::rules::definition::Definition;
+use crate::rules::scaling::Scaling;
+use crate::rules::spawn::Placement;
 
 /// Names one spawn that the host has left pending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

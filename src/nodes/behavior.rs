@@ -6,8 +6,8 @@ use bonsai_bt::{ActionArgs, BT, Behavior, Event, Float, RUNNING, UpdateArgs};
 use serde::{Deserialize, Serialize};
 
 use super::{Built, Registry};
+use crate::base::time::Time;
 use crate::npc::{AnyTask, Context, NodeKind, States, Stored};
-use crate::time::Time;
 use crate::tree::Status;
 
 /// bonsai's `While` never returns from a body that succeeds at once, so a think is cut short here.

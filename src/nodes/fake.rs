@@ -32,7 +32,7 @@ impl Registry {
         let (script, real) = (Arc::from_iter(results), self.0.get(name).map(|recipe| recipe.make.clone()));
         let make: Maker = Arc::new(move |de, checks, plans| {
             real.as_ref().map(|make| make(de, checks, &mut Vec::new())).transpose()?;
-            checks.roles.retain(|&role| role != crate::checks::Role::NeverFails);
+            checks.roles.retain(|&role| role != crate::base::checks::Role::NeverFails);
             Ok(Built::Task(Box::new(Stored::new::<usize>(Fake(script.clone()), false, plans))))
         });
         let recipe = Recipe { kind: NodeKind::Task, about: "A fake.", make, echo: |_| Ok(String::new()) };

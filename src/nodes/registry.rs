@@ -4,7 +4,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::checks::Checks;
+use crate::base::checks::Checks;
 use crate::npc::{AnyGuard, AnyService, AnyTask, Decorator, NodeKind, Service, StatePlan, Stored, Task};
 use crate::syntax::{De, Mistake};
 

@@ -1,7 +1,7 @@
 //! Joins an engine to one NPC's nodes, and tells of each start and end.
 
 use super::{Context, Interrupt, NodeResult, Output, Program, States};
-use crate::event::{AbortCause, EventFilter, EventKind, TaskPhase};
+use crate::host::event::{AbortCause, EventFilter, EventKind, TaskPhase};
 use crate::tree::{Agent, Ask, Cause, NodeId, Outcome, Status};
 
 pub(super) struct NpcAgent<'a, 'c> {
@@ -46,7 +46,7 @@ impl NpcAgent<'_, '_> {
     #[inline(never)]
     fn end(&mut self, task: u32, outcome: Outcome, cause: Option<AbortCause>) {
         let slot = &self.program.tasks[task as usize];
-        self.cx.ballot.veto();
+        self.cx.dependencies.veto();
         slot.node.end(self.states, self.cx, outcome);
         let phase = match outcome {
             Outcome::Success => TaskPhase::Success,
@@ -110,7 +110,7 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline]
     fn start(&mut self, task: u32) -> Status {
         let slot = &self.program.tasks[task as usize];
-        self.cx.ballot.veto();
+        self.cx.dependencies.veto();
         self.trace(slot.item, TaskPhase::Start, None);
         self.record(slot.item, NodeResult::Running);
         (self.cx.task, self.cx.starting) = (Some(task), true);
@@ -122,7 +122,7 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline(always)]
     fn tick(&mut self, task: u32) -> Status {
         self.cx.task = Some(task);
-        self.cx.ballot.call();
+        self.cx.dependencies.call();
         let status = self.program.tasks[task as usize].node.tick(self.states, self.cx);
         self.ticked(task, status)
     }
@@ -163,8 +163,8 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline(always)]
     fn serve(&mut self, service: u32) {
         let slot = &self.program.services[service as usize];
-        self.cx.ballot.call();
-        self.cx.ballot.services_run += 1;
+        self.cx.dependencies.call();
+        self.cx.dependencies.services_run += 1;
         slot.node.run(self.states, self.cx);
         self.record(slot.item, NodeResult::Success);
         self.catch_up();

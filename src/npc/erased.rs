@@ -130,7 +130,7 @@ impl<T: Decorator> AnyGuard for Stored<T> {
         match (T::OBSERVED, ask) {
             (Observed::Never, Ask::Waiting | Ask::Running) | (Observed::UntilEntered, Ask::Running) => None,
             _ => {
-                cx.ballot.call();
+                cx.dependencies.call();
                 Some(self.with(states, |state| self.node.holds(state, cx)))
             }
         }

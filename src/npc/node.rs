@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Context;
-use crate::checks::Checks;
+use crate::base::checks::Checks;
 use crate::tree::{Outcome, Status};
 
 /// A leaf that does something, for one think or for many.

@@ -5,8 +5,8 @@ use std::any::Any;
 use glam::Vec3;
 
 use super::{NodeResult, Pace};
-use crate::actor::Actor;
-use crate::event::{AbortCause, EventKind};
+use crate::base::actor::Actor;
+use crate::host::event::{AbortCause, EventKind};
 
 /// Concerns only the NPC itself, its body and the director's books.
 #[derive(Debug)]

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{AnyGuard, AnyService, AnyTask, StatePlan};
+use crate::base::checks::Role;
 use crate::blackboard::{BUILT_IN_KEYS, Value};
-use crate::checks::Role;
-use crate::source::Place;
+use crate::syntax::source::Place;
 use crate::tree::{NodeId, Tree};
 
 /// What part a node plays in a tree.

@@ -2,10 +2,10 @@
 
 use std::any::{Any, TypeId};
 
-use crate::actor::Actor;
-use crate::faction::Attitude;
+use crate::base::actor::Actor;
+use crate::base::resolve::Ability;
 use crate::host::{Data, Host};
-use crate::reference::Ability;
+use crate::rules::faction::Attitude;
 
 /// Callers check that a handle is current.
 pub(crate) trait Senses {
@@ -22,12 +22,12 @@ pub(crate) trait Senses {
     fn data(&self, actor: Actor, wanted: TypeId) -> Option<&dyn Any>;
 }
 
-pub(crate) struct Lent<'a, H: Host + ?Sized> {
+pub(crate) struct HostSenses<'a, H: Host + ?Sized> {
     pub host: &'a H,
     pub ids: &'a [Option<H::Id>],
 }
 
-impl<H: Host + ?Sized> Lent<'_, H> {
+impl<H: Host + ?Sized> HostSenses<'_, H> {
     #[inline]
     fn id(&self, actor: Actor) -> Option<H::Id> {
         *self.ids.get(actor.slot())?
@@ -44,7 +44,7 @@ impl<H: Host + ?Sized> Lent<'_, H> {
     }
 }
 
-impl<H: Host + ?Sized> Senses for Lent<'_, H> {
+impl<H: Host + ?Sized> Senses for HostSenses<'_, H> {
     #[inline]
     fn position(&self, actor: Actor) -> Option<[f32; 3]> {
         self.position_in(actor.0)

@@ -8,16 +8,17 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Pace;
-use crate::actor::Actor;
+use crate::base::actor::Actor;
+use crate::base::random::Random;
+use crate::base::state::NpcState;
+use crate::base::time::Time;
 use crate::blackboard::Value;
-use crate::definition::PatrolMode;
-use crate::event::{AbortCause, NpcState};
+use crate::host::event::AbortCause;
 use crate::host::{Goal, Progress};
-use crate::leash::Retreat;
-use crate::random::Dice;
-use crate::scaling::Difficulty;
-use crate::threat::{SharedRules, ThreatTable};
-use crate::time::Time;
+use crate::rules::definition::PatrolMode;
+use crate::rules::leash::Retreat;
+use crate::rules::scaling::Difficulty;
+use crate::rules::threat::{SharedRules, ThreatTable};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Npc {
@@ -56,11 +57,11 @@ pub(crate) struct Npc {
     /// The difficulty that the host last equipped it for.
     pub scaled_at: Difficulty,
     pub tickets: u32,
-    pub dice: Dice,
+    pub dice: Random,
 }
 
 impl Npc {
-    pub fn new(me: Actor, at: Vec3, facing: f32, dice: Dice) -> Npc {
+    pub fn new(me: Actor, at: Vec3, facing: f32, dice: Random) -> Npc {
         Npc {
             me,
             profile: 0,

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::agent::NpcAgent;
-use super::{Context, Effect, Interrupt, Lull, NodeState, Npc, Output, Pace, Profile, Program};
-use crate::event::NpcState;
-use crate::settings::Engine;
-use crate::space::finite;
+use super::{Context, Effect, Interrupt, NodeState, Npc, Output, Pace, Profile, Program, Skip};
+use crate::base::space::finite;
+use crate::base::state::NpcState;
+use crate::host::settings::Engine;
 use crate::tree::{Beat, Run, Scratch};
 
 /// An NPC's place in its tree, and its nodes' states.
@@ -36,7 +36,7 @@ impl Mind {
         let beat = Beat { at: beat, woken: std::mem::take(&mut cx.npc.woken) };
         cx.locate(at);
         if !cx.npc.is_calm() {
-            cx.ballot.veto();
+            cx.dependencies.veto();
             cx.upkeep();
             if cx.is_stuck() && !cx.npc.order.is_some_and(|order| order.homing) {
                 self.reset(cx, scratch);
@@ -68,14 +68,15 @@ impl Mind {
 
     /// After a think, how long the next ones may be skipped.
     #[inline]
-    pub fn lull(&self, cx: &Context) -> Lull {
+    pub fn lull(&self, cx: &Context) -> Skip {
         let Profile { program, think_interval, .. } = cx.profile;
-        let is_quiet = cx.ballot.is_unanimous()
+        let is_quiet = cx.dependencies.is_unanimous()
             && cx.npc.is_calm()
             && cx.npc.interrupt.is_none()
             && (program.outline.is_empty()
-                || self.run.steady_services(&program.tree, *think_interval) == Some(cx.ballot.services_run));
-        if is_quiet { cx.ballot.lull(cx.npc) } else { Lull::NONE }
+                || self.run.steady_services(&program.tree, *think_interval)
+                    == Some(cx.dependencies.services_run));
+        if is_quiet { cx.dependencies.lull(cx.npc) } else { Skip::NONE }
     }
 
     /// Aborts all that runs, with any move or ability that no task owns.
@@ -109,7 +110,7 @@ impl Context<'_> {
     #[inline]
     pub(crate) fn locate(&mut self, at: [f32; 3]) {
         let Some(at) = finite(at).filter(|&at| at != self.npc.at) else { return };
-        if !self.world.roster.share_a_cell(std::mem::replace(&mut self.npc.at, at), at) {
+        if !self.world.actors.share_a_cell(std::mem::replace(&mut self.npc.at, at), at) {
             self.output(Output::ChangedCell(at));
         }
     }

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::{Interest, Pace, Program, Roster};
-use crate::definition::{Definition, PatrolMode};
-use crate::event::EventFilter;
-use crate::faction::{Attitude, FactionTable};
-use crate::leash::LeashRules;
-use crate::scaling::Difficulty;
-use crate::space::Up;
-use crate::threat::SharedRules;
-use crate::time::Time;
+use super::{Actors, LodRegion, Pace, Program};
+use crate::base::space::Up;
+use crate::base::time::Time;
+use crate::host::event::EventFilter;
+use crate::rules::definition::{Definition, PatrolMode};
+use crate::rules::faction::{Attitude, FactionTable};
+use crate::rules::leash::LeashRules;
+use crate::rules::scaling::Difficulty;
+use crate::rules::threat::SharedRules;
 
 pub(crate) struct World {
     pub now: Time,
@@ -29,11 +29,11 @@ pub(crate) struct World {
     pub profiles: Vec<Profile>,
     /// The farthest that they look for hostiles, leaving out the few that see very far.
     pub usual_sight: f32,
-    pub roster: Roster,
+    pub actors: Actors,
     pub factions: Factions,
     /// Where NPCs think at full pace, and where they are awake at all. `None` is everywhere.
-    pub full_pace: Option<Interest>,
-    pub awake: Option<Interest>,
+    pub full_pace: Option<LodRegion>,
+    pub awake: Option<LodRegion>,
     /// The names of the states, as the `NpcState` key holds them.
     pub state_names: [Arc<str>; 6],
 }
@@ -58,7 +58,7 @@ impl World {
     #[inline]
     pub fn pace_at(&self, at: Vec3, may_sleep: impl FnOnce() -> bool) -> Pace {
         let is_cold =
-            |zone: &Option<Interest>| zone.as_ref().is_some_and(|zone| !zone.is_warm(self.up.flatten(at)));
+            |zone: &Option<LodRegion>| zone.as_ref().is_some_and(|zone| !zone.is_warm(self.up.flatten(at)));
         if self.full_pace.is_some() && !is_cold(&self.full_pace) {
             Pace::Full
         } else if is_cold(&self.awake) && may_sleep() {

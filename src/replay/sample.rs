@@ -2,7 +2,7 @@
 
 use super::Recorder;
 use super::film::{Mind, Place, TreeSheet};
-use crate::figure::Figure;
+use crate::base::format::Rounded;
 use crate::{ActorId, Director, Goal, Host, NodeResult, NpcView, Value};
 
 impl<Id: ActorId> Recorder<Id> {
@@ -16,7 +16,7 @@ impl<Id: ActorId> Recorder<Id> {
         let (index, now, tolerance) =
             (self.life(id, director, name), self.film.end, f64::from(self.film.metre) * 0.02);
         let faction = director.faction_of(id).map(|faction| self.film.words.index(faction.into()));
-        let at = host.position(id).and_then(crate::space::finite).map(|at| self.film.ground(at.into()));
+        let at = host.position(id).and_then(crate::base::space::finite).map(|at| self.film.ground(at.into()));
         let life = &mut self.film.actors[index];
         at.into_iter().for_each(|at| life.path.push(now, at, tolerance));
         life.faction.push(now, faction);
@@ -97,9 +97,9 @@ fn shown<Id>(value: Value<Id>, name: &dyn Fn(Id) -> String) -> String {
     match value {
         Value::Bool(truth) => truth.to_string(),
         Value::Int(whole) => whole.to_string(),
-        Value::Float(number) => Figure(number).to_string(),
+        Value::Float(number) => Rounded(number).to_string(),
         Value::Text(text) => text.to_string(),
-        Value::Vector(at) => crate::figure::place(at),
+        Value::Vector(at) => crate::base::format::place(at),
         Value::Actor(actor) => actor.map_or("no one".into(), name),
     }
 }

@@ -5,28 +5,29 @@ use serde::de::{Deserializer, Error, Visitor};
 
 use super::access::{Elements, Entries, Fields, Tagged, Variant};
 use super::{Form, Mistake, Syntax};
-use crate::reference::Referent;
-use crate::source::Span;
+use crate::base::resolve::NameKind;
+use crate::syntax::source::Span;
 
 pub(super) static PLACEHOLDER: Syntax = Syntax { span: Span { start: 0, end: 0 }, form: Form::Placeholder };
 
-/// Gives the number for a name in a node's settings.
+/// Turns the names in a node's settings into numbers.
 pub(crate) trait Link {
-    fn link(&self, referent: Referent, name: &str) -> Result<u64, Mistake>;
+    /// Returns `None` if the value refers to nothing, and is to be read as it stands.
+    fn link(&self, kind: NameKind, value: De) -> Result<Option<u64>, Mistake>;
 }
 
 /// For values that refer to nothing.
 pub(crate) struct Unlinked;
 
 impl Link for Unlinked {
-    fn link(&self, _: Referent, _: &str) -> Result<u64, Mistake> {
-        Ok(0)
+    fn link(&self, kind: NameKind, value: De) -> Result<Option<u64>, Mistake> {
+        if kind.is_always_a_name() { value.string().map(|_| Some(0)) } else { Ok(None) }
     }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct De<'a> {
-    pub(super) syntax: &'a Syntax,
+    pub syntax: &'a Syntax,
     link: &'a dyn Link,
     /// A group's name has been read already, and only its brackets are left.
     nameless: bool,
@@ -103,7 +104,7 @@ impl<'a> De<'a> {
         })
     }
 
-    fn string(self) -> Result<&'a str, Mistake> {
+    pub fn string(self) -> Result<&'a str, Mistake> {
         match &self.syntax.form {
             Form::Text(text) => Ok(text),
             Form::Placeholder => Ok(""),
@@ -238,13 +239,16 @@ impl<'a> Deserializer<'a> for De<'a> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Mistake> {
-        let Some(referent) = Referent::marked_by(name) else {
+        let Some(name_kind) = NameKind::marked_by(name) else {
             let inner =
                 self.syntax.args().first().filter(|arg| self.syntax.name() == name && arg.label.is_empty());
             return visitor.visit_newtype_struct(inner.map_or(self, |arg| self.to(&arg.value)));
         };
-        let name = self.string()?;
-        visitor.visit_map(MapDeserializer::new(std::iter::once((name, self.link.link(referent, name)?))))
+        let Some(number) = self.link.link(name_kind, self)? else {
+            return visitor.visit_newtype_struct(self);
+        };
+        let name = self.syntax.text().unwrap_or_default();
+        visitor.visit_map(MapDeserializer::new(std::iter::once((name, number))))
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {

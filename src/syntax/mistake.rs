@@ -2,11 +2,8 @@ use std::fmt::{self, Display};
 
 use serde::de::{self, Expected, Unexpected};
 
-use crate::source::Span;
-
-/// Names longer than this are not worth comparing, and would make it slow.
-const LONGEST_COMPARED: usize = 200;
-const MOST_LISTED: usize = 12;
+use crate::base::suggest::cure_for_unknown;
+use crate::syntax::source::Span;
 
 /// Something wrong in a file, with its cure.
 #[derive(Clone, Debug)]
@@ -25,18 +22,7 @@ impl Mistake {
     }
 
     pub fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> Mistake {
-        let listed: Vec<_> =
-            known.clone().into_iter().take(MOST_LISTED + 1).map(|each| format!("`{each}`")).collect();
-        let cure = match (nearest(name, known), &listed[..]) {
-            (Some(nearest), _) => format!("did you mean `{nearest}`?"),
-            (None, []) if noun == "field" => "remove it: there are none here".into(),
-            (None, []) => format!("no {noun} is known: add it, or load the file that has it"),
-            (None, listed) if listed.len() > MOST_LISTED => {
-                format!("use one of {}, ...", listed[..MOST_LISTED].join(", "))
-            }
-            (None, listed) => format!("use one of {}", listed.join(", ")),
-        };
-        Mistake::new(format!("unknown {noun} `{name}`"), cure)
+        Mistake::new(format!("unknown {noun} `{name}`"), cure_for_unknown(noun, name, known))
     }
 
     /// Places it, unless something nearer the fault already has.
@@ -49,21 +35,6 @@ impl Mistake {
         self.drop.get_or_insert(span);
         self
     }
-}
-
-/// The known name that is most like this one, if any is much like it. Letter case does not count.
-pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = Some(name.to_lowercase()).filter(|name| name.len() <= LONGEST_COMPARED)?;
-    let scored = known.into_iter().filter(|each| each.len() <= LONGEST_COMPARED).map(|each| {
-        let other = each.to_lowercase();
-        let part = name.len().min(other.len()) >= 4 && (other.contains(&name) || name.contains(&other));
-        let likeness = strsim::normalized_damerau_levenshtein(&name, &other);
-        (each, if part { likeness.max(0.5 + likeness / 4.0) } else { likeness })
-    });
-    scored
-        .filter(|&(_, likeness)| likeness >= 0.5)
-        .reduce(|a, b| if b.1 > a.1 { b } else { a })
-        .map(|(each, _)| each)
 }
 
 impl Display for Mistake {
@@ -100,7 +71,11 @@ impl de::Error for Mistake {
     }
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
-        Mistake::unknown("field", name, known.iter().copied())
+        let mut mistake = Mistake::unknown("field", name, known.iter().copied());
+        if known.is_empty() {
+            mistake.cure = "remove it: there are none here".into();
+        }
+        mistake
     }
 
     fn missing_field(field: &'static str) -> Self {

@@ -8,15 +8,17 @@ mod de;
 mod mistake;
 mod parse;
 mod recover;
+pub mod source;
+mod stable_hash;
 
 use std::fmt::{self, Display, Write};
 
 pub(crate) use de::{De, Link, Unlinked};
-pub(crate) use mistake::{Mistake, nearest};
+pub(crate) use mistake::Mistake;
 pub(crate) use parse::parse;
 pub(crate) use recover::read_all;
 
-use crate::source::Span;
+use crate::syntax::source::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Syntax {

@@ -1,7 +1,7 @@
 //! Reads the brackets, names and comments of RON. Escapes and unusual numbers are left to `ron`.
 
 use super::{Arg, Form, Mistake, Syntax};
-use crate::source::Span;
+use crate::syntax::source::Span;
 
 /// Room for a tree of 64 levels at two brackets a level, with its guards and settings.
 const MAX_NESTING: u32 = 160;

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use super::{Form, Mistake, Syntax, nearest};
-use crate::source::Span;
+use super::{Form, Mistake, Syntax};
+use crate::base::suggest::nearest;
+use crate::syntax::source::Span;
 
 /// Bytes read again, in all, before it settles for the mistakes found so far.
 const EFFORT: usize = 8 << 20;

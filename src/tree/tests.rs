@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::random::Dice;
+use crate::base::random::Random;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Call {
@@ -19,7 +19,7 @@ enum Call {
 
 /// Answers from one stream of chance, so the engines stay equal only by making the very same calls.
 struct Fickle {
-    dice: Dice,
+    dice: Random,
     guards: Vec<bool>,
     interrupted: bool,
     calls: Vec<Call>,
@@ -87,7 +87,7 @@ impl Agent for Fickle {
 }
 
 struct Grower {
-    dice: Dice,
+    dice: Random,
     nodes: u32,
     attachments: u32,
     /// Leaves out `Parallel` and inner services, so that bonsai thinks in one tick.
@@ -144,7 +144,7 @@ impl Grower {
 /// The calls of each think, and last those of a halt.
 fn play(tree: &Tree, mut run: Run, guards: u32, seed: u64) -> Vec<(Vec<Call>, Vec<NodeId>)> {
     let guards = vec![true; guards as usize];
-    let mut agent = Fickle { dice: Dice::new(seed, 1), guards, interrupted: false, calls: vec![] };
+    let mut agent = Fickle { dice: Random::new(seed, 1), guards, interrupted: false, calls: vec![] };
     let mut scratch = Scratch::default();
     let mut thinks = Vec::new();
     for think in 0..=40 {
@@ -197,7 +197,8 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
 fn random_trees_run_alike_on_both_engines_and_pair_every_start_with_one_end() {
     let mut causes = [0; 4];
     for seed in 0..2000 {
-        let mut grower = Grower { dice: Dice::new(seed, 0), nodes: 0, attachments: 0, plain: seed % 3 == 0 };
+        let mut grower =
+            Grower { dice: Random::new(seed, 0), nodes: 0, attachments: 0, plain: seed % 3 == 0 };
         let shape = grower.grow(2 + seed as u32 % 4);
         let tree = Tree::new(&shape);
         let flat = play(&tree, Run::flat(&tree), grower.attachments, seed);

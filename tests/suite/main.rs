@@ -5,6 +5,7 @@ mod chaos;
 mod cli;
 mod hosting;
 mod lanes;
+mod layout;
 mod leash;
 mod loading;
 mod manual;

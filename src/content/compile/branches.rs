@@ -1,13 +1,13 @@
 //! Composites, wrappers and subtrees, in terms of the structural core.
 
 use super::{Compiler, empty_composite, stand_in};
+use crate::base::time::Time;
 use crate::content::language::{Keyword, Word, listed};
 use crate::content::scope::Scope;
 use crate::nodes::Wait;
 use crate::npc::{NodeKind, Slot, Stored};
-use crate::spawn::Named;
+use crate::rules::spawn::Named;
 use crate::syntax::{Mistake, Syntax};
-use crate::time::Time;
 use crate::tree::{Kind, Shape, Until};
 
 const NOT_IN_LABEL: [&str; 5] = ["children", "child", "when", "services", "name"];

@@ -1,14 +1,15 @@
 //! Tasks, guards and services, made by the registry.
 
 use super::{Compiler, stand_in, unknown_field};
-use crate::checks::{Checks, Role};
+use crate::base::checks::{Checks, Role};
+use crate::base::hash::Fingerprint;
+use crate::base::suggest::nearest;
+use crate::base::time::nanos;
 use crate::content::language::{KEYWORDS, Keyword, SERVICE_FIELDS, SERVICE_INTERVAL, Word, operands};
 use crate::content::scope::Scope;
 use crate::nodes::Built;
 use crate::npc::{AnyGuard, AnyTask, Negated, NodeKind, OneOf, Slot, TaskOfGuard};
-use crate::random::Fingerprint;
-use crate::syntax::{De, Mistake, Syntax, nearest, read_all};
-use crate::time::nanos;
+use crate::syntax::{De, Mistake, Syntax, read_all};
 use crate::tree::{Guard, Kind, Service, Shape};
 
 impl Compiler<'_, '_> {

@@ -12,14 +12,15 @@ use super::diagnostic::Report;
 use super::language::Field;
 use super::library::{self, Library};
 use super::scope::{Names, Scope};
-use super::{lints, survey};
+use super::{limits, lints};
+use crate::base::hash::Fingerprint;
+use crate::base::resolve::Ability;
+use crate::base::suggest::nearest;
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::nodes::Registry;
 use crate::npc::{Item, NodeKind, Program};
-use crate::random::Fingerprint;
-use crate::reference::Ability;
-use crate::spawn::Named;
-use crate::syntax::{Mistake, Syntax, nearest};
+use crate::rules::spawn::Named;
+use crate::syntax::{Mistake, Syntax};
 use crate::tree::{Kind, Shape, Tree};
 
 const TREE_FIELDS: [Field; 3] = [("name", Some("")), ("root", None), ("blackboard", Some(""))];
@@ -33,9 +34,9 @@ pub(super) struct Trees {
 }
 
 pub(super) fn compile_trees(library: &Library, registry: &Registry, report: &mut Report) -> Trees {
-    let (expands, names) = (survey::survey(library, report), Names::new(library));
+    let (expands, names) = (limits::check_trees(library, report), Names::new(library));
     let mut trees = Trees::default();
-    for (name, tree) in library.all(Named::Tree).filter(|(_, tree)| survey::fits_alone(tree)) {
+    for (name, tree) in library.all(Named::Tree).filter(|(_, tree)| limits::fits_alone(tree)) {
         let compiler = Compiler {
             names: &names,
             registry,

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use crate::actor::{Actor, ActorId};
+use crate::base::actor::{Actor, ActorId};
+use crate::base::time::Time;
 use crate::director::Director;
-use crate::event::AbortCause;
+use crate::host::event::AbortCause;
 use crate::npc::NodeResult;
-use crate::time::Time;
 
 #[derive(Default)]
 pub(super) struct Past {
@@ -40,7 +40,7 @@ impl History {
 
 impl<Id: ActorId> Director<Id> {
     pub(in crate::director) fn remember_result(&mut self, actor: Actor, item: u32, result: NodeResult) {
-        let program = &self.world.profiles[self.world.roster.records[actor.slot()].profile as usize].program;
+        let program = &self.world.profiles[self.world.actors.records[actor.slot()].profile as usize].program;
         let results = &mut self.history.npcs.entry(actor).or_default().results;
         results.resize(program.outline.len(), None);
         if results[item as usize].replace((result, self.world.now)).is_none() {

@@ -1,16 +1,16 @@
 use super::history::Past;
-use crate::actor::{Actor, ActorId};
+use crate::base::actor::{Actor, ActorId};
+use crate::base::state::NpcState;
+use crate::base::time::Time;
 use crate::blackboard::Value;
-use crate::definition::{Definition, PatrolMode};
 use crate::director::{Director, Entry};
-use crate::event::NpcState;
 use crate::host::Goal;
-use crate::leash::Leash;
-use crate::npc::{Item, Mind, NodeKind, NodeResult, Npc, Pace, Part, Profile};
-use crate::scaling::Scaling;
-use crate::source::Location;
-use crate::threat::{ThreatEntry, ThreatRules, ThreatStats};
-use crate::time::Time;
+use crate::npc::{ActorKind, Item, Mind, NodeKind, NodeResult, Npc, Pace, Profile};
+use crate::rules::definition::{Definition, PatrolMode};
+use crate::rules::leash::Leash;
+use crate::rules::scaling::Scaling;
+use crate::rules::threat::{ThreatEntry, ThreatRules, ThreatStats};
+use crate::syntax::source::Location;
 
 /// One NPC, to read from: for a debug overlay, a threat meter or a test.
 ///
@@ -54,17 +54,19 @@ impl<Id: ActorId> Director<Id> {
 
     /// Every actor that is not an NPC.
     pub fn actors(&self) -> impl Iterator<Item = Id> {
-        self.visitors.iter().filter_map(|&slot| self.slots.ids[slot as usize])
+        self.non_npcs.iter().filter_map(|&slot| self.slots.ids[slot as usize])
     }
 
     /// Whether an actor was added as a player.
     pub fn is_player(&self, id: Id) -> bool {
-        self.slots.of(id).is_some_and(|slot| self.world.roster.records[slot as usize].part == Part::Player)
+        self.slots
+            .of(id)
+            .is_some_and(|slot| self.world.actors.records[slot as usize].part == ActorKind::Player)
     }
 
     /// Any actor's faction.
     pub fn faction_of(&self, id: Id) -> Option<&str> {
-        self.world.factions.name(self.world.roster.get(self.actor_of(id)?)?.faction).map(|name| &**name)
+        self.world.factions.name(self.world.actors.get(self.actor_of(id)?)?.faction).map(|name| &**name)
     }
 
     /// The nodes that no NPC has reached, with the tree of each, among the trees that any has run.
@@ -238,7 +240,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     }
 
     pub(super) fn living(&self, actor: Actor) -> Option<Id> {
-        self.director.world.roster.living(actor).and_then(|_| self.director.id_of(actor))
+        self.director.world.actors.living(actor).and_then(|_| self.director.id_of(actor))
     }
 
     fn with_id(&self, entry: ThreatEntry<Actor>) -> Option<ThreatEntry<Id>> {

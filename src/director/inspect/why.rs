@@ -3,13 +3,13 @@
 use std::fmt;
 
 use super::{NodeView, NpcView};
-use crate::actor::ActorId;
-use crate::event::NpcState;
-use crate::figure::Figure;
-use crate::leash::LeashReason;
+use crate::base::actor::ActorId;
+use crate::base::format::Rounded;
+use crate::base::state::NpcState;
 use crate::npc::{NodeKind, NodeResult};
-use crate::source::Location;
-use crate::threat::{Standing, Verdict};
+use crate::rules::leash::LeashReason;
+use crate::rules::threat::{Standing, Verdict};
+use crate::syntax::source::Location;
 
 /// One sentence of an [`Explanation`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,13 +65,13 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     }
 
     fn why_target(&self, name: &dyn Fn(Id) -> String) -> Vec<String> {
-        let (now, leash, radius) = (self.director.now(), self.leash(), Figure(self.aggro_radius().into()));
+        let (now, leash, radius) = (self.director.now(), self.leash(), Rounded(self.aggro_radius().into()));
         let only = match (self.state(), leash.triggered(), self.target()) {
             (NpcState::Dead, ..) => "It is dead.".into(),
             (_, Some(reason), _) => {
                 let why = match reason {
                     LeashReason::Distance => {
-                        format!("it was drawn more than {} from home", Figure(leash.rules().radius.into()))
+                        format!("it was drawn more than {} from home", Rounded(leash.rules().radius.into()))
                     }
                     LeashReason::NoTargets => "no one was left to fight".into(),
                     LeashReason::Unreachable => "it had no path to anyone".into(),
@@ -80,7 +80,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
                 };
                 format!(
                     "It has no target: it is going home because {why}, and has {} to go.",
-                    Figure(leash.distance().into())
+                    Rounded(leash.distance().into())
                 )
             }
             (.., Some(target)) if self.profile.chooses_target => {
@@ -101,7 +101,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
         let mut entries = table.entries(now);
         entries.sort_by_key(|entry| Some(entry.source) != table.target());
         let sentence = |entry: crate::ThreatEntry<_>| {
-            let (who, has) = (name(self.living(entry.source)?), Figure(entry.value));
+            let (who, has) = (name(self.living(entry.source)?), Rounded(entry.value));
             let at = |time: crate::Time| format!("{:.2} s", time.as_secs());
             Some(match table.verdict(entry.source, now)? {
                 Verdict::Fixated { until } => {
@@ -114,7 +114,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
                 Verdict::Overruled => format!("{who} has {has}, which counts for nothing until that ends."),
                 Verdict::HasNotFought => format!("{who} has {has}, but has only stood near."),
                 Verdict::NeedsMoreThan(bar) => {
-                    format!("{who} has {has} and needs more than {}.", Figure(bar))
+                    format!("{who} has {has} and needs more than {}.", Rounded(bar))
                 }
                 Verdict::WaitsUntil(time) => {
                     format!("{who} has {has}, which is enough, and can take over from {}.", at(time))

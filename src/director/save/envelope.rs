@@ -6,8 +6,8 @@
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::error::Error;
-use crate::random::Fingerprint;
+use crate::base::error::Error;
+use crate::base::hash::Fingerprint;
 
 const VERSION: u32 = 1;
 

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::envelope::{corrupt, unsavable};
-use crate::actor::{Actor, ActorId};
+use crate::base::actor::{Actor, ActorId};
+use crate::base::error::Error;
 use crate::blackboard::Value;
 use crate::director::{AnyHost, Director, Entry};
-use crate::error::Error;
-use crate::event::{AbortCause, EventKind, TaskPhase};
+use crate::host::event::{AbortCause, EventKind, TaskPhase};
+use crate::host::settings::Engine;
 use crate::host::{Host, Progress, Ticket};
 use crate::npc::{Mind, NodeKind, Npc};
-use crate::settings::Engine;
 use crate::tree::Run;
 
 #[derive(Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl<Id: ActorId> Director<Id> {
     /// Call it after [`Director::restore`], unless the host saved its own tickets.
     pub fn resend_requests(&mut self, host: &mut impl Host<Id = Id>) {
         for slot in 0..self.npcs.len() as u32 {
-            self.resend(host, self.world.roster.actor(slot));
+            self.resend(host, self.world.actors.actor(slot));
         }
         self.refuse_pending_spawns(host);
         self.settle(host);

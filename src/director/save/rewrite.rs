@@ -3,7 +3,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::actor::Actor;
+use crate::base::actor::Actor;
 use crate::syntax::{De, Form, Syntax, Unlinked, parse};
 
 /// The text with each actor mapped and each time moved by `shift` nanoseconds, if it can be read.

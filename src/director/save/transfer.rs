@@ -8,13 +8,13 @@ use super::Transfer;
 use super::envelope::{Envelope, corrupt, read, unsavable};
 use super::npc::SavedNpc;
 use super::rewrite::rewrite;
-use crate::actor::{Actor, ActorId};
+use crate::base::actor::{Actor, ActorId};
+use crate::base::error::Error;
+use crate::base::state::NpcState;
+use crate::base::time::Time;
 use crate::director::Director;
-use crate::error::Error;
-use crate::event::NpcState;
 use crate::host::{Host, Ticket};
-use crate::npc::{Marks, NodeState, Pace, Part};
-use crate::time::Time;
+use crate::npc::{ActorKind, Marks, NodeState, Pace};
 
 #[derive(Serialize, Deserialize)]
 struct Parcel {
@@ -41,7 +41,7 @@ impl<Id: ActorId> Director<Id> {
         let entry = self.actor_of(npc).and_then(|actor| self.entry(actor));
         let entry = entry.filter(|entry| entry.npc.state != NpcState::Dead).ok_or(Error::NoSuchNpc)?;
         let (saved, actor) = (self.pack_up(entry)?, entry.npc.me);
-        let (states, marks) = (saved.states.clone(), self.world.roster.records[actor.slot()].marks.clone());
+        let (states, marks) = (saved.states.clone(), self.world.actors.records[actor.slot()].marks.clone());
         let luggage = Luggage(Some((saved, marks))).save().map_err(unsavable)?;
         let mut actors = vec![actor];
         for text in states.values().chain([&luggage]) {
@@ -52,7 +52,7 @@ impl<Id: ActorId> Director<Id> {
         }
         let ids = actors
             .iter()
-            .map(|&each| self.world.roster.living(each).and_then(|_| self.id_of(each)))
+            .map(|&each| self.world.actors.living(each).and_then(|_| self.id_of(each)))
             .collect();
         let faction = self.world.factions.name(entry.npc.faction).cloned();
         let parcel =
@@ -104,9 +104,9 @@ impl<Id: ActorId> Director<Id> {
             .values_mut()
             .for_each(|state| *state = rewrite(state, shift, &mut map).unwrap_or_default());
         let (mut entry, was_running) = self.unpack(saved, shift)?;
-        self.enrol(id, Part::Npc, parcel.faction.as_deref())?;
+        self.enrol(id, ActorKind::Npc, parcel.faction.as_deref())?;
 
-        self.world.roster.records[me.slot()].marks = marks;
+        self.world.actors.records[me.slot()].marks = marks;
         (entry.npc.pace, entry.npc.woken) = (Pace::Full, true);
         entry
             .npc
@@ -124,6 +124,6 @@ impl<Id: ActorId> Director<Id> {
     /// Takes an NPC off the lists of those it holds, with no word to anyone.
     pub(super) fn release_held(&mut self, actor: Actor) {
         let fight = self.npcs[actor.slot()].as_ref().and_then(|entry| entry.npc.fight.as_ref());
-        fight.iter().flat_map(|fight| &fight.held).for_each(|&held| self.world.roster.release(held, actor.0));
+        fight.iter().flat_map(|fight| &fight.held).for_each(|&held| self.world.actors.release(held, actor.0));
     }
 }

@@ -9,17 +9,17 @@ use serde::{Deserialize, Serialize};
 use super::Save;
 use super::envelope::{Envelope, corrupt, read, unsavable};
 use super::npc::SavedNpc;
-use crate::actor::ActorId;
+use crate::base::actor::ActorId;
+use crate::base::error::Error;
+use crate::base::state::NpcState;
+use crate::base::time::{Clock, Time};
 use crate::content::Content;
 use crate::director::Director;
 use crate::director::spawners::Spawners;
-use crate::error::Error;
-use crate::event::NpcState;
 use crate::host::Host;
-use crate::npc::{Life, Part, Record};
-use crate::scaling::Difficulty;
-use crate::settings::Settings;
-use crate::time::{Clock, Time};
+use crate::host::settings::Settings;
+use crate::npc::{ActorKind, ActorRecord, Life};
+use crate::rules::scaling::Difficulty;
 
 #[derive(Serialize, Deserialize)]
 struct State {
@@ -28,7 +28,7 @@ struct State {
     difficulty: Difficulty,
     births: u64,
     /// By slot, each with its faction.
-    actors: Vec<(Record, Option<Arc<str>>)>,
+    actors: Vec<(ActorRecord, Option<Arc<str>>)>,
     resting: VecDeque<(Time, u32)>,
     npcs: Vec<SavedNpc>,
     routes: BTreeMap<String, Arc<[Vec3]>>,
@@ -39,20 +39,21 @@ impl State {
     /// Whether its parts agree well enough that nothing can index out of bounds.
     fn is_sound(&self) -> bool {
         let mut claims = vec![0; self.actors.len()];
-        let mut claim = |slot: u32, fits: &dyn Fn(&Record) -> bool| {
+        let mut claim = |slot: u32, fits: &dyn Fn(&ActorRecord) -> bool| {
             let fitting = self.actors.get(slot as usize).is_some_and(|(record, _)| fits(record));
             fitting.then(|| claims[slot as usize] += 1).is_some()
         };
         let npcs_fit = self.npcs.iter().map(|saved| &saved.npc).all(|npc| {
             let life = if npc.state == NpcState::Dead { Life::Dead } else { Life::Alive };
             claim(npc.me.0, &|record| {
-                (record.generation, record.part, record.life) == (npc.me.1, Part::Npc, life)
+                (record.generation, record.part, record.life) == (npc.me.1, ActorKind::Npc, life)
             })
         });
         let rests_fit =
             self.resting.iter().all(|&(_, slot)| claim(slot, &|record| record.life == Life::Gone));
-        let claimed_once = |((record, _), &count): (&(Record, _), &i32)| {
-            count == i32::from(record.part == Part::Npc || record.life == Life::Gone) && record.at.is_finite()
+        let claimed_once = |((record, _), &count): (&(ActorRecord, _), &i32)| {
+            count == i32::from(record.part == ActorKind::Npc || record.life == Life::Gone)
+                && record.at.is_finite()
         };
         let times_fit =
             (Time(-1)..=self.clock.now).contains(&self.thought_at) && self.clock.now <= Clock::END;
@@ -66,13 +67,13 @@ impl<Id: ActorId> Director<Id> {
     pub fn save(&self) -> Result<Save<Id>, Error> {
         self.require_flat()?;
         let with_faction =
-            |record: &Record| (record.clone(), self.world.factions.name(record.faction).cloned());
+            |record: &ActorRecord| (record.clone(), self.world.factions.name(record.faction).cloned());
         let state = State {
             clock: self.clock,
             thought_at: self.schedule.thought_at,
             difficulty: self.world.difficulty,
             births: self.births,
-            actors: self.world.roster.records.iter().map(with_faction).collect(),
+            actors: self.world.actors.records.iter().map(with_faction).collect(),
             resting: self.slots.resting.clone(),
             npcs: self.npcs.iter().flatten().map(|entry| self.pack_up(entry)).collect::<Result<_, _>>()?,
             routes: self.routes.clone(),
@@ -125,7 +126,7 @@ impl<Id: ActorId> Director<Id> {
 
     fn restore_actor(
         &mut self,
-        mut record: Record,
+        mut record: ActorRecord,
         faction: Option<&str>,
         id: Option<Id>,
     ) -> Result<(), Error> {
@@ -134,11 +135,11 @@ impl<Id: ActorId> Director<Id> {
             return Err(Error::DuplicateId);
         }
         record.faction = self.world.factions.number(faction);
-        let (visitor, at) = (in_use && record.part != Part::Npc, record.present.then_some(record.at));
+        let (visitor, at) = (in_use && record.part != ActorKind::Npc, record.present.then_some(record.at));
         self.make_room(slot, record);
         if visitor {
-            self.visitors.push(slot);
-            at.into_iter().for_each(|at| self.world.roster.place(slot, at));
+            self.non_npcs.push(slot);
+            at.into_iter().for_each(|at| self.world.actors.place(slot, at));
             self.track_interest(slot);
         }
         Ok(())
@@ -146,8 +147,8 @@ impl<Id: ActorId> Director<Id> {
 
     fn drop_unmapped(&mut self) {
         for slot in 0..self.npcs.len() {
-            if self.slots.ids[slot].is_none() && self.world.roster.records[slot].life != Life::Gone {
-                let actor = self.world.roster.actor(slot as u32);
+            if self.slots.ids[slot].is_none() && self.world.actors.records[slot].life != Life::Gone {
+                let actor = self.world.actors.actor(slot as u32);
                 self.release_held(actor);
                 self.vacate(actor);
             }

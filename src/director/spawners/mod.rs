@@ -12,18 +12,18 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Director;
-use crate::actor::{Actor, ActorId};
-use crate::error::Error;
+use crate::base::actor::{Actor, ActorId};
+use crate::base::error::Error;
+use crate::base::random::Random;
+use crate::base::time::Time;
 use crate::host::Host;
-use crate::random::Dice;
-use crate::spawn::{Spawner, check_route};
-use crate::time::Time;
+use crate::rules::spawn::{Spawner, check_route};
 
 /// One spawner at work.
 #[derive(Clone, Serialize, Deserialize)]
 struct Running {
     spec: Arc<Spawner>,
-    dice: Dice,
+    dice: Random,
     /// Its living actors, in order.
     members: Vec<Actor>,
     /// Its spawns that the host has yet to answer.

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::actor::{Actor, ActorId};
+use crate::base::actor::{Actor, ActorId};
 use crate::director::{AnyHost, Director, Placement};
-use crate::event::EventKind;
+use crate::host::event::EventKind;
 use crate::host::{Host, Spawn, SpawnTicket, Spawned};
-use crate::npc::Part;
-use crate::spawn::Spawner;
+use crate::npc::ActorKind;
+use crate::rules::spawn::Spawner;
 
 /// Seconds before a point or a factory asks again for a body that it was refused.
 const RETRY_AFTER: f64 = 1.0;
@@ -97,7 +97,7 @@ impl<Id: ActorId> Director<Id> {
     fn give_mind(&mut self, host: &mut AnyHost<Id>, request: &Request, id: Id) -> Option<Actor> {
         let placement = &request.placement;
         let actor = match request.class {
-            Some(_) => self.add_visitor(id, Part::Other, None).ok()?,
+            Some(_) => self.add_visitor(id, ActorKind::Other, None).ok()?,
             None => self.place(host, id, placement).ok()?,
         };
         let definition = self.content.definition(&placement.npc).filter(|_| request.class.is_none());

@@ -7,13 +7,13 @@ use glam::Vec3;
 
 use super::Running;
 use super::requests::Request;
-use crate::actor::ActorId;
+use crate::base::actor::ActorId;
+use crate::base::random::Random;
+use crate::base::space::finite;
+use crate::base::time::{Time, nanos};
 use crate::director::{AnyHost, Director, Placement};
-use crate::npc::{Lent, Part};
-use crate::random::Dice;
-use crate::space::finite;
-use crate::spawn::{Factory, SpawnVolume, Spawner};
-use crate::time::{Time, nanos};
+use crate::npc::{ActorKind, HostSenses};
+use crate::rules::spawn::{Factory, SpawnVolume, Spawner};
 
 const RESPAWN_TIME: f64 = 60.0;
 const TRIES_FOR_A_PLACE: u32 = 16;
@@ -170,7 +170,7 @@ impl<Id: ActorId> Director<Id> {
             let fighting = self
                 .entry(member)
                 .is_some_and(|entry| entry.npc.wary || entry.npc.state == crate::NpcState::Combat);
-            let at = self.world.position_of(&Lent { host: &*host, ids: &self.slots.ids }, member);
+            let at = self.world.position_of(&HostSenses { host: &*host, ids: &self.slots.ids }, member);
             if !fighting && at.is_some_and(|at| self.player_near(at, at, despawn_distance).is_none()) {
                 self.dismiss(host, member);
             }
@@ -182,19 +182,20 @@ impl<Id: ActorId> Director<Id> {
 
     /// Where the first player within `distance` of a box is.
     fn player_near(&self, min: Vec3, max: Vec3, distance: f32) -> Option<Vec3> {
-        let (roster, up, mut first) = (&self.world.roster, self.world.up, u32::MAX);
-        roster.visitors.near(
+        let (actors, up, mut first) = (&self.world.actors, self.world.up, u32::MAX);
+        actors.non_npcs.near(
             up.flatten(min.midpoint(max)),
             distance + (max - min).max_element() / 2.0,
             |slot| {
-                let record = &roster.records[slot as usize];
-                if record.part == Part::Player && record.at.distance(record.at.max(min).min(max)) <= distance
+                let record = &actors.records[slot as usize];
+                if record.part == ActorKind::Player
+                    && record.at.distance(record.at.max(min).min(max)) <= distance
                 {
                     first = first.min(slot);
                 }
             },
         );
-        roster.records.get(first as usize).map(|record| record.at)
+        actors.records.get(first as usize).map(|record| record.at)
     }
 
     fn spawn_in(&mut self, host: &mut AnyHost<Id>, number: u64, volume: &SpawnVolume, player: Option<Vec3>) {
@@ -221,7 +222,7 @@ impl<Id: ActorId> Director<Id> {
         host: &AnyHost<Id>,
         volume: &SpawnVolume,
         player: Option<Vec3>,
-        dice: &mut Dice,
+        dice: &mut Random,
     ) -> Option<Vec3> {
         let (min, max) = (Vec3::from(volume.min), Vec3::from(volume.max));
         let (_, keep_distance) = volume.distances(self.world.units_per_metre);

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::requests::Request;
-use crate::actor::{Actor, ActorId};
+use crate::base::actor::{Actor, ActorId};
+use crate::base::state::NpcState;
 use crate::director::{AnyHost, Director, Placement};
-use crate::event::NpcState;
 use crate::npc::Effect;
 
 impl<Id: ActorId> Director<Id> {
@@ -22,7 +22,7 @@ impl<Id: ActorId> Director<Id> {
             return;
         };
         let name = profile.definition.name();
-        let living = entry.npc.summons().iter().filter_map(|&summons| self.world.roster.living(summons));
+        let living = entry.npc.summons().iter().filter_map(|&summons| self.world.actors.living(summons));
         let coming = self
             .spawners
             .requests
@@ -57,7 +57,7 @@ impl<Id: ActorId> Director<Id> {
     pub(in crate::director) fn dismiss_summons(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
         self.release_summons(actor, |_| true);
         let summoner = self.entry(actor).and_then(|entry| entry.npc.post.as_ref()?.summoner);
-        if summoner.is_some_and(|summoner| self.world.roster.living(summoner).is_none()) {
+        if summoner.is_some_and(|summoner| self.world.actors.living(summoner).is_none()) {
             self.dismiss(host, actor);
         }
     }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::running::cap;
-use crate::actor::ActorId;
-use crate::checks::Checks;
+use crate::base::actor::ActorId;
+use crate::base::checks::Checks;
+use crate::base::error::Error;
 use crate::content::Content;
 use crate::director::Director;
-use crate::error::Error;
-use crate::spawn::{Catalogue, Named, Spawner, Zone};
+use crate::rules::spawn::{Catalogue, Named, Spawner, Zone};
 
 struct Known<'a> {
     content: &'a Content,

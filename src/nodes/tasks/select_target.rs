@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::prelude::*;
-use crate::threat::ThreatEntry;
+use crate::rules::threat::ThreatEntry;
 
 #[derive(Serialize, Deserialize)]
 #[serde(default)]

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::base::resolve::DefinitionName;
 use crate::prelude::*;
-use crate::reference::DefinitionName;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Summon {

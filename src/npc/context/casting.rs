@@ -1,12 +1,12 @@
 //! Abilities.
 
 use super::Context;
-use crate::actor::Actor;
-use crate::event::{AbilityPhase, EventKind};
+use crate::base::actor::Actor;
+use crate::base::resolve::Ability;
 use crate::host::Progress;
+use crate::host::event::{AbilityPhase, EventKind};
 use crate::npc::Output;
 use crate::npc::state::Cast;
-use crate::reference::Ability;
 use crate::tree::Outcome;
 
 /// Bounds the memory held for a host that never says when abilities end.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Context;
+use crate::base::state::NpcState;
 use crate::blackboard::{BUILT_IN_KEYS, BuiltIn, Key, KeyType, Value};
-use crate::event::NpcState;
 use crate::npc::{Npc, World};
 
 impl Context<'_> {
@@ -19,7 +19,7 @@ impl Context<'_> {
     pub fn set<T: KeyType>(&mut self, key: Key<T>, value: T) {
         let value = value.into_value();
         if !self.npc.surely_holds(key.index, &value) {
-            self.ballot.veto();
+            self.dependencies.veto();
             self.npc.set_key(key.index, value);
         }
     }
@@ -29,7 +29,7 @@ impl Context<'_> {
     pub fn write_state(&mut self, key: Key<Arc<str>>) {
         if key.index == Key::STATE.index {
             if std::mem::replace(&mut self.npc.state_key, self.npc.state) != self.npc.state {
-                self.ballot.veto();
+                self.dependencies.veto();
             }
         } else {
             self.set(key, self.world.state_names[self.npc.state as usize].clone());

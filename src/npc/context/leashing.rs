@@ -3,12 +3,13 @@
 use glam::Vec3;
 
 use super::Context;
-use crate::actor::Actor;
-use crate::event::{EventKind, NpcState};
+use crate::base::actor::Actor;
+use crate::base::state::NpcState;
+use crate::host::event::EventKind;
 use crate::host::{Goal, Progress};
-use crate::leash::{Leash, LeashReason, LeashRules, Retreat};
 use crate::npc::{Effect, Interrupt, Npc, Output};
-use crate::threat::{SwitchReason, ThreatReason};
+use crate::rules::leash::{Leash, LeashReason, LeashRules, Retreat};
+use crate::rules::threat::{SwitchReason, ThreatReason};
 
 impl Npc {
     #[inline]

@@ -4,20 +4,21 @@ mod casting;
 mod keys;
 mod leashing;
 mod moving;
+mod patrol;
 mod perception;
-mod rounds;
 mod targeting;
 
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-use super::{Ballot, Effect, Interrupt, Npc, Outbox, Output, Profile, Senses, World};
-use crate::actor::Actor;
-use crate::definition::Definition;
-use crate::event::{EventFilter, EventKind, NpcState};
-use crate::reference::DefinitionName;
-use crate::space::{Distance, finite};
-use crate::time::Time;
+use super::{Dependencies, Effect, Interrupt, Npc, Outbox, Output, Profile, Senses, World};
+use crate::base::actor::Actor;
+use crate::base::resolve::DefinitionName;
+use crate::base::space::{Distance, finite};
+use crate::base::state::NpcState;
+use crate::base::time::Time;
+use crate::host::event::{EventFilter, EventKind};
+use crate::rules::definition::Definition;
 
 /// One NPC, as its nodes see it during a think.
 ///
@@ -35,7 +36,7 @@ pub struct Context<'a> {
     pub(super) threat_changed: bool,
     pub(super) was_reset: bool,
     pub(super) patrolled: bool,
-    pub(super) ballot: Ballot,
+    pub(super) dependencies: Dependencies,
     /// The host has been asked for full health, and has yet to give it.
     healed: bool,
     /// The state that the last event told of.
@@ -62,7 +63,7 @@ impl<'a> Context<'a> {
             threat_changed: false,
             was_reset: false,
             patrolled: false,
-            ballot: Ballot::new(),
+            dependencies: Dependencies::new(),
             healed: false,
         }
     }
@@ -98,7 +99,7 @@ impl<'a> Context<'a> {
 
     /// A number even over `0.0..1.0`, from the NPC's own seeded generator.
     pub fn random(&mut self) -> f64 {
-        self.ballot.veto();
+        self.dependencies.veto();
         self.npc.dice.roll()
     }
 
@@ -111,7 +112,7 @@ impl<'a> Context<'a> {
     /// node that depends on anything else, such as a position, health, chance or the game's data.
     #[inline]
     pub fn allow_skipping(&mut self, until: Option<Time>) {
-        self.ballot.agree(until);
+        self.dependencies.agree(until);
     }
 
     /// Tells the host of something by name, with an [`EventKind::Emit`].
@@ -126,13 +127,13 @@ impl<'a> Context<'a> {
 
     /// The game's own data, if [`Host::lend`](crate::Host::lend) offers a `T` for that actor.
     pub fn data_of<T: Any>(&self, actor: Actor) -> Option<&'a T> {
-        self.world.roster.living(actor)?;
+        self.world.actors.living(actor)?;
         self.senses.data(actor, TypeId::of::<T>())?.downcast_ref()
     }
 
     /// Sends one of the game's own commands to [`Host::command`](crate::Host::command).
     pub fn command<T: Any + Send + Sync>(&mut self, command: T) {
-        self.ballot.veto();
+        self.dependencies.veto();
         self.out.command(self.npc.me, command);
     }
 
@@ -146,7 +147,7 @@ impl<'a> Context<'a> {
 
     /// How many living NPCs of a definition this one has summoned.
     pub fn summons(&self, npc: &DefinitionName) -> usize {
-        let living = self.npc.summons().iter().filter_map(|&summons| self.world.roster.living(summons));
+        let living = self.npc.summons().iter().filter_map(|&summons| self.world.actors.living(summons));
         living.filter(|record| record.profile == npc.index).count()
     }
 
@@ -164,7 +165,7 @@ impl<'a> Context<'a> {
 
     #[inline]
     pub(crate) fn event(&mut self, kind: EventKind<Actor>) {
-        self.ballot.veto();
+        self.dependencies.veto();
         if self.wants(kind.group()) {
             self.output(Output::Event(kind));
         }
@@ -172,12 +173,12 @@ impl<'a> Context<'a> {
 
     #[inline]
     pub(crate) fn output(&mut self, output: Output) {
-        self.ballot.veto();
+        self.dependencies.veto();
         self.out.outputs.push((self.npc.me, output));
     }
 
     pub(crate) fn effect(&mut self, effect: Effect) {
-        self.ballot.veto();
+        self.dependencies.veto();
         self.out.effects.push((self.npc.me, effect));
     }
 

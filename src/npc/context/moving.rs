@@ -3,12 +3,12 @@
 use glam::Vec3;
 
 use super::Context;
-use crate::actor::Actor;
+use crate::base::actor::Actor;
+use crate::base::space::finite;
 use crate::host::{Goal, Move, Progress, Ticket};
-use crate::leash::LeashReason;
 use crate::npc::state::Order;
 use crate::npc::{Output, World};
-use crate::space::finite;
+use crate::rules::leash::LeashReason;
 
 /// The owner of a move that a service or a decorator asked for.
 const NO_TASK: u32 = u32::MAX;

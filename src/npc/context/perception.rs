@@ -3,14 +3,14 @@
 use glam::{Vec2, Vec3};
 
 use super::Context;
-use crate::actor::Actor;
-use crate::definition::Definition;
-use crate::event::EventKind;
-use crate::faction::Attitude;
-use crate::grid::Grid;
-use crate::npc::{Part, Senses, World};
-use crate::space::finite;
-use crate::threat::Standing;
+use crate::base::actor::Actor;
+use crate::base::space::finite;
+use crate::host::event::EventKind;
+use crate::npc::{ActorKind, Senses, World};
+use crate::rules::definition::Definition;
+use crate::rules::faction::Attitude;
+use crate::rules::threat::Standing;
+use crate::spatial::grid::Grid;
 
 impl World {
     #[inline]
@@ -28,16 +28,16 @@ impl World {
         radius: f32,
         mut visit: impl FnMut(u32, Vec3),
     ) {
-        let (roster, centre) = (&self.roster, self.up.flatten(at));
-        if !roster.vicinity.is_clear(centre, radius) {
-            roster.visitors.near(centre, radius, |slot| {
-                let record = &roster.records[slot as usize];
+        let (actors, centre) = (&self.actors, self.up.flatten(at));
+        if !actors.occupancy.is_clear(centre, radius) {
+            actors.non_npcs.near(centre, radius, |slot| {
+                let record = &actors.records[slot as usize];
                 if self.may_be_hostile(faction, record.faction) {
                     visit(slot, record.at);
                 }
             });
         }
-        for (_, grid) in roster.layers.iter().filter(|&&(other, _)| self.may_be_hostile(faction, other)) {
+        for (_, grid) in actors.layers.iter().filter(|&&(other, _)| self.may_be_hostile(faction, other)) {
             self.npcs_in(grid, senses, centre, radius, &mut visit);
         }
     }
@@ -45,8 +45,8 @@ impl World {
     /// A quick test that is true only if [`World::foes_near`] would find no one within the radius.
     #[inline(always)]
     pub fn is_plainly_clear(&self, faction: u32, at: Vec3, radius: f32) -> bool {
-        self.roster.vicinity.is_clear(self.up.flatten(at), radius)
-            && !self.roster.layers.iter().any(|&(other, _)| self.may_be_hostile(faction, other))
+        self.actors.occupancy.is_clear(self.up.flatten(at), radius)
+            && !self.actors.layers.iter().any(|&(other, _)| self.may_be_hostile(faction, other))
     }
 
     #[inline(never)]
@@ -59,22 +59,22 @@ impl World {
         visit: &mut impl FnMut(u32, Vec3),
     ) {
         grid.near(centre, radius, |slot| {
-            self.position_of(senses, self.roster.actor(slot)).into_iter().for_each(|at| visit(slot, at));
+            self.position_of(senses, self.actors.actor(slot)).into_iter().for_each(|at| visit(slot, at));
         });
     }
 
     /// Where a living actor is. Visitors were asked at the start of the tick.
     #[inline]
     pub fn position_of(&self, senses: &dyn Senses, actor: Actor) -> Option<Vec3> {
-        let record = self.roster.living(actor)?;
+        let record = self.actors.living(actor)?;
         match record.part {
-            Part::Npc => senses.position(actor).map(|at| finite(at).unwrap_or(record.at)),
+            ActorKind::Npc => senses.position(actor).map(|at| finite(at).unwrap_or(record.at)),
             _ => record.present.then_some(record.at),
         }
     }
 
     pub fn attitude(&self, senses: &dyn Senses, of: Actor, toward: Actor) -> Option<Attitude> {
-        let (own, other) = (self.roster.get(of)?.faction, self.roster.get(toward)?.faction);
+        let (own, other) = (self.actors.get(of)?.faction, self.actors.get(toward)?.faction);
         Some(senses.attitude(of, toward).unwrap_or_else(|| self.factions.attitude(own, other)))
     }
 }
@@ -99,17 +99,17 @@ impl<'a> Context<'a> {
     /// Whether an actor is neither dead nor gone.
     #[inline]
     pub fn is_alive(&self, actor: Actor) -> bool {
-        self.world.roster.living(actor).is_some()
+        self.world.actors.living(actor).is_some()
     }
 
     /// Whether an actor is a player.
     pub fn is_player(&self, actor: Actor) -> bool {
-        self.world.roster.get(actor).is_some_and(|record| record.part == Part::Player)
+        self.world.actors.get(actor).is_some_and(|record| record.part == ActorKind::Player)
     }
 
     /// Another NPC's definition.
     pub fn definition_of(&self, actor: Actor) -> Option<&'a Definition> {
-        let record = self.world.roster.living(actor).filter(|record| record.part == Part::Npc)?;
+        let record = self.world.actors.living(actor).filter(|record| record.part == ActorKind::Npc)?;
         Some(&self.world.profiles[record.profile as usize].definition)
     }
 
@@ -147,7 +147,7 @@ impl<'a> Context<'a> {
 
     /// The player that an actor has hurt within this many seconds, if any.
     pub fn player_hurt_by(&self, actor: Actor, within: f64) -> Option<Actor> {
-        let (player, when) = self.world.roster.living(actor)?.marks.as_ref()?.hurt_player?;
+        let (player, when) = self.world.actors.living(actor)?.marks.as_ref()?.hurt_player?;
         (self.now() <= when.after(within)).then_some(player)
     }
 
@@ -196,7 +196,7 @@ impl<'a> Context<'a> {
         mut visit: impl FnMut(&mut Self, Actor, f32),
     ) {
         if radius > 0.0 {
-            self.ballot.look(radius);
+            self.dependencies.look(radius);
             self.gather_hostiles(radius, measure);
         }
         if self.out.sightings.is_empty() {
@@ -220,12 +220,12 @@ impl<'a> Context<'a> {
             let distance = measure(at - npc.at);
             if distance <= radius && slot != npc.me.0 {
                 // The host may think better of it at any time.
-                self.ballot.veto();
-                let other = world.roster.actor(slot);
+                self.dependencies.veto();
+                let other = world.actors.actor(slot);
                 let is_hostile = !world.host_has_attitudes
                     || world.attitude(senses, npc.me, other) == Some(Attitude::Hostile);
                 if is_hostile
-                    && world.roster.records[slot as usize].standing() != Standing::Hidden
+                    && world.actors.records[slot as usize].standing() != Standing::Hidden
                     && senses.can_sense(npc.me, other)
                 {
                     self.out.sightings.push((distance, other));

@@ -1,12 +1,15 @@
 //! Threat coming in, and the target and state that follow from it.
 
 use super::Context;
-use crate::actor::Actor;
-use crate::event::{EventFilter, EventKind, NpcState};
-use crate::leash::LeashReason;
+use crate::base::actor::Actor;
+use crate::base::state::NpcState;
+use crate::base::time::Time;
+use crate::host::event::{EventFilter, EventKind};
 use crate::npc::{Effect, Interrupt, Output};
-use crate::threat::{Presence, Standing, SwitchReason, ThreatEntry, ThreatReason, ThreatRules, ThreatTable};
-use crate::time::Time;
+use crate::rules::leash::LeashReason;
+use crate::rules::threat::{
+    Presence, Standing, SwitchReason, ThreatEntry, ThreatReason, ThreatRules, ThreatTable,
+};
 
 impl<'a> Context<'a> {
     /// Whom the NPC is fighting.
@@ -43,7 +46,7 @@ impl<'a> Context<'a> {
     /// Adds threat as [`Director::add_threat`](crate::Director::add_threat) does. The target follows
     /// when the node returns.
     pub fn add_threat(&mut self, source: Actor, amount: f64, reason: ThreatReason) -> f64 {
-        let marks = self.world.roster.living(source).and_then(|record| record.marks.as_deref());
+        let marks = self.world.actors.living(source).and_then(|record| record.marks.as_deref());
         let multiplier = marks.and_then(|marks| marks.multiplier).filter(|_| reason != ThreatReason::Script);
         if !amount.is_finite() {
             return 0.0;
@@ -157,7 +160,7 @@ impl<'a> Context<'a> {
         change: impl FnOnce(&mut ThreatTable<Actor>, Time) -> R,
     ) -> Option<R> {
         let record =
-            self.world.roster.living(source).filter(|_| source != self.me() && self.takes_threat())?;
+            self.world.actors.living(source).filter(|_| source != self.me() && self.takes_threat())?;
         let (now, idle) = (self.now(), self.npc.is_calm());
         let fight = self.npc.fight(&self.profile.threat);
         let known = fight.table.contains(source);
@@ -182,7 +185,7 @@ impl<'a> Context<'a> {
         let Some(fight) = self.npc.fight.as_deref_mut() else { return };
         fight.table.forget_lapsed(world.now, |source| {
             let distance = world.position_of(senses, source)?.distance(at);
-            let standing = match world.roster.get(source)?.standing() {
+            let standing = match world.actors.get(source)?.standing() {
                 Standing::Hidden => Standing::Hidden,
                 _ if fight.unreachable.iter().any(|&(blocked, _)| blocked == source) => Standing::Unreachable,
                 standing => standing,

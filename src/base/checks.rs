@@ -1,0 +1,110 @@
+//! Collects what is wrong with a piece of content, by the path of the setting at fault.
+
+use std::ops::{Bound, RangeBounds};
+
+/// Beyond this, `f32` distances overflow or lose all meaning.
+const MAX_COORDINATE: f32 = 1e9;
+
+/// Above zero, for [`Checks::range`].
+pub(crate) const POSITIVE: (Bound<f64>, Bound<f64>) = (Bound::Excluded(0.0), Bound::Unbounded);
+
+/// What a node does to its NPC, where the loader or the director must know beforehand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// It can start a fight or leash the NPC, so the tree needs a way home.
+    Leashes,
+    /// It takes the NPC back after a fight, to its home or its route.
+    ReturnsHome,
+    /// It sets the NPC's target itself, and threat does not.
+    ChoosesTarget,
+    /// A task that never fails, so a `Selector` cannot get past it.
+    NeverFails,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub path: String,
+    pub message: String,
+    pub cure: String,
+}
+
+/// Where a node says what is wrong with its settings. The loader adds the file, line and column.
+///
+/// A setting is named by its path, such as `"wait_min"` or `"points.2"`.
+#[derive(Debug, Default)]
+pub struct Checks {
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) roles: Vec<Role>,
+    pub(crate) kept_keys: Vec<u32>,
+    prefix: String,
+}
+
+impl Checks {
+    /// Reports a mistake, and what to do about it.
+    pub fn error(&mut self, setting: &str, message: impl Into<String>, cure: impl Into<String>) {
+        let path = format!("{}{setting}", self.prefix);
+        self.findings.push(Finding { path, message: message.into(), cure: cure.into() });
+    }
+
+    /// Reports a number that lies outside `allowed`, or is not finite.
+    pub fn range(&mut self, setting: &str, value: impl Into<f64>, allowed: impl RangeBounds<f64>) {
+        let value = value.into();
+        if value.is_finite() && allowed.contains(&value) {
+            return;
+        }
+        let wanted = match (allowed.start_bound(), allowed.end_bound()) {
+            (Bound::Included(low), Bound::Included(high)) => format!("a number from {low} to {high}"),
+            (Bound::Included(low), Bound::Excluded(high)) => format!("at least {low} and less than {high}"),
+            (Bound::Excluded(low), Bound::Included(high)) => format!("more than {low} and at most {high}"),
+            (Bound::Excluded(low), Bound::Excluded(high)) => format!("a number between {low} and {high}"),
+            (Bound::Included(low), Bound::Unbounded) => format!("{low} or more"),
+            (Bound::Excluded(low), Bound::Unbounded) => format!("more than {low}"),
+            (Bound::Unbounded, Bound::Included(high)) => format!("{high} or less"),
+            (Bound::Unbounded, Bound::Excluded(high)) => format!("less than {high}"),
+            (Bound::Unbounded, Bound::Unbounded) => "a finite number".into(),
+        };
+        self.error(setting, format!("`{setting}` is out of range"), format!("write {wanted}"));
+    }
+
+    /// Says what the node does to its NPC.
+    pub fn declare(&mut self, role: Role) {
+        self.roles.push(role);
+    }
+
+    pub(crate) fn range_if_set(
+        &mut self,
+        setting: &str,
+        value: Option<impl Into<f64>>,
+        allowed: impl RangeBounds<f64>,
+    ) {
+        if let Some(value) = value {
+            self.range(setting, value, allowed);
+        }
+    }
+
+    pub(crate) fn point(&mut self, setting: &str, point: &[f32]) {
+        if !point.iter().all(|part| part.abs() <= MAX_COORDINATE) {
+            let cure = format!("keep each coordinate within {MAX_COORDINATE:e} of zero");
+            self.error(setting, "this position is out of range", cure);
+        }
+    }
+
+    pub(crate) fn points(&mut self, setting: &str, points: &[[f32; 3]]) {
+        self.each(setting, points, |point, checks| checks.point("", point));
+    }
+
+    /// Runs checks whose paths begin at `setting`.
+    pub(crate) fn within(&mut self, setting: impl std::fmt::Display, check: impl FnOnce(&mut Checks)) {
+        let outer = self.prefix.len();
+        self.prefix += &format!("{setting}.");
+        check(self);
+        self.prefix.truncate(outer);
+    }
+
+    pub(crate) fn each<T>(&mut self, setting: &str, list: &[T], mut check: impl FnMut(&T, &mut Checks)) {
+        for (index, item) in list.iter().enumerate() {
+            self.within(format_args!("{setting}.{index}"), |checks| check(item, checks));
+        }
+    }
+}

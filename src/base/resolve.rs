@@ -1,0 +1,135 @@
+//! Names in a node's settings that the loader checks, and turns into indices, as it reads them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// The type of a blackboard key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub enum ValueKind {
+    /// True or false.
+    Bool,
+    /// A whole number.
+    Int,
+    /// A finite number.
+    Float,
+    /// A string.
+    Text,
+    /// A position.
+    Vector,
+    /// An actor, or no one.
+    Actor,
+}
+
+/// What a name refers to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum NameKind {
+    /// A key of this kind, or of any.
+    Key(Option<ValueKind>),
+    Ability,
+    Definition,
+}
+
+/// Serde passes on only a type's name, so each referent asks the loader under a name of its own.
+const MARKERS: [(NameKind, &str); 9] = [
+    (NameKind::Key(None), "$aggro::Key"),
+    (NameKind::Key(Some(ValueKind::Bool)), "$aggro::Key<Bool>"),
+    (NameKind::Key(Some(ValueKind::Int)), "$aggro::Key<Int>"),
+    (NameKind::Key(Some(ValueKind::Float)), "$aggro::Key<Float>"),
+    (NameKind::Key(Some(ValueKind::Text)), "$aggro::Key<Text>"),
+    (NameKind::Key(Some(ValueKind::Vector)), "$aggro::Key<Vector>"),
+    (NameKind::Key(Some(ValueKind::Actor)), "$aggro::Key<Actor>"),
+    (NameKind::Ability, "$aggro::Ability"),
+    (NameKind::Definition, "$aggro::Definition"),
+];
+
+impl NameKind {
+    pub fn marked_by(marker: &str) -> Option<NameKind> {
+        MARKERS.iter().find(|(_, each)| *each == marker).map(|&(name_kind, _)| name_kind)
+    }
+
+    pub fn is_always_a_name(self) -> bool {
+        matches!(self, NameKind::Key(_) | NameKind::Ability | NameKind::Definition)
+    }
+
+    /// Reads a name, with the number that the loader gives it.
+    pub fn read<'de, D: Deserializer<'de>>(self, deserializer: D) -> Result<(String, u64), D::Error> {
+        let marker = MARKERS.iter().find(|(each, _)| *each == self).map_or("", |&(_, marker)| marker);
+        deserializer.deserialize_newtype_struct(marker, Resolved)
+    }
+}
+
+struct Resolved;
+
+impl<'de> Visitor<'de> for Resolved {
+    type Value = (String, u64);
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a name in a node's settings, read by aggro's loader")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        map.next_entry()?.ok_or_else(|| de::Error::invalid_length(0, &self))
+    }
+}
+
+/// An ability, named in content by its dotted tag. Use it as a field of a node's settings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ability {
+    pub(crate) tag: Arc<str>,
+    pub(crate) index: u32,
+}
+
+impl Ability {
+    /// Its tag, such as `"melee.bite"`.
+    pub fn tag(&self) -> &str {
+        &self.tag
+    }
+
+    /// Its place in [`Content::abilities`](crate::Content::abilities), for a host that would rather
+    /// not look up strings. A reload may change it.
+    pub fn index(&self) -> usize {
+        self.index as usize
+    }
+}
+
+impl Serialize for Ability {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.tag)
+    }
+}
+
+impl<'de> Deserialize<'de> for Ability {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        NameKind::Ability
+            .read(deserializer)
+            .map(|(tag, index)| Ability { tag: tag.into(), index: index as u32 })
+    }
+}
+
+/// The name of a definition, checked at load. Use it as a field of a node's settings.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub struct DefinitionName {
+    name: String,
+    #[serde(skip)]
+    pub(crate) index: u32,
+}
+
+impl DefinitionName {
+    /// The name.
+    pub fn as_str(&self) -> &str {
+        &self.name
+    }
+}
+
+impl<'de> Deserialize<'de> for DefinitionName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        NameKind::Definition
+            .read(deserializer)
+            .map(|(name, index)| DefinitionName { name, index: index as u32 })
+    }
+}

@@ -1,0 +1,163 @@
+//! Finds cycles, and trees that are too big, by counting and before anything is expanded.
+
+use std::collections::BTreeMap;
+
+use petgraph::algo::{astar, kosaraju_scc};
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::diagnostic::Report;
+use super::language::{Keyword, MAX_LEVELS, MAX_NODES, Word, listed, operands};
+use super::library::{Item, Library};
+use crate::rules::spawn::Named;
+use crate::syntax::Syntax;
+use crate::syntax::source::Place;
+
+/// Bounds the work of a load, since every tree gets its own copy of each subtree.
+const MAX_NODES_IN_ALL: u64 = 2_000_000;
+
+/// Counts what subtrees or `extends` copy, so that a small file cannot ask for all the memory there is.
+#[derive(Default)]
+pub(super) struct Copied(u64);
+
+impl Copied {
+    const MOST_BYTES: u64 = 128 << 20;
+
+    pub fn is_spent(&self) -> bool {
+        self.0 > Self::MOST_BYTES
+    }
+
+    /// Returns false from the copy that passes the limit on, and reports that one.
+    pub fn allows(&mut self, bytes: u64, by: &Item, report: &mut Report) -> bool {
+        let was_spent = self.is_spent();
+        self.0 = self.0.saturating_add(bytes);
+        if self.is_spent() && !was_spent {
+            let message = "subtrees or `extends` copy too much in all: the limit is 128 MiB of text";
+            report.error(
+                Some(by.place_of("name")),
+                message,
+                "make what is copied smaller, or use it less often",
+            );
+        }
+        !self.is_spent()
+    }
+}
+
+/// The names that are in no cycle, each after those it uses. Each cycle is reported in full.
+pub(super) fn dependency_order<'a>(
+    items: &'a BTreeMap<String, Item>,
+    uses: impl Fn(&'a str) -> Vec<(&'a str, Place)>,
+    relation: &str,
+    report: &mut Report,
+) -> Vec<&'a str> {
+    let mut graph = DiGraph::<&str, Place>::new();
+    let nodes: BTreeMap<&str, NodeIndex> = items.keys().map(|name| (&**name, graph.add_node(name))).collect();
+    for (&name, &node) in &nodes {
+        for (used, place) in uses(name) {
+            nodes.get(used).map(|&used| graph.add_edge(node, used, place));
+        }
+    }
+    let mut order = Vec::new();
+    for mut group in kosaraju_scc(&graph) {
+        group.sort_unstable();
+        let first = group[0];
+        let Some(next) = graph.neighbors(first).find(|next| group.binary_search(next).is_ok()) else {
+            order.push(graph[first]);
+            continue;
+        };
+        let (_, way_back) = astar(&graph, next, |node| node == first, |_| 1, |_| 0).unwrap_or_default();
+        let names: Vec<_> = std::iter::once(first).chain(way_back).map(|node| graph[node]).collect();
+        let place = graph.find_edge(first, next).map(|edge| graph[edge].clone());
+        report.error(place, format!("a cycle of {relation}: {}", names.join(" -> ")), "break the cycle");
+    }
+    order
+}
+
+#[derive(Default)]
+struct Size<'a> {
+    nodes: u64,
+    levels: u32,
+    /// The text that its subtrees bring in.
+    copied: u64,
+    /// Each `Subtree`'s `tree` field, and the level that it stands at.
+    subtrees: Vec<(&'a Syntax, u32)>,
+}
+
+impl<'a> Size<'a> {
+    fn of(tree: &'a Item) -> Size<'a> {
+        let mut size = Size::default();
+        tree.syntax.field("root").into_iter().for_each(|root| size.add(root, 1));
+        size
+    }
+
+    fn add(&mut self, node: &'a Syntax, level: u32) {
+        self.nodes += 1;
+        self.levels = self.levels.max(level);
+        match Keyword::named(node.name()).map(|keyword| keyword.word) {
+            None => return,
+            Some(Word::Not | Word::Any) => {
+                return operands(node).for_each(|operand| self.add(operand, level));
+            }
+            Some(Word::Subtree) => self.subtrees.extend(node.field("tree").map(|tree| (tree, level))),
+            Some(_) => {}
+        }
+        for (field, below) in [("when", 0), ("services", 0), ("children", 1), ("child", 1)] {
+            listed(node, field).iter().for_each(|inner| self.add(inner, level + below));
+        }
+    }
+
+    fn fits(&self) -> bool {
+        self.nodes <= MAX_NODES && self.levels <= MAX_LEVELS
+    }
+}
+
+/// Whether a tree is small enough to check without its subtrees.
+pub(super) fn fits_alone(tree: &Item) -> bool {
+    Size::of(tree).fits()
+}
+
+/// Returns whether it is safe to expand every subtree.
+pub(super) fn check_trees(library: &Library, report: &mut Report) -> bool {
+    let trees = library.named(Named::Tree);
+    let mut sizes: BTreeMap<&str, Size> =
+        trees.iter().map(|(name, tree)| (&**name, Size::of(tree))).collect();
+    let uses = |name: &str| {
+        let subtrees = sizes[name].subtrees.iter();
+        subtrees.filter_map(|(used, _)| Some((used.text()?, trees[name].place(used.span)))).collect()
+    };
+    let order = dependency_order(trees, uses, "subtrees", report);
+    let (mut safe, mut total) = (order.len() == trees.len(), 0u64);
+    for name in order {
+        let Some(mut size) = sizes.remove(name) else { continue };
+        let mut blamed_elsewhere = false;
+        for (used, level) in std::mem::take(&mut size.subtrees) {
+            let Some((&used, inner)) = used.text().and_then(|used| sizes.get_key_value(used)) else {
+                continue;
+            };
+            size.copied = size.copied.saturating_add(inner.copied).saturating_add(trees[used].bytes());
+            blamed_elsewhere |= !inner.fits();
+            size.nodes = size.nodes.saturating_add(inner.nodes);
+            size.levels = size.levels.max(level.saturating_add(inner.levels));
+        }
+        let place = Some(trees[name].place_of("name"));
+        if blamed_elsewhere {
+        } else if size.levels > MAX_LEVELS {
+            let message =
+                format!("tree `{name}` is too deep: {} levels, and the limit is 64 levels", size.levels);
+            report.error(place, message, "flatten it; the levels of its subtrees count too");
+        } else if size.nodes > MAX_NODES {
+            let message =
+                format!("tree `{name}` is too large: {} nodes, and the limit is 65,535 nodes", size.nodes);
+            report.error(place, message, "split it; each use of a subtree counts in full");
+        }
+        (safe, total) = (safe && size.fits(), total.saturating_add(size.nodes));
+        sizes.insert(name, size);
+    }
+    if safe && total > MAX_NODES_IN_ALL {
+        let message =
+            format!("the trees are too large together: {total} nodes, and the limit is 2,000,000 nodes");
+        report.error(None, message, "use large subtrees in fewer trees");
+    }
+    let mut copied = Copied::default();
+    safe && total <= MAX_NODES_IN_ALL
+        && sizes.iter().all(|(&name, size)| copied.allows(size.copied, &trees[name], report))
+}

@@ -1,0 +1,86 @@
+//! Patrols and routes.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::Context;
+use crate::base::space::Up;
+use crate::host::event::EventKind;
+use crate::npc::{Npc, Profile};
+use crate::rules::definition::PatrolMode;
+use crate::rules::lane::Lane;
+
+impl Npc {
+    #[inline]
+    pub fn patrol_points<'a>(&'a self, profile: &'a Profile) -> &'a [[f32; 3]] {
+        let own = self.post.as_ref().and_then(|post| post.patrol_points.as_ref());
+        own.or(profile.definition.0.patrol_points.as_ref()).map_or(&[], Arc::as_ref)
+    }
+
+    #[inline]
+    pub fn relative_to_spawn(&self, offset: [f32; 3], up: Up) -> [f32; 3] {
+        (self.anchor + up.turn(offset.into(), self.facing)).into()
+    }
+}
+
+impl Context<'_> {
+    /// The patrol mode that the host set for this NPC, or else its definition's.
+    #[inline]
+    pub fn patrol_mode(&self) -> PatrolMode {
+        self.npc.patrol.unwrap_or(self.profile.patrol)
+    }
+
+    /// Its spawner's waypoints, or else its definition's. They are relative to its spawn.
+    #[inline]
+    pub fn patrol_points(&self) -> &[[f32; 3]] {
+        self.npc.patrol_points(self.profile)
+    }
+
+    /// Its spawner's wander radius, or else its definition's roam radius.
+    pub fn roam_radius(&self) -> f32 {
+        self.npc.post.as_ref().and_then(|post| post.roam_radius).unwrap_or(self.profile.roam_radius)
+    }
+
+    /// The place at an offset from its spawn, turned with the spawn's facing.
+    #[inline]
+    pub fn relative_to_spawn(&self, offset: [f32; 3]) -> [f32; 3] {
+        self.npc.relative_to_spawn(offset, self.world.up)
+    }
+
+    /// Makes its state `Patrol` and not `Idle`, for this think.
+    #[inline]
+    pub fn mark_patrolling(&mut self) {
+        self.patrolled = true;
+    }
+
+    /// Says whether its home is wherever its next fight begins, as for one who walks waypoints.
+    #[inline]
+    pub fn set_roving(&mut self, roves: bool) {
+        self.npc.roves = roves;
+    }
+
+    /// A point of its route, if it has a route that long.
+    pub fn route_point(&self, index: usize) -> Option<[f32; 3]> {
+        self.npc.route()?.get(index).copied().map(Into::into)
+    }
+
+    /// The point of its route to head for, having left the lane at `left_at` on the way to point `next`.
+    pub fn rejoin_route(&self, next: usize, left_at: [f32; 3]) -> usize {
+        self.lane().map_or(next, |lane| lane.rejoin(next, left_at.into(), self.npc.at))
+    }
+
+    /// How far a place is from its lane, ignoring height, if it has a route.
+    pub fn distance_from_lane(&self, at: [f32; 3]) -> Option<f32> {
+        self.lane().map(|lane| lane.distance_to(Vec3::from(at)))
+    }
+
+    /// Tells the host that it has reached the end of its route.
+    pub fn report_route_end(&mut self) {
+        self.event(EventKind::RouteEnd);
+    }
+
+    fn lane(&self) -> Option<Lane<'_>> {
+        Some(Lane { start: self.npc.anchor, points: self.npc.route()?, up: self.world.up })
+    }
+}

@@ -1,0 +1,312 @@
+//! Forgetting, and the choice of target.
+
+use serde::{Deserialize, Serialize};
+
+use super::entry::Entry;
+use super::{TauntPolicy, ThreatTable};
+use crate::base::time::Time;
+
+/// Keeps 115 from counting as above 100 times 1.15, which in binary is a hair less.
+const ROUNDING: f64 = 1e-12;
+
+/// Whether a source can be chosen. A better standing beats any amount of threat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Standing {
+    /// Never chosen, though its threat is kept.
+    Hidden,
+    /// There is no path to it. Chosen last.
+    Unreachable,
+    /// Immune or feared. Chosen only if no one in normal standing can be.
+    Suppressed,
+    /// Chosen by its threat.
+    #[default]
+    Normal,
+}
+
+impl Standing {
+    pub(crate) fn rank(self) -> u8 {
+        self as u8
+    }
+}
+
+/// What [`ThreatTable::update`] needs to know of a source that is alive.
+#[derive(Clone, Copy, Debug)]
+pub struct Presence {
+    distance: f32,
+    standing: Standing,
+    kept: bool,
+}
+
+impl Presence {
+    /// A source in normal standing, this far from the NPC.
+    pub fn at(distance: f32) -> Presence {
+        Presence { distance, standing: Standing::Normal, kept: false }
+    }
+
+    /// The same source in another standing.
+    #[must_use]
+    pub fn standing(self, standing: Standing) -> Presence {
+        Presence { standing, ..self }
+    }
+
+    /// Keeps the source from being forgotten, as when a packmate is still fighting it.
+    #[must_use]
+    pub fn kept(self, kept: bool) -> Presence {
+        Presence { kept, ..self }
+    }
+}
+
+/// Why a target changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum SwitchReason {
+    /// There was no target.
+    Acquired,
+    /// A challenger passed the old target.
+    Overtaken,
+    /// The new target taunted.
+    Taunt,
+    /// The NPC was fixated on the new target.
+    Fixate,
+    /// A taunt or fixation ran out.
+    TauntEnded,
+    /// The old target died, left or was forgotten.
+    Lost,
+    /// The old target is hidden, suppressed or out of reach.
+    Unavailable,
+    /// The NPC leashed, reset or died.
+    Disengaged,
+    /// The NPC's sight picked it.
+    Sight,
+}
+
+/// A change of target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TargetChange<Id> {
+    /// The target before.
+    pub old: Option<Id>,
+    /// The target now.
+    pub new: Option<Id>,
+    /// Why.
+    pub reason: SwitchReason,
+}
+
+/// Why a source is the target or is not, for explanations.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Verdict {
+    Fixated {
+        until: Time,
+    },
+    Taunting {
+        until: Time,
+    },
+    Target,
+    /// Someone else has taunted or is fixated on.
+    Overruled,
+    WorseStanding,
+    HasNotFought,
+    NeedsMoreThan(f64),
+    WaitsUntil(Time),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Choice<Id> {
+    pub target: Option<Id>,
+    chosen_at: Time,
+    /// Set while the target is held by a taunt or fixation: whether its end skips the margin too.
+    forced: Option<bool>,
+    held_back: Option<Id>,
+    pub switches: u64,
+    pub suppressed: u64,
+}
+
+impl<Id> Default for Choice<Id> {
+    fn default() -> Self {
+        Choice {
+            target: None,
+            chosen_at: Time::ZERO,
+            forced: None,
+            held_back: None,
+            switches: 0,
+            suppressed: 0,
+        }
+    }
+}
+
+/// Whether a challenger takes the target: by a taunt, or by being strictly above `current` times
+/// `margin` once `min_gap` seconds have passed since the last switch.
+///
+/// ```
+/// use aggro::should_switch_target;
+///
+/// assert!(!should_switch_target(1100.0, 1000.0, 1.1, false, 9.0, 0.5));
+/// assert!(should_switch_target(1101.0, 1000.0, 1.1, false, 9.0, 0.5));
+/// ```
+pub fn should_switch_target(
+    challenger: f64,
+    current: f64,
+    margin: f64,
+    challenger_taunts: bool,
+    since_switch: f64,
+    min_gap: f64,
+) -> bool {
+    challenger_taunts || (since_switch >= min_gap && is_above(challenger, current * margin))
+}
+
+fn is_above(value: f64, bar: f64) -> bool {
+    value > bar * (1.0 + ROUNDING)
+}
+
+impl<Id: Copy + Eq> ThreatTable<Id> {
+    /// Forgets whom the rules forget, and chooses the target afresh.
+    ///
+    /// `look` is asked about each source, and answers `None` for one that is dead or gone.
+    pub fn update(
+        &mut self,
+        now: Time,
+        look: impl FnMut(Id) -> Option<Presence>,
+    ) -> Option<TargetChange<Id>> {
+        self.forget_lapsed(now, look);
+        self.choose(now)
+    }
+
+    pub(crate) fn forget_lapsed(&mut self, now: Time, mut look: impl FnMut(Id) -> Option<Presence>) {
+        let mut index = 0;
+        while let Some(entry) = self.entries.get(index) {
+            let source = entry.source;
+            let stays = look(source).filter(|seen| {
+                seen.kept || !entry.has_lapsed(&self.rules, seen.distance, now) || self.is_forced(source, now)
+            });
+            if let Some(seen) = stays {
+                let entry = &mut self.entries[index];
+                entry.standing = seen.standing;
+                entry.distance = if seen.distance.is_nan() { entry.distance } else { seen.distance };
+                index += 1;
+            } else {
+                self.forget(source);
+            }
+        }
+    }
+
+    /// The target, if it is the only source and choosing again would change nothing.
+    #[inline]
+    pub(crate) fn uncontested(&self) -> Option<Id> {
+        let ([only], Choice { target, forced: None, held_back: None, .. }) =
+            (&self.entries[..], &self.choice)
+        else {
+            return None;
+        };
+        let is_free = self.taunts.is_empty() && self.fixation.is_none();
+        target.filter(|&target| target == only.source && only.standing != Standing::Hidden && is_free)
+    }
+
+    pub(crate) fn choose(&mut self, now: Time) -> Option<TargetChange<Id>> {
+        let old = self.choice.target;
+        if self.uncontested().is_some() {
+            return None;
+        }
+        let best = self.best_standing();
+        let forced = self.forced(best, now);
+        let (new, reason) = forced.map_or_else(|| self.by_threat(best, now), |(id, why, _)| (Some(id), why));
+        let adds_nothing = |why| why == SwitchReason::Fixate || self.rules.taunt == TauntPolicy::ForceOnly;
+        self.choice.forced = forced.map(|(_, why, _)| adds_nothing(why));
+        if new == old {
+            return None;
+        }
+        self.choice.switches = self.choice.switches.saturating_add((old.is_some() && new.is_some()).into());
+        (self.choice.target, self.choice.chosen_at, self.choice.held_back) = (new, now, None);
+        Some(TargetChange { old, new, reason })
+    }
+
+    pub(crate) fn verdict(&self, source: Id, now: Time) -> Option<Verdict> {
+        let (entry, best) = (self.entry(source)?, self.best_standing());
+        let current = self.entry(self.choice.target.unwrap_or(source))?;
+        let bar = current.value(self.rules.fade(), now) * self.rules.margin_at(entry.distance);
+        Some(match self.forced(best, now) {
+            _ if Some(entry.standing.rank()) != best => Verdict::WorseStanding,
+            Some((id, SwitchReason::Fixate, until)) if id == source => Verdict::Fixated { until },
+            Some((id, _, until)) if id == source => Verdict::Taunting { until },
+            Some(_) => Verdict::Overruled,
+            None if source == current.source => Verdict::Target,
+            None if current.has_fought && !entry.has_fought => Verdict::HasNotFought,
+            None if entry.has_fought != current.has_fought
+                || is_above(entry.value(self.rules.fade(), now), bar) =>
+            {
+                Verdict::WaitsUntil(self.choice.chosen_at.after(self.rules.min_switch_gap).max(now))
+            }
+            None => Verdict::NeedsMoreThan(bar),
+        })
+    }
+
+    /// The threat that a challenger in melee range must exceed.
+    pub(crate) fn switch_threshold(&self, now: Time) -> Option<f64> {
+        self.target().map(|target| self.value_of(target, now) * self.rules.switch_margin)
+    }
+
+    fn best_standing(&self) -> Option<u8> {
+        self.entries
+            .iter()
+            .map(|entry| entry.standing.rank())
+            .max()
+            .filter(|&rank| rank > Standing::Hidden.rank())
+    }
+
+    fn forced(&self, best: Option<u8>, now: Time) -> Option<(Id, SwitchReason, Time)> {
+        let fixation = self.fixation.iter().map(|&(id, until)| (id, SwitchReason::Fixate, until));
+        let taunts = self.taunts.iter().rev().map(|&(id, until)| (id, SwitchReason::Taunt, until));
+        let eligible = |id| self.entry(id).is_some_and(|entry| Some(entry.standing.rank()) == best);
+        fixation.chain(taunts).find(|&(id, _, until)| until > now && eligible(id))
+    }
+
+    fn by_threat(&mut self, best: Option<u8>, now: Time) -> (Option<Id>, SwitchReason) {
+        let eligible = |entry: &&Entry<Id>| Some(entry.standing.rank()) == best;
+        let current = match self.choice.target.map(|target| self.entry(target)) {
+            Some(Some(current)) if eligible(&current) => current,
+            missing => {
+                let reason = match missing {
+                    None => SwitchReason::Acquired,
+                    Some(None) => SwitchReason::Lost,
+                    Some(Some(_)) => SwitchReason::Unavailable,
+                };
+                return (self.strongest(self.entries.iter().filter(eligible), now).map(|e| e.source), reason);
+            }
+        };
+        let others = self.entries.iter().filter(|entry| eligible(entry) && entry.source != current.source);
+        let leader = self.strongest(others.clone(), now);
+        let rank = |entry: &Entry<Id>| (entry.has_fought, entry.value(self.rules.fade(), now));
+        let Some(leader) = leader.filter(|&leader| rank(leader) > rank(current)) else {
+            let stays = current.source;
+            self.choice.held_back = None;
+            return (Some(stays), SwitchReason::Overtaken);
+        };
+        let released = self.choice.forced;
+        let gap_passed = released.is_some() || now >= self.choice.chosen_at.after(self.rules.min_switch_gap);
+        let (fought, value) = rank(current);
+        let clears = |entry: &&Entry<Id>| {
+            let margin = if released == Some(true) { 1.0 } else { self.rules.margin_at(entry.distance) };
+            if entry.has_fought == fought {
+                is_above(rank(entry).1, value * margin)
+            } else {
+                entry.has_fought
+            }
+        };
+        match self.strongest(others.filter(|entry| gap_passed && clears(entry)), now) {
+            Some(winner) if released.is_some() => (Some(winner.source), SwitchReason::TauntEnded),
+            Some(winner) => (Some(winner.source), SwitchReason::Overtaken),
+            None => {
+                let (stays, leader) = (current.source, leader.source);
+                if self.choice.held_back.replace(leader) != Some(leader) {
+                    self.choice.suppressed = self.choice.suppressed.saturating_add(1);
+                }
+                (Some(stays), SwitchReason::Overtaken)
+            }
+        }
+    }
+
+    fn strongest<'a>(&self, among: impl Iterator<Item = &'a Entry<Id>>, now: Time) -> Option<&'a Entry<Id>> {
+        let ranked = among.map(|entry| (entry, (entry.has_fought, entry.value(self.rules.fade(), now))));
+        ranked.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(entry, _)| entry)
+    }
+}

@@ -1,0 +1,102 @@
+//! One source on a table. Its value is stored with a time and decayed when read, never step by step.
+
+use serde::{Deserialize, Serialize};
+
+use super::decay::Fade;
+use super::{SharedRules, Standing};
+use crate::base::time::Time;
+
+/// Far above any game's numbers, and far enough below infinity that sums and margins stay finite.
+pub(super) const MAX_THREAT: f64 = 1e30;
+
+/// Where exponential decay, which never reaches zero, counts as having done so.
+const NEGLIGIBLE: f64 = 0.01;
+
+/// One row of a [`ThreatTable`](crate::ThreatTable), as read at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ThreatEntry<Id> {
+    /// Who caused the threat.
+    pub source: Id,
+    /// How much there is.
+    pub value: f64,
+    /// When threat last arrived from the source.
+    pub last_threat: Time,
+    /// False while it has caused nothing but proximity threat.
+    pub has_fought: bool,
+    /// Whether it could be chosen, as of the last update.
+    pub standing: Standing,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Entry<Id> {
+    pub source: Id,
+    stored: f64,
+    stored_at: Time,
+    pub last_threat: Time,
+    /// The last threat that was not proximity, or else the entry's making.
+    pub quiet_since: Time,
+    pub has_fought: bool,
+    /// The source has done nothing to this NPC: a friend passed it on.
+    pub second_hand: bool,
+    pub standing: Standing,
+    pub distance: f32,
+}
+
+impl<Id: Copy> Entry<Id> {
+    pub fn new(source: Id, now: Time) -> Self {
+        Entry {
+            source,
+            stored: 0.0,
+            stored_at: now,
+            last_threat: now,
+            quiet_since: now,
+            has_fought: false,
+            second_hand: true,
+            standing: Standing::Normal,
+            distance: 0.0,
+        }
+    }
+
+    #[inline]
+    pub fn value(&self, fade: Fade, now: Time) -> f64 {
+        bounded(fade.apply(self.stored, self.stored_at, self.quiet_since, now))
+    }
+
+    /// Stores a new value, and returns how much that added.
+    pub fn change(&mut self, fade: Fade, now: Time, to: impl FnOnce(f64) -> f64) -> f64 {
+        let before = self.value(fade, now);
+        self.stored = bounded(to(before));
+        self.stored_at = self.stored_at.max(now);
+        self.stored - before
+    }
+
+    /// Notes that the source has just caused threat. Call it after [`Entry::change`].
+    pub fn touch(&mut self, fought: bool, now: Time) {
+        self.last_threat = self.last_threat.max(now);
+        self.second_hand = false;
+        if fought {
+            self.has_fought = true;
+            self.quiet_since = self.last_threat;
+        }
+    }
+
+    /// Whether the rules would forget it by now.
+    #[inline]
+    pub fn has_lapsed(&self, rules: &SharedRules, distance: f32, now: Time) -> bool {
+        let floor = if let Fade::Exponential { .. } = rules.fade() { NEGLIGIBLE } else { 0.0 };
+        (rules.forget_after > 0.0 && now >= self.last_threat.after(rules.forget_after))
+            || (rules.forget_beyond > 0.0 && distance > rules.forget_beyond)
+            || (rules.drop_at_zero && self.stored > floor && self.value(rules.fade(), now) <= floor)
+    }
+
+    pub fn read(&self, fade: Fade, now: Time) -> ThreatEntry<Id> {
+        let Entry { source, last_threat, has_fought, standing, .. } = *self;
+        ThreatEntry { source, value: self.value(fade, now), last_threat, has_fought, standing }
+    }
+}
+
+#[inline]
+fn bounded(value: f64) -> f64 {
+    if value > 0.0 { value.min(MAX_THREAT) } else { 0.0 }
+}

@@ -1,0 +1,5 @@
+//! Finding what is near: the grid, the occupancy bitmap in front of it, and level of detail.
+
+pub mod grid;
+pub mod lod;
+pub mod occupancy;

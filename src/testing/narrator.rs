@@ -1,0 +1,204 @@
+//! The log as text for a person.
+//!
+//! What an NPC does in one go is a beat. A beat that it has already shown since its last change of
+//! state is counted and not told again. No line is ever taken back, so a run can be told in parts.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use serde::{Deserialize, Serialize};
+
+use super::log::{Entry, Probe, What};
+use crate::base::format::{Rounded, place};
+use crate::{AbilityPhase, EventKind, SwitchReason, TaskPhase};
+
+/// A line's kind and its text.
+type Line = (&'static str, String);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Habits {
+    seen: BTreeSet<String>,
+    /// What the folded beats started, and how often, in order of first coming.
+    folded: Vec<(String, u64)>,
+    since: f64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Narrator {
+    width: usize,
+    habits: BTreeMap<String, Habits>,
+    last_time: f64,
+}
+
+impl Narrator {
+    pub fn new(longest_name: usize) -> Narrator {
+        Narrator { width: longest_name.clamp(8, 24), habits: BTreeMap::new(), last_time: 0.0 }
+    }
+
+    pub fn tell(&mut self, entries: &[Entry], is_over: bool) -> String {
+        let mut text = String::new();
+        let told: Vec<&Entry> =
+            entries.iter().filter(|entry| is_routine(entry) || line(entry).is_some()).collect();
+        for beat in told.chunk_by(|a, b| is_routine(a) && is_routine(b) && a.t == b.t && a.who() == b.who()) {
+            let (first, who) = (beat[0], beat[0].who().unwrap_or_default());
+            self.last_time = first.t;
+            let lines = lines(beat);
+            if is_routine(first) && self.folds(who, beat, &lines) {
+                continue;
+            }
+            if !matches!(first.what, What::Probe(_) | What::Step { .. }) {
+                self.unfold(who, &mut text);
+            }
+            if matches!(first.event(), Some(EventKind::State { .. } | EventKind::Despawn)) {
+                self.habits.remove(who);
+            }
+            lines.iter().for_each(|line| self.write(who, line, &mut text));
+        }
+        if is_over {
+            Vec::from_iter(self.habits.keys().cloned()).iter().for_each(|who| self.unfold(who, &mut text));
+        }
+        text
+    }
+
+    /// Counts a beat that has been told before, and returns whether it had.
+    fn folds(&mut self, who: &str, beat: &[&Entry], lines: &[Line]) -> bool {
+        let habits = self.habits.entry(who.into()).or_default();
+        if habits.seen.insert(lines.iter().map(|(kind, text)| format!("{kind} {text}\n")).collect()) {
+            return false;
+        }
+        if habits.folded.is_empty() {
+            habits.since = self.last_time;
+        }
+        for name in beat.iter().filter_map(|entry| started(entry)) {
+            match habits.folded.iter_mut().find(|(each, _)| each == name) {
+                Some((_, count)) => *count += 1,
+                None => habits.folded.push((name.into(), 1)),
+            }
+        }
+        true
+    }
+
+    fn unfold(&mut self, who: &str, text: &mut String) {
+        let Some(habits) = self.habits.get_mut(who).filter(|habits| !habits.folded.is_empty()) else {
+            return;
+        };
+        let counts: Vec<_> =
+            habits.folded.drain(..).map(|(name, count)| format!("{name} x{count}")).collect();
+        let line = ("again", format!("since {:.2}: {}", habits.since, counts.join(", ")));
+        self.write(who, &line, text);
+    }
+
+    fn write(&self, who: &str, (kind, detail): &Line, text: &mut String) {
+        let line = format!(
+            "{:>7.2}  {who:<width$}  {kind:<7}  {detail}",
+            self.last_time,
+            width = self.width.min(24)
+        );
+        // A name must not be able to forge a line, or drive a terminal.
+        let safe: String =
+            line.trim_end().chars().map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+        _ = writeln!(text, "{safe}");
+    }
+}
+
+fn is_routine(entry: &Entry) -> bool {
+    use EventKind as E;
+    matches!(entry.what, What::Command { .. })
+        || matches!(
+            entry.event(),
+            Some(E::Task { .. } | E::Branch { .. } | E::Ability { .. } | E::Emit { .. })
+        )
+}
+
+fn started(entry: &Entry) -> Option<&str> {
+    match &entry.what {
+        What::Command { name } => Some(name),
+        What::Director(
+            EventKind::Task { node: name, phase: TaskPhase::Start, .. }
+            | EventKind::Ability { ability: name, phase: AbilityPhase::Start }
+            | EventKind::Emit { name },
+        ) => Some(name),
+        _ => None,
+    }
+}
+
+/// A task that starts and ends with nothing between is one line.
+fn lines(beat: &[&Entry]) -> Vec<Line> {
+    let ends_at_once =
+        |index: usize| match (beat[index].event(), beat.get(index + 1).and_then(|next| next.event())) {
+            (
+                Some(EventKind::Task { node, phase: TaskPhase::Start, .. }),
+                Some(EventKind::Task { node: next, phase, .. }),
+            ) => node == next && *phase != TaskPhase::Start,
+            _ => false,
+        };
+    let told = (0..beat.len()).filter(|&index| !ends_at_once(index)).filter_map(|index| {
+        let (kind, text) = line(beat[index])?;
+        Some((kind, if index > 0 && ends_at_once(index - 1) { text + " at once" } else { text }))
+    });
+    told.collect()
+}
+
+fn line(entry: &Entry) -> Option<Line> {
+    use EventKind as E;
+    let event = match &entry.what {
+        What::Probe(probe) => return Some(("probe", probe_text(probe))),
+        What::Step { text } => return Some(("script", text.clone())),
+        What::Command { name } => return Some(("command", (*name).into())),
+        What::Director(event) => event,
+    };
+    Some(match event {
+        E::State { state } => ("state", format!("{state:?}")),
+        E::Target { target, reason, .. } => {
+            ("target", format!("{}{}", target.as_deref().unwrap_or("no one"), because(*reason)))
+        }
+        E::Branch { name } => ("branch", name.to_string()),
+        E::Task { node, phase: TaskPhase::Start, .. } => ("task", format!("{node} started")),
+        E::Task { node, phase: TaskPhase::Success, .. } => ("task", format!("{node} succeeded")),
+        E::Task { node, phase: TaskPhase::Failure, .. } => ("task", format!("{node} failed")),
+        E::Task { node, cause, .. } => ("task", format!("{node} aborted: {}", cause.as_ref()?)),
+        E::Ability { ability, phase: AbilityPhase::Start } => ("ability", format!("{ability} started")),
+        E::Ability { ability, phase: AbilityPhase::End } => ("ability", format!("{ability} ended")),
+        E::Ability { ability, phase: AbilityPhase::Cancel } => ("ability", format!("{ability} cancelled")),
+        E::Emit { name } => ("emit", name.to_string()),
+        E::Leash { reason, distance } => {
+            ("leash", format!("{reason:?}, {} from home", Rounded((*distance).into())))
+        }
+        E::ResetComplete => ("reset", "complete".into()),
+        E::Spawn { definition, class, level, at } => (
+            "spawn",
+            format!("{}, level {level}, at {}", definition.as_ref().or(class.as_ref())?, place(*at)),
+        ),
+        E::Despawn => ("despawn", String::new()),
+        E::Death { by } => ("death", by.as_ref().map_or(String::new(), |by| format!("by {by}"))),
+        E::Reward { denies: 1.., .. } => ("reward", "a deny".into()),
+        E::Reward { money, xp, .. } => ("reward", format!("{} money, {} XP", Rounded(*money), Rounded(*xp))),
+        E::RouteEnd => ("route", "at its end".into()),
+        _ => return None,
+    })
+}
+
+fn because(reason: SwitchReason) -> &'static str {
+    match reason {
+        SwitchReason::Overtaken => ", who has more threat",
+        SwitchReason::Taunt => ", who taunted",
+        SwitchReason::Fixate => ", by fixation",
+        SwitchReason::TauntEnded => ", as the taunt ended",
+        SwitchReason::Lost => ", having lost the last",
+        SwitchReason::Unavailable => ", as the last cannot be chosen",
+        SwitchReason::Acquired | SwitchReason::Disengaged | SwitchReason::Sight => "",
+    }
+}
+
+fn probe_text(probe: &Probe) -> String {
+    let mut text =
+        format!("at {}, health {}/{}", place(probe.at), Rounded(probe.health), Rounded(probe.max_health));
+    if let Some(mind) = &probe.mind {
+        text += &format!(", {:?}", mind.state);
+        text.extend(mind.target.iter().map(|target| format!(" with {target}")));
+        let threat: Vec<_> =
+            mind.threat.iter().map(|(source, value)| format!("{source} {}", Rounded(*value))).collect();
+        text.extend((!threat.is_empty()).then(|| format!(", threat [{}]", threat.join("; "))));
+    }
+    text
+}
