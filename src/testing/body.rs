@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::paths::Paths;
-use crate::{Goal, Move, Progress, Ticket, Time};
+use crate::{Goal, Move, Progress, Ticket, Time, Up};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -50,48 +50,89 @@ impl Walk {
         Walk { goal, order, detour: None }
     }
 
-    /// Goes up to `stride` toward a goal that is now at `goal`.
+    /// Moves `at` by up to `stride` toward a goal that is now at `goal`. The way is a straight line in
+    /// three dimensions. Round an obstacle, it keeps one slope from start to end.
     pub fn advance(&mut self, at: &mut Vec3, goal: Vec3, mut stride: f32, paths: &mut Paths) -> Progress {
-        let (up, margin) = (paths.up, paths.margin);
-        let (mut here, there) = (up.flatten(*at), up.flatten(goal));
-        let beneath = *at + up.level(there - here);
-        if self.order.is_some_and(|order| !order.has_arrived(beneath.into(), goal.into())) {
+        let up = paths.up;
+        let start = to_z_up(*at, up);
+        let end = to_z_up(goal, up);
+        let has_path = self.plan(start.truncate(), end.truncate(), paths);
+        if !has_path && self.order.is_some() {
             return Progress::Failed;
         }
-        let in_view = paths.is_clear(here, there);
-        if in_view {
-            self.detour = None;
-        } else if self
-            .detour
-            .as_deref()
-            .is_none_or(|(corners, planned)| corners.is_empty() || planned.distance(there) > 10.0 * margin)
-        {
-            self.detour = paths.detour(here, there).map(|corners| Box::new((corners, there)));
-            if self.detour.is_none() && self.order.is_some() {
-                return Progress::Failed;
+        let mut here = start;
+        if let Some((corners, _)) = self.detour.as_deref_mut() {
+            let slope = slope(start, corners, end);
+            while let Some(&corner) = corners.last() {
+                let corner = corner.extend(here.z + slope * here.truncate().distance(corner));
+                if here.distance(corner) > stride {
+                    *at += from_z_up(here.move_towards(corner, stride) - start, up);
+                    return Progress::Underway;
+                }
+                stride -= here.distance(corner);
+                here = corner;
+                corners.pop();
             }
         }
-        while let Some((corners, _)) = self.detour.as_deref_mut()
-            && let Some(&corner) = corners.last()
-        {
-            if here.distance(corner) > stride {
-                *at += up.level(here.move_towards(corner, stride) - up.flatten(*at));
-                return Progress::Underway;
-            }
-            (stride, here) = (stride - here.distance(corner), corner);
-            corners.pop();
+        let left = (here.distance(end) - self.stopping_distance(end - here, paths.margin)).max(0.0);
+        let arrives = left <= stride;
+        if arrives && self.order.is_none() {
+            *at = goal;
+        } else {
+            *at += from_z_up(here.move_towards(end, left.min(stride)) - start, up);
         }
-        let left = (here.distance(there) - self.stopping_distance(up.height(goal - *at), margin)).max(0.0);
-        let end = here.move_towards(there, left.min(stride));
-        *at =
-            if left <= stride && self.order.is_none() { goal } else { *at + up.level(end - up.flatten(*at)) };
-        if left <= stride { Progress::Done } else { Progress::Underway }
+        if arrives { Progress::Done } else { Progress::Underway }
     }
 
-    /// A hair inside the order's radius, seen from above.
-    fn stopping_distance(&self, height: f32, margin: f32) -> f32 {
-        let height = if let Goal::Actor(_) = self.goal { height } else { 0.0 };
-        let radius = self.order.map_or(0.0, |order| order.radius);
-        ((radius * radius - height * height).max(0.0).sqrt() - margin / 50.0).max(0.0)
+    /// Plans a detour if an obstacle is in the way and the goal has left the last plan behind. Returns
+    /// false if there is no path.
+    fn plan(&mut self, from: Vec2, to: Vec2, paths: &mut Paths) -> bool {
+        if paths.is_clear(from, to) {
+            self.detour = None;
+            return true;
+        }
+        let is_stale = self.detour.as_deref().is_none_or(|(corners, planned)| {
+            corners.is_empty() || planned.distance(to) > 10.0 * paths.margin
+        });
+        if is_stale {
+            self.detour = paths.detour(from, to).map(|corners| Box::new((corners, to)));
+        }
+        self.detour.is_some()
+    }
+
+    /// How far short of the goal to stop. It is slightly inside the order's radius, so that rounding
+    /// cannot leave the body outside. `last_leg` has Z up.
+    fn stopping_distance(&self, last_leg: Vec3, margin: f32) -> f32 {
+        let Some(order) = self.order else { return 0.0 };
+        let mut distance = order.radius;
+        if matches!(self.goal, Goal::Point(_)) && last_leg.z != 0.0 {
+            // On a steep way, a wide radius is reached before the height is near enough.
+            distance = distance.min(order.height_tolerance * last_leg.length() / last_leg.z.abs());
+        }
+        (distance - margin / 50.0).max(0.0)
+    }
+}
+
+/// The height gained for each unit of ground, on the way round `corners` (last first). Z is up.
+fn slope(start: Vec3, corners: &[Vec2], end: Vec3) -> f32 {
+    let mut ground = 0.0;
+    let mut next = end.truncate();
+    for &corner in corners {
+        ground += corner.distance(next);
+        next = corner;
+    }
+    ground += start.truncate().distance(next);
+    if ground > 0.0 { (end.z - start.z) / ground } else { 0.0 }
+}
+
+/// Turns a vector so that X and Y are the ground as [`Paths`] sees it, and Z is the height.
+fn to_z_up(vector: Vec3, up: Up) -> Vec3 {
+    up.flatten(vector).extend(up.height(vector))
+}
+
+fn from_z_up(vector: Vec3, up: Up) -> Vec3 {
+    match up {
+        Up::Y => Vec3::new(vector.x, vector.z, -vector.y),
+        Up::Z => vector,
     }
 }

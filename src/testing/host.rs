@@ -61,7 +61,7 @@ impl Movement for Game {
 
     fn walkable(&self, near: [f32; 3]) -> Option<[f32; 3]> {
         let ground = self.paths.up.flatten(Vec3::from(near));
-        (!self.paths.is_blocked(ground)).then(|| self.paths.up.level(ground).into())
+        (!self.paths.is_blocked(ground)).then_some(near)
     }
 }
 

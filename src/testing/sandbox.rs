@@ -8,7 +8,7 @@ use super::{Entry, Options, game, log};
 use crate::content::{ActorSpec, Scenario, Step};
 use crate::{Content, Director, Error, NpcView, Placement};
 
-/// Flat ground with box obstacles, bodies that walk and fight, and a director. See the
+/// An open world with box obstacles, bodies that walk and fight, and a director. See the
 /// [module's examples](crate::testing).
 pub struct Sandbox {
     pub(super) scenario: Arc<Scenario>,

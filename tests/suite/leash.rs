@@ -117,7 +117,7 @@ fn it_walks_round_a_wall_and_not_through_the_seam() {
 #[test]
 fn with_no_path_it_prefers_another_and_with_none_for_long_enough_it_leashes() {
     let perch = r#"(0, Teleport(who: "a", to: (1100, 0, 0)))"#;
-    for alone in [walled(perch), walled(r#"(0, Teleport(who: "a", to: (300, 0, 400)))"#)] {
+    for alone in [walled(perch), walled(r#"(0, Teleport(who: "a", to: (1100, 0, 400)))"#)] {
         assert_eq!(
             (alone.list("leash", "n", "reason"), alone.times("leash", "n")),
             ("Unreachable".into(), vec![6.05])

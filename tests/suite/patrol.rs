@@ -105,3 +105,101 @@ fn a_fighter_whose_ability_is_on_cooldown_does_not_stroll_unless_told_to() {
     };
     assert_eq!([strays(false), strays(true)], [false, true]);
 }
+
+/// Writes a point, given by its two ground coordinates and its height, for this up axis.
+fn point(up: &str, [a, b, height]: [f64; 3]) -> String {
+    if up == "Y" { format!("({a}, {height}, {b})") } else { format!("({a}, {b}, {height})") }
+}
+
+/// Where `n` was at each probe, as two ground coordinates and a height.
+fn track(played: &Played, up: &str) -> Vec<[f64; 3]> {
+    let axes = if up == "Y" { [0, 2, 1] } else { [0, 1, 2] };
+    played.all("probe", "n").iter().map(|probe| axes.map(|axis| number(&probe["at"][axis]))).collect()
+}
+
+fn gap(a: [f64; 3], b: [f64; 3]) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1]).hypot(a[2] - b[2])
+}
+
+/// The track of an NPC that starts 7,000 up, and walks to one point at this offset.
+fn climb(up: &str, offset: [f64; 3], radius: f64, obstacles: &str) -> Vec<[f64; 3]> {
+    let items = format!(
+        r#"Npc(name: "n", extends: "orc", tree: "own", patrol: Once, patrol_points: [{}]),
+        Tree(name: "own", root: Patrol(acceptance_radius: {radius}))"#,
+        point(up, offset)
+    );
+    let scenario = format!(
+        r#"duration: 30, up: {up}, probe_every: 0.25, obstacles: [{obstacles}],
+        npcs: [(name: "n", npc: "n", at: {})]"#,
+        point(up, [0.0, 0.0, 7000.0])
+    );
+    track(&play(&items, &scenario), up)
+}
+
+#[test]
+fn a_walker_goes_straight_up_or_down_a_slope_at_its_own_speed() {
+    for up in ["Z", "Y"] {
+        let level = climb(up, [2000.0, 0.0, 0.0], 10.0, "");
+        for rise in [1500.0, -1500.0] {
+            let track = climb(up, [2000.0, 0.0, rise], 10.0, "");
+            for &[along, _, height] in &track {
+                assert_near(height, 7000.0 + along * rise / 2000.0, 0.5);
+            }
+            assert!(gap(level[4], level[5]) > 50.0);
+            assert_near(gap(track[4], track[5]), gap(level[4], level[5]), 0.5);
+            assert_near(gap(*track.last().unwrap(), [2000.0, 0.0, 7000.0 + rise]), 10.0, 0.5);
+        }
+    }
+}
+
+#[test]
+fn a_walker_climbs_on_its_way_round_an_obstacle() {
+    for up in ["Z", "Y"] {
+        let track = climb(up, [2000.0, 0.0, 1500.0], 10.0, "(min: (800, -400), max: (1200, 400))");
+        let beside: Vec<_> = track.iter().filter(|at| (800.0..1200.0).contains(&at[0])).collect();
+        assert!(!beside.is_empty());
+        for [_, across, height] in beside {
+            assert!(across.abs() > 400.0);
+            assert_near(*height, 7750.0, 150.0);
+        }
+        assert_near(gap(*track.last().unwrap(), [2000.0, 0.0, 8500.0]), 10.0, 0.5);
+    }
+}
+
+#[test]
+fn a_wide_radius_does_not_end_a_climb_before_the_height_is_near_enough() {
+    for up in ["Z", "Y"] {
+        let track = climb(up, [0.0, 0.0, 2000.0], 900.0, "");
+        assert_near(gap(*track.last().unwrap(), [0.0, 0.0, 8500.0]), 0.0, 0.5);
+    }
+}
+
+#[test]
+fn a_roamer_on_a_hill_roams_at_its_own_height() {
+    for up in ["Z", "Y"] {
+        let home = [300.0, -200.0, 6400.0];
+        let scenario = format!(
+            r#"duration: 30, up: {up}, probe_every: 0.25, npcs: [(name: "n", npc: "n", at: {})]"#,
+            point(up, home)
+        );
+        let items = r#"Npc(name: "n", extends: "orc", patrol: RandomRoam, roam_radius: 800)"#;
+        let track = track(&play(items, &scenario), up);
+        assert!(track.iter().all(|&at| at[2] == 6400.0 && gap(at, home) <= 800.0));
+        assert!(track.iter().any(|&at| gap(at, home) > 200.0));
+    }
+}
+
+#[test]
+fn a_fighter_climbs_to_a_target_above_it() {
+    for up in ["Z", "Y"] {
+        let ledge = [600.0, 0.0, 1200.0];
+        let scenario = format!(
+            r#"duration: 6, up: {up}, probe_every: 0.25, actors: [(name: "a", at: {})],
+            npcs: [(name: "n", npc: "orc", at: (0, 0, 0))], script: [(0, Damage(from: "a", to: "n", amount: 1))]"#,
+            point(up, ledge)
+        );
+        let played = play("", &scenario);
+        assert!(gap(*track(&played, up).last().unwrap(), ledge) < 300.0);
+        assert!(!played.all("ability", "n").is_empty());
+    }
+}
