@@ -17,7 +17,7 @@ pub(super) const METRES_A_SECOND: f32 = 6.0;
 
 /// A scripted hit or heal that comes again and again.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Routine {
+pub(super) struct RepeatedStep {
     pub from: u32,
     pub to: u32,
     pub amount: f64,
@@ -33,7 +33,8 @@ pub(super) struct Game {
     pub bodies: Vec<Body>,
     /// How many bodies each spawner has named.
     pub numbered: BTreeMap<String, u64>,
-    pub routines: Vec<Routine>,
+    #[serde(rename = "routines")]
+    pub repeats: Vec<RepeatedStep>,
     /// Spawned bodies that have died, each with when it is cleared away.
     pub corpses: VecDeque<(Time, u32)>,
     /// Whether each body may be walking or casting, so that a tick can skip the rest.
@@ -58,7 +59,7 @@ impl Game {
             now: Time::ZERO,
             bodies: Vec::new(),
             numbered: BTreeMap::new(),
-            routines: Vec::new(),
+            repeats: Vec::new(),
             corpses: VecDeque::new(),
             busy: Vec::new(),
             ids: BTreeMap::new(),
@@ -71,13 +72,16 @@ impl Game {
 
     /// Fills in what a save leaves out.
     pub fn restored(self, scenario: &Arc<Scenario>) -> Game {
-        let Game { now, bodies, numbered, routines, corpses, .. } = self;
-        let mut game = Game { now, numbered, routines, corpses, ..Game::new(scenario) };
-        bodies.into_iter().for_each(|body| _ = game.add(body));
+        let Game { now, bodies, numbered, repeats, corpses, .. } = self;
+        let mut game = Game { now, numbered, repeats, corpses, ..Game::new(scenario) };
+        for body in bodies {
+            game.add(body);
+        }
         game
     }
 
-    pub fn body(&self, name: &str, at: Vec3) -> Body {
+    /// A body with the usual speed and health. It is not yet in the world.
+    pub fn default_body(&self, name: &str, at: Vec3) -> Body {
         let speed = METRES_A_SECOND * self.scenario.units_per_metre;
         Body { name: name.into(), at, speed, health: NPC_HEALTH, max_health: NPC_HEALTH, ..Body::default() }
     }
@@ -91,7 +95,7 @@ impl Game {
     }
 
     /// Undoes the last [`Game::add`].
-    pub fn take_back(&mut self, id: u32) {
+    pub fn undo_add(&mut self, id: u32) {
         self.ids.retain(|_, each| *each != id);
         self.bodies.truncate(id as usize);
         self.busy.truncate(id as usize);
@@ -113,11 +117,11 @@ impl Game {
         self.scenario.abilities.get(tag).copied().unwrap_or_default()
     }
 
-    /// Moves every body on by `dt` seconds, and lands the abilities and routines that are due.
+    /// Moves every body on by `dt` seconds, and lands the abilities and repeated steps that are due.
     pub fn step(&mut self, dt: f32, director: &mut Director<u32>) {
         for id in 0..self.bodies.len() as u32 {
             if self.busy[id as usize] {
-                if let Some((ticket, progress)) = self.stride(id, dt) {
+                if let Some((ticket, progress)) = self.walk(id, dt) {
                     director.report_progress(ticket, progress);
                 }
                 self.finish_casts(id, director);
@@ -125,28 +129,33 @@ impl Game {
                 self.busy[id as usize] = body.walk.is_some() || !body.casts.is_empty();
             }
         }
-        for index in 0..self.routines.len() {
-            let routine = self.routines[index];
-            if routine.next <= self.now && self.living(routine.from).is_some() {
-                self.routines[index].next = routine.next.after(routine.every).max(self.now);
-                let act = if routine.heals { Game::heal } else { Game::strike };
-                act(self, routine.from, routine.to, routine.amount, director);
+        for index in 0..self.repeats.len() {
+            let repeat = self.repeats[index];
+            if repeat.next <= self.now && self.living(repeat.from).is_some() {
+                self.repeats[index].next = repeat.next.after(repeat.every).max(self.now);
+                if repeat.heals {
+                    self.heal(repeat.from, repeat.to, repeat.amount, director);
+                } else {
+                    self.damage(repeat.from, repeat.to, repeat.amount, director);
+                }
             }
         }
         let is_alive = |id: u32| self.bodies.get(id as usize).is_some_and(|body| !(body.dead || body.gone));
-        self.routines.retain(|routine| is_alive(routine.from) && is_alive(routine.to));
-        while let Some(&(_, id)) = self.corpses.front().filter(|&&(until, _)| until <= self.now) {
+        self.repeats.retain(|repeat| is_alive(repeat.from) && is_alive(repeat.to));
+        while let Some(&(until, id)) = self.corpses.front()
+            && until <= self.now
+        {
             self.corpses.pop_front();
             self.remove(id, director);
         }
     }
 
     /// Walks one body. Returns an NPC's ticket when its move ends.
-    pub fn stride(&mut self, id: u32, dt: f32) -> Option<(crate::Ticket, Progress)> {
+    pub fn walk(&mut self, id: u32, dt: f32) -> Option<(crate::Ticket, Progress)> {
         let goal = match self.bodies[id as usize].walk.as_ref()?.goal {
             Goal::Point(point) => Some(point.into()),
-            Goal::Actor(quarry) => {
-                self.bodies.get(quarry as usize).filter(|body| !body.gone).map(|body| body.at)
+            Goal::Actor(target) => {
+                self.bodies.get(target as usize).filter(|body| !body.gone).map(|body| body.at)
             }
         };
         let Body { walk, at, speed, .. } = &mut self.bodies[id as usize];
@@ -154,7 +163,11 @@ impl Game {
         let stride = *speed * dt * ongoing.order.map_or(1.0, |order| order.speed_factor);
         let progress =
             goal.map_or(Progress::Failed, |goal| ongoing.advance(at, goal, stride, &mut self.paths));
-        Some((walk.take_if(|_| !progress.is_live())?.order?.ticket, progress))
+        if progress.is_live() {
+            return None;
+        }
+        let order = walk.take()?.order?;
+        Some((order.ticket, progress))
     }
 
     fn finish_casts(&mut self, id: u32, director: &mut Director<u32>) {
@@ -164,35 +177,40 @@ impl Game {
             let cast = self.bodies[id as usize].casts.remove(index);
             director.report_progress(cast.ticket, Progress::Done);
             if let Some((target, damage)) = self.land(id, &cast) {
-                self.strike(id, target, damage, director);
+                self.damage(id, target, damage, director);
             }
         }
     }
 
     /// Starts an ability's cooldown. Returns whom it hurts, and how much.
     pub fn land(&mut self, id: u32, cast: &Cast) -> Option<(u32, f64)> {
-        let (spec, body) = (self.ability(&cast.tag), &mut self.bodies[id as usize]);
-        body.abilities.iter_mut().find(|(tag, _)| *tag == cast.tag)?.1 = self.now.after(spec.cooldown);
-        cast.target.zip(
-            Some((spec.damage + spec.power * body.attack_power).min(f64::MAX)).filter(|&damage| damage > 0.0),
-        )
+        let spec = self.ability(&cast.tag);
+        let body = &mut self.bodies[id as usize];
+        let (_, ready_at) = body.abilities.iter_mut().find(|(tag, _)| *tag == cast.tag)?;
+        *ready_at = self.now.after(spec.cooldown);
+        let damage = (spec.damage + spec.power * body.attack_power).min(f64::MAX);
+        if damage > 0.0 { Some((cast.target?, damage)) } else { None }
     }
 
     /// Takes health from a living body. Returns whether that kills it.
     pub fn hurt(&mut self, id: u32, amount: f64) -> Option<bool> {
         let body = self.living(id)?;
-        body.health = (body.health - if body.invulnerable { 0.0 } else { amount }).max(0.0);
-        Some(body.health <= 0.0 && self.fell(id))
+        let taken = if body.invulnerable { 0.0 } else { amount };
+        body.health = (body.health - taken).max(0.0);
+        Some(body.health <= 0.0 && self.kill(id))
     }
 
     /// Returns false if it was not alive.
-    pub fn fell(&mut self, id: u32) -> bool {
+    pub fn kill(&mut self, id: u32) -> bool {
         let Some(body) = self.living(id) else { return false };
-        (body.health, body.dead, body.walk) = (0.0, true, None);
+        body.health = 0.0;
+        body.dead = true;
+        body.walk = None;
         true
     }
 
-    pub fn strike(&mut self, from: u32, to: u32, amount: f64, director: &mut Director<u32>) {
+    /// Hurts a body, and tells the director of the damage and of any death.
+    pub fn damage(&mut self, from: u32, to: u32, amount: f64, director: &mut Director<u32>) {
         let Some(killed) = self.hurt(to, amount) else { return };
         director.report_damage(from, to, amount);
         if killed {

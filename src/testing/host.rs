@@ -13,7 +13,9 @@ impl Game {
     }
 
     fn change(&mut self, id: u32, change: impl FnOnce(&mut Body)) {
-        self.bodies.get_mut(id as usize).map(change);
+        if let Some(body) = self.bodies.get_mut(id as usize) {
+            change(body);
+        }
     }
 }
 
@@ -28,7 +30,7 @@ impl Movement for Game {
         let Some(body) = self.living(npc) else { return Progress::Failed };
         body.walk = Some(Walk::new(order.goal, Some(*order)));
         self.busy[npc as usize] = true;
-        self.stride(npc, 0.0).map_or(Progress::Underway, |(_, progress)| progress)
+        self.walk(npc, 0.0).map_or(Progress::Underway, |(_, progress)| progress)
     }
 
     fn stop(&mut self, npc: u32) {
@@ -38,11 +40,12 @@ impl Movement for Game {
     fn teleport(&mut self, npc: u32, to: [f32; 3]) {
         self.change(npc, |body| {
             body.at = to.into();
-            body.walk = body
-                .walk
-                .take()
-                .map(|walk| Walk::new(walk.goal, walk.order))
-                .filter(|walk| walk.order.is_some());
+            // An NPC walks on from the new place, with a new path. A scripted player stops.
+            if let Some(walk) = body.walk.take()
+                && walk.order.is_some()
+            {
+                body.walk = Some(Walk::new(walk.goal, walk.order));
+            }
         });
     }
 
@@ -82,7 +85,9 @@ impl Abilities for Game {
             && let Some(killed) = self.hurt(target, damage)
         {
             reports.damage(npc, target, damage);
-            killed.then(|| reports.death(target, Some(npc)));
+            if killed {
+                reports.death(target, Some(npc));
+            }
         }
         Progress::Done
     }
@@ -116,18 +121,20 @@ impl Host for Game {
     }
 
     fn restore_health(&mut self, npc: u32, share: f64) {
-        self.living(npc)
-            .into_iter()
-            .for_each(|body| body.health = (body.health + share * body.max_health).min(body.max_health));
+        if let Some(body) = self.living(npc) {
+            body.health = (body.health + share * body.max_health).min(body.max_health);
+        }
     }
 
     fn equip(&mut self, npc: u32, loadout: &Loadout) {
-        let (share, usual_speed) = (self.health(npc), METRES_A_SECOND * self.scenario.units_per_metre);
+        let share = self.health(npc);
+        let usual_speed = METRES_A_SECOND * self.scenario.units_per_metre;
         self.change(npc, |body| {
             let max_health =
                 loadout.attribute("health").unwrap_or(loadout.scaling.effective_health(NPC_HEALTH)).max(0.0);
             if max_health != body.max_health {
-                (body.max_health, body.health) = (max_health, share * max_health);
+                body.max_health = max_health;
+                body.health = share * max_health;
             }
             body.attack_power = loadout.attribute("attack_power").unwrap_or(0.0);
             body.speed =
@@ -144,17 +151,19 @@ impl Host for Game {
     }
 
     fn spawn(&mut self, request: &Spawn<u32>) -> Spawned<u32> {
-        let maker =
+        let prefix =
             request.spawner.or(request.definition.map(|definition| definition.name())).unwrap_or_default();
         let name = loop {
-            let number = self.numbered.entry(maker.into()).or_default();
+            let number = self.numbered.entry(prefix.into()).or_default();
             *number += 1;
-            let name = format!("{maker}#{number}");
+            let name = format!("{prefix}#{number}");
             if self.id(&name).is_none() {
                 break name;
             }
         };
-        Spawned::Created(self.add(Body { facing: request.facing, ..self.body(&name, request.at.into()) }))
+        Spawned::Created(
+            self.add(Body { facing: request.facing, ..self.default_body(&name, request.at.into()) }),
+        )
     }
 
     fn despawn(&mut self, actor: u32) {
@@ -162,8 +171,11 @@ impl Host for Game {
     }
 
     fn lend<'a>(&'a self, actor: u32, data: &mut Data<'a>) {
-        let offered = self.lent.iter().filter(|(owner, _)| owner.is_none_or(|owner| owner == actor));
-        offered.for_each(|(_, value)| data.offer_any(&**value));
+        for (owner, value) in &self.lent {
+            if owner.is_none_or(|owner| owner == actor) {
+                data.offer_any(&**value);
+            }
+        }
     }
 
     fn command(&mut self, npc: u32, command: &Command<u32>, _: &mut Reports<u32>) {

@@ -8,17 +8,33 @@ use super::body::Body;
 use super::narrator::Narrator;
 use crate::{AbilityPhase, Event, EventKind, NpcState, NpcView};
 
-const TOTALS: [&str; 10] = [
-    "spawns",
-    "despawns",
-    "deaths",
-    "pulls",
-    "targets",
-    "abilities",
-    "emits",
-    "leashes",
-    "resets",
-    "rewards",
+/// What the summary counts. Saves hold the counts in this order, so a new one goes last.
+#[derive(Clone, Copy)]
+enum Total {
+    Spawns,
+    Despawns,
+    Deaths,
+    Pulls,
+    Targets,
+    Abilities,
+    Emits,
+    Leashes,
+    Resets,
+    Rewards,
+}
+
+/// Each total with its name in the summary.
+const TOTALS: [(Total, &str); 10] = [
+    (Total::Spawns, "spawns"),
+    (Total::Despawns, "despawns"),
+    (Total::Deaths, "deaths"),
+    (Total::Pulls, "pulls"),
+    (Total::Targets, "targets"),
+    (Total::Abilities, "abilities"),
+    (Total::Emits, "emits"),
+    (Total::Leashes, "leashes"),
+    (Total::Resets, "resets"),
+    (Total::Rewards, "rewards"),
 ];
 
 /// One thing that happened in a [`Sandbox`](super::Sandbox). It serialises as a line of
@@ -59,11 +75,11 @@ pub(super) struct Probe {
     pub health: f64,
     pub max_health: f64,
     #[serde(flatten)]
-    pub mind: Option<ProbedMind>,
+    pub npc: Option<ProbedNpc>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct ProbedMind {
+pub(super) struct ProbedNpc {
     pub state: NpcState,
     pub target: Option<Arc<str>>,
     #[serde(serialize_with = "as_map")]
@@ -79,14 +95,14 @@ fn as_map<S: Serializer>(pairs: &[(Arc<str>, f64)], serializer: S) -> Result<S::
 impl Probe {
     pub fn new(body: &Body, npc: Option<NpcView<u32>>, bodies: &[Body]) -> Probe {
         let name = |id: u32| bodies[id as usize].name.clone();
-        let mind = npc.map(|npc| ProbedMind {
+        let npc = npc.map(|npc| ProbedNpc {
             state: npc.state(),
             target: npc.target().map(name),
             threat: npc.threat().iter().map(|entry| (name(entry.source), entry.value)).collect(),
             attack_power: body.attack_power,
             facing: body.facing,
         });
-        Probe { at: body.at.into(), health: body.health, max_health: body.max_health, mind }
+        Probe { at: body.at.into(), health: body.health, max_health: body.max_health, npc }
     }
 }
 
@@ -114,7 +130,7 @@ pub(super) struct Log {
     #[serde(skip)]
     pub entries: Vec<Entry>,
     narrator: Narrator,
-    /// In the order of [`TOTALS`].
+    /// Indexed by [`Total`]. Empty until something is counted.
     totals: Vec<u64>,
 }
 
@@ -129,10 +145,14 @@ impl Log {
             return;
         }
         let name = |id: u32| bodies[id as usize].name.clone();
-        let anyone = matches!(event.kind, EventKind::Death { .. } | EventKind::Reward { .. });
-        let subject = Some(if anyone { Subject::Who } else { Subject::Npc }(name(event.actor)));
-        let named = event.kind.map_ids(|id| Some(name(id)));
-        self.entries.extend(named.map(|kind| Entry { t, what: What::Director(kind), subject }));
+        // Players die and are rewarded too, so those events do not call their subject an NPC.
+        let subject = match event.kind {
+            EventKind::Death { .. } | EventKind::Reward { .. } => Subject::Who(name(event.actor)),
+            _ => Subject::Npc(name(event.actor)),
+        };
+        if let Some(kind) = event.kind.map_ids(|id| Some(name(id))) {
+            self.push(t, What::Director(kind), Some(subject));
+        }
     }
 
     pub fn step(&mut self, t: f64, text: &str) {
@@ -159,32 +179,30 @@ impl Log {
     }
 
     pub fn totals(&self) -> impl Iterator<Item = (&'static str, u64)> {
-        TOTALS.into_iter().zip(self.totals.iter().copied().chain(std::iter::repeat(0)))
+        TOTALS.into_iter().map(|(total, name)| (name, self.totals.get(total as usize).copied().unwrap_or(0)))
     }
 
     fn push(&mut self, t: f64, what: What, subject: Option<Subject>) {
-        self.entries.extend(self.keeps_entries.then_some(Entry { t, what, subject }));
+        if self.keeps_entries {
+            self.entries.push(Entry { t, what, subject });
+        }
     }
 
     fn count(&mut self, kind: &EventKind<u32>) {
         let total = match kind {
-            EventKind::Spawn { .. } => "spawns",
-            EventKind::Despawn => "despawns",
-            EventKind::Death { .. } => "deaths",
-            EventKind::State { state: NpcState::Combat } => "pulls",
-            EventKind::Target { target: Some(_), .. } => "targets",
-            EventKind::Ability { phase: AbilityPhase::Start, .. } => "abilities",
-            EventKind::Emit { .. } => "emits",
-            EventKind::Leash { .. } => "leashes",
-            EventKind::ResetComplete => "resets",
-            EventKind::Reward { .. } => "rewards",
+            EventKind::Spawn { .. } => Total::Spawns,
+            EventKind::Despawn => Total::Despawns,
+            EventKind::Death { .. } => Total::Deaths,
+            EventKind::State { state: NpcState::Combat } => Total::Pulls,
+            EventKind::Target { target: Some(_), .. } => Total::Targets,
+            EventKind::Ability { phase: AbilityPhase::Start, .. } => Total::Abilities,
+            EventKind::Emit { .. } => Total::Emits,
+            EventKind::Leash { .. } => Total::Leashes,
+            EventKind::ResetComplete => Total::Resets,
+            EventKind::Reward { .. } => Total::Rewards,
             _ => return,
         };
         self.totals.resize(TOTALS.len(), 0);
-        TOTALS
-            .iter()
-            .zip(&mut self.totals)
-            .filter(|(name, _)| **name == total)
-            .for_each(|(_, count)| *count += 1);
+        self.totals[total as usize] += 1;
     }
 }

@@ -1,7 +1,7 @@
 //! The log as text for a person.
 //!
-//! What an NPC does in one go is a beat. A beat that it has already shown since its last change of
-//! state is counted and not told again. No line is ever taken back, so a run can be told in parts.
+//! An NPC's actions in one tick form a group. A group that has already been shown since the NPC's last
+//! change of state is only counted. No line is ever taken back, so a run can be told in parts.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -15,76 +15,86 @@ use crate::{AbilityPhase, EventKind, SwitchReason, TaskPhase};
 /// A line's kind and its text.
 type Line = (&'static str, String);
 
+/// The groups that one NPC has shown, and those that it has repeated.
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Habits {
+struct Repeats {
+    /// The text of each group that has been shown.
     seen: BTreeSet<String>,
-    /// What the folded beats started, and how often, in order of first coming.
+    /// What the repeated groups started, and how often, in order of first appearance.
     folded: Vec<(String, u64)>,
+    /// The time of the first repeat in `folded`.
     since: f64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Narrator {
     width: usize,
-    habits: BTreeMap<String, Habits>,
+    #[serde(rename = "habits")]
+    repeats: BTreeMap<String, Repeats>,
     last_time: f64,
 }
 
 impl Narrator {
     pub fn new(longest_name: usize) -> Narrator {
-        Narrator { width: longest_name.clamp(8, 24), habits: BTreeMap::new(), last_time: 0.0 }
+        Narrator { width: longest_name.clamp(8, 24), repeats: BTreeMap::new(), last_time: 0.0 }
     }
 
     pub fn tell(&mut self, entries: &[Entry], is_over: bool) -> String {
         let mut text = String::new();
         let told: Vec<&Entry> =
-            entries.iter().filter(|entry| is_routine(entry) || line(entry).is_some()).collect();
-        for beat in told.chunk_by(|a, b| is_routine(a) && is_routine(b) && a.t == b.t && a.who() == b.who()) {
-            let (first, who) = (beat[0], beat[0].who().unwrap_or_default());
+            entries.iter().filter(|entry| is_action(entry) || line(entry).is_some()).collect();
+        for group in told.chunk_by(|a, b| is_action(a) && is_action(b) && a.t == b.t && a.who() == b.who()) {
+            let first = group[0];
+            let who = first.who().unwrap_or_default();
             self.last_time = first.t;
-            let lines = lines(beat);
-            if is_routine(first) && self.folds(who, beat, &lines) {
+            let lines = lines(group);
+            if is_action(first) && self.count_if_repeat(who, group, &lines) {
                 continue;
             }
             if !matches!(first.what, What::Probe(_) | What::Step { .. }) {
-                self.unfold(who, &mut text);
+                self.write_repeats(who, &mut text);
             }
             if matches!(first.event(), Some(EventKind::State { .. } | EventKind::Despawn)) {
-                self.habits.remove(who);
+                self.repeats.remove(who);
             }
-            lines.iter().for_each(|line| self.write(who, line, &mut text));
+            for line in &lines {
+                self.write(who, line, &mut text);
+            }
         }
         if is_over {
-            Vec::from_iter(self.habits.keys().cloned()).iter().for_each(|who| self.unfold(who, &mut text));
+            let names: Vec<String> = self.repeats.keys().cloned().collect();
+            for who in &names {
+                self.write_repeats(who, &mut text);
+            }
         }
         text
     }
 
-    /// Counts a beat that has been told before, and returns whether it had.
-    fn folds(&mut self, who: &str, beat: &[&Entry], lines: &[Line]) -> bool {
-        let habits = self.habits.entry(who.into()).or_default();
-        if habits.seen.insert(lines.iter().map(|(kind, text)| format!("{kind} {text}\n")).collect()) {
+    /// Counts a group that has been told before, and returns whether it had.
+    fn count_if_repeat(&mut self, who: &str, group: &[&Entry], lines: &[Line]) -> bool {
+        let repeats = self.repeats.entry(who.into()).or_default();
+        if repeats.seen.insert(lines.iter().map(|(kind, text)| format!("{kind} {text}\n")).collect()) {
             return false;
         }
-        if habits.folded.is_empty() {
-            habits.since = self.last_time;
+        if repeats.folded.is_empty() {
+            repeats.since = self.last_time;
         }
-        for name in beat.iter().filter_map(|entry| started(entry)) {
-            match habits.folded.iter_mut().find(|(each, _)| each == name) {
+        for name in group.iter().filter_map(|entry| started(entry)) {
+            match repeats.folded.iter_mut().find(|(each, _)| each == name) {
                 Some((_, count)) => *count += 1,
-                None => habits.folded.push((name.into(), 1)),
+                None => repeats.folded.push((name.into(), 1)),
             }
         }
         true
     }
 
-    fn unfold(&mut self, who: &str, text: &mut String) {
-        let Some(habits) = self.habits.get_mut(who).filter(|habits| !habits.folded.is_empty()) else {
+    fn write_repeats(&mut self, who: &str, text: &mut String) {
+        let Some(repeats) = self.repeats.get_mut(who).filter(|repeats| !repeats.folded.is_empty()) else {
             return;
         };
         let counts: Vec<_> =
-            habits.folded.drain(..).map(|(name, count)| format!("{name} x{count}")).collect();
-        let line = ("again", format!("since {:.2}: {}", habits.since, counts.join(", ")));
+            repeats.folded.drain(..).map(|(name, count)| format!("{name} x{count}")).collect();
+        let line = ("again", format!("since {:.2}: {}", repeats.since, counts.join(", ")));
         self.write(who, &line, text);
     }
 
@@ -101,7 +111,7 @@ impl Narrator {
     }
 }
 
-fn is_routine(entry: &Entry) -> bool {
+fn is_action(entry: &Entry) -> bool {
     use EventKind as E;
     matches!(entry.what, What::Command { .. })
         || matches!(
@@ -123,20 +133,27 @@ fn started(entry: &Entry) -> Option<&str> {
 }
 
 /// A task that starts and ends with nothing between is one line.
-fn lines(beat: &[&Entry]) -> Vec<Line> {
+fn lines(group: &[&Entry]) -> Vec<Line> {
     let ends_at_once =
-        |index: usize| match (beat[index].event(), beat.get(index + 1).and_then(|next| next.event())) {
+        |index: usize| match (group[index].event(), group.get(index + 1).and_then(|next| next.event())) {
             (
                 Some(EventKind::Task { node, phase: TaskPhase::Start, .. }),
                 Some(EventKind::Task { node: next, phase, .. }),
             ) => node == next && *phase != TaskPhase::Start,
             _ => false,
         };
-    let told = (0..beat.len()).filter(|&index| !ends_at_once(index)).filter_map(|index| {
-        let (kind, text) = line(beat[index])?;
-        Some((kind, if index > 0 && ends_at_once(index - 1) { text + " at once" } else { text }))
-    });
-    told.collect()
+    let mut lines = Vec::new();
+    for (index, entry) in group.iter().enumerate() {
+        if ends_at_once(index) {
+            continue;
+        }
+        let Some((kind, mut text)) = line(entry) else { continue };
+        if index > 0 && ends_at_once(index - 1) {
+            text += " at once";
+        }
+        lines.push((kind, text));
+    }
+    lines
 }
 
 fn line(entry: &Entry) -> Option<Line> {
@@ -193,12 +210,16 @@ fn because(reason: SwitchReason) -> &'static str {
 fn probe_text(probe: &Probe) -> String {
     let mut text =
         format!("at {}, health {}/{}", place(probe.at), Rounded(probe.health), Rounded(probe.max_health));
-    if let Some(mind) = &probe.mind {
-        text += &format!(", {:?}", mind.state);
-        text.extend(mind.target.iter().map(|target| format!(" with {target}")));
+    if let Some(npc) = &probe.npc {
+        text += &format!(", {:?}", npc.state);
+        if let Some(target) = &npc.target {
+            text += &format!(" with {target}");
+        }
         let threat: Vec<_> =
-            mind.threat.iter().map(|(source, value)| format!("{source} {}", Rounded(*value))).collect();
-        text.extend((!threat.is_empty()).then(|| format!(", threat [{}]", threat.join("; "))));
+            npc.threat.iter().map(|(source, value)| format!("{source} {}", Rounded(*value))).collect();
+        if !threat.is_empty() {
+            text += &format!(", threat [{}]", threat.join("; "));
+        }
     }
     text
 }

@@ -8,7 +8,7 @@ use petgraph::unionfind::UnionFind;
 use crate::Up;
 use crate::content::Scenario;
 
-/// How wide of a corner a path goes.
+/// How far a path stays from a corner.
 const MARGIN_METRES: f32 = 0.05;
 
 #[derive(Default)]
@@ -25,7 +25,8 @@ pub(super) struct Paths {
 
 impl Paths {
     pub fn new(scenario: &Scenario) -> Paths {
-        let (up, margin) = (scenario.up, MARGIN_METRES * scenario.units_per_metre);
+        let up = scenario.up;
+        let margin = MARGIN_METRES * scenario.units_per_metre;
         let flatten = |[a, b]: [f32; 2]| up.flatten(Vec3::new(a, b, b));
         let ends = scenario.obstacles.iter().map(|each| (flatten(each.min), flatten(each.max)));
         let mut paths = Paths {
@@ -36,14 +37,14 @@ impl Paths {
         };
         let mut regions = UnionFind::new(4 * paths.boxes.len());
         for (min, max) in paths.boxes.clone() {
-            let (low, high) = (min - margin, max + margin);
+            let low = min - margin;
+            let high = max + margin;
             for corner in [low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y)] {
                 if !paths.is_blocked(corner) {
                     let node = paths.join(corner);
-                    paths
-                        .corners
-                        .neighbors(node)
-                        .for_each(|other| _ = regions.union(node.index(), other.index()));
+                    for other in paths.corners.neighbors(node) {
+                        regions.union(node.index(), other.index());
+                    }
                 }
             }
         }
@@ -59,14 +60,18 @@ impl Paths {
         self.boxes.iter().any(|&(min, max)| at.cmpge(min).all() && at.cmple(max).all())
     }
 
+    /// Whether the straight line between two points touches no box.
     pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
-        let (low, high, across) = (from.min(to), from.max(to), (to - from).perp());
+        let low = from.min(to);
+        let high = from.max(to);
+        let across = (to - from).perp();
         self.boxes.iter().all(|&(min, max)| {
             let apart = low.cmpgt(max).any() || high.cmplt(min).any();
             apart || across.dot(min.midpoint(max) - from).abs() > across.abs().dot((max - min) / 2.0)
         })
     }
 
+    /// Whether there is any path between two points.
     pub fn connects(&self, from: Vec2, to: Vec2) -> bool {
         let region = |at| {
             let mut seen =
@@ -82,7 +87,8 @@ impl Paths {
         if self.is_blocked(from) || self.is_blocked(to) {
             return None;
         }
-        let (start, end) = (self.join(from), self.join(to));
+        let start = self.join(from);
+        let end = self.join(to);
         let graph = &self.corners;
         let found =
             astar(graph, start, |node| node == end, |edge| *edge.weight(), |node| graph[node].distance(to));
@@ -93,6 +99,7 @@ impl Paths {
         corners
     }
 
+    /// Adds a point to the graph, with an edge to each point that it can see.
     fn join(&mut self, at: Vec2) -> NodeIndex {
         let node = self.corners.add_node(at);
         for other in (0..node.index()).map(NodeIndex::new) {

@@ -28,7 +28,8 @@ impl Sandbox {
 
     /// Plays one tick: bodies move and abilities land, the script's steps run, and then NPCs think.
     pub fn tick(&mut self) {
-        let (tick, scenario) = (self.tick, self.scenario.clone());
+        let tick = self.tick;
+        let scenario = self.scenario.clone();
         self.tick += 1;
         if tick > 0 {
             self.director.advance(scenario.step);
@@ -36,9 +37,10 @@ impl Sandbox {
             self.game.step(scenario.step as f32, &mut self.director);
         }
         let first = self.agenda.partition_point(|&(due, _)| due < tick);
-        for place in first..self.agenda.partition_point(|&(due, _)| due <= tick) {
+        let end = self.agenda.partition_point(|&(due, _)| due <= tick);
+        for index in first..end {
             self.gather_events();
-            self.run_step(&scenario, self.agenda[place].1);
+            self.run_step(&scenario, self.agenda[index].1);
         }
         self.think();
         self.gather_events();
@@ -98,7 +100,9 @@ impl Sandbox {
                 self.game.corpses.push_back((self.game.now.after(CORPSE_SECONDS), event.actor));
             }
             #[cfg(feature = "replay")]
-            self.recorder.iter_mut().for_each(|recorder| recorder.note(&event));
+            if let Some(recorder) = &mut self.recorder {
+                recorder.note(&event);
+            }
             if self.options.events.contains(event.kind.group()) {
                 self.log.event(time, event, &self.game.bodies);
             }
@@ -109,8 +113,14 @@ impl Sandbox {
     }
 
     pub(super) fn probe_all(&mut self) {
-        let living = self.director.npcs().filter(|npc| npc.state() != NpcState::Dead && self.options.log);
-        living.map(|npc| npc.id()).collect::<Vec<_>>().into_iter().for_each(|id| self.probe(id));
+        if !self.options.log {
+            return;
+        }
+        let living: Vec<u32> =
+            self.director.npcs().filter(|npc| npc.state() != NpcState::Dead).map(|npc| npc.id()).collect();
+        for id in living {
+            self.probe(id);
+        }
     }
 
     pub(super) fn probe(&mut self, id: u32) {

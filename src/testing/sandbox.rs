@@ -55,7 +55,9 @@ impl Sandbox {
     /// Does any step of a scenario's script now, such as `Taunt(from: "tank", to: "boss")`.
     pub fn apply(&mut self, step: &str) -> Result<&mut Self, Error> {
         let parsed = Step::from_ron(step)?;
-        parsed.bodies().into_iter().try_for_each(|(_, name)| self.game.require(name).map(drop))?;
+        for (_, name) in parsed.bodies() {
+            self.game.require(name)?;
+        }
         self.log.step(self.time(), step);
         self.perform(&parsed)?;
         self.gather_events();
@@ -68,9 +70,8 @@ impl Sandbox {
         let owner = who.map(|name| self.game.require(name)).transpose()?;
         self.game.lent.retain(|(each, lent)| *each != owner || !lent.is::<T>());
         // One body's own value is offered before the one for all.
-        self.game
-            .lent
-            .insert(if owner.is_some() { 0 } else { self.game.lent.len() }, (owner, Box::new(value)));
+        let index = if owner.is_some() { 0 } else { self.game.lent.len() };
+        self.game.lent.insert(index, (owner, Box::new(value)));
         Ok(self)
     }
 
@@ -99,11 +100,17 @@ impl Sandbox {
 
     /// How often each kind of event has happened.
     pub fn summary(&self) -> String {
-        let head = [("scenario", self.scenario.name.clone()), ("seconds", format!("{:.2}", self.time()))];
         let living = self.director.npcs().filter(|npc| npc.state() != crate::NpcState::Dead).count();
-        let counts = [("ticks", self.tick), ("npcs", living as u64)].into_iter().chain(self.log.totals());
-        let rows = head.into_iter().chain(counts.map(|(name, count)| (name, count.to_string())));
-        rows.map(|(name, value)| format!("{:<11}{value}\n", format!("{name}:"))).collect()
+        let mut rows = vec![
+            ("scenario", self.scenario.name.clone()),
+            ("seconds", format!("{:.2}", self.time())),
+            ("ticks", self.tick.to_string()),
+            ("npcs", living.to_string()),
+        ];
+        for (name, count) in self.log.totals() {
+            rows.push((name, count.to_string()));
+        }
+        rows.iter().map(|(name, value)| format!("{:<11}{value}\n", format!("{name}:"))).collect()
     }
 
     /// The nodes that no NPC has reached, one a line with its place, among the trees that any has run.

@@ -54,10 +54,8 @@ impl Sandbox {
             str::from_utf8(save.as_ref()).map_err(|_| corrupt("it is not text"))?.replace("\r\n", "\n");
         let (head, body) = text.split_once('\n').unwrap_or((&text, ""));
         let version = head.strip_prefix(MAGIC).and_then(|rest| rest.split(' ').nth(2)?.parse().ok());
-        let version = Error::check_version(
-            version.ok_or_else(|| corrupt("it does not begin as a save does"))?,
-            VERSION,
-        )?;
+        let version = version.ok_or_else(|| corrupt("it does not begin as a save does"))?;
+        let version = Error::check_version(version, VERSION)?;
         if head != header(version, body.as_bytes()) {
             return Err(corrupt("its checksum does not match"));
         }

@@ -2,14 +2,15 @@
 
 use super::Sandbox;
 use super::body::Walk;
-use super::game::Routine;
+use super::game::RepeatedStep;
 use crate::content::{Scenario, Step};
 use crate::{Difficulty, Error, Goal, Movement, Progress, Standing, Value};
 
 impl Sandbox {
     /// A step that cannot be done, as when it names someone not yet spawned, is skipped and says so.
     pub(super) fn run_step(&mut self, scenario: &Scenario, index: usize) {
-        let (step, text) = (&scenario.script[index].1, &scenario.script_text[index]);
+        let step = &scenario.script[index].1;
+        let text = &scenario.script_text[index];
         if !matches!(step, Step::Probe { .. } | Step::ProbeAll) {
             self.log.step(self.time(), text);
         }
@@ -30,13 +31,14 @@ impl Sandbox {
 
     /// `ids` are those of [`Step::bodies`], in order.
     fn act_on_bodies(&mut self, step: &Step, [who, other, _]: [u32; 3]) {
-        let (game, director) = (&mut self.game, &mut self.director);
+        let game = &mut self.game;
+        let director = &mut self.director;
         match *step {
             Step::Damage { amount, every, .. } | Step::Heal { amount, every, .. } => {
                 let heals = matches!(step, Step::Heal { .. });
                 if let Some(every) = every {
-                    game.routines.retain(|routine| routine.from != who);
-                    game.routines.push(Routine {
+                    game.repeats.retain(|repeat| repeat.from != who);
+                    game.repeats.push(RepeatedStep {
                         from: who,
                         to: other,
                         amount,
@@ -48,38 +50,45 @@ impl Sandbox {
                 if heals {
                     game.heal(who, other, amount, director)
                 } else {
-                    game.strike(who, other, amount, director)
+                    game.damage(who, other, amount, director)
                 }
             }
             Step::Stop { .. } => {
-                game.routines.retain(|routine| routine.from != who);
+                game.repeats.retain(|repeat| repeat.from != who);
                 game.bodies[who as usize].walk.take_if(|walk| walk.order.is_none());
             }
             Step::Move { to, .. } => {
-                let replaced =
-                    game.living(who).and_then(|body| body.walk.replace(Walk::new(Goal::Point(to), None)));
-                replaced
-                    .and_then(|walk| walk.order)
-                    .inspect(|order| director.report_progress(order.ticket, Progress::Failed));
+                if let Some(body) = game.living(who) {
+                    let old_walk = body.walk.replace(Walk::new(Goal::Point(to), None));
+                    if let Some(order) = old_walk.and_then(|walk| walk.order) {
+                        director.report_progress(order.ticket, Progress::Failed);
+                    }
+                }
                 game.busy[who as usize] = true;
             }
             Step::Teleport { to, .. } => {
                 game.teleport(who, to);
                 director.wake(who);
             }
-            Step::Kill { ref by, .. } if game.fell(who) => {
-                director.report_death(game, who, by.as_ref().map(|_| other))
+            Step::Kill { ref by, .. } => {
+                let killer = by.is_some().then_some(other);
+                let was_alive = game.kill(who);
+                if was_alive {
+                    director.report_death(game, who, killer);
+                }
             }
             Step::Revive { .. } if director.npc(who).is_none() => {
                 let body = &mut game.bodies[who as usize];
-                (body.dead, body.health) = (false, body.max_health);
+                body.dead = false;
+                body.health = body.max_health;
                 director.revive(who);
             }
             Step::Remove { .. } => game.remove(who, director),
             Step::Invulnerable { on, .. } => game.bodies[who as usize].invulnerable = on,
             Step::Interrupt { .. } => {
-                let casts = game.bodies[who as usize].casts.drain(..);
-                casts.for_each(|cast| director.report_progress(cast.ticket, Progress::Failed));
+                for cast in game.bodies[who as usize].casts.drain(..) {
+                    director.report_progress(cast.ticket, Progress::Failed);
+                }
             }
             Step::Probe { .. } => self.probe(who),
             Step::ProbeAll => self.probe_all(),
@@ -115,7 +124,8 @@ impl Sandbox {
     }
 
     fn act_on_director(&mut self, step: &Step, [who, other, _]: [u32; 3]) -> Result<(), Error> {
-        let (game, director) = (&mut self.game, &mut self.director);
+        let game = &mut self.game;
+        let director = &mut self.director;
         match step {
             Step::SetFaction { faction, .. } => director.set_faction(who, faction.as_deref()),
             Step::Leash { .. } => _ = director.begin_leash(game, who),

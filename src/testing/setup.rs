@@ -54,24 +54,36 @@ impl Default for Options {
 impl Options {
     /// The named scenario, or an empty one, with these options' changes.
     pub(super) fn scenario(&self, content: &Content, name: Option<&str>) -> Result<Arc<Scenario>, Error> {
-        let find = |name| {
-            content.0.scenarios.get(name).ok_or_else(|| Error::unknown("scenario", name, content.scenarios()))
+        let mut scenario = match name {
+            Some(name) => {
+                let found = content.0.scenarios.get(name);
+                found.ok_or_else(|| Error::unknown("scenario", name, content.scenarios()))?.clone()
+            }
+            None => {
+                let mut empty = Scenario::default();
+                empty.units_per_metre = content.0.units_per_metre;
+                Arc::new(empty)
+            }
         };
-        let mut scenario = name.map(find).transpose()?.cloned().unwrap_or_default();
-        if name.is_none() {
-            Arc::make_mut(&mut scenario).units_per_metre = content.0.units_per_metre;
+        if let Some(seed) = self.seed {
+            Arc::make_mut(&mut scenario).seed = seed;
         }
-        if self.seed.is_some() || self.step.is_some() || self.space.is_some() {
+        if let Some(step) = self.step {
+            Arc::make_mut(&mut scenario).step = step;
+        }
+        if let Some((units_per_metre, up)) = self.space {
             let own = Arc::make_mut(&mut scenario);
-            (own.seed, own.step) = (self.seed.unwrap_or(own.seed), self.step.unwrap_or(own.step));
-            (own.units_per_metre, own.up) = self.space.unwrap_or((own.units_per_metre, own.up));
+            own.units_per_metre = units_per_metre;
+            own.up = up;
         }
-        Error::check(|checks| checks.range("step", scenario.step, 1e-6..=86_400.0)).map(|()| scenario)
+        Error::check(|checks| checks.range("step", scenario.step, 1e-6..=86_400.0))?;
+        Ok(scenario)
     }
 
     pub(super) fn settings(&self, scenario: &Scenario) -> Settings {
         let Scenario { seed, units_per_metre, up, level_of_detail, .. } = *scenario;
-        let (engine, record) = (self.engine, self.record || self.replay);
+        let engine = self.engine;
+        let record = self.record || self.replay;
         let events = if self.replay { self.events | EventFilter::TRACE } else { self.events };
         Settings { seed, units_per_metre, up, level_of_detail, engine, events, record, ..Settings::default() }
     }
@@ -98,18 +110,30 @@ impl Sandbox {
         let director = Director::new(content.clone(), options.settings(&scenario))?;
         let mut sandbox = Sandbox::assemble(scenario.clone(), options, Game::new(&scenario), director);
         sandbox.director.set_difficulty(&mut sandbox.game, Difficulty::new(scenario.tier, scenario.players));
-        scenario.zone.iter().try_for_each(|zone| sandbox.director.add_zone(zone))?;
+        if let Some(zone) = &scenario.zone {
+            sandbox.director.add_zone(zone)?;
+        }
         let own = scenario.own_zone();
-        own.routes.iter().try_for_each(|(name, points)| sandbox.director.add_route(name, points))?;
-        scenario.actors.iter().try_for_each(|actor| sandbox.place_actor(actor))?;
+        for (name, points) in &own.routes {
+            sandbox.director.add_route(name, points)?;
+        }
+        for actor in &scenario.actors {
+            sandbox.place_actor(actor)?;
+        }
         for npc in &scenario.npcs {
-            let (patrol_points, pack) = (npc.patrol_points.clone(), npc.pack.clone());
-            let (facing, route, faction) = (npc.facing, npc.route.clone(), npc.faction.clone());
-            let placement =
-                Placement { facing, patrol_points, pack, route, faction, ..Placement::new(&npc.npc) };
+            let placement = Placement {
+                facing: npc.facing,
+                patrol_points: npc.patrol_points.clone(),
+                pack: npc.pack.clone(),
+                route: npc.route.clone(),
+                faction: npc.faction.clone(),
+                ..Placement::new(&npc.npc)
+            };
             sandbox.place_npc(&npc.name, placement, npc.at, npc.radius)?;
         }
-        own.spawners().try_for_each(|spawner| sandbox.director.add_spawner(spawner))?;
+        for spawner in own.spawners() {
+            sandbox.director.add_spawner(spawner)?;
+        }
         let spawned = sandbox.director.spawners().map(|spawner| spawner.name().chars().count() + "#99".len());
         let named = sandbox.game.bodies.iter().map(|body| body.name.chars().count());
         sandbox.log = Log::new(sandbox.options.log, named.chain(spawned).max().unwrap_or(0));
@@ -129,7 +153,9 @@ impl Sandbox {
             #[cfg(feature = "replay")]
             recorder: options.replay.then(|| {
                 let mut recorder = crate::Recorder::new(&scenario.name);
-                game.paths.boxes().for_each(|(min, max)| recorder.add_obstacle(min.into(), max.into()));
+                for (min, max) in game.paths.boxes() {
+                    recorder.add_obstacle(min.into(), max.into());
+                }
                 recorder
             }),
             log: Log::new(options.log, 0),
@@ -144,7 +170,8 @@ impl Sandbox {
 
     pub(super) fn place_actor(&mut self, actor: &ActorSpec) -> Result<(), Error> {
         let body = self.new_body(&actor.name, actor.at)?;
-        let (health, speed) = (actor.health.unwrap_or(PLAYER_HEALTH), actor.speed.unwrap_or(body.speed));
+        let health = actor.health.unwrap_or(PLAYER_HEALTH);
+        let speed = actor.speed.unwrap_or(body.speed);
         let id = self.game.add(Body {
             health,
             max_health: health,
@@ -163,10 +190,13 @@ impl Sandbox {
         radius: Option<f32>,
     ) -> Result<(), Error> {
         let id = self.game.add(self.new_body(name, at)?);
-        let added = self.director.add_npc(&mut self.game, id, placement);
-        added.inspect_err(|_| self.game.take_back(id))?;
-        let body = &mut self.game.bodies[id as usize];
-        body.radius = radius.unwrap_or(body.radius);
+        if let Err(error) = self.director.add_npc(&mut self.game, id, placement) {
+            self.game.undo_add(id);
+            return Err(error);
+        }
+        if let Some(radius) = radius {
+            self.game.bodies[id as usize].radius = radius;
+        }
         Ok(())
     }
 
@@ -174,7 +204,7 @@ impl Sandbox {
         Error::check(|checks| checks.point("at", &at))?;
         match self.game.id(name) {
             Some(_) => Err(Error::Invalid(format!("duplicate name `{name}`: choose another"))),
-            None => Ok(self.game.body(name, at.into())),
+            None => Ok(self.game.default_body(name, at.into())),
         }
     }
 }
