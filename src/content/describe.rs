@@ -53,9 +53,9 @@ impl Registry {
         });
         let registered = self.0.iter().map(|(name, recipe)| {
             let mut settings = settings_of(recipe);
-            settings.extend(
-                SERVICE_FIELDS.map(listed_setting).into_iter().filter(|_| recipe.kind == NodeKind::Service),
-            );
+            if recipe.kind == NodeKind::Service {
+                settings.extend(SERVICE_FIELDS.map(listed_setting));
+            }
             NodeDescription { name: name.clone(), kind: recipe.kind, about: recipe.about, settings }
         });
         let mut all: Vec<_> = keywords.chain(registered).collect();
@@ -69,9 +69,11 @@ fn listed_setting((name, default): Field) -> SettingDescription {
     SettingDescription { name: name.into(), required: default.is_none(), default: written }
 }
 
-/// Makes the node with nothing but placeholders for what it demands, and reads back what it holds.
+/// Finds a node's settings by building it from no fields, adding a placeholder for each field that it
+/// reports as missing. The built node, written back as RON, shows the defaults of the rest.
 fn settings_of(recipe: &Recipe) -> Vec<SettingDescription> {
-    let (span, mut required) = (Span::default(), Vec::<Arg>::new());
+    let span = Span::default();
+    let mut required = Vec::<Arg>::new();
     let text = loop {
         let mistake = match (recipe.echo)(De::new(&Syntax::group("", required.clone(), span), &Unlinked)) {
             Ok(text) => break text,

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::compile::compile_trees;
 use super::diagnostic::Report;
 use super::language::listed;
-use super::library::{Item, Library, Locality};
-use super::limits::{Copied, dependency_order};
+use super::library::{Item, Library, ZoneNames};
+use super::limits::{CopyBudget, dependency_order};
 use super::{Compiled, Scenario, lints};
 use crate::nodes::Registry;
 use crate::npc::Program;
@@ -52,14 +52,17 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
         let Some((spec, syntax)) = item.read::<TableSpec>(&item.syntax, report) else { continue };
         item.check(&syntax, report, |checks| spec.check(library, checks));
         let table = spec.resolve(|npc| definitions.get(npc).map(|spec| spec.level.unwrap_or(1)));
-        content.tables.extend(name.map(|_| (spec.name, table)));
+        if name.is_some() {
+            content.tables.insert(spec.name, table);
+        }
     }
     content.zones = zones(library, report);
     content.scenarios = scenarios(library, &content.zones, report);
     if report.errors == 0 {
         lints::check_definitions(library, &definitions, &trees, report);
         for (name, scenario) in &content.scenarios {
-            let (item, no_tree) = (&library.named(Named::Scenario)[name], Program::default());
+            let item = &library.named(Named::Scenario)[name];
+            let no_tree = Program::default();
             let program_of = |npc: &str| {
                 let tree = definitions.get(npc).and_then(|spec| spec.tree.as_ref());
                 tree.and_then(|tree| trees.programs.get(tree)).map_or(&no_tree, |program| program)
@@ -70,21 +73,23 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
     let place = |name: &str| library.named(Named::Definition)[name].place_of("threat");
     content.definitions =
         definitions.into_iter().map(|(name, spec)| Arc::new(Definition(spec, place(&name)))).collect();
-    (content.programs, content.abilities) = (trees.programs, trees.abilities);
+    content.programs = trees.programs;
+    content.abilities = trees.abilities;
     content
 }
 
 fn defaults(library: &Library, report: &mut Report) -> Defaults {
-    let read = library.all(Named::Defaults).filter_map(|(_, item)| {
-        let (defaults, syntax) = item.read::<Defaults>(&item.syntax, report)?;
+    let mut last = Defaults::default();
+    for (_, item) in library.all(Named::Defaults) {
+        let Some((defaults, syntax)) = item.read::<Defaults>(&item.syntax, report) else { continue };
         item.check(&syntax, report, |checks| {
             checks.within("threat", |checks| defaults.threat.check(checks));
             checks.within("leash", |checks| defaults.leash.check(checks));
             checks.within("leash", |checks| defaults.leash.check_radii(library.units_per_metre(), checks));
         });
-        Some(defaults)
-    });
-    read.last().unwrap_or_default()
+        last = defaults;
+    }
+    last
 }
 
 fn factions(library: &Library, report: &mut Report) -> FactionTable {
@@ -92,7 +97,9 @@ fn factions(library: &Library, report: &mut Report) -> FactionTable {
     for (_, item) in library.all(Named::Factions) {
         let Some((spec, syntax)) = item.read::<FactionsSpec>(&item.syntax, report) else { continue };
         let mut set = |of: &str, toward: &str, attitude, checks: &mut crate::base::checks::Checks| {
-            if let Some(other) = table.set(of, toward, attitude).filter(|&other| other != attitude) {
+            if let Some(other) = table.set(of, toward, attitude)
+                && other != attitude
+            {
                 checks.error(
                     "",
                     format!("`{of}` is already {other:?} toward `{toward}`"),
@@ -107,7 +114,8 @@ fn factions(library: &Library, report: &mut Report) -> FactionTable {
                 ("friendly", &spec.friendly, Attitude::Friendly),
             ] {
                 checks.each(field, pairs, |(a, b), checks| {
-                    [(a, b), (b, a)].iter().for_each(|(x, y)| set(x, y, attitude, checks))
+                    set(a, b, attitude, checks);
+                    set(b, a, attitude, checks);
                 });
             }
             checks.each("one_way", &spec.one_way, |(of, toward, attitude), checks| {
@@ -123,15 +131,18 @@ fn definitions(library: &Library, defaults: &Defaults, report: &mut Report) -> B
     for (name, item) in library.all(Named::Definition) {
         let Some((spec, syntax)) = item.read::<NpcSpec>(&item.syntax, report) else { continue };
         item.check(&syntax, report, |checks| spec.check(library, checks));
-        specs.extend(name.map(|name| (name.to_owned(), spec)));
+        if let Some(name) = name {
+            specs.insert(name.to_owned(), spec);
+        }
     }
-    let (items, mut copied) = (library.named(Named::Definition), Copied::default());
+    let items = library.named(Named::Definition);
+    let mut budget = CopyBudget::default();
     for name in parents_first(items, report) {
         let Some(mut spec) = specs.remove(name) else { continue };
         let sets_radii = spec.leash.radius.or(spec.leash.soft_radius).is_some();
         if let Some(parent) = spec.extends.as_ref().and_then(|parent| specs.get(parent))
-            && !copied.is_spent()
-            && copied.allows(parent.heritable_bytes(), &items[name], report)
+            && !budget.is_spent()
+            && budget.allows(parent.heritable_bytes(), &items[name], report)
         {
             spec.inherit(parent);
         }
@@ -148,8 +159,14 @@ fn definitions(library: &Library, defaults: &Defaults, report: &mut Report) -> B
 
 fn parents_first<'a>(items: &'a BTreeMap<String, Item>, report: &mut Report) -> Vec<&'a str> {
     let parent_of = |name: &str| {
-        let parent = items[name].syntax.field("extends");
-        parent.and_then(|parent| Some((parent.text()?, items[name].place(parent.span)))).into_iter().collect()
+        let item = &items[name];
+        if let Some(parent) = item.syntax.field("extends")
+            && let Some(parent_name) = parent.text()
+        {
+            vec![(parent_name, item.place(parent.span))]
+        } else {
+            Vec::new()
+        }
     };
     dependency_order(items, parent_of, "`extends`", report)
 }
@@ -159,14 +176,17 @@ fn zones(library: &Library, report: &mut Report) -> BTreeMap<String, Zone> {
     for (name, item) in library.all(Named::Zone) {
         let Some((zone, syntax)) = item.read::<Zone>(&item.syntax, report) else { continue };
         let routes = lost_nothing(&syntax, item).then(|| zone.route_names().collect());
-        let known = Locality { library, routes, units_per_metre: library.units_per_metre() };
+        let known = ZoneNames { library, routes, units_per_metre: library.units_per_metre() };
         item.check(&syntax, report, |checks| zone.check(&known, BTreeSet::new(), checks));
-        zones.extend(name.map(|name| (name.to_owned(), zone)));
+        if let Some(name) = name {
+            zones.insert(name.to_owned(), zone);
+        }
     }
     zones
 }
 
-/// Once something with a name is lost to a mistake, a use of that name is no mistake of its own.
+/// Whether every named actor, spawner and route was read. If one was dropped for a mistake, uses of its
+/// name must not be reported as unknown too.
 fn lost_nothing(salvaged: &Syntax, item: &Item) -> bool {
     let count = |syntax: &Syntax, field| syntax.field(field).map(Syntax::len);
     let lists = ["actors", "npcs", "spawn_points", "spawn_volumes", "factories", "routes"];
@@ -178,12 +198,14 @@ fn scenarios(
     zones: &BTreeMap<String, Zone>,
     report: &mut Report,
 ) -> BTreeMap<String, Arc<Scenario>> {
-    let (items, mut scenarios) = (library.named(Named::Scenario), BTreeMap::<String, Arc<Scenario>>::new());
-    // Each scenario's text with that of its ancestors.
-    let (mut bytes, mut copied) = (BTreeMap::new(), Copied::default());
+    let items = library.named(Named::Scenario);
+    let mut scenarios = BTreeMap::<String, Arc<Scenario>>::new();
+    // The length of each scenario's text, with that of its ancestors.
+    let mut bytes = BTreeMap::new();
+    let mut budget = CopyBudget::default();
     let ordered = parents_first(items, report).into_iter().map(|name| (Some(name), &items[name]));
     for (name, item) in ordered.chain(library.all(Named::Scenario).filter(|(name, _)| name.is_none())) {
-        let errors = report.errors;
+        let errors_before = report.errors;
         let Some((mut scenario, syntax)) = item.read::<Scenario>(&item.syntax, report) else { continue };
         let steps = listed(&syntax, "script").iter().filter_map(|timed| timed.element(1));
         scenario.script_text = steps.map(Syntax::to_string).collect();
@@ -192,30 +214,41 @@ fn scenarios(
         }
         let inherited =
             scenario.extends.as_deref().and_then(|parent| bytes.get(parent)).copied().unwrap_or(0);
-        if !copied.allows(inherited, item, report) {
+        if !budget.allows(inherited, item, report) {
             break;
         }
-        bytes.extend(name.map(|name| (name, inherited + item.bytes())));
+        if let Some(name) = name {
+            bytes.insert(name, inherited + item.bytes());
+        }
         if let Some(parent) = &scenario.extends {
             item.check(&syntax, report, |checks| library.require(Named::Scenario, parent, "extends", checks));
             // A parent that had mistakes is left out, so that they are not told twice.
             let Some(parent) = scenarios.get(parent) else { continue };
             scenario.inherit(parent, |field| syntax.field(field).is_some());
         }
-        let (own, zone) = (scenario.own_zone(), scenario.zone.as_ref().and_then(|zone| zones.get(zone)));
-        let whole = lost_nothing(&syntax, item) && zone.is_some() == scenario.zone.is_some();
-        let routes =
-            whole.then(|| own.route_names().chain(zone.into_iter().flat_map(Zone::route_names)).collect());
-        let known = Locality { library, routes, units_per_metre: scenario.units_per_metre };
+        let own = scenario.own_zone();
+        let zone = scenario.zone.as_ref().and_then(|zone| zones.get(zone));
+        let is_complete = lost_nothing(&syntax, item) && zone.is_some() == scenario.zone.is_some();
+        let mut routes: Vec<_> = own.route_names().collect();
+        if let Some(zone) = zone {
+            routes.extend(zone.route_names());
+        }
+        let routes = is_complete.then_some(routes);
+        let known = ZoneNames { library, routes, units_per_metre: scenario.units_per_metre };
         let definitions = library.named(Named::Definition).keys().map(String::as_str);
-        let lost_duration = item.syntax.args().len() > syntax.args().len() && scenario.duration.is_none();
-        scenario.duration = scenario.duration.or(lost_duration.then_some(0.0));
+        // A field that was dropped for a mistake may have been `duration`, so do not call that missing too.
+        let lost_a_field = item.syntax.args().len() > syntax.args().len();
+        if lost_a_field && scenario.duration.is_none() {
+            scenario.duration = Some(0.0);
+        }
         item.check(&syntax, report, |checks| {
-            scenario.check(&known, zone, whole.then_some(definitions), checks)
+            scenario.check(&known, zone, is_complete.then_some(definitions), checks)
         });
-        scenarios.extend(
-            name.filter(|_| report.errors == errors).map(|name| (name.to_owned(), Arc::new(scenario))),
-        );
+        if let Some(name) = name
+            && report.errors == errors_before
+        {
+            scenarios.insert(name.to_owned(), Arc::new(scenario));
+        }
     }
     scenarios
 }

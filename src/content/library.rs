@@ -23,7 +23,7 @@ const ITEMS: [(&str, Named); 7] = [
     ("Scenario", Named::Scenario),
 ];
 
-/// Each suggestion compares a name with every other, so they are rationed.
+/// Each suggestion compares a name with every other, so their number is limited.
 const MOST_SUGGESTIONS: u32 = 200;
 
 pub(super) struct Item {
@@ -80,7 +80,7 @@ fn report_in(source: &Arc<Source>, mistakes: impl IntoIterator<Item = Mistake>, 
 pub(super) struct Library {
     named: BTreeMap<Named, BTreeMap<String, Item>>,
     /// Items with no name or a taken one. They are checked, and not loaded.
-    strays: Vec<(Named, Item)>,
+    rejected: Vec<(Named, Item)>,
     /// Files that could not be parsed, or with `None` even read. A name may be defined in one.
     broken: Vec<Option<Arc<Source>>>,
     suggestions: Cell<u32>,
@@ -91,38 +91,41 @@ impl Library {
     pub fn new(sources: Vec<Option<Arc<Source>>>, units_per_metre: f32, report: &mut Report) -> Library {
         let named = ITEMS.iter().map(|&(_, kind)| (kind, BTreeMap::new())).collect();
         let mut library =
-            Library { named, strays: vec![], broken: vec![], suggestions: Cell::new(0), units_per_metre };
+            Library { named, rejected: vec![], broken: vec![], suggestions: Cell::new(0), units_per_metre };
         for source in sources {
             let mut mistakes = Vec::new();
             let values = source.as_ref().and_then(|source| parse(&source.text, &mut mistakes));
-            source.iter().for_each(|source| report_in(source, mistakes.drain(..), report));
+            if let Some(source) = &source {
+                report_in(source, mistakes, report);
+            }
             let (Some(source), Some(values)) = (&source, values) else {
                 library.broken.push(source);
                 continue;
             };
             for value in values {
                 let items = if let Form::List(items) = value.form { items } else { vec![value] };
-                items
-                    .into_iter()
-                    .for_each(|syntax| library.add(Item { source: source.clone(), syntax }, report));
+                for syntax in items {
+                    library.add(Item { source: source.clone(), syntax }, report);
+                }
             }
         }
         library
     }
 
     fn add(&mut self, item: Item, report: &mut Report) {
-        let (word, head) = (item.syntax.name(), item.syntax.head());
+        let word = item.syntax.name();
+        let head = item.syntax.head();
         let Some(&(_, kind)) = ITEMS.iter().find(|(each, _)| *each == word) else {
             let words = ITEMS.map(|(word, _)| word);
             let mistake = match word {
                 "" => Mistake::new("expected an item", format!("start it with one of {}", words.join(", "))),
                 _ => Mistake::unknown("item", word, words),
             };
-            self.broken.push(Some(Source::new(
-                String::new(),
-                &item.syntax.field("name").map_or(String::new(), Syntax::to_string),
-            )));
-            return item.report([mistake.at(head)], report);
+            // Keep its name as if it were a broken file, so that uses of the name are not reported too.
+            let name = item.syntax.field("name").map_or(String::new(), Syntax::to_string);
+            self.broken.push(Some(Source::new(String::new(), &name)));
+            item.report([mistake.at(head)], report);
+            return;
         };
         let written = item.syntax.field("name");
         let name = match (kind, written.map(Syntax::text)) {
@@ -134,19 +137,22 @@ impl Library {
                 None
             }
         };
-        match (name, self.named.entry(kind).or_default()) {
-            (Some(name), items) if !items.contains_key(&name) => _ = items.insert(name, item),
-            (name, items) => {
-                if let Some((name, first)) = name.and_then(|name| items.get_key_value(&name)) {
-                    let cure = format!(
-                        "rename or remove one: the first is at {}",
-                        first.place_of("name").location()
-                    );
-                    let message = format!("duplicate {} `{name}`", kind.noun()).replace(" ``", "");
-                    report.error(Some(item.place_of("name")), message, cure);
-                }
-                self.strays.push((kind, item));
-            }
+        let Some(name) = name else {
+            self.rejected.push((kind, item));
+            return;
+        };
+        let items = self.named.entry(kind).or_default();
+        if let Some(first) = items.get(&name) {
+            let cure = format!("rename or remove one: the first is at {}", first.place_of("name").location());
+            let message = if name.is_empty() {
+                format!("duplicate {}", kind.noun())
+            } else {
+                format!("duplicate {} `{name}`", kind.noun())
+            };
+            report.error(Some(item.place_of("name")), message, cure);
+            self.rejected.push((kind, item));
+        } else {
+            items.insert(name, item);
         }
     }
 
@@ -155,13 +161,14 @@ impl Library {
         self.named.get(&kind).unwrap_or(&NONE)
     }
 
-    /// The named items in order of name, and then the strays.
+    /// The named items in order of name, and then those with no name or a taken one.
     pub fn all(&self, kind: Named) -> impl Iterator<Item = (Option<&str>, &Item)> {
-        let strays = self.strays.iter().filter(move |(each, _)| *each == kind).map(|(_, item)| (None, item));
-        self.named(kind).iter().map(|(name, item)| (Some(name.as_str()), item)).chain(strays)
+        let rejected =
+            self.rejected.iter().filter(move |(each, _)| *each == kind).map(|(_, item)| (None, item));
+        self.named(kind).iter().map(|(name, item)| (Some(name.as_str()), item)).chain(rejected)
     }
 
-    /// The mistake of using this name, unless it is known or may be in a file that is broken anyway.
+    /// The mistake to report if this name is unknown. There is none if a broken file may define the name.
     pub fn lacks(&self, kind: Named, name: &str) -> Option<Mistake> {
         if self.named(kind).contains_key(name) {
             return None;
@@ -174,9 +181,10 @@ impl Library {
             ));
         }
         let quoted = format!("\"{name}\"");
-        let excused =
+        let may_be_in_broken_file =
             self.broken.iter().any(|file| file.as_ref().is_none_or(|file| file.text.contains(&quoted)));
-        (!excused).then(|| Mistake::unknown(kind.noun(), name, self.named(kind).keys().map(String::as_str)))
+        (!may_be_in_broken_file)
+            .then(|| Mistake::unknown(kind.noun(), name, self.named(kind).keys().map(String::as_str)))
     }
 }
 
@@ -193,14 +201,14 @@ impl Catalogue for Library {
 }
 
 /// The library, with the routes and units of one zone or scenario.
-pub(super) struct Locality<'a> {
+pub(super) struct ZoneNames<'a> {
     pub library: &'a Library,
-    /// `None` if a mistake has cost some of them.
+    /// `None` if some were dropped for a mistake, in which case no route is reported as unknown.
     pub routes: Option<Vec<&'a str>>,
     pub units_per_metre: f32,
 }
 
-impl Catalogue for Locality<'_> {
+impl Catalogue for ZoneNames<'_> {
     fn units_per_metre(&self) -> f32 {
         self.units_per_metre
     }
@@ -208,7 +216,9 @@ impl Catalogue for Locality<'_> {
     fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks) {
         if kind != Named::Route {
             self.library.require(kind, name, setting, checks);
-        } else if let Some(routes) = self.routes.as_ref().filter(|routes| !routes.contains(&name)) {
+        } else if let Some(routes) = &self.routes
+            && !routes.contains(&name)
+        {
             let mistake = Mistake::unknown(kind.noun(), name, routes.iter().copied());
             checks.error(setting, mistake.message, mistake.cure);
         }

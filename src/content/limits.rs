@@ -17,16 +17,17 @@ const MAX_NODES_IN_ALL: u64 = 2_000_000;
 
 /// Counts what subtrees or `extends` copy, so that a small file cannot ask for all the memory there is.
 #[derive(Default)]
-pub(super) struct Copied(u64);
+pub(super) struct CopyBudget(u64);
 
-impl Copied {
+impl CopyBudget {
     const MOST_BYTES: u64 = 128 << 20;
 
     pub fn is_spent(&self) -> bool {
         self.0 > Self::MOST_BYTES
     }
 
-    /// Returns false from the copy that passes the limit on, and reports that one.
+    /// Counts a copy, and returns whether the total is within the limit. Only the first copy over it is
+    /// reported.
     pub fn allows(&mut self, bytes: u64, by: &Item, report: &mut Report) -> bool {
         let was_spent = self.is_spent();
         self.0 = self.0.saturating_add(bytes);
@@ -53,7 +54,9 @@ pub(super) fn dependency_order<'a>(
     let nodes: BTreeMap<&str, NodeIndex> = items.keys().map(|name| (&**name, graph.add_node(name))).collect();
     for (&name, &node) in &nodes {
         for (used, place) in uses(name) {
-            nodes.get(used).map(|&used| graph.add_edge(node, used, place));
+            if let Some(&used) = nodes.get(used) {
+                graph.add_edge(node, used, place);
+            }
         }
     }
     let mut order = Vec::new();
@@ -85,7 +88,9 @@ struct Size<'a> {
 impl<'a> Size<'a> {
     fn of(tree: &'a Item) -> Size<'a> {
         let mut size = Size::default();
-        tree.syntax.field("root").into_iter().for_each(|root| size.add(root, 1));
+        if let Some(root) = tree.syntax.field("root") {
+            size.add(root, 1);
+        }
         size
     }
 
@@ -95,18 +100,40 @@ impl<'a> Size<'a> {
         match Keyword::named(node.name()).map(|keyword| keyword.word) {
             None => return,
             Some(Word::Not | Word::Any) => {
-                return operands(node).for_each(|operand| self.add(operand, level));
+                for operand in operands(node) {
+                    self.add(operand, level);
+                }
+                return;
             }
-            Some(Word::Subtree) => self.subtrees.extend(node.field("tree").map(|tree| (tree, level))),
+            Some(Word::Subtree) => {
+                if let Some(tree) = node.field("tree") {
+                    self.subtrees.push((tree, level));
+                }
+            }
             Some(_) => {}
         }
         for (field, below) in [("when", 0), ("services", 0), ("children", 1), ("child", 1)] {
-            listed(node, field).iter().for_each(|inner| self.add(inner, level + below));
+            for inner in listed(node, field) {
+                self.add(inner, level + below);
+            }
         }
     }
 
     fn fits(&self) -> bool {
         self.nodes <= MAX_NODES && self.levels <= MAX_LEVELS
+    }
+
+    fn report_excess(&self, name: &str, tree: &Item, report: &mut Report) {
+        let place = Some(tree.place_of("name"));
+        if self.levels > MAX_LEVELS {
+            let message =
+                format!("tree `{name}` is too deep: {} levels, and the limit is 64 levels", self.levels);
+            report.error(place, message, "flatten it; the levels of its subtrees count too");
+        } else if self.nodes > MAX_NODES {
+            let message =
+                format!("tree `{name}` is too large: {} nodes, and the limit is 65,535 nodes", self.nodes);
+            report.error(place, message, "split it; each use of a subtree counts in full");
+        }
     }
 }
 
@@ -125,39 +152,37 @@ pub(super) fn check_trees(library: &Library, report: &mut Report) -> bool {
         subtrees.filter_map(|(used, _)| Some((used.text()?, trees[name].place(used.span)))).collect()
     };
     let order = dependency_order(trees, uses, "subtrees", report);
-    let (mut safe, mut total) = (order.len() == trees.len(), 0u64);
+    let mut safe = order.len() == trees.len();
+    let mut total = 0u64;
     for name in order {
         let Some(mut size) = sizes.remove(name) else { continue };
-        let mut blamed_elsewhere = false;
+        let mut subtree_is_too_big = false;
         for (used, level) in std::mem::take(&mut size.subtrees) {
             let Some((&used, inner)) = used.text().and_then(|used| sizes.get_key_value(used)) else {
                 continue;
             };
             size.copied = size.copied.saturating_add(inner.copied).saturating_add(trees[used].bytes());
-            blamed_elsewhere |= !inner.fits();
+            subtree_is_too_big |= !inner.fits();
             size.nodes = size.nodes.saturating_add(inner.nodes);
             size.levels = size.levels.max(level.saturating_add(inner.levels));
         }
-        let place = Some(trees[name].place_of("name"));
-        if blamed_elsewhere {
-        } else if size.levels > MAX_LEVELS {
-            let message =
-                format!("tree `{name}` is too deep: {} levels, and the limit is 64 levels", size.levels);
-            report.error(place, message, "flatten it; the levels of its subtrees count too");
-        } else if size.nodes > MAX_NODES {
-            let message =
-                format!("tree `{name}` is too large: {} nodes, and the limit is 65,535 nodes", size.nodes);
-            report.error(place, message, "split it; each use of a subtree counts in full");
+        // A subtree that is too big has been reported already, and its users need not be.
+        if !subtree_is_too_big {
+            size.report_excess(name, &trees[name], report);
         }
-        (safe, total) = (safe && size.fits(), total.saturating_add(size.nodes));
+        safe &= size.fits();
+        total = total.saturating_add(size.nodes);
         sizes.insert(name, size);
     }
-    if safe && total > MAX_NODES_IN_ALL {
+    if !safe {
+        return false;
+    }
+    if total > MAX_NODES_IN_ALL {
         let message =
             format!("the trees are too large together: {total} nodes, and the limit is 2,000,000 nodes");
         report.error(None, message, "use large subtrees in fewer trees");
+        return false;
     }
-    let mut copied = Copied::default();
-    safe && total <= MAX_NODES_IN_ALL
-        && sizes.iter().all(|(&name, size)| copied.allows(size.copied, &trees[name], report))
+    let mut budget = CopyBudget::default();
+    sizes.iter().all(|(&name, size)| budget.allows(size.copied, &trees[name], report))
 }

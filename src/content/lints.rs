@@ -51,27 +51,27 @@ pub(super) fn check_branches(
     infallible: &BTreeSet<u32>,
     report: &mut Report,
 ) {
-    Reachability { program, infallible, report, next: 0 }.endings(root);
+    Reachability { program, infallible, report, next: 0 }.outcomes(root);
 }
 
 /// The ways in which a node might end.
 #[derive(Clone, Copy, Default)]
-struct Endings {
+struct Outcomes {
     success: bool,
     failure: bool,
 }
 
-impl Endings {
+impl Outcomes {
     fn includes(self, succeeded: bool) -> bool {
         if succeeded { self.success } else { self.failure }
     }
 
-    /// `outcome` if `one` is true, and its opposite if `other` is.
-    fn of(outcome: bool, one: bool, other: bool) -> Endings {
+    /// It can end as `outcome` if `can_match` is true, and the opposite way if `can_differ` is.
+    fn of(outcome: bool, can_match: bool, can_differ: bool) -> Outcomes {
         if outcome {
-            Endings { success: one, failure: other }
+            Outcomes { success: can_match, failure: can_differ }
         } else {
-            Endings { success: other, failure: one }
+            Outcomes { success: can_differ, failure: can_match }
         }
     }
 }
@@ -84,40 +84,40 @@ struct Reachability<'a> {
 }
 
 impl Reachability<'_> {
-    fn endings(&mut self, shape: &Shape) -> Endings {
+    fn outcomes(&mut self, shape: &Shape) -> Outcomes {
         self.next += 1;
         let mut children = Vec::new();
         for child in &shape.children {
-            children.push((self.next, self.endings(child)));
+            children.push((self.next, self.outcomes(child)));
         }
         self.warn_of_dead_children(shape, &children);
         // It ends as `outcome` if all its children can, and the other way if any can.
         let unanimous = |outcome| {
             let all = children.iter().all(|(_, child)| child.includes(outcome));
-            Endings::of(outcome, all, children.iter().any(|(_, child)| child.includes(!outcome)))
+            Outcomes::of(outcome, all, children.iter().any(|(_, child)| child.includes(!outcome)))
         };
         let only = children.first().map(|&(_, child)| child).unwrap_or_default();
-        let mut endings = match shape.kind {
-            Kind::Leaf { task } => Endings { success: true, failure: !self.infallible.contains(&task) },
+        let mut outcomes = match shape.kind {
+            Kind::Leaf { task } => Outcomes { success: true, failure: !self.infallible.contains(&task) },
             Kind::Sequence | Kind::Parallel(Until::AllSucceed) => unanimous(true),
             Kind::Selector | Kind::Parallel(Until::AnySucceeds) => unanimous(false),
             Kind::RandomSelector | Kind::Parallel(Until::FirstEnds) => {
-                Endings { success: unanimous(false).success, failure: unanimous(true).failure }
+                Outcomes { success: unanimous(false).success, failure: unanimous(true).failure }
             }
             Kind::Loop { again_on, times } => {
-                Endings::of(again_on, times.is_some(), only.includes(!again_on))
+                Outcomes::of(again_on, times.is_some(), only.includes(!again_on))
             }
             Kind::Map { success, failure } => {
                 let gives =
                     |outcome| (only.success && success == outcome) || (only.failure && failure == outcome);
-                Endings { success: gives(true), failure: gives(false) }
+                Outcomes { success: gives(true), failure: gives(false) }
             }
         };
-        endings.failure |= !shape.guards.is_empty();
-        endings
+        outcomes.failure |= !shape.guards.is_empty();
+        outcomes
     }
 
-    fn warn_of_dead_children(&mut self, shape: &Shape, children: &[(NodeId, Endings)]) {
+    fn warn_of_dead_children(&mut self, shape: &Shape, children: &[(NodeId, Outcomes)]) {
         let after_first_that_cannot =
             |outcome| children.iter().position(|(_, c)| !c.includes(outcome)).map(|at| at + 1);
         let (dead, cure) = match shape.kind {
@@ -135,7 +135,10 @@ impl Reachability<'_> {
             }
             _ => return,
         };
-        if let Some((_, item)) = dead.and_then(|index| self.program.item_of(children.get(index)?.0)) {
+        if let Some(index) = dead
+            && let Some(&(node, _)) = children.get(index)
+            && let Some((_, item)) = self.program.item_of(node)
+        {
             self.report.warn(item.place.clone(), "this branch can never run", cure);
         }
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::Step;
-use super::step::Cast;
+use super::step::ScriptNames;
 use crate::base::checks::{Checks, POSITIVE};
 use crate::base::space::{STANDARD_UNITS_PER_METRE, Up};
 use crate::host::settings::LevelOfDetail;
@@ -14,7 +14,7 @@ use crate::rules::scaling::Tier;
 use crate::rules::spawn::{Catalogue, Factory, Named, SpawnPoint, SpawnVolume, Zone};
 use crate::syntax::Mistake;
 
-/// Paths are planned over every pair of corners.
+/// Limited because path planning looks at every pair of corners.
 const MAX_OBSTACLES: usize = 1000;
 const MAX_TICKS: f64 = 1e9;
 
@@ -196,18 +196,22 @@ impl Scenario {
         }
         let names_in =
             |zone: &Zone| BTreeSet::from_iter(zone.spawners().map(|spawner| spawner.name().to_owned()));
-        let (own, mut spawners) = (self.own_zone(), zone.map(names_in).unwrap_or_default());
+        let own = self.own_zone();
+        let mut spawners = zone.map(names_in).unwrap_or_default();
         own.check(known, spawners.clone(), checks);
         spawners.extend(names_in(&own));
         spawners.extend(self.script.iter().filter_map(|(_, step)| step.added_spawner()).map(String::from));
-        let mut cast = self.check_bodies(known, checks);
-        (cast.spawners, cast.complete) = (spawners, definitions.is_some());
-        cast.definitions = definitions.into_iter().flatten().map(String::from).collect();
+        let names = ScriptNames {
+            bodies: self.check_bodies(known, checks),
+            spawners,
+            complete: definitions.is_some(),
+            definitions: definitions.map(|names| names.map(String::from).collect()).unwrap_or_default(),
+        };
         checks.each("script", &self.script, |(time, step), checks| {
             if *time < 0.0 {
                 checks.error("0", "this time is out of range", "write 0 or more");
             }
-            checks.within("1", |checks| step.check(&cast, known, checks));
+            checks.within("1", |checks| step.check(&names, known, checks));
         });
     }
 
@@ -250,26 +254,29 @@ impl Scenario {
         }
     }
 
-    fn check_bodies(&self, known: &dyn Catalogue, checks: &mut Checks) -> Cast {
-        let mut cast = Cast::default();
-        let mut check_body = |name: &str, is_npc, at: &[f32; 3], radius: Option<f32>, checks: &mut Checks| {
-            if cast.bodies.insert(name.into(), is_npc).is_some() {
+    /// Checks the placed players and NPCs, and returns their names.
+    fn check_bodies(&self, known: &dyn Catalogue, checks: &mut Checks) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        let mut check_body = |name: &str, at: &[f32; 3], radius: Option<f32>, checks: &mut Checks| {
+            if !names.insert(name.to_owned()) {
                 checks.error("name", format!("duplicate name `{name}`"), "rename one of the two");
             }
             checks.point("at", at);
             checks.range_if_set("radius", radius, 0.0..);
         };
         checks.each("actors", &self.actors, |actor, checks| {
-            check_body(&actor.name, false, &actor.at, actor.radius, checks);
+            check_body(&actor.name, &actor.at, actor.radius, checks);
             checks.range_if_set("health", actor.health, POSITIVE);
             checks.range_if_set("speed", actor.speed, 0.0..);
         });
         checks.each("npcs", &self.npcs, |npc, checks| {
-            check_body(&npc.name, true, &npc.at, npc.radius, checks);
+            check_body(&npc.name, &npc.at, npc.radius, checks);
             known.require(Named::Definition, &npc.npc, "npc", checks);
             checks.points("patrol_points", npc.patrol_points.as_deref().unwrap_or_default());
-            npc.route.iter().for_each(|route| known.require(Named::Route, route, "route", checks));
+            if let Some(route) = &npc.route {
+                known.require(Named::Route, route, "route", checks);
+            }
         });
-        cast
+        names
     }
 }

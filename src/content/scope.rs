@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::diagnostic::Report;
 use super::library::{Item, Library};
 use crate::base::resolve::{Ability, NameKind};
+use crate::base::suggest::nearest;
 use crate::blackboard::{BUILT_IN_KEYS, Literal, Value, ValueKind, key_code};
 use crate::npc::KeyDeclaration;
 use crate::rules::spawn::Named;
@@ -27,9 +28,9 @@ impl<'a> Names<'a> {
     }
 
     pub fn into_abilities(self) -> Vec<Ability> {
-        let all =
-            self.abilities.into_inner().into_iter().map(|(tag, index)| Ability { tag: tag.into(), index });
-        let mut all: Vec<_> = all.collect();
+        let abilities = self.abilities.into_inner();
+        let mut all: Vec<_> =
+            abilities.into_iter().map(|(tag, index)| Ability { tag: tag.into(), index }).collect();
         all.sort_by_key(|ability| ability.index);
         all
     }
@@ -46,8 +47,8 @@ pub(super) struct Scope<'a> {
     keys: BTreeMap<&'a str, Binding>,
 }
 
-/// Each name of a map of keys, with its syntax and its value's.
-fn entries<'a>(
+/// Reads a `blackboard` or `with` map. Returns the syntax of each key and of its value, by name.
+fn read_key_map<'a>(
     tree: &Item,
     map: Option<&'a Syntax>,
     report: &mut Report,
@@ -68,10 +69,11 @@ fn entries<'a>(
                             "declare a key of another name, and give it to the nodes, as in `target_key`",
                         );
                     }
-                    Some(name) if found.insert(name, (key, value)).is_some() => {
-                        fault(key, format!("duplicate key `{name}`"), "remove one of the two");
+                    Some(name) => {
+                        if found.insert(name, (key, value)).is_some() {
+                            fault(key, format!("duplicate key `{name}`"), "remove one of the two");
+                        }
                     }
-                    Some(_) => {}
                 }
             }
         }
@@ -93,35 +95,43 @@ impl<'a> Scope<'a> {
         let keys =
             (0..).zip(BUILT_IN_KEYS).map(|(index, (_, name, kind))| (name, Some((index, kind)))).collect();
         let mut scope = Scope { tree, path, names, keys };
-        let own = entries(tree, tree.syntax.field("blackboard"), report);
-        let mut bound = caller.map(|(caller, with)| entries(caller.tree, with, report)).unwrap_or_default();
+        let own = read_key_map(tree, tree.syntax.field("blackboard"), report);
+        let mut bound =
+            caller.map(|(caller, with)| read_key_map(caller.tree, with, report)).unwrap_or_default();
         for (&name, &(_, value)) in &own {
             let given = bound.remove(name).zip(caller);
             let Some((Literal(mut initial), _)) = tree.read(value, report) else {
                 scope.keys.insert(name, None);
                 continue;
             };
-            match given.map(|((_, given), (caller, _))| caller.bind(given, initial.kind(), report)) {
-                Some(Some(Bound::Key(index))) => {
-                    scope.keys.insert(name, Some((index, initial.kind())));
-                    continue;
+            if let Some(((_, given), (caller, _))) = given {
+                match caller.bind(given, initial.kind(), report) {
+                    Some(Bound::Key(index)) => {
+                        scope.keys.insert(name, Some((index, initial.kind())));
+                        continue;
+                    }
+                    Some(Bound::Value(value)) => initial = value,
+                    None => {}
                 }
-                Some(Some(Bound::Value(value))) => initial = value,
-                _ => {}
             }
-            scope.keys.insert(name, Some(((BUILT_IN_KEYS.len() + declared.len()) as u32, initial.kind())));
+            let index = (BUILT_IN_KEYS.len() + declared.len()) as u32;
+            scope.keys.insert(name, Some((index, initial.kind())));
             declared.push(KeyDeclaration {
                 name: format!("{}{name}", scope.path),
                 initial,
                 outlives_reset: false,
             });
         }
-        for ((name, (key, _)), (caller, _)) in bound.into_iter().zip(caller.into_iter().cycle()) {
-            caller.tree.report([Mistake::unknown("key", name, own.keys().copied()).at(key.span)], report);
+        // What is left in `with` names keys that this tree does not declare.
+        if let Some((caller, _)) = caller {
+            for (name, (key, _)) in bound {
+                caller.tree.report([Mistake::unknown("key", name, own.keys().copied()).at(key.span)], report);
+            }
         }
         scope
     }
 
+    /// Whether a node names a key whose declaration was a mistake.
     pub fn names_broken_key(&self, node: &Syntax) -> bool {
         node.args().iter().any(|arg| arg.value.text().is_some_and(|name| self.keys.get(name) == Some(&None)))
     }
@@ -146,14 +156,20 @@ impl<'a> Scope<'a> {
                     .ok_or(Mistake::new(message, format!("write a value of type {kind:?}")))
             }
         };
-        bound.map_err(|mistake| self.tree.report([mistake.at(given.head())], report)).ok()
+        match bound {
+            Ok(bound) => Some(bound),
+            Err(mistake) => {
+                self.tree.report([mistake.at(given.head())], report);
+                None
+            }
+        }
     }
 
     fn key(&self, name: &str, wanted: Option<ValueKind>) -> Result<(u32, ValueKind), Mistake> {
         match (self.keys.get(name), wanted) {
             (None, _) => {
                 let mut mistake = Mistake::unknown("key", name, self.keys.keys().copied());
-                if !mistake.cure.ends_with('?') {
+                if nearest(name, self.keys.keys().copied()).is_none() {
                     mistake.cure = format!("declare it in the tree's `blackboard`, or {}", mistake.cure);
                 }
                 Err(mistake)
@@ -167,6 +183,7 @@ impl<'a> Scope<'a> {
     }
 }
 
+/// What a `with` gives for a subtree's key: one of the caller's keys, or a first value.
 enum Bound {
     Key(u32),
     Value(Value),

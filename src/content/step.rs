@@ -1,6 +1,6 @@
 //! The steps of a scenario's script: what players do, and all that a host can tell a director.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
@@ -67,14 +67,21 @@ fn yes() -> bool {
 }
 
 /// The names that a script may use.
-#[derive(Default)]
-pub(super) struct Cast {
-    /// Each with whether it is an NPC.
-    pub bodies: BTreeMap<String, bool>,
+pub(super) struct ScriptNames {
+    pub bodies: BTreeSet<String>,
     pub spawners: BTreeSet<String>,
     pub definitions: BTreeSet<String>,
     /// False if some were lost to a mistake, so that no name can be called unknown.
     pub complete: bool,
+}
+
+impl ScriptNames {
+    /// Whether it has the form `wolves#2`, after a known spawner or definition.
+    fn may_be_spawned(&self, name: &str) -> bool {
+        let Some((prefix, number)) = name.rsplit_once('#') else { return false };
+        number.parse::<u64>().is_ok_and(|number| number > 0)
+            && (self.spawners.contains(prefix) || self.definitions.contains(prefix))
+    }
 }
 
 impl Step {
@@ -85,12 +92,13 @@ impl Step {
             Some([only]) => De::new(only, &Unlinked).read::<Step>(),
             _ => Err(Mistake::new("expected one step", "write it as in a scenario's `script`")),
         };
-        let step = mistakes
-            .into_iter()
-            .next()
-            .map_or(step, Err)
-            .map_err(|mistake| Error::Invalid(mistake.to_string()))?;
-        Error::check(|checks| step.check_numbers(checks)).map(|()| step)
+        let invalid = |mistake: &Mistake| Error::Invalid(mistake.to_string());
+        if let Some(mistake) = mistakes.first() {
+            return Err(invalid(mistake));
+        }
+        let step = step.map_err(|mistake| invalid(&mistake))?;
+        Error::check(|checks| step.check_numbers(checks))?;
+        Ok(step)
     }
 
     /// Each body that it names, with the field that does.
@@ -145,17 +153,11 @@ impl Step {
         if let Step::AddSpawner(spawner) = self { Some(spawner.name()) } else { None }
     }
 
-    pub(super) fn check(&self, cast: &Cast, known: &dyn Catalogue, checks: &mut Checks) {
-        let spawned = |name: &str| {
-            let numbered =
-                name.rsplit_once('#').filter(|(_, number)| number.parse::<u64>().is_ok_and(|n| n > 0));
-            numbered
-                .is_some_and(|(maker, _)| cast.spawners.contains(maker) || cast.definitions.contains(maker))
-        };
+    pub(super) fn check(&self, names: &ScriptNames, known: &dyn Catalogue, checks: &mut Checks) {
         for (field, name) in self.bodies() {
-            if cast.complete && !cast.bodies.contains_key(name) && !spawned(name) {
-                let mut mistake = Mistake::unknown("actor", name, cast.bodies.keys().map(String::as_str));
-                if cast.spawners.contains(name) {
+            if names.complete && !names.bodies.contains(name) && !names.may_be_spawned(name) {
+                let mut mistake = Mistake::unknown("actor", name, names.bodies.iter().map(String::as_str));
+                if names.spawners.contains(name) {
                     mistake.cure = format!("that is a spawner: the first that it spawns is `{name}#1`");
                 }
                 checks.error(field, mistake.message, mistake.cure);
@@ -168,9 +170,9 @@ impl Step {
             | S::StartTimer { spawner }
             | S::CancelTimer { spawner }
             | S::RemoveSpawner { spawner }
-                if cast.complete && !cast.spawners.contains(spawner) =>
+                if names.complete && !names.spawners.contains(spawner) =>
             {
-                let mistake = Mistake::unknown("spawner", spawner, cast.spawners.iter().map(String::as_str));
+                let mistake = Mistake::unknown("spawner", spawner, names.spawners.iter().map(String::as_str));
                 checks.error("spawner", mistake.message, mistake.cure);
             }
             _ => self.check_numbers(checks),

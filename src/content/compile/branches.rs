@@ -22,7 +22,8 @@ impl<'a> Compiler<'a, '_> {
         if keyword.word == Word::Subtree {
             shape.children.push(self.subtree(scope, node, item));
         }
-        for child in listed(node, if keyword.kind == NodeKind::Composite { "children" } else { "child" }) {
+        let field = if keyword.kind == NodeKind::Composite { "children" } else { "child" };
+        for child in listed(node, field) {
             shape.children.push(self.node(scope, child, Some(item)));
         }
         self.finish_branch(scope, node, keyword, &mut shape);
@@ -85,7 +86,7 @@ impl<'a> Compiler<'a, '_> {
             _ => {}
         }
         match keyword.word {
-            Word::RandomSelector => self.weigh(scope, node, &mut shape.children),
+            Word::RandomSelector => self.set_weights(scope, node, &mut shape.children),
             Word::Timeout => {
                 let seconds = self.seconds(scope, node, "seconds").unwrap_or_default();
                 shape.children.push(self.deadline(seconds));
@@ -94,7 +95,7 @@ impl<'a> Compiler<'a, '_> {
         }
     }
 
-    /// The unseen second child of a `Timeout`: a wait that fails.
+    /// The hidden second child of a `Timeout`: a wait that fails.
     fn deadline(&mut self, seconds: f64) -> Shape {
         let node = Box::new(Stored::new::<Time>(Wait::exactly(seconds), false, &mut self.program.states));
         let wait = Shape::new(Kind::Leaf { task: self.program.tasks.len() as u32 }, Vec::new());
@@ -103,18 +104,18 @@ impl<'a> Compiler<'a, '_> {
         Shape::new(Kind::Map { success: false, failure: false }, vec![wait])
     }
 
-    fn weigh(&mut self, scope: &Scope, node: &Syntax, children: &mut [Shape]) {
-        let errors = self.report.errors;
+    fn set_weights(&mut self, scope: &Scope, node: &Syntax, children: &mut [Shape]) {
+        let errors_before = self.report.errors;
         let Some(weights) = self.setting::<Vec<f64>>(scope, node, "weights") else { return };
-        let whole = errors == self.report.errors;
+        let read_all_weights = errors_before == self.report.errors;
         scope.tree.check(node, self.report, |checks| {
             for (index, &weight) in weights.iter().enumerate() {
                 checks.range(&format!("weights.{index}"), weight, 0.0..=1e12);
             }
-            if whole && weights.len() != children.len() {
+            if read_all_weights && weights.len() != children.len() {
                 let message = format!("there are {} weights for {} children", weights.len(), children.len());
                 checks.error("weights", message, "give one weight for each child");
-            } else if whole && weights.iter().all(|&weight| weight == 0.0) {
+            } else if read_all_weights && weights.iter().all(|&weight| weight == 0.0) {
                 checks.error(
                     "weights",
                     "every weight is zero",
@@ -122,18 +123,21 @@ impl<'a> Compiler<'a, '_> {
                 );
             }
         });
-        children.iter_mut().zip(weights).for_each(|(child, weight)| child.weight = weight);
+        for (child, weight) in children.iter_mut().zip(weights) {
+            child.weight = weight;
+        }
     }
 
     fn subtree(&mut self, scope: &Scope<'a>, node: &'a Syntax, item: u32) -> Shape {
-        match self.open_subtree(scope, node).filter(|_| self.expands) {
-            Some(inner) => self.root(&inner, Some(item)),
-            None => stand_in(),
+        match self.open_subtree(scope, node) {
+            Some(inner) if self.expands => self.root(&inner, Some(item)),
+            _ => stand_in(),
         }
     }
 
     fn open_subtree(&mut self, scope: &Scope<'a>, node: &'a Syntax) -> Option<Scope<'a>> {
-        let (name, library) = (self.setting::<String>(scope, node, "tree")?, self.names.library);
+        let name = self.setting::<String>(scope, node, "tree")?;
+        let library = self.names.library;
         if let Some(mistake) = library.lacks(Named::Tree, &name) {
             self.fault(scope, node.field("tree")?, mistake);
         }

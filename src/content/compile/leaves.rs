@@ -59,13 +59,14 @@ impl Compiler<'_, '_> {
             return Some(guard);
         };
         let fields = keyword.fields().map(|(name, _)| name);
-        for arg in
-            node.args().iter().filter(|arg| !arg.label.is_empty() && fields.clone().all(|f| *f != *arg.label))
-        {
-            scope
-                .tree
-                .report([Mistake::unknown("field", &arg.label, fields.clone()).at(arg.span)], self.report);
+        for arg in node.args() {
+            let is_known = arg.label.is_empty() || fields.clone().any(|field| *field == *arg.label);
+            if !is_known {
+                let mistake = Mistake::unknown("field", &arg.label, fields.clone());
+                scope.tree.report([mistake.at(arg.span)], self.report);
+            }
         }
+        // Build every operand before giving up, so that all their mistakes are reported.
         let inner: Vec<_> = operands(node).map(|operand| self.condition(scope, operand)).collect();
         let mut inner = inner.into_iter().collect::<Option<Vec<_>>>()?;
         let mistake = match (keyword.word, inner.len()) {
@@ -87,12 +88,13 @@ impl Compiler<'_, '_> {
     fn build(&mut self, scope: &Scope, node: &Syntax, wanted: NodeKind) -> Option<Built> {
         if self.kind_of(node) != Some(wanted) {
             if !self.report.is_full() {
-                self.fault(scope, node, self.misfit(node, wanted));
+                self.fault(scope, node, self.unknown_or_misplaced(node, wanted));
             }
             return None;
         }
         let make = &self.registry.0.get(node.name())?.make;
-        let (mut checks, mut mistakes) = (Checks::default(), Vec::new());
+        let mut checks = Checks::default();
+        let mut mistakes = Vec::new();
         let states_before = self.program.states.len();
         let built = read_all(node, &mut mistakes, |settings| {
             make(De::new(settings, scope).contents(), &mut checks, &mut self.program.states)
@@ -101,7 +103,9 @@ impl Compiler<'_, '_> {
             // The low bits are left for the count.
             plan.identity = Fingerprint::of(format!("{}{node}", scope.path).as_bytes()) << 20;
         }
-        mistakes.iter_mut().for_each(|mistake| mend_cure(node, wanted, mistake));
+        for mistake in &mut mistakes {
+            improve_field_advice(node, wanted, mistake);
+        }
         scope.tree.report(mistakes, self.report);
         let (built, settings) = built?;
         if checks.roles.contains(&Role::NeverFails) {
@@ -118,7 +122,7 @@ impl Compiler<'_, '_> {
     }
 
     /// The mistake of a node that is unknown, or in the wrong place.
-    fn misfit(&self, node: &Syntax, wanted: NodeKind) -> Mistake {
+    fn unknown_or_misplaced(&self, node: &Syntax, wanted: NodeKind) -> Mistake {
         let name = node.name();
         let (noun, cure) = match self.kind_of(node) {
             None if name.is_empty() => {
@@ -155,8 +159,9 @@ impl Compiler<'_, '_> {
     }
 }
 
-/// A node's own type does not know of the fields that the language gives or denies it.
-fn mend_cure(node: &Syntax, kind: NodeKind, mistake: &mut Mistake) {
+/// Improves the advice for an unknown field that belongs to the language, such as a misspelt `interval` or
+/// a `when` on a task. The node's own type knows nothing of those.
+fn improve_field_advice(node: &Syntax, kind: NodeKind, mistake: &mut Mistake) {
     let Some(label) = node.args().iter().find(|arg| Some(arg.span) == mistake.span).map(|arg| &*arg.label)
     else {
         return;
