@@ -20,16 +20,20 @@ impl Lane<'_> {
 
     /// The point to head for after a chase from `left_at` to `at`. It is never before `next`.
     pub fn rejoin(&self, next: usize, left_at: Vec3, at: Vec3) -> usize {
-        let (mut from, at) = (self.up.flatten(left_at), self.up.flatten(at));
-        // Cutting a corner gains less than twice the way walked. A nearer leg beyond that is another
-        // stretch of a winding lane, and taking it would skip all that lies between.
+        let mut from = self.up.flatten(left_at);
+        let at = self.up.flatten(at);
+        // A leg counts only if it is at most twice the chase's length further along the lane. A nearby leg
+        // beyond that is another stretch of a winding lane, and taking it would skip all that lies between.
         let reach = 2.0 * from.distance(at);
-        let (mut best, mut best_distance, mut gained) = (next, f32::INFINITY, 0.0);
+        let mut best = next;
+        let mut best_distance = f32::INFINITY;
+        let mut gained = 0.0;
         for leg in next..self.points.len() {
             let nearest = self.nearest_on(leg, at);
             let plausible = leg == next || gained + from.distance(nearest) <= reach;
             if plausible && nearest.distance(at) <= best_distance {
-                (best, best_distance) = (leg, nearest.distance(at));
+                best = leg;
+                best_distance = nearest.distance(at);
             }
             let end = self.up.flatten(self.points[leg]);
             gained += from.distance(end);

@@ -40,7 +40,9 @@ impl Placement {
     }
 
     pub(crate) fn check(&self, checks: &mut Checks) {
-        self.anchor.iter().for_each(|anchor| checks.point("anchor", anchor));
+        if let Some(anchor) = &self.anchor {
+            checks.point("anchor", anchor);
+        }
         checks.range("facing", self.facing, ..);
         checks.points("patrol_points", self.patrol_points.as_deref().unwrap_or_default());
         checks.range_if_set("roam_radius", self.roam_radius, 0.0..);

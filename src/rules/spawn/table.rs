@@ -77,7 +77,8 @@ impl SpawnTable {
             rest < 0.0
         });
         let entry = drawn.unwrap_or(last);
-        let (low, high) = (*entry.levels.start(), *entry.levels.end());
+        let low = *entry.levels.start();
+        let high = *entry.levels.end();
         let above = (random() * (f64::from(high - low) + 1.0)) as u32;
         Some((entry, low.saturating_add(above).min(high)))
     }
@@ -156,9 +157,11 @@ mod tests {
         let entries = [(6.0, 1..=9), (3.0, 4..=4), (50.0, 7..=9), (1.0, 1..=2)];
         let table =
             SpawnTable::new(entries.map(|(weight, levels)| SpawnEntry::npc("any", weight, levels)), 2..=5);
-        let (mut dice, mut counts, mut levels) = (Random::new(7, 0), [0.0; 4], [false; 10]);
+        let mut rng = Random::new(7, 0);
+        let mut counts = [0.0; 4];
+        let mut levels = [false; 10];
         for _ in 0..100_000 {
-            let (entry, level) = table.roll(|| dice.roll()).unwrap();
+            let (entry, level) = table.roll(|| rng.roll()).unwrap();
             counts[table.entries().iter().position(|each| each == entry).unwrap()] += 1.0f64;
             levels[level as usize] = true;
         }

@@ -66,7 +66,8 @@ impl Spawner {
     /// A copy under another name, moved by an offset, so that one spawner can serve as a template.
     #[must_use]
     pub fn placed(&self, name: impl Into<String>, offset: [f32; 3]) -> Spawner {
-        let (name, moved) = (name.into(), |at: [f32; 3]| (Vec3::from(at) + Vec3::from(offset)).into());
+        let name = name.into();
+        let moved = |at: [f32; 3]| (Vec3::from(at) + Vec3::from(offset)).into();
         match self.clone() {
             Spawner::Point(point) => SpawnPoint { name, at: moved(point.at), ..point }.into(),
             Spawner::Volume(volume) => {

@@ -6,7 +6,7 @@ use super::entry::Entry;
 use super::{TauntPolicy, ThreatTable};
 use crate::base::time::Time;
 
-/// Keeps 115 from counting as above 100 times 1.15, which in binary is a hair less.
+/// Allows for rounding: 100 times 1.15 comes out just under 115, and 115 must not count as above it.
 const ROUNDING: f64 = 1e-12;
 
 /// Whether a source can be chosen. A better standing beats any amount of threat.
@@ -115,8 +115,9 @@ pub(crate) enum Verdict {
 pub(super) struct Choice<Id> {
     pub target: Option<Id>,
     chosen_at: Time,
-    /// Set while the target is held by a taunt or fixation: whether its end skips the margin too.
+    /// Set while a taunt or fixation holds the target. If true, a challenger needs no margin when that ends.
     forced: Option<bool>,
+    /// The leader in threat who was last refused the target, so that each refusal is counted once.
     held_back: Option<Id>,
     pub switches: u64,
     pub suppressed: u64,
@@ -182,7 +183,9 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             if let Some(seen) = stays {
                 let entry = &mut self.entries[index];
                 entry.standing = seen.standing;
-                entry.distance = if seen.distance.is_nan() { entry.distance } else { seen.distance };
+                if !seen.distance.is_nan() {
+                    entry.distance = seen.distance;
+                }
                 index += 1;
             } else {
                 self.forget(source);
@@ -209,19 +212,27 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         }
         let best = self.best_standing();
         let forced = self.forced(best, now);
-        let (new, reason) = forced.map_or_else(|| self.by_threat(best, now), |(id, why, _)| (Some(id), why));
+        let (new, reason) = match forced {
+            Some((id, why, _)) => (Some(id), why),
+            None => self.by_threat(best, now),
+        };
         let adds_nothing = |why| why == SwitchReason::Fixate || self.rules.taunt == TauntPolicy::ForceOnly;
         self.choice.forced = forced.map(|(_, why, _)| adds_nothing(why));
         if new == old {
             return None;
         }
-        self.choice.switches = self.choice.switches.saturating_add((old.is_some() && new.is_some()).into());
-        (self.choice.target, self.choice.chosen_at, self.choice.held_back) = (new, now, None);
+        if old.is_some() && new.is_some() {
+            self.choice.switches = self.choice.switches.saturating_add(1);
+        }
+        self.choice.target = new;
+        self.choice.chosen_at = now;
+        self.choice.held_back = None;
         Some(TargetChange { old, new, reason })
     }
 
     pub(crate) fn verdict(&self, source: Id, now: Time) -> Option<Verdict> {
-        let (entry, best) = (self.entry(source)?, self.best_standing());
+        let entry = self.entry(source)?;
+        let best = self.best_standing();
         let current = self.entry(self.choice.target.unwrap_or(source))?;
         let bar = current.value(self.rules.fade(), now) * self.rules.margin_at(entry.distance);
         Some(match self.forced(best, now) {
@@ -253,6 +264,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             .filter(|&rank| rank > Standing::Hidden.rank())
     }
 
+    /// The source that a fixation or the latest taunt forces as the target, with why and until when.
     fn forced(&self, best: Option<u8>, now: Time) -> Option<(Id, SwitchReason, Time)> {
         let fixation = self.fixation.iter().map(|&(id, until)| (id, SwitchReason::Fixate, until));
         let taunts = self.taunts.iter().rev().map(|&(id, until)| (id, SwitchReason::Taunt, until));
@@ -260,6 +272,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         fixation.chain(taunts).find(|&(id, _, until)| until > now && eligible(id))
     }
 
+    /// Chooses among the sources of the best standing. The reason matters only if the target changes.
     fn by_threat(&mut self, best: Option<u8>, now: Time) -> (Option<Id>, SwitchReason) {
         let eligible = |entry: &&Entry<Id>| Some(entry.standing.rank()) == best;
         let current = match self.choice.target.map(|target| self.entry(target)) {
@@ -284,7 +297,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         let released = self.choice.forced;
         let gap_passed = released.is_some() || now >= self.choice.chosen_at.after(self.rules.min_switch_gap);
         let (fought, value) = rank(current);
-        let clears = |entry: &&Entry<Id>| {
+        let beats_margin = |entry: &&Entry<Id>| {
             let margin = if released == Some(true) { 1.0 } else { self.rules.margin_at(entry.distance) };
             if entry.has_fought == fought {
                 is_above(rank(entry).1, value * margin)
@@ -292,11 +305,12 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
                 entry.has_fought
             }
         };
-        match self.strongest(others.filter(|entry| gap_passed && clears(entry)), now) {
+        match self.strongest(others.filter(|entry| gap_passed && beats_margin(entry)), now) {
             Some(winner) if released.is_some() => (Some(winner.source), SwitchReason::TauntEnded),
             Some(winner) => (Some(winner.source), SwitchReason::Overtaken),
             None => {
-                let (stays, leader) = (current.source, leader.source);
+                let stays = current.source;
+                let leader = leader.source;
                 if self.choice.held_back.replace(leader) != Some(leader) {
                     self.choice.suppressed = self.choice.suppressed.saturating_add(1);
                 }
@@ -305,6 +319,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         }
     }
 
+    /// The first entry with the most threat. Any that has fought beats any that has not.
     fn strongest<'a>(&self, among: impl Iterator<Item = &'a Entry<Id>>, now: Time) -> Option<&'a Entry<Id>> {
         let ranked = among.map(|entry| (entry, (entry.has_fought, entry.value(self.rules.fade(), now))));
         ranked.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(entry, _)| entry)

@@ -49,8 +49,10 @@ impl Fade {
     /// What is left by `now` of a value stored at `stored_at`. It may be negative.
     #[inline]
     pub fn apply(self, value: f64, stored_at: Time, quiet_since: Time, now: Time) -> f64 {
+        if now <= stored_at {
+            return value;
+        }
         match self {
-            _ if now <= stored_at => value,
             Fade::Off => value,
             Fade::Exponential { exponent } => value * libm::exp(exponent * now.since(stored_at)),
             Fade::Linear { per_second, after } => {

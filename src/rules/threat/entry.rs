@@ -34,7 +34,7 @@ pub(super) struct Entry<Id> {
     stored: f64,
     stored_at: Time,
     pub last_threat: Time,
-    /// The last threat that was not proximity, or else the entry's making.
+    /// The last threat that was not proximity, or else when the entry was made.
     pub quiet_since: Time,
     pub has_fought: bool,
     /// The source has done nothing to this NPC: a friend passed it on.

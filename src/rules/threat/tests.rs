@@ -76,7 +76,9 @@ fn linear_decay_waits_for_quiet_ignores_proximity_and_drops_the_entry_at_zero() 
 #[test]
 fn sources_are_forgotten_for_time_distance_or_death_but_not_while_taunting() {
     let mut table = table(Steady);
-    "abcd".chars().for_each(|source| _ = table.add(source, 10.0, Damage, at(0.0)));
+    for source in "abcd".chars() {
+        table.add(source, 10.0, Damage, at(0.0));
+    }
     table.taunt('d', 20.0, at(0.0));
     table.update(at(1.0), |source| {
         (source != 'b').then(|| Presence::at(if source == 'c' { 6001.0 } else { 1.0 }))
@@ -193,7 +195,9 @@ proptest! {
     fn decay_is_the_same_for_any_split_of_the_time(
         preset in any_preset(), steps in prop::collection::vec(0.0..1.0, 1..30),
     ) {
-        let (mut whole, mut now, mut stepped) = (table(preset), 0.0, 100.0);
+        let mut whole = table(preset);
+        let mut now = 0.0;
+        let mut stepped = 100.0;
         whole.add('a', 100.0, Damage, at(0.0));
         let mut split = whole.clone();
         for step in steps {
