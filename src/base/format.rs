@@ -16,18 +16,28 @@ impl fmt::Display for Rounded {
             _ => return write!(f, "{:.2e}", self.0),
         };
         let (whole, fraction) = rounded.split_once('.').unwrap_or_default();
-        let (fraction, mut text) = (fraction.trim_end_matches('0'), String::new());
+        let fraction = fraction.trim_end_matches('0');
+        let mut text = String::new();
         for (index, digit) in whole.chars().enumerate() {
-            text.extend((index > 0 && (whole.len() - index) % 3 == 0).then_some(','));
+            if index > 0 && (whole.len() - index) % 3 == 0 {
+                text.push(',');
+            }
             text.push(digit);
         }
-        let sign = if self.0 < 0.0 && (whole, fraction) != ("0", "") { "-" } else { "" };
-        f.pad(&format!("{sign}{text}{}{fraction}", if fraction.is_empty() { "" } else { "." }))
+        if !fraction.is_empty() {
+            text.push('.');
+            text.push_str(fraction);
+        }
+        if self.0 < 0.0 && text != "0" {
+            text.insert(0, '-');
+        }
+        f.pad(&text)
     }
 }
 
 /// A position, rounded.
 pub(crate) fn place(at: [f32; 3]) -> String {
+    // Adding zero turns -0 into 0.
     let rounded =
         |part: f32| if part.abs() < 100.0 { (part * 10.0).round() / 10.0 + 0.0 } else { part.round() };
     format!("({}, {}, {})", rounded(at[0]), rounded(at[1]), rounded(at[2]))
@@ -36,7 +46,7 @@ pub(crate) fn place(at: [f32; 3]) -> String {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn figures_are_rounded_and_grouped() {
+    fn numbers_are_rounded_and_grouped() {
         let shown = [1080.4, 59.87, 0.25, -0.001, -1234567.0, 100.0, 99.96]
             .map(|number| super::Rounded(number).to_string());
         assert_eq!(shown, ["1,080", "59.9", "0.25", "0", "-1,234,567", "100", "100"]);

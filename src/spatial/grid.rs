@@ -10,7 +10,7 @@ pub(crate) fn cell_of(point: Vec2, per_unit: f32) -> IVec2 {
     cells_of(point, point, per_unit).0
 }
 
-/// Two for the price of one. Neither point may hold a NaN.
+/// Returns the grid cells of `a` and `b`, computed together. Neither may hold a NaN.
 #[inline(always)]
 pub(crate) fn cells_of(a: Vec2, b: Vec2, per_unit: f32) -> (IVec2, IVec2) {
     // Adding 1.5 times 2 to the 23rd leaves a float's nearest whole number in its low bits. That is
@@ -24,7 +24,7 @@ pub(crate) fn cells_of(a: Vec2, b: Vec2, per_unit: f32) -> (IVec2, IVec2) {
 
 /// A hash under which cells side by side in a row stay side by side in memory.
 #[inline(always)]
-pub(crate) fn spread(cell: IVec2) -> usize {
+pub(crate) fn hash_cell(cell: IVec2) -> usize {
     let row = (cell.y as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
     (row as usize).wrapping_add(cell.x as usize)
 }
@@ -64,16 +64,19 @@ impl Grid {
             }
         }
         let link = Link { cell: cell_of(at, self.per_unit), member, previous: NONE, next: NONE };
+        // With no free link, `free` is `NONE` and the new link goes at the end.
         let place = self.free.min(self.links.len() as u32);
-        match self.links.get_mut(place as usize) {
-            Some(unused) => self.free = std::mem::replace(unused, link).next,
-            None => self.links.push(link),
+        if let Some(unused) = self.links.get_mut(place as usize) {
+            self.free = unused.next;
+            *unused = link;
+        } else {
+            self.links.push(link);
         }
         self.link(place);
         place
     }
 
-    /// Small grids can afford to be sparse, which makes a look at an empty cell predictable.
+    /// Small grids can afford to be sparse, so that an empty cell nearly always has an empty bucket.
     fn buckets_per_member(&self) -> usize {
         if self.len <= 8192 { 16 } else { 1 }
     }
@@ -81,7 +84,8 @@ impl Grid {
     pub fn remove(&mut self, place: u32) {
         self.unlink(place);
         let link = &mut self.links[place as usize];
-        (link.member, link.next) = (NONE, self.free);
+        link.member = NONE;
+        link.next = self.free;
         self.free = place;
         self.len -= 1;
     }
@@ -107,6 +111,7 @@ impl Grid {
         // for each lets their reads overlap.
         let corners = [low, IVec2::new(high.x, low.y), IVec2::new(low.x, high.y), high];
         let heads = corners.map(|cell| self.buckets[self.bucket(cell)]);
+        // A bit for each corner that is a cell of its own: a square one cell wide or high repeats some.
         let distinct = [0b0001, 0b0011, 0b0101, 0b1111][(across.x | across.y << 1) as usize & 3];
         let mut filled = distinct & (0..4).fold(0u32, |mask, i| mask | u32::from(heads[i] != NONE) << i);
         while filled != 0 {
@@ -120,10 +125,13 @@ impl Grid {
     fn within(&self, low: IVec2, high: IVec2, visit: &mut impl FnMut(u32)) {
         let across = (high - low).as_i64vec2() + 1;
         if across.x * across.y > self.links.len() as i64 {
-            let inside = |link: &&Link| {
-                link.member != NONE && link.cell.cmpge(low).all() && link.cell.cmple(high).all()
-            };
-            return self.links.iter().filter(inside).for_each(|link| visit(link.member));
+            // There are more cells than members, so it is quicker to look at each member.
+            for link in &self.links {
+                if link.member != NONE && link.cell.cmpge(low).all() && link.cell.cmple(high).all() {
+                    visit(link.member);
+                }
+            }
+            return;
         }
         for y in low.y..high.y + 1 {
             for cell in (low.x..high.x + 1).map(|x| IVec2::new(x, y)) {
@@ -144,14 +152,15 @@ impl Grid {
 
     #[inline]
     fn bucket(&self, cell: IVec2) -> usize {
-        spread(cell) & (self.buckets.len() - 1)
+        hash_cell(cell) & (self.buckets.len() - 1)
     }
 
     fn link(&mut self, place: u32) {
         let bucket = self.bucket(self.links[place as usize].cell);
         let next = std::mem::replace(&mut self.buckets[bucket], place);
         let link = &mut self.links[place as usize];
-        (link.previous, link.next) = (NONE, next);
+        link.previous = NONE;
+        link.next = next;
         if let Some(next) = self.links.get_mut(next as usize) {
             next.previous = place;
         }
@@ -177,10 +186,12 @@ mod tests {
 
     #[test]
     fn a_query_finds_each_member_in_reach_once_after_any_changes() {
-        let (mut dice, mut grid) = (Random::new(1, 1), Grid::new(10.0));
+        let mut rng = Random::new(1, 1);
+        let mut grid = Grid::new(10.0);
         let mut members: Vec<Option<(u32, Vec2)>> = vec![None; 300];
         for round in 0..5000 {
-            let (member, at) = ((dice.roll() * 300.0) as usize, dice.in_disc() * 200.0);
+            let member = (rng.roll() * 300.0) as usize;
+            let at = rng.in_disc() * 200.0;
             members[member] = match members[member] {
                 None => Some((grid.insert(member as u32, at), at)),
                 Some((place, _)) if round % 3 == 0 => {

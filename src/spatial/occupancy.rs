@@ -1,8 +1,8 @@
-//! A quick "no" to "is any of these places near?", which is what most looks around come to.
+//! A bit set that quickly rules out empty ground, as most searches for nearby actors find no one.
 
 use glam::{IVec2, Vec2};
 
-use crate::spatial::grid::{cell_of, cells_of, spread};
+use crate::spatial::grid::{cell_of, cells_of, hash_cell};
 
 /// A place sets nine bits, so this leaves about one in ten set.
 const BITS_FOR_EACH_PLACE: usize = 96;
@@ -11,23 +11,27 @@ const BITS_FOR_EACH_PLACE: usize = 96;
 /// "perhaps" where the truth is "no".
 #[derive(Default)]
 pub(crate) struct Occupancy {
-    /// Zero while it knows nothing.
+    /// The largest radius that it can answer for. Zero until it is filled.
     reach: f32,
     per_unit: f32,
     words: Vec<u64>,
 }
 
 impl Occupancy {
+    /// Fills it afresh from `count` places, for queries with a radius of up to `reach`.
     pub fn survey(&mut self, reach: f32, places: impl Iterator<Item = Vec2>, count: usize) {
         self.words.clear();
         self.words.resize((count * BITS_FOR_EACH_PLACE / 64).next_power_of_two(), 0);
-        (self.reach, self.per_unit) = (reach, reach.recip());
+        self.reach = reach;
+        self.per_unit = reach.recip();
         for place in places {
-            // A hair wider, so that no rounding can hide a place that is just within reach.
+            // Slightly wider, so that no rounding can hide a place that is just within reach.
             let margin = reach + (reach + place.abs().max_element()) * 1e-5;
             let (low, high) = cells_of(place - margin, place + margin, self.per_unit);
             if (high - low).max_element() > 4 {
-                return self.forget();
+                // So far from the origin, the margin covers too many cells to be of use.
+                self.forget();
+                return;
             }
             for y in low.y..high.y + 1 {
                 for x in low.x..high.x + 1 {
@@ -38,6 +42,7 @@ impl Occupancy {
         }
     }
 
+    /// Makes [`Occupancy::is_clear`] answer false until it is filled again.
     pub fn forget(&mut self) {
         self.reach = 0.0;
     }
@@ -53,7 +58,7 @@ impl Occupancy {
 
     #[inline(always)]
     fn bit(&self, cell: IVec2) -> (usize, u64) {
-        let index = spread(cell);
+        let index = hash_cell(cell);
         ((index / 64) & (self.words.len() - 1), 1 << (index % 64))
     }
 }
@@ -65,16 +70,17 @@ mod tests {
 
     #[test]
     fn it_never_hides_a_place_and_rules_out_most_empty_ground() {
-        let (mut dice, mut occupancy) = (Random::new(1, 1), Occupancy::default());
+        let mut rng = Random::new(1, 1);
+        let mut occupancy = Occupancy::default();
         for extent in [1e9, 1e6, 2000.0] {
-            let places: Vec<_> = (0..50).map(|_| dice.in_disc() * extent).collect();
+            let places: Vec<_> = (0..50).map(|_| rng.in_disc() * extent).collect();
             occupancy.survey(15.0, places.iter().copied(), places.len());
             for &place in places.iter().cycle().take(20_000) {
-                let centre = place + dice.in_disc().normalize() * 15.0;
+                let centre = place + rng.in_disc().normalize() * 15.0;
                 assert!(centre.distance(place) > 15.0 || !occupancy.is_clear(centre, 15.0));
             }
         }
-        let clear = (0..1000).filter(|_| occupancy.is_clear(dice.in_disc() * 2000.0, 15.0)).count();
+        let clear = (0..1000).filter(|_| occupancy.is_clear(rng.in_disc() * 2000.0, 15.0)).count();
         assert!(clear > 850 && !occupancy.is_clear(Vec2::splat(1e5), 16.0), "{clear}");
     }
 }
