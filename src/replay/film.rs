@@ -1,4 +1,5 @@
-//! The data that the page plays. `page/film.js` reads it, and has the same shapes as types.
+//! The data that the page plays. `page/film.js` reads it, and has the same shapes as types: there a
+//! [`Recording`] is a `Film`, [`ActorTracks`] a `Life` and [`NpcTracks`] a `Mind`.
 //!
 //! Times are in milliseconds. Actors, trees and repeated text are named by their place in a list.
 
@@ -7,14 +8,14 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::Serialize;
 
-use super::tracks::{Curve, Curves, Steps, Words};
+use super::tracks::{Curve, Steps, TextPool, ThreatCurves};
 use crate::{ActorId, Director, NodeKind, NpcState, NpcView, Spawner, Time, Up};
 
 /// A place seen from above.
 pub(super) type Point = [f64; 2];
 
 #[derive(Default, Serialize)]
-pub(super) struct Film {
+pub(super) struct Recording {
     title: String,
     start: Option<i64>,
     pub end: i64,
@@ -26,11 +27,11 @@ pub(super) struct Film {
     obstacles: Vec<[Point; 2]>,
     routes: BTreeMap<String, Vec<Point>>,
     spawners: BTreeMap<String, [Point; 2]>,
-    pub trees: Vec<TreeSheet>,
-    pub actors: Vec<Life>,
+    pub trees: Vec<TreeOutline>,
+    pub actors: Vec<ActorTracks>,
     pub marks: Vec<Mark>,
     #[serde(flatten)]
-    pub words: Words,
+    pub words: TextPool,
 }
 
 /// When, what kind, to which actor, and the text.
@@ -38,7 +39,7 @@ pub(super) struct Film {
 pub(super) struct Mark(pub i64, pub &'static str, pub usize, pub usize);
 
 #[derive(Default, Serialize)]
-pub(super) struct Life {
+pub(super) struct ActorTracks {
     pub name: String,
     pub player: bool,
     pub born: i64,
@@ -48,11 +49,12 @@ pub(super) struct Life {
     pub path: Curve<2>,
     /// In percent.
     pub health: Steps<u8>,
-    pub mind: Option<Mind>,
+    #[serde(rename = "mind")]
+    pub npc: Option<NpcTracks>,
 }
 
 #[derive(Default, Serialize)]
-pub(super) struct Mind {
+pub(super) struct NpcTracks {
     pub definition: String,
     pub aggro: f32,
     pub leash: Option<[f32; 2]>,
@@ -61,7 +63,7 @@ pub(super) struct Mind {
     pub target: Steps<Option<usize>>,
     pub destination: Steps<Option<Place>>,
     pub home: Steps<Point>,
-    pub threat: Curves,
+    pub threat: ThreatCurves,
     pub tree: Steps<usize>,
     /// A letter for each node of the tree.
     pub results: Steps<usize>,
@@ -78,13 +80,13 @@ pub(super) enum Place {
 }
 
 #[derive(Serialize)]
-pub(super) struct TreeSheet {
+pub(super) struct TreeOutline {
     name: String,
-    nodes: Vec<NodeSheet>,
+    nodes: Vec<NodeOutline>,
 }
 
 #[derive(Serialize)]
-struct NodeSheet {
+struct NodeOutline {
     label: String,
     name: Option<String>,
     kind: NodeKind,
@@ -92,25 +94,26 @@ struct NodeSheet {
     place: String,
 }
 
-impl TreeSheet {
-    pub fn of<Id: ActorId>(npc: NpcView<Id>) -> TreeSheet {
-        let nodes = npc.nodes().map(|node| NodeSheet {
+impl TreeOutline {
+    pub fn of<Id: ActorId>(npc: NpcView<Id>) -> TreeOutline {
+        let nodes = npc.nodes().map(|node| NodeOutline {
             label: node.label().into(),
             name: node.name().map(String::from),
             kind: node.kind(),
             parent: node.parent(),
             place: node.location().to_string(),
         });
-        TreeSheet { name: npc.definition().tree().unwrap_or_default().into(), nodes: nodes.collect() }
+        TreeOutline { name: npc.definition().tree().unwrap_or_default().into(), nodes: nodes.collect() }
     }
 }
 
-impl Film {
-    pub fn new(title: &str) -> Film {
-        Film { title: title.into(), metre: 1.0, ..Film::default() }
+impl Recording {
+    pub fn new(title: &str) -> Recording {
+        Recording { title: title.into(), metre: 1.0, ..Recording::default() }
     }
 
-    pub fn reach(&mut self, now: Time) {
+    /// Makes `now` the end of the recording.
+    pub fn advance_to(&mut self, now: Time) {
         let end = (now.as_secs() * 1000.0).round() as i64;
         if self.start.is_some() && end > self.end {
             self.tick = end - self.end;
@@ -125,24 +128,24 @@ impl Film {
         self.up.flatten(at.into()).to_array().map(|part| (f64::from(part) * scale).round() / scale)
     }
 
-    /// Notes the scale, and the scenery that is new since the last look.
-    pub fn survey<Id: ActorId>(
+    /// Notes the scale, and the obstacles, routes and spawners that are new since the last call.
+    pub fn update_map<Id: ActorId>(
         &mut self,
         director: &Director<Id>,
         obstacles: impl Iterator<Item = (Vec3, Vec3)>,
     ) {
-        (self.metre, self.up) = (director.settings().units_per_metre, director.settings().up);
+        self.metre = director.settings().units_per_metre;
+        self.up = director.settings().up;
         for (corner, opposite) in obstacles {
             self.obstacles.push([self.ground(corner.into()), self.ground(opposite.into())]);
         }
         for (name, points) in director.routes() {
             self.routes.insert(name.into(), points.into_iter().map(|at| self.ground(at)).collect());
         }
-        for spawner in director
-            .spawners()
-            .filter(|spawner| !self.spawners.contains_key(spawner.name()))
-            .collect::<Vec<_>>()
-        {
+        for spawner in director.spawners() {
+            if self.spawners.contains_key(spawner.name()) {
+                continue;
+            }
             let corners = match spawner {
                 Spawner::Point(point) => [point.at; 2],
                 Spawner::Volume(volume) => [volume.min, volume.max],

@@ -1,6 +1,6 @@
-//! Puts the page's source and a film into one file.
+//! Puts the page's source and a recording into one file.
 
-use super::film::Film;
+use super::film::Recording;
 
 /// ES modules, each after those that it imports. They are joined into one, so an import must fit on one
 /// line and no two may share a top-level name.
@@ -25,14 +25,14 @@ const SCRIPTS: &[&str] = &[
     include_str!("page/main.js"),
 ];
 
-pub(super) fn page(film: &Film) -> String {
+pub(super) fn page(recording: &Recording) -> String {
     // With no `<` in it, no text of the user's can end the script element.
-    let data = serde_json::to_string(film).unwrap_or_default().replace('<', "\\u003c");
+    let data = serde_json::to_string(recording).unwrap_or_default().replace('<', "\\u003c");
     let is_code = |line: &&str| !line.starts_with("import ");
     let lines = SCRIPTS.iter().flat_map(|script| script.lines()).filter(is_code);
     let script: String =
         lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect();
-    // The film goes in last, so that text in it is never taken for a placeholder.
+    // The recording goes in last, so that text in it is never taken for a placeholder.
     include_str!("page/index.html")
         .replacen("/* style */", include_str!("page/style.css"), 1)
         .replacen("/* script */", &script, 1)

@@ -11,9 +11,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 
 use crate::{ActorId, Director, Event, EventKind, Host, Time};
-use film::{Film, Life, Mark};
+use film::{ActorTracks, Mark, Recording};
 
-/// Seconds between looks at every actor. One that has an event is also looked at then.
+/// Seconds between samples of every actor. An actor is also sampled whenever it has an event.
 const INTERVAL: f64 = 0.2;
 
 /// Records any host's director for a replay page. Needs the `replay` feature.
@@ -26,29 +26,36 @@ const INTERVAL: f64 = 0.2;
 /// let mut recorder = aggro::Recorder::new("Gate fight");
 /// for _ in 0..600 {
 ///     director.tick(game, 0.05);
-///     director.drain_events().for_each(|event| recorder.note(&event));
+///     for event in director.drain_events() {
+///         recorder.note(&event);
+///     }
 ///     recorder.record(director, game, |id| format!("actor {id}"));
 /// }
 /// let page = recorder.to_html();
 /// # }
 /// ```
 pub struct Recorder<Id> {
-    film: Film,
+    recording: Recording,
     obstacles: Vec<(Vec3, Vec3)>,
-    /// The place in the film of each actor that is in the director.
-    lives: BTreeMap<Id, usize>,
-    /// The place in the film of each tree, by name and fingerprint.
+    /// The place in the recording of each actor that is in the director.
+    actor_indices: BTreeMap<Id, usize>,
+    /// The place in the recording of each tree, by name and fingerprint.
     trees: BTreeMap<(String, u64), usize>,
     events: Vec<Event<Id>>,
-    next_look: Time,
+    next_sample: Time,
 }
 
 impl<Id: ActorId> Recorder<Id> {
     /// A recorder for a page with this title.
     pub fn new(title: &str) -> Self {
-        let film = Film::new(title);
-        let (lives, trees) = (BTreeMap::new(), BTreeMap::new());
-        Recorder { film, obstacles: Vec::new(), lives, trees, events: Vec::new(), next_look: Time::ZERO }
+        Recorder {
+            recording: Recording::new(title),
+            obstacles: Vec::new(),
+            actor_indices: BTreeMap::new(),
+            trees: BTreeMap::new(),
+            events: Vec::new(),
+            next_sample: Time::ZERO,
+        }
     }
 
     /// Draws a box on the map, by two opposite corners.
@@ -70,46 +77,55 @@ impl<Id: ActorId> Recorder<Id> {
         host: &impl Host<Id = Id>,
         name: impl Fn(Id) -> String,
     ) {
-        let (now, events) = (director.now(), std::mem::take(&mut self.events));
-        self.film.reach(now);
+        let now = director.now();
+        let events = std::mem::take(&mut self.events);
+        self.recording.advance_to(now);
         let mut wanted: BTreeSet<Id> = events.iter().map(|event| event.actor).collect();
-        if now >= self.next_look {
-            self.next_look = now.after(INTERVAL);
-            self.film.survey(director, self.obstacles.drain(..));
+        if now >= self.next_sample {
+            self.next_sample = now.after(INTERVAL);
+            self.recording.update_map(director, self.obstacles.drain(..));
             wanted.extend(director.actors().chain(director.npcs().map(|npc| npc.id())));
-            wanted.extend(self.lives.keys());
+            wanted.extend(self.actor_indices.keys());
         }
         let known: Vec<Id> = wanted.iter().copied().filter(|&id| director.contains(id)).collect();
         for &id in &known {
-            self.life(id, director, &name);
+            self.actor_index(id, director, &name);
         }
-        events.iter().for_each(|event| self.mark(event, &name));
-        known.into_iter().for_each(|id| self.look_at(id, director, host, &name));
+        for event in &events {
+            self.mark(event, &name);
+        }
+        for id in known {
+            self.sample_actor(id, director, host, &name);
+        }
         for id in wanted.into_iter().filter(|&id| !director.contains(id)) {
-            self.lives
-                .remove(&id)
-                .into_iter()
-                .for_each(|life| self.film.actors[life].gone = Some(self.film.end));
+            if let Some(index) = self.actor_indices.remove(&id) {
+                self.recording.actors[index].gone = Some(self.recording.end);
+            }
         }
     }
 
     /// The page: one file that opens offline.
     pub fn to_html(&self) -> String {
-        html::page(&self.film)
+        html::page(&self.recording)
     }
 
-    /// The actor's place in the film, where it is entered if it is new.
-    fn life(&mut self, id: Id, director: &Director<Id>, name: &dyn Fn(Id) -> String) -> usize {
-        *self.lives.entry(id).or_insert_with(|| {
+    /// The actor's place in the recording, where it is entered if it is new.
+    fn actor_index(&mut self, id: Id, director: &Director<Id>, name: &dyn Fn(Id) -> String) -> usize {
+        *self.actor_indices.entry(id).or_insert_with(|| {
             let player = director.is_player(id);
-            self.film.actors.push(Life { name: name(id), player, born: self.film.end, ..Life::default() });
-            self.film.actors.len() - 1
+            self.recording.actors.push(ActorTracks {
+                name: name(id),
+                player,
+                born: self.recording.end,
+                ..ActorTracks::default()
+            });
+            self.recording.actors.len() - 1
         })
     }
 
     fn mark(&mut self, event: &Event<Id>, name: &dyn Fn(Id) -> String) {
-        let Some(&actor) = self.lives.get(&event.actor) else { return };
+        let Some(&actor) = self.actor_indices.get(&event.actor) else { return };
         let Some((kind, text)) = marks::describe(&event.kind, name) else { return };
-        self.film.marks.push(Mark(self.film.end, kind, actor, self.film.words.index(text)));
+        self.recording.marks.push(Mark(self.recording.end, kind, actor, self.recording.words.index(text)));
     }
 }

@@ -44,7 +44,8 @@ impl<const N: usize> Curve<N> {
             return;
         }
         let continues = count >= 2 && {
-            let (start, elapsed) = (&self.v[(count - 2) * N..], (time - self.t[count - 2]) as f64);
+            let start = &self.v[(count - 2) * N..];
+            let elapsed = (time - self.t[count - 2]) as f64;
             (0..N).all(|axis| (start[axis] + self.slope[axis] * elapsed - value[axis]).abs() <= tolerance)
         };
         if continues {
@@ -60,7 +61,7 @@ impl<const N: usize> Curve<N> {
 }
 
 #[derive(Serialize)]
-struct Stretch {
+struct ThreatSpan {
     /// `None` is the switch threshold.
     source: Option<usize>,
     #[serde(flatten)]
@@ -69,43 +70,43 @@ struct Stretch {
     until: Option<i64>,
 }
 
-/// Threat: a curve for each stretch of time that a source is on the table.
+/// Threat: a curve for each span of time that a source is on the table.
 #[derive(Default)]
-pub(super) struct Curves {
-    stretches: Vec<Stretch>,
+pub(super) struct ThreatCurves {
+    spans: Vec<ThreatSpan>,
     open: BTreeMap<Option<usize>, usize>,
 }
 
-impl Curves {
+impl ThreatCurves {
     pub fn push(&mut self, time: i64, values: Vec<(Option<usize>, f64)>) {
         for (_, index) in self.open.extract_if(.., |source, _| values.iter().all(|(each, _)| each != source))
         {
-            self.stretches[index].until = Some(time);
+            self.spans[index].until = Some(time);
         }
         for (source, value) in values {
             let index = *self.open.entry(source).or_insert_with(|| {
-                self.stretches.push(Stretch { source, curve: Curve::default(), until: None });
-                self.stretches.len() - 1
+                self.spans.push(ThreatSpan { source, curve: Curve::default(), until: None });
+                self.spans.len() - 1
             });
-            self.stretches[index].curve.push(time, [(value * 10.0).round() / 10.0], value * 0.002);
+            self.spans[index].curve.push(time, [(value * 10.0).round() / 10.0], value * 0.002);
         }
     }
 }
 
-impl Serialize for Curves {
+impl Serialize for ThreatCurves {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.stretches.serialize(serializer)
+        self.spans.serialize(serializer)
     }
 }
 
 /// Text, and lists of pairs of texts, each held once.
 #[derive(Default, Serialize)]
-pub(super) struct Words {
+pub(super) struct TextPool {
     words: Pool<String>,
     lists: Pool<Vec<[usize; 2]>>,
 }
 
-impl Words {
+impl TextPool {
     pub fn index(&mut self, text: String) -> usize {
         self.words.index(text)
     }
