@@ -43,7 +43,7 @@ pub use base::resolve::{Ability, DefinitionName};
 pub use base::space::{Distance, Up};
 pub use base::state::NpcState;
 pub use base::time::Time;
-pub use blackboard::{Key, KeyType, Value, ValueKind};
+pub use blackboard::{Key, KeyType, Literal, Value, ValueKind};
 #[cfg(feature = "watch")]
 pub use content::Watcher;
 pub use content::{

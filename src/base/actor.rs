@@ -27,3 +27,16 @@ impl Actor {
         self.0 as usize
     }
 }
+
+/// Replaces the element of a slot, or adds the next. The list grows by an eighth, because doubling would
+/// be the largest cost of an NPC.
+pub(crate) fn put<T>(list: &mut Vec<T>, slot: u32, value: T) {
+    if let Some(place) = list.get_mut(slot as usize) {
+        *place = value;
+        return;
+    }
+    if list.len() == list.capacity() {
+        list.reserve_exact(list.len() / 8 + 16);
+    }
+    list.push(value);
+}

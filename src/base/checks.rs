@@ -83,7 +83,8 @@ impl Checks {
         }
     }
 
-    pub(crate) fn point(&mut self, setting: &str, point: &[f32]) {
+    /// Reports a position that lies too far out for distances to mean anything.
+    pub fn point(&mut self, setting: &str, point: &[f32]) {
         if !point.iter().all(|part| part.abs() <= MAX_COORDINATE) {
             let cure = format!("keep each coordinate within {MAX_COORDINATE:e} of zero");
             self.error(setting, "this position is out of range", cure);

@@ -8,6 +8,7 @@ pub mod hash;
 pub mod overrides;
 pub mod prefetch;
 pub mod random;
+pub mod remap;
 pub mod resolve;
 pub mod space;
 pub mod state;

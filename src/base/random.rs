@@ -6,7 +6,7 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 /// Builds its numbers from PCG's raw bits, since `rand`'s distributions may change between versions.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Random(Pcg32);
 

@@ -52,19 +52,19 @@ pub(crate) fn nanos(seconds: f64) -> i64 {
 }
 
 /// Sums the host's `dt`s, carrying the part of a nanosecond that each leaves over.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Clock {
     pub now: Time,
-    carry: f64,
+    pub carry: f64,
 }
 
 impl Clock {
     /// Leaves room above the clock for any deadline to lie in its future.
     pub const END: Time = Time(i64::MAX / 4 * 3);
 
-    /// Returns false, having done nothing, unless `dt` is positive and finite.
+    /// Returns false, having done nothing, if `dt` is not positive and finite, or the clock is spent.
     pub fn advance(&mut self, dt: f64) -> bool {
-        if !(dt > 0.0 && dt.is_finite()) {
+        if !(dt > 0.0 && dt.is_finite()) || self.now >= Self::END {
             return false;
         }
         let exact = dt.min(SECONDS_PER_YEAR) * NANOS_PER_SECOND + self.carry;

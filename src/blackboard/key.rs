@@ -7,6 +7,7 @@ use super::{Value, ValueKind};
 use crate::base::actor::Actor;
 use crate::base::checks::Checks;
 use crate::base::resolve::NameKind;
+use crate::base::state::NpcState;
 
 /// The keys that every NPC has. A tree's own are numbered after them.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,6 +71,11 @@ impl<T> Key<T> {
 impl Key<Option<Actor>> {
     /// `TargetActor`: whom the tree is acting against.
     pub const TARGET: Self = Key::built_in(BuiltIn::Target);
+
+    /// [`Key::TARGET`] as a function, for `#[serde(default = "Key::target")]`.
+    pub fn target() -> Self {
+        Key::TARGET
+    }
 }
 
 impl Key<[f32; 3]> {
@@ -95,6 +101,25 @@ impl Key<bool> {
 }
 
 impl Checks {
+    /// Reports a value that the key could never hold.
+    pub fn fits<T>(&mut self, setting: &str, value: &Value, key: Key<T>) {
+        let wanted = key.kind();
+        match value.clone().into_kind(wanted) {
+            None => {
+                let message = format!(
+                    "this value is of the wrong type: the key holds {wanted:?}, not {:?}",
+                    value.kind()
+                );
+                self.error(setting, message, format!("write a value of type {wanted:?}"));
+            }
+            Some(Value::Text(name)) if key.index == Key::STATE.index && NpcState::named(&name).is_none() => {
+                let cure = format!("the states are {}", NpcState::NAMES.map(|(_, name)| name).join(", "));
+                self.error(setting, format!("unknown state `{name}`"), cure);
+            }
+            Some(_) => {}
+        }
+    }
+
     /// Says that a reset must leave this key as it is.
     pub fn keep_through_reset<T>(&mut self, key: Key<T>) {
         self.kept_keys.push(key.index);

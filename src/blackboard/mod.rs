@@ -5,7 +5,7 @@ mod value;
 
 pub(crate) use key::{BUILT_IN_KEYS, BuiltIn, key_code};
 pub use key::{Key, KeyType};
-pub(crate) use value::Literal;
+pub use value::Literal;
 pub use value::Value;
 
 pub use crate::base::resolve::ValueKind;

@@ -58,8 +58,8 @@ impl<A> Value<A> {
         }
     }
 
-    /// The same value as a key of this kind would hold it, where `5` equals `5.0`.
-    pub(crate) fn into_kind(self, kind: ValueKind) -> Option<Self> {
+    /// The same value as a key of this kind would hold it, if one could. `5` and `5.0` are the same.
+    pub fn into_kind(self, kind: ValueKind) -> Option<Self> {
         match (self, kind) {
             (Value::Int(whole), ValueKind::Float) => Some(Value::Float(whole as f64)),
             (Value::Float(number), ValueKind::Int) if number as i64 as f64 == number => {
@@ -70,10 +70,10 @@ impl<A> Value<A> {
     }
 }
 
-/// A value as people type it: `Int(2)` or just `2`.
+/// A value as people type it: `Int(2)` or just `2`. Use it as a field of a node's settings.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(transparent)]
-pub(crate) struct Literal(pub Value);
+pub struct Literal(pub Value);
 
 impl<'de> Deserialize<'de> for Literal {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -1,60 +1,40 @@
-//! Owns the NPCs and spawners: the clock, who thinks when, commands out, events out, saves.
+//! The facade that a game calls, and the parts that it owns.
+//!
+//! `api/` holds the public methods, which turn the host's ids into handles and call a part. Each part owns
+//! its data, and is lent what else it needs. Work that crosses parts goes through a [`Step`].
 
-mod actors;
-mod apply;
-mod death;
-mod effects;
+mod api;
+mod dispatch;
+mod groups;
+mod ids;
 mod inspect;
-mod orders;
-mod packs;
+mod npcs;
+mod population;
+mod profiles;
 mod reload;
-mod round;
 mod save;
 mod schedule;
-mod slots;
 mod spawners;
-mod threat;
-mod tick;
-
-use std::collections::{BTreeMap, VecDeque};
-use std::marker::PhantomData;
-use std::sync::Arc;
-
-use glam::Vec3;
+mod step;
+mod think_batch;
 
 pub use inspect::{Explanation, NodeView, NpcView, Reason};
 pub use save::{Save, Transfer};
 
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::ActorId;
 use crate::base::error::Error;
-use crate::base::state::NpcState;
 use crate::base::time::{Clock, Time};
 use crate::content::Content;
-use crate::host::event::{Event, EventKind};
+use crate::host::Host;
+use crate::host::event::Event;
 use crate::host::settings::Settings;
-use crate::host::{Absent, Host, Reports};
-use crate::npc::{Actors, Context, Effect, Factions, HostSenses, LodRegion, Mind, Npc, Outbox, Skip, World};
-use crate::rules::scaling::Difficulty;
-use crate::rules::spawn::Placement;
-use crate::tree::Scratch;
+use groups::Groups;
+use population::Population;
+use spawners::Spawners;
+use step::Step;
+use think_batch::Thinkers;
 
 type AnyHost<'a, Id> = dyn Host<Id = Id> + 'a;
-
-/// One NPC, whole.
-struct Entry {
-    npc: Npc,
-    mind: Mind,
-}
-
-/// What one thread needs in order to think. Aligned so that two never share a cache line.
-#[derive(Default)]
-#[repr(align(128))]
-struct Worker {
-    out: Outbox,
-    scratch: Scratch,
-    /// Room for the slots whose thinks cannot be skipped, each with its place.
-    thinkers: Vec<(u32, [f32; 3])>,
-}
 
 /// Runs the NPCs of one space, such as a zone or an instance.
 ///
@@ -85,85 +65,32 @@ pub struct Director<Id> {
     content: Content,
     settings: Settings,
     clock: Clock,
-    world: World,
-    slots: slots::Slots<Id>,
-    /// By slot. An actor that is not an NPC leaves a gap.
-    npcs: Vec<Option<Entry>>,
-    /// By slot, and apart from `npcs`, so that a skipped think reads little memory.
-    lulls: Vec<Skip>,
-    /// The slots of the actors that are not NPCs, in order.
-    non_npcs: Vec<u32>,
-    /// How many NPCs and spawners there have been, which seeds the next one's generator.
-    births: u64,
-    schedule: schedule::Schedule,
-    packs: packs::Packs,
-    spawners: spawners::Spawners,
-    routes: BTreeMap<String, Arc<[Vec3]>>,
-    history: inspect::History,
-    workers: Vec<Worker>,
-    /// For what is done to an NPC outside its think.
-    aside: Worker,
-    effects: VecDeque<(Actor, Effect)>,
-    reports: Reports<Id>,
-    events: Vec<Event<Id>>,
-    /// Room for a list of slots.
-    found: Vec<u32>,
+    population: Population<Id>,
+    groups: Groups<Id>,
+    spawners: Spawners,
+    thinkers: Thinkers,
 }
 
 impl<Id: ActorId> Director<Id> {
     /// An empty director at time zero. It fails if a setting is out of range.
     pub fn new(content: Content, settings: Settings) -> Result<Self, Error> {
         Error::check(|checks| settings.check(checks))?;
-        let (units_per_metre, detail) = (settings.units_per_metre, settings.level_of_detail);
-        let interest = |distance: Option<crate::Distance>| {
-            distance.map(|far| LodRegion::new(far.resolve(units_per_metre)))
-        };
-        let mut world = World {
-            now: Time::ZERO,
-            units_per_metre,
-            up: settings.up,
-            height_tolerance: settings.height_tolerance.resolve(units_per_metre),
-            events: settings.events,
-            record: settings.record,
-            host_has_attitudes: false,
-            difficulty: Difficulty::default(),
-            profiles: Vec::new(),
-            usual_sight: 0.0,
-            actors: Actors::new(units_per_metre, settings.up),
-            factions: Factions::new(),
-            full_pace: interest(detail.and_then(|detail| detail.slow_beyond)),
-            awake: interest(detail.and_then(|detail| detail.sleep_beyond)),
-            state_names: NpcState::NAMES.map(|(_, name)| name.into()),
-        };
-        world.set_profiles(reload::profiles(&content, &settings)?);
-        world.factions.set_table(content.factions());
-        Ok(Director {
+        let director = Director {
+            population: Population::new(&content, &settings)?,
             content,
             settings,
             clock: Clock::default(),
-            world,
-            slots: Default::default(),
-            npcs: Vec::new(),
-            lulls: Vec::new(),
-            non_npcs: Vec::new(),
-            births: 0,
-            schedule: Default::default(),
-            packs: Default::default(),
-            spawners: Default::default(),
-            routes: BTreeMap::new(),
-            history: Default::default(),
-            workers: vec![Worker::default()],
-            aside: Worker::default(),
-            effects: VecDeque::new(),
-            reports: Reports(VecDeque::new()),
-            events: Vec::new(),
-            found: Vec::new(),
-        })
+            groups: Groups::default(),
+            spawners: Spawners::default(),
+            thinkers: Thinkers::default(),
+        };
+        director.log_warnings();
+        Ok(director)
     }
 
     /// The game time.
     pub fn now(&self) -> Time {
-        self.world.now
+        self.population.world.now
     }
 
     /// The content that it runs.
@@ -176,95 +103,67 @@ impl<Id: ActorId> Director<Id> {
         &self.settings
     }
 
+    /// Where its content and its settings disagree, as about the unit scale. Each warning also goes to the
+    /// `log` crate when the director is made or reloaded.
+    pub fn warnings(&self) -> Vec<String> {
+        let loaded = self.content.0.units_per_metre;
+        let running = self.settings.units_per_metre;
+        if loaded == running || self.content.definitions().len() == 0 {
+            return Vec::new();
+        }
+        vec![format!(
+            "the content was loaded at {loaded} units a metre, and the director runs at {running}, so its \
+             distances may be wrong: give `Loader::units_per_metre` and `Settings::units_per_metre` the same scale"
+        )]
+    }
+
     /// Takes the events that have gathered, oldest first. They gather until taken, so drain them or
     /// narrow [`Settings::events`].
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event<Id>> {
-        self.events.drain(..)
+        self.population.events.drain(..)
     }
 
-    fn event(&mut self, actor: Actor, kind: EventKind<Actor>) {
-        if self.world.events.contains(kind.group())
-            && let Some((actor, kind)) = self.id_of(actor).zip(kind.map_ids(|other| self.id_of(other)))
- // The target of an NPC from another director may never have been known here.
- && !matches!(kind, EventKind::Target { target: None, old: None, .. })
-        {
-            self.events.push(Event { time: self.world.now, actor, kind });
+    fn log_warnings(&self) {
+        for warning in self.warnings() {
+            log::warn!("{warning}");
         }
     }
 
-    fn actor_of(&self, id: Id) -> Option<Actor> {
-        self.slots.of(id).map(|slot| self.world.actors.actor(slot))
-    }
-
-    fn id_of(&self, actor: Actor) -> Option<Id> {
-        self.world.actors.get(actor).and_then(|_| self.slots.ids[actor.slot()])
-    }
-
-    fn entry(&self, actor: Actor) -> Option<&Entry> {
-        self.npcs.get(actor.slot())?.as_ref().filter(|entry| entry.npc.me == actor)
-    }
-
-    /// A living NPC's state. The caller may change it, so its lull ends.
-    fn npc_mut(&mut self, actor: Actor) -> Option<&mut Npc> {
-        let entry = self.npcs.get_mut(actor.slot())?.as_mut()?;
-        self.lulls[actor.slot()] = Skip::NONE;
-        Some(&mut entry.npc).filter(|npc| npc.me == actor && npc.state != NpcState::Dead)
-    }
-
-    /// Does something to a living NPC outside its think, and carries out what that asks of the host.
-    /// Its effects on other NPCs wait for [`Director::settle`].
-    fn handle<R>(
+    /// Runs a call that was lent the host. What was waiting for a host goes out first, and all that the call
+    /// sets off is finished before it returns.
+    fn with_host<R>(
         &mut self,
         host: &mut AnyHost<Id>,
-        actor: Actor,
-        act: impl FnOnce(&mut Context, &mut Mind, &mut Scratch) -> R,
-    ) -> Option<R> {
-        self.npc_mut(actor)?;
-        let Entry { npc, mind } = self.npcs[actor.slot()].as_mut()?;
-        let senses = HostSenses { host: &*host, ids: &self.slots.ids };
-        let mut cx = Context::new(npc, &self.world, &senses, &mut self.aside.out);
-        let was_wary = cx.npc.wary;
-        let result = act(&mut cx, mind, &mut self.aside.scratch);
-        cx.sync_table();
-        cx.announce();
-        let lost_target = npc.target.is_some_and(|target| {
-            let by_threat = !self.world.profiles[npc.profile as usize].chooses_target;
-            self.world.actors.living(target).is_none()
-                || (by_threat && npc.table().is_none_or(|t| !t.contains(target)))
-        });
-        if lost_target || (npc.wary && !was_wary) || npc.interrupt.is_some() {
-            self.rouse(actor);
-        }
-        if !(self.aside.out.outputs.is_empty() && self.aside.out.effects.is_empty()) {
-            let mut out = std::mem::take(&mut self.aside.out);
-            self.apply(host, &mut out);
-            self.aside.out = out;
-        }
-        Some(result)
+        call: impl FnOnce(&mut Step<Id>, &mut AnyHost<Id>) -> R,
+    ) -> R {
+        let mut step = self.step();
+        step.settle(host);
+        let result = call(&mut step, host);
+        step.settle(host);
+        result
     }
 
-    /// Changes a living NPC's threat or state, which needs no host.
-    fn nudge<R>(&mut self, actor: Actor, act: impl FnOnce(&mut Context) -> R) -> Option<R> {
-        self.handle(&mut Absent(PhantomData), actor, |cx, _, _| act(cx))
+    /// Runs a call that has no host. What it asks of the host waits for the next call that has one.
+    #[inline]
+    fn without_host<R>(&mut self, call: impl FnOnce(&mut Population<Id>) -> R) -> R {
+        let result = call(&mut self.population);
+        self.step().settle_without_host();
+        result
     }
 
-    /// Finishes a call that took no host.
-    fn settle_alone(&mut self) {
-        self.settle(&mut Absent(PhantomData));
-    }
-
-    /// Has a living NPC think on the next tick.
-    fn rouse(&mut self, actor: Actor) {
-        if let Some(npc) = self.npc_mut(actor) {
-            npc.woken = true;
-            self.schedule.mark(actor.0);
-        }
+    #[inline]
+    fn step(&mut self) -> Step<'_, Id> {
+        let Director { content, population, groups, spawners, .. } = self;
+        Step { content, population, groups, spawners }
     }
 }
 
 impl<Id> std::fmt::Debug for Director<Id> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let npcs = self.npcs.iter().flatten().count();
-        f.debug_struct("Director").field("now", &self.world.now).field("npcs", &npcs).finish_non_exhaustive()
+        let Population { world, npcs, .. } = &self.population;
+        f.debug_struct("Director")
+            .field("now", &world.now)
+            .field("npcs", &npcs.iter().count())
+            .finish_non_exhaustive()
     }
 }

@@ -1,49 +1,20 @@
-//! From content to the profiles that NPCs run by, at the start and on each reload.
+//! Replacing the content while the game runs.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{AnyHost, Director, Entry};
-use crate::base::actor::ActorId;
-use crate::base::checks::Role;
+use super::inspect::History;
+use super::npcs::Agent;
+use super::population::Population;
+use super::profiles::profiles;
+use super::{AnyHost, Director};
+use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
-use crate::base::state::NpcState;
-use crate::base::time::nanos;
 use crate::content::Content;
 use crate::host::Host;
-use crate::host::settings::Settings;
-use crate::npc::{Effect, Interrupt, Mind, Profile, Program};
-
-const AGGRO_METRES: f32 = 15.0;
-const ROAM_METRES: f32 = 10.0;
-const THINK_INTERVAL: f64 = 0.2;
-
-pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Profile>, Error> {
-    let (units, defaults, no_tree) =
-        (settings.units_per_metre, &content.0.defaults, Arc::new(Program::default()));
-    let (threat, leash) =
-        (defaults.threat.inherit(&settings.threat), defaults.leash.inherit(&settings.leash));
-    let profile = |definition: &Arc<crate::Definition>| {
-        let (spec, leash) = (&definition.0, definition.0.leash.inherit(&leash));
-        Error::check(|checks| leash.check_radii(units, checks))
-            .map_err(|error| Error::Invalid(format!("in definition `{}`, {error}", spec.name)))?;
-        let program = definition.tree().and_then(|tree| content.0.programs.get(tree)).unwrap_or(&no_tree);
-        Ok(Profile {
-            definition: definition.clone(),
-            program: program.clone(),
-            threat: spec.threat.inherit(&threat).resolve(units).into(),
-            leash: leash.resolve(units),
-            aggro_radius: spec.aggro_radius.unwrap_or(AGGRO_METRES * units),
-            roam_radius: spec.roam_radius.unwrap_or(ROAM_METRES * units),
-            patrol: spec.patrol.unwrap_or_default(),
-            think_interval: nanos(spec.think_interval.unwrap_or(THINK_INTERVAL)),
-            chooses_target: program.roles.contains(&Role::ChoosesTarget),
-        })
-    };
-    content.0.definitions.iter().map(profile).collect()
-}
+use crate::host::event::EventKind;
+use crate::npc::{Effect, Interrupt, Profile, TreeState};
 
 impl<Id: ActorId> Director<Id> {
     /// Replaces the content while the game runs.
@@ -54,66 +25,95 @@ impl<Id: ActorId> Director<Id> {
     /// the old content runs on, if the new lacks a definition or table that is in use.
     pub fn reload(&mut self, host: &mut impl Host<Id = Id>, content: Content) -> Result<(), Error> {
         let profiles = profiles(&content, &self.settings)?;
-        let new_index: Vec<_> =
-            self.content.definitions().map(|old| content.definition_index(old.name())).collect();
-        let in_use = self.npcs.iter().flatten().map(|entry| entry.npc.profile as usize);
-        let lost = in_use.filter(|&old| new_index[old].is_none());
-        let lost: BTreeSet<_> = lost.map(|old| self.world.profiles[old].definition.name()).collect();
-        if !lost.is_empty() {
-            let names = Vec::from_iter(lost).join("`, `");
-            return Err(Error::InUse(format!("there are NPCs of `{names}`; remove them first")));
-        }
-        self.check_spawners_against(&content)?;
+        self.check_definitions_in_use(&content)?;
+        self.spawners.check_content(&content, self.settings.units_per_metre)?;
+        self.with_host(host, |step, host| {
+            for actor in step.population.npcs.actors() {
+                step.population
+                    .edit_tree(host, actor, |cx, tree, scratch| tree.halt(cx, scratch, Interrupt::Reload));
+            }
+            // A summons from a task's last moment might be of a definition that is about to go.
+            step.population.effects.retain(|(_, effect)| !matches!(effect, Effect::Summon { .. }));
+        });
 
-        for slot in 0..self.npcs.len() as u32 {
-            self.handle(host, self.world.actors.actor(slot), |cx, mind, scratch| {
-                mind.halt(cx, scratch, Interrupt::Reload)
-            });
-        }
-        // A summons from a task's last moment would name a definition by its old number.
-        self.effects.retain(|(_, effect)| !matches!(effect, Effect::Summon { .. }));
-        self.settle(host);
-        let old_profiles = self.world.set_profiles(profiles);
-        let old_content = std::mem::replace(&mut self.content, content);
-        self.world.factions.set_table(self.content.factions());
-        self.history = Default::default();
-        for slot in 0..self.npcs.len() {
-            let Some(old) = self.npcs[slot].as_ref().map(|entry| entry.npc.profile as usize) else {
+        self.content = content;
+        self.log_warnings();
+        let old_profiles = self.population.world.set_profiles(profiles);
+        self.population.world.factions.set_table(self.content.factions());
+        self.population.history = History::default();
+        for actor in self.population.npcs.actors() {
+            let Some(old) = self.population.npcs.npc(actor).map(|npc| &old_profiles[npc.profile as usize])
+            else {
                 continue;
             };
-            self.refit(host, slot, &old_profiles[old], new_index[old].unwrap_or_default());
+            let index = self.content.definition_index(old.definition.name()).unwrap_or_default();
+            self.population.change_profile(host, actor, old, index);
         }
-        self.update_zones(&old_content);
+        self.spawners.follow_content(&self.content, &mut self.population.seeds, self.clock.now);
         Ok(())
     }
 
-    fn refit(&mut self, host: &mut AnyHost<Id>, slot: usize, old: &Profile, index: u32) {
-        let Some(Entry { npc, mind }) = &mut self.npcs[slot] else { return };
+    fn check_definitions_in_use(&self, content: &Content) -> Result<(), Error> {
+        let Population { world, npcs, .. } = &self.population;
+        let in_use: BTreeSet<u32> = npcs.iter().map(|agent| agent.npc.profile).collect();
+        let names = in_use.into_iter().map(|index| world.profiles[index as usize].definition.name());
+        let lost: Vec<_> = names.filter(|name| content.definition(name).is_none()).collect();
+        if lost.is_empty() {
+            return Ok(());
+        }
+        Err(Error::InUse(format!("there are NPCs of `{}`; remove them first", lost.join("`, `"))))
+    }
+}
+
+impl<Id: ActorId> Population<Id> {
+    /// Moves an NPC whose tasks have been aborted to the profile at `index`, with all that can be kept.
+    fn change_profile(&mut self, host: &mut AnyHost<Id>, actor: Actor, old: &Profile, index: u32) {
+        let Some(Agent { npc, tree }) = self.npcs.get_mut(actor) else { return };
         let new = &self.world.profiles[index as usize];
-        let old_value =
-            |name: &str| Some(npc.keys[old.program.keys.iter().position(|key| key.name == name)?].clone());
-        npc.keys = new.program.keys_from(old_value);
-        let old_mind = std::mem::replace(mind, Mind::new(&new.program, self.settings.engine));
-        let old_plans = old.program.states.iter().map(|plan| (plan.identity, plan.type_id));
-        let mut old_states: FxHashMap<_, _> = old_plans.zip(old_mind.states).collect();
-        for (state, plan) in mind.states.iter_mut().zip(&new.program.states) {
-            if let Some(old) = old_states.remove(&(plan.identity, plan.type_id)) {
-                *state = old;
+        npc.keys = new.program.keys_from(|name| {
+            let index = old.program.keys.iter().position(|key| key.name == name)?;
+            Some(npc.keys[index].clone())
+        });
+        if let Some(fight) = &mut npc.fight {
+            fight.table.set_rules(&new.threat, self.world.now);
+        }
+        npc.profile = index;
+        self.world.actors.records[actor.slot()].profile = index;
+
+        let old_tree = std::mem::replace(tree, TreeState::new(&new.program, self.engine));
+        let mut old_states = FxHashMap::default();
+        for (plan, state) in old.program.states.iter().zip(old_tree.states) {
+            old_states.insert(plan.identity, (plan.type_id, state));
+        }
+        let mut lost = Vec::new();
+        for (plan, state) in new.program.states.iter().zip(&mut tree.states) {
+            match old_states.remove(&plan.identity) {
+                Some((type_id, old)) if type_id == plan.type_id => *state = old,
+                Some(_) => lost.push(plan.node.clone()),
+                None => {}
             }
         }
-        npc.fight.iter_mut().for_each(|fight| fight.table.set_rules(&new.threat, self.world.now));
-        (npc.profile, self.world.actors.records[slot].profile) = (index, index);
-        if npc.post.as_ref().is_none_or(|post| !post.own_faction) {
-            npc.faction = self.world.factions.number(new.definition.faction());
-            self.world.actors.set_faction(slot as u32, npc.faction);
+
+        let pace = npc.pace;
+        let is_redefined = old.definition.0 != new.definition.0;
+        for node in lost {
+            self.emit(actor, EventKind::StateLost { node, why: "its type has changed".into() });
         }
-        if npc.state != NpcState::Dead {
-            let (actor, pace, is_redefined) = (npc.me, npc.pace, old.definition.0 != new.definition.0);
-            self.set_pace(actor, pace);
-            if is_redefined {
-                self.equip(host, actor);
-            }
-            self.rouse(actor);
+        self.follow_definition_faction(actor);
+        self.npcs.set_pace(actor, pace, &self.world);
+        if is_redefined && self.is_alive(actor) {
+            self.equip(host, actor);
+        }
+        self.npcs.schedule_think(actor);
+    }
+
+    /// Gives an NPC its definition's faction, unless it has been given one of its own.
+    pub(super) fn follow_definition_faction(&mut self, actor: Actor) {
+        let Some(npc) = self.npcs.npc(actor).filter(|npc| !npc.has_own_faction()) else { return };
+        let faction =
+            self.world.factions.number(self.world.profiles[npc.profile as usize].definition.faction());
+        if faction != npc.faction {
+            self.set_faction(actor, faction);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Who thinks when. Its cost follows the NPCs that are due, and not all NPCs.
 //!
-//! NPCs with the same interval and phase form a cohort, whose beats lie on a fixed grid of game time.
+//! NPCs with the same interval and phase form a cohort, whose scheduled thinks (its beats) lie on a
+//! fixed grid of game time.
 //! So an NPC keeps no deadline, a late tick shifts nothing, and a huge one is one think.
 
 use std::collections::hash_map::Entry;
@@ -45,6 +46,11 @@ impl Default for Schedule {
 }
 
 impl Schedule {
+    /// Whether no slot has ever asked for a cohort.
+    pub fn is_empty(&self) -> bool {
+        self.cohorts.is_empty()
+    }
+
     /// Makes room for a slot, new or reused.
     pub fn reserve(&mut self, slot: u32) {
         self.due.resize(self.due.len().max(slot as usize / 64 + 1), 0);
@@ -85,7 +91,7 @@ impl Schedule {
         *word.get_mut() &= !(1 << (slot % 64));
         if *word.get() == 0 {
             word.remove();
-            // A walk over a map costs its room, and sleepers must cost nothing.
+            // Iterating over a map takes time for its capacity, and sleepers must cost nothing.
             if members.capacity() > 4 * members.len() + 16 {
                 members.shrink_to_fit();
             }
@@ -111,10 +117,9 @@ impl Schedule {
         for (cohort, beat) in self.cohorts.iter().zip(&mut self.beats) {
             if now.0 - *beat >= cohort.interval {
                 *beat = cohort.beat_at(now);
-                cohort
-                    .members
-                    .iter()
-                    .for_each(|(&word, &bits)| mark(&mut self.due, &mut self.busy, word, bits));
+                for (&word, &bits) in &cohort.members {
+                    mark(&mut self.due, &mut self.busy, word, bits);
+                }
             }
         }
     }

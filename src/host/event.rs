@@ -1,10 +1,10 @@
 //! What the director tells the host has happened.
 
-use std::ops::{BitOr, Sub};
 use std::sync::Arc;
 
 use serde::Serialize;
 
+pub use super::event_filter::EventFilter;
 use crate::base::state::NpcState;
 use crate::base::time::Time;
 use crate::rules::leash::LeashReason;
@@ -234,6 +234,20 @@ pub enum EventKind<Id> {
     },
     /// It reached the end of its route.
     RouteEnd,
+    /// A node's state could not be carried through a restore, a transfer or a reload, and began afresh.
+    #[non_exhaustive]
+    StateLost {
+        /// The node's name.
+        node: Arc<str>,
+        /// What went wrong.
+        why: Arc<str>,
+    },
+    /// A think that would have been skipped changed something. See [`Settings::check_skips`](crate::Settings::check_skips).
+    #[non_exhaustive]
+    WrongSkip {
+        /// The task that was running.
+        node: Arc<str>,
+    },
 }
 
 impl<Id> EventKind<Id> {
@@ -252,6 +266,7 @@ impl<Id> EventKind<Id> {
             E::Reward { .. } => EventFilter::REWARD,
             E::Threat { .. } | E::ThreatEmpty | E::NewHighest { .. } => EventFilter::THREAT,
             E::SightEnter { .. } | E::SightLeave { .. } => EventFilter::SIGHT,
+            E::StateLost { .. } | E::WrongSkip { .. } => EventFilter::WARNING,
         }
     }
 
@@ -281,65 +296,8 @@ impl<Id> EventKind<Id> {
             E::SightEnter { other } => E::SightEnter { other: map(other)? },
             E::SightLeave { other } => E::SightLeave { other: map(other)? },
             E::RouteEnd => E::RouteEnd,
+            E::StateLost { node, why } => E::StateLost { node, why },
+            E::WrongSkip { node } => E::WrongSkip { node },
         })
-    }
-}
-
-/// Which events a director keeps. Join groups with `|`. The rest are never made.
-///
-/// The default is all but the three chatty groups: `TRACE`, `THREAT` and `SIGHT`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct EventFilter(u32);
-
-impl EventFilter {
-    /// No events.
-    pub const NONE: EventFilter = EventFilter(0);
-    /// Every event.
-    pub const ALL: EventFilter = EventFilter(u32::MAX);
-    /// `State`, `Leash`, `ResetBegin`, `ResetComplete` and `RouteEnd`.
-    pub const STATE: EventFilter = EventFilter(1);
-    /// `Target` and `Taunt`.
-    pub const TARGET: EventFilter = EventFilter(1 << 1);
-    /// `Ability`.
-    pub const ABILITY: EventFilter = EventFilter(1 << 2);
-    /// `Emit`.
-    pub const EMIT: EventFilter = EventFilter(1 << 3);
-    /// `Spawn`, `Despawn` and `Death`.
-    pub const LIFE: EventFilter = EventFilter(1 << 4);
-    /// `Reward`.
-    pub const REWARD: EventFilter = EventFilter(1 << 5);
-    /// `Branch` and `Task`.
-    pub const TRACE: EventFilter = EventFilter(1 << 6);
-    /// `Threat`, `ThreatEmpty` and `NewHighest`.
-    pub const THREAT: EventFilter = EventFilter(1 << 7);
-    /// `SightEnter` and `SightLeave`.
-    pub const SIGHT: EventFilter = EventFilter(1 << 8);
-
-    /// Whether it keeps all that `other` does.
-    #[inline]
-    pub fn contains(self, other: EventFilter) -> bool {
-        self.0 & other.0 == other.0
-    }
-}
-
-impl Default for EventFilter {
-    fn default() -> Self {
-        Self::STATE | Self::TARGET | Self::ABILITY | Self::EMIT | Self::LIFE | Self::REWARD
-    }
-}
-
-impl BitOr for EventFilter {
-    type Output = EventFilter;
-
-    fn bitor(self, other: EventFilter) -> EventFilter {
-        EventFilter(self.0 | other.0)
-    }
-}
-
-impl Sub for EventFilter {
-    type Output = EventFilter;
-
-    fn sub(self, other: EventFilter) -> EventFilter {
-        EventFilter(self.0 & !other.0)
     }
 }

@@ -4,16 +4,17 @@
 //! has thought, in NPC order.
 
 mod abilities;
-mod absent;
+
 mod custom;
 pub mod event;
+mod event_filter;
 mod movement;
 mod reports;
 pub mod settings;
 mod spawning;
 
 pub use abilities::{Abilities, Activation};
-pub(crate) use absent::Absent;
+
 pub use custom::{Command, Data};
 pub use movement::{Goal, Move, Movement};
 pub(crate) use reports::Report;

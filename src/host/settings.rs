@@ -42,6 +42,9 @@ pub struct Settings {
     pub events: EventFilter,
     /// Keeps each node's last result, for [`NpcView::why`](crate::NpcView::why), replays and coverage.
     pub record: bool,
+    /// Runs the thinks that would be skipped, and tells of any that changes something, with an
+    /// [`EventKind::WrongSkip`](crate::EventKind::WrongSkip). It is slow, and meant for tests.
+    pub check_skips: bool,
     /// Lets NPCs far from every player think less. Off by default.
     pub level_of_detail: Option<LevelOfDetail>,
     /// Project-wide threat rules. Content's `Defaults` override them, and a definition overrides both.
@@ -78,6 +81,7 @@ impl Default for Settings {
             engine: Engine::Flat,
             events: EventFilter::default(),
             record: false,
+            check_skips: false,
             level_of_detail: None,
             threat: ThreatOverrides::default(),
             leash: LeashOverrides::default(),

@@ -10,11 +10,14 @@ use crate::base::time::Time;
 use crate::npc::{AnyTask, Context, NodeKind, States, Stored};
 use crate::tree::Status;
 
-/// bonsai's `While` never returns from a body that succeeds at once, so a think is cut short here.
-const MOST_ACTIONS_A_THINK: u32 = 1000;
+/// bonsai's `While` never returns from a body that succeeds at once, so a think is cut short after this many steps.
+const MAX_STEPS_A_THINK: u32 = 1000;
+
+/// The user's action, or with `None` the start of a round of a loop.
+type Step<A> = Option<A>;
 
 struct Embedded<A, B, F> {
-    behavior: Behavior<A>,
+    behavior: Behavior<Step<A>>,
     blackboard: B,
     act: F,
 }
@@ -24,7 +27,7 @@ struct Embedded<A, B, F> {
 struct Progress<A, B> {
     /// Saving it would ask serde of the user's types, so after a restore it starts again.
     #[serde(skip)]
-    tree: Option<BT<A, B>>,
+    tree: Option<BT<Step<A>, B>>,
     ticked_at: Time,
 }
 
@@ -52,13 +55,46 @@ where
         self.with(states, |progress: &mut Progress<A, B>| {
             let dt = cx.now().since(std::mem::replace(&mut progress.ticked_at, cx.now())) as Float;
             let tree = progress.tree.get_or_insert_with(|| BT::new(behavior.clone(), blackboard.clone()));
-            let mut actions = 0;
+            let mut steps = 0;
             let result = tree.tick(&Event::from(UpdateArgs { dt }), &mut |args, blackboard| {
-                actions += 1;
-                if actions > MOST_ACTIONS_A_THINK { RUNNING } else { act(args, blackboard, cx) }
+                steps += 1;
+                match args.action {
+                    _ if steps > MAX_STEPS_A_THINK => RUNNING,
+                    Some(action) => {
+                        act(ActionArgs { event: args.event, dt: args.dt, action }, blackboard, cx)
+                    }
+                    None => (Status::Success, args.dt),
+                }
             });
             result.map_or(Status::Failure, |(status, _)| status)
         })
+    }
+}
+
+/// Puts a step at the start of each loop's body, so that a loop with no action in it is counted too.
+fn count_rounds<A>(behavior: Behavior<A>) -> Behavior<Step<A>> {
+    use Behavior as B;
+    let one = |child: Box<Behavior<A>>| Box::new(count_rounds(*child));
+    let each = |list: Vec<Behavior<A>>| -> Vec<_> { list.into_iter().map(count_rounds).collect() };
+    let body = |list| std::iter::once(B::Action(None)).chain(each(list)).collect();
+    match behavior {
+        B::Wait(seconds) => B::Wait(seconds),
+        B::WaitForever => B::WaitForever,
+        B::Action(action) => B::Action(Some(action)),
+        B::Invert(child) => B::Invert(one(child)),
+        B::AlwaysSucceed(child) => B::AlwaysSucceed(one(child)),
+        B::Timeout(seconds, child) => B::Timeout(seconds, one(child)),
+        B::If(condition, yes, no) => B::If(one(condition), one(yes), one(no)),
+        B::While(condition, list) => B::While(one(condition), body(list)),
+        B::WhileAll(condition, list) => B::WhileAll(one(condition), body(list)),
+        B::Select(list) => B::Select(each(list)),
+        B::Sequence(list) => B::Sequence(each(list)),
+        B::MemorylessSequence(list) => B::MemorylessSequence(each(list)),
+        B::MemorylessSelector(list) => B::MemorylessSelector(each(list)),
+        B::WhenAll(list) => B::WhenAll(each(list)),
+        B::WhenAny(list) => B::WhenAny(each(list)),
+        B::After(list) => B::After(each(list)),
+        B::Race(list) => B::Race(each(list)),
     }
 }
 
@@ -94,9 +130,10 @@ impl Registry {
         B: Clone + Send + Sync + 'static,
         F: Fn(ActionArgs<Event, A>, &mut B, &mut Context) -> (Status, Float) + Send + Sync + 'static,
     {
-        let embedded = Arc::new(Embedded { behavior, blackboard, act });
+        let is_broken = has_empty_list(&behavior);
+        let embedded = Arc::new(Embedded { behavior: count_rounds(behavior), blackboard, act });
         self.add(name, NodeKind::Task, "A bonsai behaviour.", move |NoSettings, checks, plans| {
-            if has_empty_list(&embedded.behavior) {
+            if is_broken {
                 checks.error(
                     "",
                     "this behaviour has an empty `Sequence`, `Select` or `While`",

@@ -4,9 +4,8 @@ use std::num::NonZeroU32;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use crate::base::actor::Actor;
+use crate::base::actor::{Actor, put};
 use crate::base::space::Up;
 use crate::base::time::Time;
 use crate::rules::threat::Standing;
@@ -14,20 +13,22 @@ use crate::spatial::grid::{Grid, cells_of};
 use crate::spatial::occupancy::Occupancy;
 
 /// Over twice the usual aggro radius, so that a look around touches four cells at most.
-const VISITOR_CELL_METRES: f32 = 32.0;
+const NON_NPC_CELL_METRES: f32 = 32.0;
 /// NPCs crowd more than players do.
 const NPC_CELL_METRES: f32 = 16.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Life {
+    #[default]
     Alive,
     Dead,
     /// Removed. The slot rests for a while, so that late events can still name its actor.
     Gone,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) enum ActorKind {
+    #[default]
     Npc,
     Player,
     /// Any other actor with no mind here, such as a pet or a turret of the host's.
@@ -35,9 +36,8 @@ pub(crate) enum ActorKind {
 }
 
 /// What the host has said of a source. Most actors have none of it.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Marks {
+#[derive(Clone, Default)]
+pub(crate) struct ThreatModifiers {
     pub multiplier: Option<f64>,
     pub standing: Standing,
     /// To whom, what share, and until when.
@@ -46,53 +46,51 @@ pub(crate) struct Marks {
     pub hurt_player: Option<(Actor, Time)>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(crate) struct ActorRecord {
     pub generation: NonZeroU32,
     pub life: Life,
-    pub part: ActorKind,
+    pub kind: ActorKind,
     /// The host knows where it is.
     pub present: bool,
-    /// As of this tick for a visitor; for an NPC, as of its last change of cell.
+    /// As of this tick for an actor that is not an NPC. For an NPC, as of its last change of cell.
     pub at: Vec3,
-    #[serde(skip)]
     pub faction: u32,
-    #[serde(skip)]
     pub profile: u32,
     /// One more than its place in its grid.
-    #[serde(skip)]
     place: Option<NonZeroU32>,
-    pub marks: Option<Box<Marks>>,
+    pub modifiers: Option<Box<ThreatModifiers>>,
 }
 
 impl ActorRecord {
-    pub fn new(generation: NonZeroU32, part: ActorKind, faction: u32) -> ActorRecord {
-        let (life, at) = (Life::Alive, Vec3::ZERO);
+    pub fn new(generation: NonZeroU32, kind: ActorKind, faction: u32) -> ActorRecord {
         ActorRecord {
             generation,
-            life,
-            part,
+            life: Life::Alive,
+            kind,
             present: false,
-            at,
+            at: Vec3::ZERO,
             faction,
             profile: 0,
             place: None,
-            marks: None,
+            modifiers: None,
         }
     }
 
     pub fn standing(&self) -> Standing {
-        self.marks.as_ref().map_or(Standing::Normal, |marks| marks.standing)
+        self.modifiers.as_ref().map_or(Standing::Normal, |modifiers| modifiers.standing)
     }
 }
 
 pub(crate) struct Actors {
     pub records: Vec<ActorRecord>,
-    /// The living actors that are not NPCs.
-    pub non_npcs: Grid,
+    /// The slots of the actors that are not NPCs, living or dead, in order.
+    pub non_npcs: Vec<u32>,
+    /// The living ones among those.
+    pub non_npc_grid: Grid,
     /// The ground near them, as of this tick.
     pub occupancy: Occupancy,
-    /// The living NPCs, a grid to each faction, so that a look for enemies never wades through friends.
+    /// The living NPCs, a grid to each faction, so that a look for enemies passes over all friends at once.
     pub layers: Vec<(u32, Grid)>,
     /// By slot: the slots of the NPCs that have that actor on their table or as their target, in order.
     holders: FxHashMap<u32, Vec<u32>>,
@@ -103,11 +101,11 @@ pub(crate) struct Actors {
 
 impl Actors {
     pub fn new(units_per_metre: f32, up: Up) -> Actors {
-        let (non_npcs, npc_cell_size) =
-            (Grid::new(VISITOR_CELL_METRES * units_per_metre), NPC_CELL_METRES * units_per_metre);
+        let npc_cell_size = NPC_CELL_METRES * units_per_metre;
         Actors {
             records: vec![],
-            non_npcs,
+            non_npcs: vec![],
+            non_npc_grid: Grid::new(NON_NPC_CELL_METRES * units_per_metre),
             occupancy: Occupancy::default(),
             layers: vec![],
             holders: FxHashMap::default(),
@@ -132,9 +130,22 @@ impl Actors {
         self.get(actor).filter(|record| record.life == Life::Alive)
     }
 
-    pub fn marks(&mut self, actor: Actor) -> Option<&mut Marks> {
+    /// Fills a slot, new or reused.
+    pub fn insert(&mut self, slot: u32, record: ActorRecord) {
+        if record.kind != ActorKind::Npc && record.life != Life::Gone {
+            let place = self.non_npcs.partition_point(|&other| other < slot);
+            self.non_npcs.insert(place, slot);
+        }
+        put(&mut self.records, slot, record);
+    }
+
+    pub fn is_player(&self, actor: Actor) -> bool {
+        self.get(actor).is_some_and(|record| record.kind == ActorKind::Player)
+    }
+
+    pub fn modifiers(&mut self, actor: Actor) -> Option<&mut ThreatModifiers> {
         self.living(actor)?;
-        Some(self.records[actor.slot()].marks.get_or_insert_default())
+        Some(self.records[actor.slot()].modifiers.get_or_insert_default())
     }
 
     /// Notes that an NPC has this actor on its table or as its target.
@@ -162,8 +173,11 @@ impl Actors {
 
     /// Drops what was kept about an actor that has gone.
     pub fn clear(&mut self, actor: Actor) {
-        self.records[actor.slot()].marks = None;
+        self.records[actor.slot()].modifiers = None;
         self.holders.remove(&actor.0);
+        if let Ok(place) = self.non_npcs.binary_search(&actor.0) {
+            self.non_npcs.remove(place);
+        }
     }
 
     /// Whether an NPC that goes from one place to the other stays where the index has it.
@@ -175,9 +189,11 @@ impl Actors {
 
     /// Says where an actor is, and puts it in the index if it is alive.
     pub fn place(&mut self, slot: u32, at: Vec3) {
-        let (record, flat) = (&mut self.records[slot as usize], self.up.flatten(at));
-        (record.at, record.present) = (at, true);
-        if record.part != ActorKind::Npc {
+        let flat = self.up.flatten(at);
+        let record = &mut self.records[slot as usize];
+        record.at = at;
+        record.present = true;
+        if record.kind != ActorKind::Npc {
             self.occupancy.forget();
         }
         match record.place {
@@ -189,10 +205,10 @@ impl Actors {
         }
     }
 
-    /// Makes looks for these visitors quick, up to `reach`, until one of them is placed again.
-    pub fn survey(&mut self, non_npcs: &[u32], reach: f32) {
-        let places = non_npcs.iter().map(|&slot| self.up.flatten(self.records[slot as usize].at));
-        self.occupancy.survey(reach, places, non_npcs.len());
+    /// Makes looks for those who are not NPCs quick, up to `reach`, until one of them is placed again.
+    pub fn update_occupancy(&mut self, reach: f32) {
+        let places = self.non_npcs.iter().map(|&slot| self.up.flatten(self.records[slot as usize].at));
+        self.occupancy.survey(reach, places, self.non_npcs.len());
     }
 
     pub fn unindex(&mut self, slot: u32) {
@@ -213,14 +229,16 @@ impl Actors {
     /// The living NPCs that may be within `reach` of a place, in slot order.
     pub fn npcs_near(&self, at: glam::Vec2, reach: f32, found: &mut Vec<u32>) {
         found.clear();
-        self.layers.iter().for_each(|(_, grid)| grid.near(at, reach, |slot| found.push(slot)));
+        for (_, grid) in &self.layers {
+            grid.near(at, reach, |slot| found.push(slot));
+        }
         found.sort_unstable();
     }
 
     fn grid(&mut self, slot: u32) -> &mut Grid {
-        let ActorRecord { part, faction, .. } = self.records[slot as usize];
-        if part != ActorKind::Npc {
-            return &mut self.non_npcs;
+        let ActorRecord { kind, faction, .. } = self.records[slot as usize];
+        if kind != ActorKind::Npc {
+            return &mut self.non_npc_grid;
         }
         let layer = self.layers.iter().position(|&(each, _)| each == faction).unwrap_or_else(|| {
             self.layers.push((faction, Grid::new(self.npc_cell_size)));

@@ -1,6 +1,6 @@
 //! Joins an engine to one NPC's nodes, and tells of each start and end.
 
-use super::{Context, Interrupt, NodeResult, Output, Program, States};
+use super::{Context, Interrupt, NodeResult, Program, Recorded, States, casts, targeting};
 use crate::host::event::{AbortCause, EventFilter, EventKind, TaskPhase};
 use crate::tree::{Agent, Ask, Cause, NodeId, Outcome, Status};
 
@@ -11,12 +11,20 @@ pub(super) struct NpcAgent<'a, 'c> {
 }
 
 impl NpcAgent<'_, '_> {
+    /// Says which node the next remark is about.
+    #[inline]
+    fn select(&mut self, item: Option<u32>) {
+        if self.cx.world.record {
+            self.cx.item = item;
+        }
+    }
+
     #[inline]
     fn record(&mut self, item: Option<u32>, result: NodeResult) {
         if self.cx.world.record
             && let Some(item) = item
         {
-            self.cx.output(Output::Result { item, result });
+            self.cx.record(Recorded::Result { item, result });
         }
     }
 
@@ -46,7 +54,7 @@ impl NpcAgent<'_, '_> {
     #[inline(never)]
     fn end(&mut self, task: u32, outcome: Outcome, cause: Option<AbortCause>) {
         let slot = &self.program.tasks[task as usize];
-        self.cx.dependencies.veto();
+        self.cx.dependencies.forbid_skip();
         slot.node.end(self.states, self.cx, outcome);
         let phase = match outcome {
             Outcome::Success => TaskPhase::Success,
@@ -56,14 +64,14 @@ impl NpcAgent<'_, '_> {
         self.trace(slot.item, phase, cause);
         self.record(slot.item, result_of(outcome));
         self.cx.release_move(task);
-        self.cx.release_casts(task, outcome);
+        casts::end_task(self.cx, task, outcome);
     }
 
     /// Brings up to date what the node that has just run could not reach.
     #[inline]
     pub fn catch_up(&mut self) {
         if self.cx.threat_changed {
-            self.cx.choose_target();
+            targeting::choose_target(self.cx);
         }
         if self.cx.was_reset {
             self.clear_states();
@@ -110,10 +118,12 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline]
     fn start(&mut self, task: u32) -> Status {
         let slot = &self.program.tasks[task as usize];
-        self.cx.dependencies.veto();
+        self.cx.dependencies.forbid_skip();
         self.trace(slot.item, TaskPhase::Start, None);
         self.record(slot.item, NodeResult::Running);
-        (self.cx.task, self.cx.starting) = (Some(task), true);
+        self.cx.task = Some(task);
+        self.cx.starting = true;
+        self.select(slot.item);
         let status = slot.node.start(self.states, self.cx);
         self.cx.starting = false;
         self.ticked(task, status)
@@ -122,27 +132,33 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline(always)]
     fn tick(&mut self, task: u32) -> Status {
         self.cx.task = Some(task);
-        self.cx.dependencies.call();
-        let status = self.program.tasks[task as usize].node.tick(self.states, self.cx);
+        self.cx.dependencies.begin_call();
+        let slot = &self.program.tasks[task as usize];
+        self.select(slot.item);
+        let status = slot.node.tick(self.states, self.cx);
         self.ticked(task, status)
     }
 
     fn abort(&mut self, task: u32, cause: Cause) {
-        let told = self.cx.world.record || self.cx.wants(EventFilter::TRACE);
-        let explained = told.then(|| self.explain(cause));
-        if let (true, Some(item), Some((cause, culprit))) =
-            (self.cx.world.record, self.program.tasks[task as usize].item, explained.clone())
-        {
-            self.cx.output(Output::Aborted { item, cause, culprit });
+        let mut told = None;
+        if self.cx.world.record || self.cx.wants(EventFilter::TRACE) {
+            let (cause, culprit) = self.explain(cause);
+            if self.cx.world.record
+                && let Some(item) = self.program.tasks[task as usize].item
+            {
+                self.cx.record(Recorded::Aborted { item, cause: cause.clone(), culprit });
+            }
+            told = Some(cause);
         }
         self.cx.task = Some(task);
-        self.end(task, Outcome::Aborted, explained.map(|(cause, _)| cause));
+        self.end(task, Outcome::Aborted, told);
         self.cx.task = None;
     }
 
     #[inline(always)]
     fn holds(&mut self, guard: u32, ask: Ask) -> bool {
         let slot = &self.program.guards[guard as usize];
+        self.select(slot.item);
         let answer = slot.node.holds(self.states, self.cx, ask);
         if let Some(holds) = answer {
             self.record(slot.item, result_of(Outcome::of(holds)));
@@ -163,8 +179,9 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline(always)]
     fn serve(&mut self, service: u32) {
         let slot = &self.program.services[service as usize];
-        self.cx.dependencies.call();
+        self.cx.dependencies.begin_call();
         self.cx.dependencies.services_run += 1;
+        self.select(slot.item);
         slot.node.run(self.states, self.cx);
         self.record(slot.item, NodeResult::Success);
         self.catch_up();

@@ -1,19 +1,21 @@
 //! Nodes with their types erased, so that one array holds them all.
 
 use std::any::{Any, TypeId};
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Context, Decorator, Observed, Service, Task};
+use crate::base::remap::{self, Remap};
 use crate::tree::{Ask, Outcome, Status};
 
 /// What one NPC keeps for one node.
 pub(crate) trait NodeState: Any + Send + Sync {
     fn clear(&mut self);
-    /// RON with its type names, by which a transfer finds the times and actors in it.
+    /// Returns it as RON, or says why it cannot be saved.
     fn save(&self) -> Result<String, String>;
-    fn load(&mut self, text: &str) -> bool;
+    fn load(&mut self, text: &str, remap: &Remap) -> Result<(), String>;
 }
 
 impl<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static> NodeState for T {
@@ -23,20 +25,19 @@ impl<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static> NodeStat
 
     fn save(&self) -> Result<String, String> {
         let name = std::any::type_name::<T>();
-        let style = ron::ser::PrettyConfig::new().struct_names(true).depth_limit(0);
-        let text = ron::ser::to_string_pretty(self, style).map_err(|error| format!("`{name}`: {error}"))?;
-        // Found out now, and not by a restore when the game that could have mended it has gone.
-        match ron::from_str::<T>(&text) {
-            Ok(_) => Ok(text),
+        let text = ron::to_string(self).map_err(|error| format!("`{name}`: {error}"))?;
+        // Better to find out now than in a restore, when the game that could have mended it has gone.
+        match remap::check_reads_back(self, &text) {
+            Ok(()) => Ok(text),
             Err(error) => Err(format!(
-                "`{name}` does not read back ({}); do without serde's `tag`, `untagged` and `flatten`",
-                error.code
+                "`{name}` does not read back ({error}); do without serde's `tag`, `untagged` and `flatten`"
             )),
         }
     }
 
-    fn load(&mut self, text: &str) -> bool {
-        ron::from_str(text).map(|loaded| *self = loaded).is_ok()
+    fn load(&mut self, text: &str, remap: &Remap) -> Result<(), String> {
+        *self = remap.read(text)?;
+        Ok(())
     }
 }
 
@@ -50,6 +51,10 @@ pub(crate) struct StatePlan {
     /// Finds the same node in an edited tree: a hash of its subtree's path, its text, and how many
     /// such come before it.
     pub identity: u64,
+    /// The same, as version 1 saves have it.
+    pub v1_identity: u64,
+    /// The node's name.
+    pub node: Arc<str>,
 }
 
 /// A node, and where each NPC keeps its state. A state of no size is kept nowhere.
@@ -67,6 +72,8 @@ impl<T> Stored<T> {
                 type_id: TypeId::of::<S>(),
                 cleared_by_reset,
                 identity: 0,
+                v1_identity: 0,
+                node: Arc::default(),
             });
         }
         Stored { node, slot }
@@ -130,7 +137,7 @@ impl<T: Decorator> AnyGuard for Stored<T> {
         match (T::OBSERVED, ask) {
             (Observed::Never, Ask::Waiting | Ask::Running) | (Observed::UntilEntered, Ask::Running) => None,
             _ => {
-                cx.dependencies.call();
+                cx.dependencies.begin_call();
                 Some(self.with(states, |state| self.node.holds(state, cx)))
             }
         }

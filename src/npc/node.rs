@@ -92,7 +92,7 @@ pub enum Observed {
     Always,
     /// Only while its branch is not running, so that the branch may use up what it tests.
     UntilEntered,
-    /// Never, as for a roll of the dice.
+    /// Never, as for a roll of the random.
     Never,
 }
 

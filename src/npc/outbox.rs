@@ -8,24 +8,49 @@ use super::{NodeResult, Pace};
 use crate::base::actor::Actor;
 use crate::host::event::{AbortCause, EventKind};
 
-/// Concerns only the NPC itself, its body and the director's books.
+/// Concerns only the NPC itself, its body and the director's indices.
 #[derive(Debug)]
 pub(crate) enum Output {
     Event(EventKind<Actor>),
-    Result { item: u32, result: NodeResult },
-    Aborted { item: u32, cause: AbortCause, culprit: Option<u32> },
+    Host(HostCommand),
+    Recorded(Recorded),
     ChangedCell(Vec3),
     Hold(Actor),
     Release(Actor),
-    Move { serial: u32 },
+    /// Asks for a think on the next tick.
+    ThinkAgain,
+}
+
+/// Bound for the host. It waits in the director until a host is lent.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum HostCommand {
+    Move {
+        serial: u32,
+    },
     Stop,
     Face(f32),
     Teleport(Vec3),
-    Activate { serial: u32 },
-    Cancel { serial: u32 },
+    Activate {
+        serial: u32,
+    },
+    Cancel {
+        serial: u32,
+    },
     RestoreHealth(f64),
     Equip,
-    Command { queue: usize, index: usize },
+    /// One of the game's own, by its place in [`Outbox::commands`].
+    Custom {
+        queue: usize,
+        index: usize,
+    },
+}
+
+/// What a node did, for `why`. Each `item` is a place in the tree's outline.
+#[derive(Debug)]
+pub(crate) enum Recorded {
+    Result { item: u32, result: NodeResult },
+    Aborted { item: u32, cause: AbortCause, culprit: Option<u32> },
+    Remark { item: u32, text: Box<str> },
 }
 
 /// Reaches other NPCs, so it waits until every output of the tick is out: otherwise an NPC's end
@@ -75,7 +100,7 @@ impl Outbox {
             self.commands.len() - 1
         });
         if let Some(commands) = (&mut *self.commands[queue] as &mut dyn Any).downcast_mut::<Vec<T>>() {
-            self.outputs.push((npc, Output::Command { queue, index: commands.len() }));
+            self.outputs.push((npc, Output::Host(HostCommand::Custom { queue, index: commands.len() })));
             commands.push(command);
         }
     }

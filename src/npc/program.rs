@@ -84,6 +84,8 @@ pub(crate) struct Program {
     pub roles: Vec<Role>,
     /// Differs if the tree or any of its subtrees says anything else.
     pub fingerprint: u64,
+    /// The same, as version 1 saves have it.
+    pub v1_fingerprint: u64,
 }
 
 impl Program {

@@ -93,3 +93,52 @@ impl<H: Host + ?Sized> Senses for HostSenses<'_, H> {
         data.found
     }
 }
+
+/// Answers while no host is lent. It knows where each NPC was last seen, and objects to nothing.
+pub(crate) struct LastKnown<'a>(pub &'a super::Actors);
+
+impl Senses for LastKnown<'_> {
+    fn position(&self, actor: Actor) -> Option<[f32; 3]> {
+        self.0.get(actor).map(|record| record.at.into())
+    }
+
+    fn radius(&self, _: Actor) -> f32 {
+        0.0
+    }
+
+    fn health(&self, _: Actor) -> f64 {
+        1.0
+    }
+
+    fn can_reach(&self, _: Actor, _: [f32; 3]) -> Option<bool> {
+        None
+    }
+
+    fn walkable(&self, near: [f32; 3]) -> Option<[f32; 3]> {
+        Some(near)
+    }
+
+    fn is_ready(&self, _: Actor, _: &Ability) -> bool {
+        true
+    }
+
+    fn can_sense(&self, _: Actor, _: Actor) -> bool {
+        true
+    }
+
+    fn has_line_of_sight(&self, _: Actor, _: Actor) -> bool {
+        true
+    }
+
+    fn can_attack(&self, _: Actor, _: Actor) -> bool {
+        true
+    }
+
+    fn attitude(&self, _: Actor, _: Actor) -> Option<Attitude> {
+        None
+    }
+
+    fn data(&self, _: Actor, _: TypeId) -> Option<&dyn Any> {
+        None
+    }
+}

@@ -1,23 +1,26 @@
 //! Skipping the thinks that would change nothing.
 //!
-//! Most NPCs, most of the time, walk or wait with no one near. When every node of a think says that
-//! it would only do the same again, the think leaves a [`Skip`]. While that holds, the NPC's turn is
-//! one look around, and touches none of its own memory. The results are the same as without it: the
-//! bonsai engine never skips, and the tests compare the two.
+//! Most NPCs, most of the time, walk or wait with no one near. A think leaves a [`Skip`] when every node
+//! in it allowed one, nothing changed, and nothing was read that can change unannounced. While the skip
+//! holds, the NPC's turn is one look for hostiles, and touches none of its own memory.
+
+use std::cell::Cell;
 
 use glam::Vec3;
 
 use super::{Npc, Pace, Senses, World};
 use crate::base::time::Time;
 
-/// What the nodes of one think have said about the next.
+/// What one think depended on.
 pub(crate) struct Dependencies {
     calls: u32,
-    /// How many of the first calls have all agreed.
-    agreed: u32,
-    vetoed: bool,
+    /// How many calls, counted from the first, have all allowed a skip.
+    allowed: u32,
+    /// A cell, because the context's reads take `&self`.
+    forbidden: Cell<bool>,
     pub services_run: u32,
     until: Time,
+    /// The farthest that a node looked for hostiles.
     radius: f32,
 }
 
@@ -26,30 +29,34 @@ impl Dependencies {
     pub fn new() -> Dependencies {
         Dependencies {
             calls: 0,
-            agreed: 0,
-            vetoed: false,
+            allowed: 0,
+            forbidden: Cell::new(false),
             services_run: 0,
             until: Time(i64::MAX),
             radius: 0.0,
         }
     }
 
-    /// A node is about to be called. Saying nothing is disagreeing.
+    /// A node is about to be called. Unless it allows a skip, there will be none.
     #[inline]
-    pub fn call(&mut self) {
+    pub fn begin_call(&mut self) {
         self.calls += 1;
     }
 
     #[inline]
-    pub fn agree(&mut self, until: Option<Time>) {
-        self.agreed += u32::from(self.agreed + 1 == self.calls);
-        self.until = until.map_or(self.until, |until| until.min(self.until));
+    pub fn allow_skip(&mut self, until: Option<Time>) {
+        if self.allowed + 1 == self.calls {
+            self.allowed = self.calls;
+        }
+        if let Some(until) = until {
+            self.until = self.until.min(until);
+        }
     }
 
-    /// Something has changed that a node called earlier has not seen.
+    /// Something has changed, or has been read from the world, so the next think must run.
     #[inline]
-    pub fn veto(&mut self) {
-        self.vetoed = true;
+    pub fn forbid_skip(&self) {
+        self.forbidden.set(true);
     }
 
     #[inline]
@@ -58,11 +65,11 @@ impl Dependencies {
     }
 
     #[inline]
-    pub fn is_unanimous(&self) -> bool {
-        !self.vetoed && self.agreed == self.calls
+    pub fn allows_skip(&self) -> bool {
+        !self.forbidden.get() && self.allowed == self.calls
     }
 
-    pub fn lull(&self, npc: &Npc) -> Skip {
+    pub fn skip(&self, npc: &Npc) -> Skip {
         Skip { until: self.until, radius: self.radius, at: npc.at, faction: npc.faction, pace: npc.pace }
     }
 }
@@ -87,21 +94,22 @@ impl Skip {
         now >= self.until
     }
 
-    /// Whether the NPC in this slot would find all as it was.
+    /// Whether the NPC in this slot would find everything as it was.
     #[inline]
     pub fn holds(&self, world: &World, senses: &dyn Senses, slot: u32) -> bool {
-        let at = self.at;
-        (!world.has_level_of_detail() || world.pace_at(at, || true) == self.pace)
-            && !(self.radius > 0.0
-                && !world.is_plainly_clear(self.faction, at, self.radius)
-                && self.sees(world, senses, slot, at))
+        if world.has_level_of_detail() && world.pace_at(self.at, || true) != self.pace {
+            return false;
+        }
+        self.radius <= 0.0
+            || world.is_plainly_clear(self.faction, self.at, self.radius)
+            || !self.sees_a_foe(world, senses, slot)
     }
 
     #[inline(never)]
-    fn sees(&self, world: &World, senses: &dyn Senses, slot: u32, at: Vec3) -> bool {
+    fn sees_a_foe(&self, world: &World, senses: &dyn Senses, slot: u32) -> bool {
         let mut seen = false;
-        world.foes_near(senses, self.faction, at, self.radius, |other, place| {
-            seen |= other != slot && world.up.ground_distance(place, at) <= self.radius;
+        world.foes_near(senses, self.faction, self.at, self.radius, |other, place| {
+            seen |= other != slot && world.up.ground_distance(place, self.at) <= self.radius;
         });
         seen
     }

@@ -1,13 +1,13 @@
-//! What one NPC remembers, apart from its place in its tree. Saves hold these structs as they are,
-//! less the fields that index compiled content, so a new field needs a serde default.
+//! What one NPC remembers, apart from its place in its tree. A field that must outlast a save also
+//! needs a place in `director/save/format.rs`.
 
 use std::sync::Arc;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+
 use smallvec::SmallVec;
 
-use super::Pace;
+use super::{ActiveCast, Casts, Pace, Reachability};
 use crate::base::actor::Actor;
 use crate::base::random::Random;
 use crate::base::state::NpcState;
@@ -20,14 +20,11 @@ use crate::rules::leash::Retreat;
 use crate::rules::scaling::Difficulty;
 use crate::rules::threat::{SharedRules, ThreatTable};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(crate) struct Npc {
     pub me: Actor,
-    #[serde(skip)]
     pub profile: u32,
-    #[serde(skip)]
     pub faction: u32,
-    #[serde(skip)]
     pub cohort: u32,
     /// Where it was at its last think.
     pub at: Vec3,
@@ -35,9 +32,9 @@ pub(crate) struct Npc {
     pub pace: Pace,
     pub woken: bool,
     /// Its table is not empty. Kept here so that a peaceful think need not look in `fight`.
-    pub wary: bool,
+    pub has_sources: bool,
     /// It walks waypoints, so its home is wherever a fight begins.
-    pub roves: bool,
+    pub home_follows: bool,
     pub interrupt: Option<Interrupt>,
     pub patrol: Option<PatrolMode>,
     pub state_key: NpcState,
@@ -45,23 +42,22 @@ pub(crate) struct Npc {
     pub target: Option<Actor>,
     pub target_key: Option<Actor>,
     pub fight: Option<Box<Fight>>,
-    pub order: Option<Order>,
-    pub post: Option<Box<Post>>,
+    pub order: Option<MoveOrder>,
+    pub assignment: Option<Box<Assignment>>,
     pub anchor: Vec3,
     pub facing: f32,
     pub home: Vec3,
     pub patrol_index: i64,
-    #[serde(skip)]
     pub keys: Box<[Value]>,
     pub level: u32,
     /// The difficulty that the host last equipped it for.
     pub scaled_at: Difficulty,
     pub tickets: u32,
-    pub dice: Random,
+    pub random: Random,
 }
 
 impl Npc {
-    pub fn new(me: Actor, at: Vec3, facing: f32, dice: Random) -> Npc {
+    pub fn new(me: Actor, at: Vec3, facing: f32, random: Random) -> Npc {
         Npc {
             me,
             profile: 0,
@@ -71,8 +67,8 @@ impl Npc {
             state: NpcState::Idle,
             pace: Pace::Full,
             woken: false,
-            wary: false,
-            roves: false,
+            has_sources: false,
+            home_follows: false,
             interrupt: None,
             patrol: None,
             state_key: NpcState::Idle,
@@ -81,7 +77,7 @@ impl Npc {
             target_key: None,
             fight: None,
             order: None,
-            post: None,
+            assignment: None,
             anchor: at,
             facing,
             home: at,
@@ -90,7 +86,7 @@ impl Npc {
             level: 1,
             scaled_at: Difficulty::default(),
             tickets: 0,
-            dice,
+            random,
         }
     }
 
@@ -103,21 +99,21 @@ impl Npc {
     /// It is at peace, with no one on its table.
     #[inline]
     pub fn is_calm(&self) -> bool {
-        !self.wary && self.state.is_peaceful()
+        !self.has_sources && self.state.is_peaceful()
     }
 
-    pub fn post(&mut self) -> &mut Post {
-        self.post.get_or_insert_default()
+    pub fn assignment_mut(&mut self) -> &mut Assignment {
+        self.assignment.get_or_insert_default()
     }
 
     #[inline]
     pub fn route(&self) -> Option<&Arc<[Vec3]>> {
-        self.post.as_ref()?.route.as_ref()
+        self.assignment.as_ref()?.route.as_ref()
     }
 
     #[inline]
     pub fn pack(&self) -> Option<&Arc<str>> {
-        self.post.as_ref()?.pack.as_ref()
+        self.assignment.as_ref()?.pack.as_ref()
     }
 
     #[inline]
@@ -134,8 +130,26 @@ impl Npc {
         self.fight.as_ref().map_or(&[], |fight| &fight.in_sight)
     }
 
+    #[inline]
+    pub fn casts(&self) -> &[ActiveCast] {
+        self.fight.as_ref().map_or(&[], |fight| &fight.casts.list)
+    }
+
+    pub fn summoner(&self) -> Option<Actor> {
+        self.assignment.as_ref()?.summoner
+    }
+
+    #[inline]
+    pub fn retreat(&self) -> Option<&Retreat> {
+        self.fight.as_ref()?.retreat.as_ref()
+    }
+
+    pub fn has_own_faction(&self) -> bool {
+        self.assignment.as_ref().is_some_and(|own| own.own_faction)
+    }
+
     pub fn difficulty(&self, general: Difficulty) -> Difficulty {
-        self.post.as_ref().and_then(|post| post.difficulty).unwrap_or(general)
+        self.assignment.as_ref().and_then(|own| own.difficulty).unwrap_or(general)
     }
 
     pub fn next_ticket(&mut self) -> u32 {
@@ -145,7 +159,7 @@ impl Npc {
 }
 
 /// Why everything that runs must be aborted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Interrupt {
     Leash,
     Reengage,
@@ -171,9 +185,8 @@ impl From<Interrupt> for AbortCause {
 }
 
 /// What sets one NPC apart from its definition. Most have none of it.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Post {
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Assignment {
     pub patrol_points: Option<Arc<[[f32; 3]]>>,
     pub roam_radius: Option<f32>,
     pub route: Option<Arc<[Vec3]>>,
@@ -185,8 +198,8 @@ pub(crate) struct Post {
 }
 
 /// The move that the NPC is making.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Order {
+#[derive(Clone, Copy)]
+pub(crate) struct MoveOrder {
     pub serial: u32,
     /// The task that gave it.
     pub owner: u32,
@@ -200,38 +213,21 @@ pub(crate) struct Order {
     pub homing: bool,
 }
 
-/// An ability that the NPC is using.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Cast {
-    pub serial: u32,
-    /// The task that waits on it.
-    pub owner: Option<u32>,
-    pub tag: Arc<str>,
-    /// The ability's index, until the host has been asked.
-    #[serde(skip)]
-    pub unsent: Option<u32>,
-    pub target: Option<Actor>,
-    pub progress: Progress,
-}
-
 /// What an NPC needs only once it has fought or used an ability.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(crate) struct Fight {
     pub table: ThreatTable<Actor>,
     /// The actors whose lists of holders have this NPC on them.
     pub held: SmallVec<[Actor; 2]>,
     /// The sources that its pack is still fighting. Worked out before each think.
-    #[serde(skip)]
     pub kept: SmallVec<[Actor; 2]>,
     pub highest: Option<Actor>,
     pub retreat: Option<Retreat>,
     /// When regeneration and trickle were last paid.
     pub tended_at: Time,
     pub only_hidden_since: Option<Time>,
-    /// Sources with no path to them, and when that was last found.
-    pub unreachable: Vec<(Actor, Time)>,
-    pub blocked_since: Option<Time>,
-    pub casts: SmallVec<[Cast; 1]>,
+    pub reachability: Reachability,
+    pub casts: Casts,
     pub summons: Vec<Actor>,
     /// In order of handle.
     pub in_sight: Vec<Actor>,
@@ -240,7 +236,7 @@ pub(crate) struct Fight {
 }
 
 impl Fight {
-    fn new(rules: SharedRules) -> Fight {
+    pub fn new(rules: SharedRules) -> Fight {
         Fight {
             table: ThreatTable::sharing(rules),
             held: SmallVec::new(),
@@ -249,9 +245,8 @@ impl Fight {
             retreat: None,
             tended_at: Time::ZERO,
             only_hidden_since: None,
-            unreachable: Vec::new(),
-            blocked_since: None,
-            casts: SmallVec::new(),
+            reachability: Reachability::default(),
+            casts: Casts::default(),
             summons: Vec::new(),
             in_sight: Vec::new(),
             answered_call: false,

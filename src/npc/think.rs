@@ -1,28 +1,29 @@
-//! One think, from upkeep to the settling of the NPC's state.
+//! One think: upkeep, then the tree, then the choice between `Idle` and `Patrol`.
 
 use smallvec::SmallVec;
 
 use super::agent::NpcAgent;
 use super::{Context, Effect, Interrupt, NodeState, Npc, Output, Pace, Profile, Program, Skip};
+use super::{state_machine, targeting};
 use crate::base::space::finite;
-use crate::base::state::NpcState;
+
 use crate::host::settings::Engine;
 use crate::tree::{Beat, Run, Scratch};
 
 /// An NPC's place in its tree, and its nodes' states.
-pub(crate) struct Mind {
+pub(crate) struct TreeState {
     pub run: Run,
     pub states: SmallVec<[Box<dyn NodeState>; 1]>,
 }
 
-impl Mind {
-    pub fn new(program: &Program, engine: Engine) -> Mind {
+impl TreeState {
+    pub fn new(program: &Program, engine: Engine) -> TreeState {
         let run = match engine {
             _ if program.outline.is_empty() => Run::default(),
             Engine::Flat => Run::flat(&program.tree),
             Engine::Bonsai => Run::bonsai(&program.tree),
         };
-        Mind { run, states: program.states.iter().map(|plan| (plan.make)()).collect() }
+        TreeState { run, states: program.states.iter().map(|plan| (plan.make)()).collect() }
     }
 
     /// The outline items of the nodes that have started and not ended, from the root down.
@@ -36,8 +37,8 @@ impl Mind {
         let beat = Beat { at: beat, woken: std::mem::take(&mut cx.npc.woken) };
         cx.locate(at);
         if !cx.npc.is_calm() {
-            cx.dependencies.veto();
-            cx.upkeep();
+            cx.dependencies.forbid_skip();
+            targeting::upkeep(cx);
             if cx.is_stuck() && !cx.npc.order.is_some_and(|order| order.homing) {
                 self.reset(cx, scratch);
             }
@@ -49,7 +50,7 @@ impl Mind {
             }
             if pace == Pace::Asleep {
                 self.halt(cx, scratch, Interrupt::Sleep);
-                return cx.settle();
+                return state_machine::finish_think(cx);
             }
         }
         let program = &*cx.profile.program;
@@ -63,20 +64,20 @@ impl Mind {
                 beat,
             );
         }
-        cx.settle();
+        state_machine::finish_think(cx);
     }
 
     /// After a think, how long the next ones may be skipped.
     #[inline]
-    pub fn lull(&self, cx: &Context) -> Skip {
+    pub fn skip(&self, cx: &Context) -> Skip {
         let Profile { program, think_interval, .. } = cx.profile;
-        let is_quiet = cx.dependencies.is_unanimous()
+        let is_quiet = cx.dependencies.allows_skip()
             && cx.npc.is_calm()
             && cx.npc.interrupt.is_none()
             && (program.outline.is_empty()
                 || self.run.steady_services(&program.tree, *think_interval)
                     == Some(cx.dependencies.services_run));
-        if is_quiet { cx.dependencies.lull(cx.npc) } else { Skip::NONE }
+        if is_quiet { cx.dependencies.skip(cx.npc) } else { Skip::NONE }
     }
 
     /// Aborts all that runs, with any move or ability that no task owns.
@@ -94,7 +95,7 @@ impl Mind {
     pub fn reset(&mut self, cx: &mut Context, scratch: &mut Scratch) {
         self.halt(cx, scratch, Interrupt::Reset);
         cx.teleport_home();
-        cx.reset();
+        state_machine::reset(cx);
         NpcAgent { program: &cx.profile.program, states: &mut self.states, cx }.catch_up();
     }
 }
@@ -106,28 +107,20 @@ fn due_pace(cx: &Context) -> Pace {
 }
 
 impl Context<'_> {
-    /// Notes where the host says the NPC is. Nonsense leaves it where it was.
+    /// Notes where the host says the NPC is. A place that is not finite leaves it where it was.
     #[inline]
     pub(crate) fn locate(&mut self, at: [f32; 3]) {
         let Some(at) = finite(at).filter(|&at| at != self.npc.at) else { return };
-        if !self.world.actors.share_a_cell(std::mem::replace(&mut self.npc.at, at), at) {
+        if !self.world.actors.share_a_cell(self.npc.at, at) {
             self.output(Output::ChangedCell(at));
         }
+        self.npc.at = at;
     }
 
     /// Asks the host where the NPC is, outside a think.
     pub(crate) fn relocate(&mut self) {
-        self.position_of(self.me()).into_iter().for_each(|at| self.locate(at));
-    }
-
-    /// Decides between `Idle` and `Patrol`, only now, so that going from task to task makes no flicker.
-    #[inline]
-    fn settle(&mut self) {
-        if self.profile.chooses_target && self.npc.target.is_some_and(|target| !self.is_alive(target)) {
-            self.set_target(None);
-        }
-        if self.npc.state.is_peaceful() {
-            self.set_state(if self.patrolled { NpcState::Patrol } else { NpcState::Idle });
+        if let Some(at) = self.senses.position(self.me()) {
+            self.locate(at);
         }
     }
 }

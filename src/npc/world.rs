@@ -23,6 +23,7 @@ pub(crate) struct World {
     pub height_tolerance: f32,
     pub events: EventFilter,
     pub record: bool,
+    pub check_skips: bool,
     pub host_has_attitudes: bool,
     pub difficulty: Difficulty,
     /// One for each of the content's definitions, in the same order.
@@ -34,6 +35,8 @@ pub(crate) struct World {
     /// Where NPCs think at full pace, and where they are awake at all. `None` is everywhere.
     pub full_pace: Option<LodRegion>,
     pub awake: Option<LodRegion>,
+    /// Nanoseconds between the thinks of an NPC that is awake, and not at full pace.
+    pub slow_interval: i64,
     /// The names of the states, as the `NpcState` key holds them.
     pub state_names: [Arc<str>; 6],
 }

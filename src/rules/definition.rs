@@ -48,7 +48,8 @@ pub enum PatrolMode {
 }
 
 impl PatrolMode {
-    pub(crate) fn walks_points(self) -> bool {
+    /// Whether it walks a list of points.
+    pub fn walks_points(self) -> bool {
         matches!(self, PatrolMode::Waypoint | PatrolMode::PingPong | PatrolMode::Once)
     }
 

@@ -135,8 +135,8 @@ pub(crate) struct Retreat {
     pub chosen: bool,
     /// How many thinks have begun since.
     pub thinks: u8,
-    nearest: f32,
-    nearest_at: Time,
+    pub nearest: f32,
+    pub nearest_at: Time,
 }
 
 impl Retreat {

@@ -2,7 +2,6 @@
 
 use glam::{IVec2, Vec2};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::spatial::grid::cell_of;
 
@@ -10,8 +9,9 @@ use crate::spatial::grid::cell_of;
 const REACH: i32 = 2;
 
 /// How often an NPC thinks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Pace {
+    #[default]
     Full,
     Slow,
     Asleep,

@@ -89,6 +89,11 @@ impl Sandbox {
         let time = self.time();
         for event in self.director.drain_events() {
             let name = &self.game.bodies[event.actor as usize].name;
+            if let EventKind::WrongSkip { node } = &event.kind {
+                panic!(
+                    "at {time:.2} s, a game would have skipped a think of `{name}` that changed something, in `{node}`"
+                );
+            }
             let is_scripted = || {
                 self.scenario
                     .script

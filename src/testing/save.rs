@@ -9,7 +9,7 @@ use crate::base::hash::Fingerprint;
 use crate::{Content, Director, Error, Save, Up};
 
 const MAGIC: &str = "aggro-save";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Generic so that writing can borrow what reading must own.
 #[derive(Serialize, Deserialize)]

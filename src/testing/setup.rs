@@ -29,6 +29,9 @@ pub struct Options {
     pub log: bool,
     /// As [`Settings::record`], which [`Sandbox::unreached`] needs. On by default.
     pub record: bool,
+    /// Runs the thinks that a game would skip, and panics if one changes anything. That finds a node which
+    /// calls [`Context::allow_skipping`](crate::Context::allow_skipping) when it should not.
+    pub check_skips: bool,
     /// Thinks on the current rayon pool, with the `parallel` feature.
     pub parallel: bool,
     /// Records a replay page, with the `replay` feature.
@@ -45,6 +48,7 @@ impl Default for Options {
             events: EventFilter::default() | EventFilter::TRACE,
             log: true,
             record: true,
+            check_skips: false,
             parallel: false,
             replay: false,
         }
@@ -84,8 +88,25 @@ impl Options {
         let Scenario { seed, units_per_metre, up, level_of_detail, .. } = *scenario;
         let engine = self.engine;
         let record = self.record || self.replay;
-        let events = if self.replay { self.events | EventFilter::TRACE } else { self.events };
-        Settings { seed, units_per_metre, up, level_of_detail, engine, events, record, ..Settings::default() }
+        let check_skips = self.check_skips;
+        let mut events = self.events;
+        if self.replay {
+            events = events | EventFilter::TRACE;
+        }
+        if check_skips {
+            events = events | EventFilter::WARNING;
+        }
+        Settings {
+            seed,
+            units_per_metre,
+            up,
+            level_of_detail,
+            engine,
+            events,
+            record,
+            check_skips,
+            ..Settings::default()
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod build;
 mod flat;
 mod model;
 mod pass;
+mod position;
 mod run;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ pub use model::Abort;
 pub use model::Until;
 pub(crate) use model::{Guard, Kind, NodeId, Service, Shape, Tree};
 pub(crate) use pass::{Beat, Scratch};
+pub(crate) use position::Position;
 pub(crate) use run::Run;
 
 /// How a task or a branch ended.

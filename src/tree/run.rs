@@ -3,6 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::Agent;
+use super::Position;
 use super::bonsai::Bonsai;
 use super::flat::{self, Flat};
 use super::model::{NodeId, Tree};
@@ -73,20 +74,13 @@ impl Run {
     }
 
     /// The whole state of a run on the flat engine.
-    #[inline]
-    pub fn cells(&self) -> &[i64] {
-        &self.cells
+    pub fn position(&self, tree: &Tree) -> Position {
+        Position::from_cells(tree, &self.cells)
     }
 
-    /// Goes on from [`Run::cells`] on a clock that is `shift` nanoseconds ahead, if they fit the tree.
-    pub fn from_cells(tree: &Tree, cells: &[i64], shift: i64) -> Option<Run> {
-        (cells.len() == tree.cells && flat::is_sound(tree, cells)).then(|| {
-            let mut run = Run { cells: cells.into(), bonsai: None };
-            for deadline in run.deadlines(tree).iter_mut().filter(|deadline| **deadline != AT_ONCE) {
-                *deadline = deadline.saturating_add(shift);
-            }
-            run
-        })
+    /// Goes on from a position, if that fits the tree.
+    pub fn at(tree: &Tree, position: &Position) -> Option<Run> {
+        Some(Run { cells: position.to_cells(tree)?.into(), bonsai: None })
     }
 
     fn deadlines(&mut self, tree: &Tree) -> &mut [i64] {

@@ -151,7 +151,8 @@ fn play(tree: &Tree, mut run: Run, guards: u32, seed: u64) -> Vec<(Vec<Call>, Ve
         if think < 40 {
             let beat = Beat { at: think / 2 * 10, woken: think % 2 == 1 };
             run.think(tree, &mut scratch, &mut agent, beat);
-            assert!(Run::from_cells(tree, run.cells(), 0).is_some());
+            let position = run.position(tree);
+            assert_eq!(Run::at(tree, &position).unwrap().position(tree), position);
         } else {
             run.halt(tree, &mut scratch, &mut agent);
         }
@@ -196,7 +197,8 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
 #[test]
 fn random_trees_run_alike_on_both_engines_and_pair_every_start_with_one_end() {
     let mut causes = [0; 4];
-    for seed in 0..2000 {
+    let seeds = std::env::var("AGGRO_SEEDS").map_or(0, |count| count.parse().unwrap());
+    for seed in 0..seeds.max(2000) {
         let mut grower =
             Grower { dice: Random::new(seed, 0), nodes: 0, attachments: 0, plain: seed % 3 == 0 };
         let shape = grower.grow(2 + seed as u32 % 4);

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::stage::*;
 
-const ITEMS: &str = r#"
+pub const ITEMS: &str = r#"
     Tree(name: "wild", blackboard: {"pick": Actor}, root: Selector(services: [UpdateThreat, CheckLeash(deviation: 0.1)], children: [
         Sequence(when: [IsLeashing], children: [ReturnToSpawn]),
         RandomSelector(when: [HasThreat], children: [
@@ -42,7 +42,7 @@ const STEPS: [&str; 17] = [
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 120, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: seeds(60), rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     /// `play` also checks that both engines give the same events.
     #[test]

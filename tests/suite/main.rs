@@ -1,5 +1,8 @@
 //! The crate from outside, one file for each subject.
 
+mod awkward_hosts;
+mod careless;
+mod carry_over;
 mod chaos;
 #[cfg(feature = "cli")]
 mod cli;

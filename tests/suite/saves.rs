@@ -100,9 +100,9 @@ fn a_cut_off_corrupt_or_newer_save_is_a_clear_error() {
     };
     assert!(restore(&text.replace("50.0", "51.0"), duelist(3), Some).unwrap_err().contains("checksum"));
     assert!(
-        restore(&text.replace("\"version\":1", "\"version\":2"), duelist(3), Some)
+        restore(&text.replace("\"version\":2", "\"version\":3"), duelist(3), Some)
             .unwrap_err()
-            .contains("format version 2")
+            .contains("format version 3")
     );
     assert!(restore(&text, content(""), Some).unwrap_err().contains("unknown definition `n`"));
     assert!(restore(&text, duelist(3), |_| Some(1)).unwrap_err().contains("already"));
@@ -114,8 +114,8 @@ fn a_cut_off_corrupt_or_newer_save_is_a_clear_error() {
             Err(Error::CorruptSave(_))
         ));
     }
-    let newer = Sandbox::resume(&shipped(), file.replacen("version 1", "version 2", 1), Default::default());
-    assert!(matches!(newer, Err(Error::NewerSave { found: 2, .. })));
+    let newer = Sandbox::resume(&shipped(), file.replacen("version 2", "version 3", 1), Default::default());
+    assert!(matches!(newer, Err(Error::NewerSave { found: 3, .. })));
     let bonsai = Sandbox::with_options(&shipped(), None, options(|options| options.engine = Engine::Bonsai));
     assert_eq!(bonsai.unwrap().save(), Err(Error::NeedsFlatEngine));
 }

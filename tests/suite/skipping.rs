@@ -90,7 +90,7 @@ const STEPS: [&str; 12] = [
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: seeds(60), rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     /// `play` compares the flat engine with bonsai, which skips nothing.
     #[test]
@@ -108,4 +108,66 @@ proptest! {
             script: [{}]"#, steps.iter().map(step).collect::<String>()));
         prop_assert!(!played.all("task", "n").is_empty());
     }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Wounded;
+
+impl Decorator for Wounded {
+    const NAME: &str = "Wounded";
+    type State = ();
+
+    fn holds(&self, _: &(), cx: &mut Context) -> bool {
+        cx.allow_skipping(None);
+        cx.health_of(cx.me()) < 0.5
+    }
+}
+
+#[test]
+fn a_node_that_reads_the_world_is_not_skipped_even_if_it_allows_that() {
+    let mut loader = loader(
+        r#"Tree(name: "t", root: Selector(children: [
+        Sequence(when: [Wounded], children: [Emit(name: "ow"), Wait(seconds: 99)]), Wait(seconds: 99)])),
+    Npc(name: "n", tree: "t"),
+    Scenario(name: "s", duration: 3, actors: [(name: "a", at: (0, 0, 0))], npcs: [(name: "n", npc: "n", at: (0, 0, 0))],
+        script: [(1, Kill(who: "a")), (2, Damage(from: "a", to: "n", amount: 60))])"#,
+    );
+    loader.registry().decorator::<Wounded>();
+    assert_eq!(play_content(&loader.load().unwrap(), "s").emits(), "ow");
+}
+
+#[test]
+fn a_guard_on_an_actor_sees_it_revived() {
+    let played = tree(
+        r#"blackboard: {"friend": Actor}, root: Selector(children: [
+        Sequence(when: [Check(key: "friend")], children: [Emit(name: "there"), Wait(seconds: 99)]), Wait(seconds: 99)])"#,
+        5.0,
+        r#"(1, SetKey(npc: "n", key: "friend", actor: "b")), (2, Kill(who: "b")), (4, Revive(who: "b"))"#,
+    );
+    assert_eq!(played.times("emit", "n"), [1.05, 4.05]);
+}
+
+#[derive(Serialize, Deserialize)]
+struct CountsItsTicks;
+
+impl Task for CountsItsTicks {
+    const NAME: &str = "CountsItsTicks";
+    type State = u32;
+
+    fn tick(&self, count: &mut u32, cx: &mut Context) -> Status {
+        *count += 1;
+        cx.allow_skipping(None);
+        Status::Running
+    }
+}
+
+#[test]
+#[should_panic(expected = "a think of `n` that changed something, in `CountsItsTicks`")]
+fn the_sandbox_can_catch_a_node_that_wrongly_allows_skipping() {
+    let mut loader = loader(r#"Tree(name: "t", root: CountsItsTicks), Npc(name: "n", tree: "t")"#);
+    loader.registry().task::<CountsItsTicks>();
+    let mut options = aggro::testing::Options::default();
+    options.check_skips = true;
+    let mut sandbox = aggro::testing::Sandbox::with_options(&loader.load().unwrap(), None, options).unwrap();
+    sandbox.add_npc("n", "n", [0.0; 3]).unwrap().run_for(1.0);
 }

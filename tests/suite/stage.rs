@@ -34,8 +34,9 @@ pub fn shipped() -> Content {
 
 pub fn options(change: impl FnOnce(&mut Options)) -> Options {
     let mut options = Options::default();
+    options.events = EventFilter::ALL;
     // No think is skipped while recording.
-    (options.events, options.record) = (EventFilter::ALL, false);
+    options.record = false;
     change(&mut options);
     options
 }
@@ -68,17 +69,28 @@ pub fn tree(fields: &str, duration: f64, script: &str) -> Played {
     duel_with(&format!(r#"Tree(name: "own", {fields})"#), r#"tree: "own""#, duration, script)
 }
 
+/// Plays as a game would, then on the bonsai engine, and then with each skipped think checked.
 pub fn play_content(content: &Content, name: &str) -> Played {
-    let [flat, bonsai] = [Engine::Flat, Engine::Bonsai].map(|engine| {
-        events(
-            Sandbox::with_options(content, Some(name), options(|options| options.engine = engine))
-                .unwrap()
-                .play(),
-        )
-    });
-    flat.iter().zip(&bonsai).for_each(|(flat, bonsai)| assert_eq!(flat, bonsai, "the engines differ"));
+    let play = |change: fn(&mut Options)| {
+        events(Sandbox::with_options(content, Some(name), options(change)).unwrap().play())
+    };
+    let flat = play(|_| {});
+    let bonsai = play(|options| options.engine = Engine::Bonsai);
+    for (flat, bonsai) in flat.iter().zip(&bonsai) {
+        assert_eq!(flat, bonsai, "the engines differ");
+    }
     assert_eq!(flat.len(), bonsai.len());
+    let checked = options(|options| {
+        options.check_skips = true;
+        options.log = false;
+    });
+    Sandbox::with_options(content, Some(name), checked).unwrap().play();
     Played(flat)
+}
+
+/// How many cases a property test tries: `usual`, unless the variable `AGGRO_SEEDS` says.
+pub fn seeds(usual: u32) -> u32 {
+    std::env::var("AGGRO_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
 pub fn number(value: &Value) -> f64 {

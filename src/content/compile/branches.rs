@@ -39,7 +39,7 @@ impl<'a> Compiler<'a, '_> {
         parent: Option<u32>,
     ) -> (Shape, u32) {
         self.check_fields(scope, node, keyword.fields());
-        let item = self.describe(scope, node, node.without(&NOT_IN_LABEL).to_string(), keyword.kind, parent);
+        let item = self.describe(scope, &node.without(&NOT_IN_LABEL), keyword.kind, parent);
         self.program.items.push(Some(item));
         let kind = match keyword.word {
             Word::Sequence => Kind::Sequence,

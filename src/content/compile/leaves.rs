@@ -1,8 +1,8 @@
 //! Tasks, guards and services, made by the registry.
 
-use super::{Compiler, stand_in, unknown_field};
+use super::{Compiler, fingerprint, stand_in, unknown_field};
 use crate::base::checks::{Checks, Role};
-use crate::base::hash::Fingerprint;
+
 use crate::base::suggest::nearest;
 use crate::base::time::nanos;
 use crate::content::language::{KEYWORDS, Keyword, SERVICE_FIELDS, SERVICE_INTERVAL, Word, operands};
@@ -25,7 +25,7 @@ impl Compiler<'_, '_> {
             },
         };
         let Some(built) = built else { return stand_in() };
-        let item = Some(self.describe(scope, node, node.to_string(), NodeKind::Task, parent));
+        let item = Some(self.describe(scope, node, NodeKind::Task, parent));
         self.program.items.push(item);
         self.program.tasks.push(Slot { node: built, item });
         Shape::new(Kind::Leaf { task }, Vec::new())
@@ -33,7 +33,7 @@ impl Compiler<'_, '_> {
 
     pub(super) fn guard(&mut self, scope: &Scope, node: &Syntax, branch: u32) -> Option<Guard> {
         let built = self.condition(scope, node)?;
-        let item = Some(self.describe(scope, node, node.to_string(), NodeKind::Decorator, Some(branch)));
+        let item = Some(self.describe(scope, node, NodeKind::Decorator, Some(branch)));
         let guard = Guard { id: self.program.guards.len() as u32, steady: built.is_steady() };
         self.program.guards.push(Slot { node: built, item });
         Some(guard)
@@ -46,7 +46,7 @@ impl Compiler<'_, '_> {
         let Built::Service { node: built, on_wake } = self.build(scope, &settings, NodeKind::Service)? else {
             return None;
         };
-        let item = Some(self.describe(scope, node, node.to_string(), NodeKind::Service, Some(branch)));
+        let item = Some(self.describe(scope, node, NodeKind::Service, Some(branch)));
         let id = self.program.services.len() as u32;
         self.program.services.push(Slot { node: built, item });
         Some(Service { id, interval, deviation, on_wake: on_wake || interval == 0 })
@@ -100,8 +100,7 @@ impl Compiler<'_, '_> {
             make(De::new(settings, scope).contents(), &mut checks, &mut self.program.states)
         });
         for plan in &mut self.program.states[states_before..] {
-            // The low bits are left for the count.
-            plan.identity = Fingerprint::of(format!("{}{node}", scope.path).as_bytes()) << 20;
+            fingerprint::identify(plan, &scope.path, node);
         }
         for mistake in &mut mistakes {
             improve_field_advice(node, wanted, mistake);

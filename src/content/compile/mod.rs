@@ -1,6 +1,7 @@
 //! Turns each `Tree` item into a program, with its subtrees expanded in place.
 
 mod branches;
+mod fingerprint;
 mod leaves;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,7 +14,7 @@ use super::language::Field;
 use super::library::{self, Library};
 use super::scope::{Names, Scope};
 use super::{limits, lints};
-use crate::base::hash::Fingerprint;
+
 use crate::base::resolve::Ability;
 use crate::base::suggest::nearest;
 use crate::blackboard::BUILT_IN_KEYS;
@@ -43,7 +44,7 @@ pub(super) fn compile_trees(library: &Library, registry: &Registry, report: &mut
             report,
             expands: expands && name.is_some(),
             program: Program { name: name.unwrap_or_default().into(), ..Program::default() },
-            print: Fingerprint::EMPTY,
+            hash: fingerprint::TreeHash::new(),
             uses: BTreeMap::new(),
             kept_keys: Vec::new(),
             infallible: BTreeSet::new(),
@@ -65,7 +66,7 @@ struct Compiler<'a, 'r> {
     /// False when a cycle or a limit makes it unsafe, and the load has failed anyway.
     expands: bool,
     program: Program,
-    print: Fingerprint,
+    hash: fingerprint::TreeHash,
     /// How often each subtree path has been used.
     uses: BTreeMap<String, u32>,
     kept_keys: Vec<u32>,
@@ -86,18 +87,14 @@ impl<'a> Compiler<'a, '_> {
             lints::check_branches(&shape, &self.program, &self.infallible, self.report);
             self.program.tree = Tree::new(&shape);
         }
-        let mut seen = BTreeMap::new();
-        for plan in &mut self.program.states {
-            let before: &mut u64 = seen.entry(plan.identity).or_default();
-            plan.identity = plan.identity.wrapping_add(std::mem::replace(before, *before + 1));
-        }
-        self.program.fingerprint = self.print.0;
+        self.hash.finish(&mut self.program);
         self.program
     }
 
     fn root(&mut self, scope: &Scope<'a>, parent: Option<u32>) -> Shape {
-        let blackboard = scope.tree.syntax.field("blackboard");
-        self.print.add(blackboard.map_or(String::new(), Syntax::to_string).as_bytes());
+        if let Some(blackboard) = scope.tree.syntax.field("blackboard") {
+            self.hash.add_blackboard(blackboard);
+        }
         match scope.tree.syntax.field("root") {
             Some(root) => self.node(scope, root, parent),
             None => stand_in(),
@@ -109,18 +106,10 @@ impl<'a> Compiler<'a, '_> {
     }
 
     /// Adds a node to the outline and to the tree's fingerprint.
-    fn describe(
-        &mut self,
-        scope: &Scope,
-        node: &Syntax,
-        label: String,
-        kind: NodeKind,
-        parent: Option<u32>,
-    ) -> u32 {
-        self.print.add(&parent.map_or(0, |parent| parent + 1).to_le_bytes());
-        self.print.add(&[kind as u8]);
-        self.print.add(label.as_bytes());
-        let (label, place): (Arc<str>, _) = (label.into(), scope.tree.place(node.head()));
+    fn describe(&mut self, scope: &Scope, node: &Syntax, kind: NodeKind, parent: Option<u32>) -> u32 {
+        let label: Arc<str> = node.to_string().into();
+        self.hash.add_node(node, &label, kind, parent);
+        let place = scope.tree.place(node.head());
         let node = if *label == *node.name() { label.clone() } else { node.name().into() };
         self.program.outline.push(Item { node, label, name: None, title: None, kind, parent, place });
         self.program.outline.len() as u32 - 1

@@ -5,17 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::time::Time;
-use crate::director::Director;
+
 use crate::host::event::AbortCause;
-use crate::npc::NodeResult;
+use crate::npc::{NodeResult, Recorded, World};
 
 #[derive(Default)]
 pub(super) struct Past {
     /// By outline item.
     pub results: Vec<Option<(NodeResult, Time)>>,
     pub abort: Option<PastAbort>,
+    /// The latest that each outline item has left.
+    pub remarks: BTreeMap<u32, (Time, Box<str>)>,
 }
 
 pub(super) struct PastAbort {
@@ -36,26 +38,24 @@ impl History {
     pub fn forget(&mut self, actor: Actor) {
         self.npcs.remove(&actor);
     }
-}
 
-impl<Id: ActorId> Director<Id> {
-    pub(in crate::director) fn remember_result(&mut self, actor: Actor, item: u32, result: NodeResult) {
-        let program = &self.world.profiles[self.world.actors.records[actor.slot()].profile as usize].program;
-        let results = &mut self.history.npcs.entry(actor).or_default().results;
-        results.resize(program.outline.len(), None);
-        if results[item as usize].replace((result, self.world.now)).is_none() {
-            self.history.reached.entry(program.name.clone()).or_default().insert(item);
+    pub fn record(&mut self, actor: Actor, recorded: Recorded, world: &World) {
+        let past = self.npcs.entry(actor).or_default();
+        match recorded {
+            Recorded::Result { item, result } => {
+                let program = &world.profiles[world.actors.records[actor.slot()].profile as usize].program;
+                past.results.resize(program.outline.len(), None);
+                if past.results[item as usize].is_none() {
+                    self.reached.entry(program.name.clone()).or_default().insert(item);
+                }
+                past.results[item as usize] = Some((result, world.now));
+            }
+            Recorded::Aborted { item, cause, culprit } => {
+                past.abort = Some(PastAbort { task: item, cause, culprit, at: world.now })
+            }
+            Recorded::Remark { item, text } => {
+                past.remarks.insert(item, (world.now, text));
+            }
         }
-    }
-
-    pub(in crate::director) fn remember_abort(
-        &mut self,
-        actor: Actor,
-        task: u32,
-        cause: AbortCause,
-        culprit: Option<u32>,
-    ) {
-        self.history.npcs.entry(actor).or_default().abort =
-            Some(PastAbort { task, cause, culprit, at: self.world.now });
     }
 }

@@ -3,9 +3,10 @@ use crate::base::actor::{Actor, ActorId};
 use crate::base::state::NpcState;
 use crate::base::time::Time;
 use crate::blackboard::Value;
-use crate::director::{Director, Entry};
+use crate::director::Director;
+use crate::director::npcs::Agent;
 use crate::host::Goal;
-use crate::npc::{ActorKind, Item, Mind, NodeKind, NodeResult, Npc, Pace, Profile};
+use crate::npc::{Item, NodeKind, NodeResult, Npc, Pace, Profile, TreeState};
 use crate::rules::definition::{Definition, PatrolMode};
 use crate::rules::leash::Leash;
 use crate::rules::scaling::Scaling;
@@ -29,7 +30,7 @@ pub struct NpcView<'a, Id> {
     pub(super) director: &'a Director<Id>,
     id: Id,
     pub(crate) npc: &'a Npc,
-    mind: &'a Mind,
+    tree: &'a TreeState,
     pub(crate) profile: &'a Profile,
 }
 
@@ -44,35 +45,36 @@ pub struct NodeView<'a> {
 impl<Id: ActorId> Director<Id> {
     /// An NPC, living or dead.
     pub fn npc(&self, id: Id) -> Option<NpcView<'_, Id>> {
-        self.view(self.entry(self.actor_of(id)?)?)
+        self.view(self.population.npcs.get(self.population.actor_of(id)?)?)
     }
 
     /// Every NPC, in the order in which they think. With [`NpcView::threat`], this dumps every table.
     pub fn npcs(&self) -> impl Iterator<Item = NpcView<'_, Id>> {
-        self.npcs.iter().flatten().filter_map(|entry| self.view(entry))
+        self.population.npcs.iter().filter_map(|agent| self.view(agent))
     }
 
     /// Every actor that is not an NPC.
     pub fn actors(&self) -> impl Iterator<Item = Id> {
-        self.non_npcs.iter().filter_map(|&slot| self.slots.ids[slot as usize])
+        let slots = self.population.world.actors.non_npcs.iter();
+        slots.filter_map(|&slot| self.population.ids.by_slot[slot as usize])
     }
 
     /// Whether an actor was added as a player.
     pub fn is_player(&self, id: Id) -> bool {
-        self.slots
-            .of(id)
-            .is_some_and(|slot| self.world.actors.records[slot as usize].part == ActorKind::Player)
+        self.population.actor_of(id).is_some_and(|actor| self.population.world.actors.is_player(actor))
     }
 
     /// Any actor's faction.
     pub fn faction_of(&self, id: Id) -> Option<&str> {
-        self.world.factions.name(self.world.actors.get(self.actor_of(id)?)?.faction).map(|name| &**name)
+        let world = &self.population.world;
+        let record = world.actors.get(self.population.actor_of(id)?)?;
+        world.factions.name(record.faction).map(|name| &**name)
     }
 
     /// The nodes that no NPC has reached, with the tree of each, among the trees that any has run.
     /// It needs [`Settings::record`](crate::Settings::record).
     pub fn unreached(&self) -> impl Iterator<Item = (&str, NodeView<'_>)> {
-        let trees = self.history.reached.iter();
+        let trees = self.population.history.reached.iter();
         trees.filter_map(|(name, reached)| Some((self.content.0.programs.get(name)?, reached))).flat_map(
             |(program, reached)| {
                 let missed = (0..).zip(&program.outline).filter(|(index, _)| !reached.contains(index));
@@ -81,9 +83,9 @@ impl<Id: ActorId> Director<Id> {
         )
     }
 
-    fn view<'a>(&'a self, Entry { npc, mind }: &'a Entry) -> Option<NpcView<'a, Id>> {
-        let profile = &self.world.profiles[npc.profile as usize];
-        Some(NpcView { director: self, id: self.id_of(npc.me)?, npc, mind, profile })
+    fn view<'a>(&'a self, Agent { npc, tree }: &'a Agent) -> Option<NpcView<'a, Id>> {
+        let profile = &self.population.world.profiles[npc.profile as usize];
+        Some(NpcView { director: self, id: self.population.id_of(npc.me)?, npc, tree, profile })
     }
 }
 
@@ -150,7 +152,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
 
     /// Its spawner's or definition's waypoints, as places in the world.
     pub fn waypoints(&self) -> Vec<[f32; 3]> {
-        let place = |&offset| self.npc.relative_to_spawn(offset, self.director.world.up);
+        let place = |&offset| self.npc.relative_to_spawn(offset, self.director.population.world.up);
         self.npc.patrol_points(self.profile).iter().map(place).collect()
     }
 
@@ -177,7 +179,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
 
     /// One source's threat as of now, or zero.
     pub fn threat_of(&self, source: Id) -> f64 {
-        let known = self.npc.table().zip(self.director.actor_of(source));
+        let known = self.npc.table().zip(self.director.population.actor_of(source));
         known.map_or(0.0, |(table, source)| table.value_of(source, self.director.now()))
     }
 
@@ -213,8 +215,9 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     /// Its whole blackboard, built-in keys first.
     pub fn keys(&self) -> impl Iterator<Item = (&'a str, Value<Id>)> + use<'a, Id> {
         let view = *self;
-        let value =
-            move |index| view.npc.key(index, &view.director.world).map_actor(|actor| view.living(actor));
+        let value = move |index| {
+            view.npc.key(index, &view.director.population.world).map_actor(|actor| view.living(actor))
+        };
         self.profile.program.key_names().zip((0..).map(value))
     }
 
@@ -227,7 +230,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     /// The nodes that have started and not ended, from the root down to the running tasks.
     pub fn active_path(&self) -> impl Iterator<Item = NodeView<'a>> + use<'a, Id> {
         let view = *self;
-        self.mind.active_items(&self.profile.program).into_iter().map(move |index| view.node(index))
+        self.tree.active_items(&self.profile.program).into_iter().map(move |index| view.node(index))
     }
 
     pub(super) fn node(&self, index: u32) -> NodeView<'a> {
@@ -236,11 +239,11 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     }
 
     pub(super) fn past(&self) -> Option<&'a Past> {
-        self.director.history.npcs.get(&self.npc.me)
+        self.director.population.history.npcs.get(&self.npc.me)
     }
 
     pub(super) fn living(&self, actor: Actor) -> Option<Id> {
-        self.director.world.actors.living(actor).and_then(|_| self.director.id_of(actor))
+        self.director.population.living_id(actor)
     }
 
     fn with_id(&self, entry: ThreatEntry<Actor>) -> Option<ThreatEntry<Id>> {

@@ -11,6 +11,9 @@ use crate::rules::leash::LeashReason;
 use crate::rules::threat::{Standing, Verdict};
 use crate::syntax::source::Location;
 
+/// For how many seconds a node's remark is shown.
+const REMARK_SECONDS: f64 = 60.0;
+
 /// One sentence of an [`Explanation`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -57,15 +60,32 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     /// Explains the NPC's target and branch, calling each actor what `name` says. What kept a branch
     /// out, and the last abort, need [`Settings::record`](crate::Settings::record).
     pub fn why(&self, name: impl Fn(Id) -> String) -> Explanation {
-        let location = Some(self.definition().1.location());
         let mut target: Vec<_> =
             self.why_target(&name).into_iter().map(|text| Reason { text, location: None }).collect();
-        target.iter_mut().take(1).for_each(|first| first.location.clone_from(&location));
-        Explanation { target, branch: self.why_branch(), abort: self.why_aborted() }
+        if let Some(first) = target.first_mut() {
+            first.location = Some(self.definition().1.location());
+        }
+        let mut branch = self.why_branch();
+        branch.extend(self.remarks());
+        Explanation { target, branch, abort: self.why_aborted() }
+    }
+
+    /// What its nodes have had to say lately, oldest first.
+    fn remarks(&self) -> Vec<Reason> {
+        let mut remarks: Vec<_> = self.past().into_iter().flat_map(|past| &past.remarks).collect();
+        remarks.retain(|(_, (at, _))| self.director.now().since(*at) <= REMARK_SECONDS);
+        remarks.sort_by_key(|(_, (at, _))| *at);
+        let reason = |(&item, (at, text)): (&u32, &(crate::Time, Box<str>))| {
+            let node = self.node(item);
+            about(node, format!("At {:.2} s, {} {text}.", at.as_secs(), node.item.node))
+        };
+        remarks.into_iter().map(reason).collect()
     }
 
     fn why_target(&self, name: &dyn Fn(Id) -> String) -> Vec<String> {
-        let (now, leash, radius) = (self.director.now(), self.leash(), Rounded(self.aggro_radius().into()));
+        let now = self.director.now();
+        let leash = self.leash();
+        let radius = Rounded(self.aggro_radius().into());
         let only = match (self.state(), leash.triggered(), self.target()) {
             (NpcState::Dead, ..) => "It is dead.".into(),
             (_, Some(reason), _) => {
@@ -130,7 +150,8 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     }
 
     fn why_branch(&self) -> Vec<Reason> {
-        let (active, mut reasons) = (Vec::from_iter(self.active_path()), Vec::new());
+        let active = Vec::from_iter(self.active_path());
+        let mut reasons = Vec::new();
         let is_active = |node: &NodeView| active.iter().any(|each| each.index == node.index);
         for &task in active.iter().filter(|node| node.kind() == NodeKind::Task) {
             let above = std::iter::successors(task.item.parent, |&index| self.node(index).item.parent);

@@ -1,56 +1,166 @@
 //! The outside of a save: a version, the host's ids, and the rest as checksummed RON.
 //!
-//! Only this part meets the host's serde format, so that format need not cope with the director's
-//! own types or its nodes' states, and ids can be remapped without reading them.
+//! Only this part meets the host's serde format, so that format need not cope with the director's own types
+//! or its nodes' states, and ids can be remapped without reading those.
 
-use serde::de::{DeserializeOwned, Error as _};
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::base::error::Error;
 use crate::base::hash::Fingerprint;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+const FIELDS: &[&str] = &["version", "ids", "checksum", "state"];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) struct Envelope<Id> {
     /// First, so that a newer save is refused before anything that may have changed shape.
-    #[serde(deserialize_with = "known_version")]
     version: u32,
-    pub ids: Vec<Option<Id>>,
+    ids: Ids<Id>,
     checksum: String,
     state: String,
 }
 
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    Error::check_version(u32::deserialize(deserializer)?, VERSION).map_err(D::Error::custom)
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Ids<Id> {
+    /// Only those that there are, as some formats cannot put "nothing" in a list.
+    V2(Vec<Placed<Id>>),
+    V1(Vec<Option<Id>>),
 }
 
-fn checksum(state: &str) -> String {
-    format!("{:016x}", Fingerprint::of(state.as_bytes()))
+/// An id, and the number by which the state refers to it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Placed<Id> {
+    place: u32,
+    id: Id,
+}
+
+/// An envelope whose checksum holds.
+pub(super) struct Opened<'a, Id> {
+    pub is_version_1: bool,
+    pub state: &'a str,
+    /// In order of place.
+    ids: Vec<(u32, &'a Id)>,
+}
+
+impl<Id: Clone> Opened<'_, Id> {
+    pub fn id(&self, place: usize) -> Option<Id> {
+        let index = self.ids.binary_search_by_key(&place, |&(each, _)| each as usize).ok()?;
+        Some(self.ids[index].1.clone())
+    }
 }
 
 impl<Id> Envelope<Id> {
-    pub fn seal(ids: Vec<Option<Id>>, state: String) -> Self {
-        Envelope { version: VERSION, ids, checksum: checksum(&state), state }
+    pub fn seal(ids: impl IntoIterator<Item = Option<Id>>, state: String) -> Self {
+        let ids = Ids::V2((0..).zip(ids).filter_map(|(place, id)| Some(Placed { place, id: id? })).collect());
+        Envelope { version: VERSION, checksum: checksum(&ids, &state), ids, state }
     }
 
-    pub fn open(&self) -> Result<&str, Error> {
-        if checksum(&self.state) == self.checksum {
-            Ok(&self.state)
-        } else {
-            Err(corrupt("its checksum does not match"))
+    pub fn open(&self) -> Result<Opened<'_, Id>, Error> {
+        if checksum(&self.ids, &self.state) != self.checksum {
+            return Err(corrupt("its checksum does not match"));
         }
+        let ids = match &self.ids {
+            Ids::V2(ids) => ids.iter().map(|each| (each.place, &each.id)).collect(),
+            Ids::V1(ids) => (0..).zip(ids).filter_map(|(place, id)| Some((place, id.as_ref()?))).collect(),
+        };
+        Ok(Opened { is_version_1: self.version == 1, state: &self.state, ids })
     }
 }
 
-pub(super) fn corrupt(why: &str) -> Error {
+/// It covers how many ids there are and their order, but not their values, which are the host's to change.
+fn checksum<Id>(ids: &Ids<Id>, state: &str) -> String {
+    let mut hash = Fingerprint::EMPTY;
+    hash.add(state.as_bytes());
+    if let Ids::V2(ids) = ids {
+        for each in ids {
+            hash.add(&each.place.to_le_bytes());
+        }
+    }
+    format!("{:016x}", hash.0)
+}
+
+pub(super) fn corrupt(why: impl Into<String>) -> Error {
     Error::CorruptSave(why.into())
 }
 
-pub(super) fn read<T: DeserializeOwned>(state: &str) -> Result<T, Error> {
-    ron::from_str(state).map_err(|error| corrupt(&error.code.to_string()))
+pub(super) fn write(state: &impl Serialize) -> Result<String, Error> {
+    ron::to_string(state).map_err(|error| Error::Invalid(format!("the state cannot be saved: {error}")))
 }
 
-pub(super) fn unsavable(error: impl std::fmt::Display) -> Error {
-    Error::Invalid(format!("a node's state cannot be saved: {error}"))
+/// By hand, because the shape of `ids` depends on the version, and not every format can tell shapes apart.
+impl<'de, Id: Deserialize<'de>> Deserialize<'de> for Envelope<Id> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("Envelope", FIELDS, EnvelopeVisitor(PhantomData))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "lowercase")]
+enum Field {
+    Version,
+    Ids,
+    Checksum,
+    State,
+    #[serde(other)]
+    Other,
+}
+
+struct EnvelopeVisitor<Id>(PhantomData<Id>);
+
+impl<'de, Id: Deserialize<'de>> Visitor<'de> for EnvelopeVisitor<Id> {
+    type Value = Envelope<Id>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an aggro save")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Envelope<Id>, A::Error> {
+        let version = known_version(required(seq.next_element()?, "version")?)?;
+        let ids =
+            if version == 1 { seq.next_element()?.map(Ids::V1) } else { seq.next_element()?.map(Ids::V2) };
+        Ok(Envelope {
+            version,
+            ids: required(ids, "ids")?,
+            checksum: required(seq.next_element()?, "checksum")?,
+            state: required(seq.next_element()?, "state")?,
+        })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Envelope<Id>, A::Error> {
+        let mut version = None;
+        let mut ids = None;
+        let mut checksum = None;
+        let mut state = None;
+        while let Some(field) = map.next_key()? {
+            match (field, version) {
+                (Field::Version, _) => version = Some(known_version(map.next_value()?)?),
+                (Field::Ids, Some(1)) => ids = Some(Ids::V1(map.next_value()?)),
+                (Field::Ids, Some(_)) => ids = Some(Ids::V2(map.next_value()?)),
+                // Some formats sort their keys.
+                (Field::Ids, None) => ids = Some(map.next_value()?),
+                (Field::Checksum, _) => checksum = Some(map.next_value()?),
+                (Field::State, _) => state = Some(map.next_value()?),
+                (Field::Other, _) => drop(map.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(Envelope {
+            version: required(version, "version")?,
+            ids: required(ids, "ids")?,
+            checksum: required(checksum, "checksum")?,
+            state: required(state, "state")?,
+        })
+    }
+}
+
+fn required<T, E: de::Error>(value: Option<T>, field: &'static str) -> Result<T, E> {
+    value.ok_or_else(|| E::missing_field(field))
+}
+
+fn known_version<E: de::Error>(version: u32) -> Result<u32, E> {
+    Error::check_version(version, VERSION).map_err(E::custom)
 }

@@ -1,9 +1,15 @@
 //! Saves of a whole director, and transfers of one NPC.
+//!
+//! `format` is what is written, `v1` converts what the first release wrote, and the other files go between
+//! those and the live types.
 
 mod envelope;
+mod format;
 mod npc;
-mod rewrite;
+mod spawners;
+mod table;
 mod transfer;
+mod v1;
 mod whole;
 
 use serde::{Deserialize, Serialize};

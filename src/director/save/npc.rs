@@ -1,121 +1,324 @@
-//! One NPC in a save, with names in place of all that indexes compiled content.
+//! One NPC, to and from a save.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::envelope::{corrupt, unsavable};
+use super::envelope::corrupt;
+use super::format::*;
 use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
-use crate::blackboard::Value;
-use crate::director::{AnyHost, Director, Entry};
+use crate::base::hash::Fingerprint;
+use crate::base::remap::Remap;
+use crate::base::time::Time;
+use crate::content::Content;
+use crate::director::npcs::Agent;
+use crate::director::population::Population;
+use crate::director::{AnyHost, profiles};
 use crate::host::event::{AbortCause, EventKind, TaskPhase};
 use crate::host::settings::Engine;
-use crate::host::{Host, Progress, Ticket};
-use crate::npc::{Mind, NodeKind, Npc};
-use crate::tree::Run;
+use crate::npc::{
+    ActiveCast, Assignment, Fight, MoveOrder, NodeKind, Npc, Profile, Program, Reachability, ThreatModifiers,
+    TreeState, World,
+};
+use crate::rules::definition::Definition;
+use crate::rules::scaling::Tier;
+use crate::tree::{Position, Run};
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct SavedNpc {
-    definition: String,
-    pub npc: Npc,
-    keys: BTreeMap<String, Value>,
-    /// The fingerprint of the tree that `cells` belong to.
-    tree: u64,
-    cells: Vec<i64>,
-    /// By their nodes' identities.
-    pub states: BTreeMap<u64, String>,
-    /// The running tasks' names, to tell of their end if the tree has changed.
-    running: Vec<String>,
+/// What could not be carried over for one NPC.
+pub(super) struct Losses {
+    pub npc: Actor,
+    /// If it must begin its tree again, the tasks that it was running.
+    pub aborted: Option<Vec<Arc<str>>>,
+    /// Each node whose state could not be read, and why.
+    states: Vec<(Arc<str>, String)>,
+    /// It was equipped from a definition that has changed since.
+    pub is_redefined: bool,
 }
 
-/// An NPC ready to install. If it must begin its tree again, the tasks that it was running.
-pub(super) type Unpacked = (Entry, Option<Vec<String>>);
-
-impl<Id: ActorId> Director<Id> {
-    /// Asks the host again for every move under way, and counts every ability under way as
-    /// interrupted and every pending spawn as refused.
-    ///
-    /// Call it after [`Director::restore`], unless the host saved its own tickets.
-    pub fn resend_requests(&mut self, host: &mut impl Host<Id = Id>) {
-        for slot in 0..self.npcs.len() as u32 {
-            self.resend(host, self.world.actors.actor(slot));
+impl SavedDefinition {
+    pub fn of(profile: &Profile) -> SavedDefinition {
+        let definition = &profile.definition;
+        SavedDefinition {
+            name: definition.name().into(),
+            tree: Some(profile.program.fingerprint),
+            loadout: Some(loadout_hash(definition)),
         }
-        self.refuse_pending_spawns(host);
-        self.settle(host);
     }
+}
 
-    pub(super) fn resend(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
-        let (Some(id), Some(npc)) = (self.id_of(actor), self.npc_mut(actor)) else { return };
-        let casts: Vec<u32> =
-            npc.fight.iter().flat_map(|fight| &fight.casts).map(|cast| cast.serial).collect();
-        if let Some(order) = npc.order.filter(|order| order.progress.is_live()) {
-            self.send_move(host, actor, id, order.serial);
+fn loadout_hash(definition: &Definition) -> u64 {
+    let mut hash = Fingerprint::EMPTY;
+    for tag in definition.abilities() {
+        hash.add_text(tag);
+    }
+    for (name, value) in definition.attributes() {
+        hash.add_text(name);
+        hash.add(&value.to_le_bytes());
+    }
+    for rules in [Tier::Normal, Tier::Hard, Tier::Mythic].map(|tier| definition.tier_rules(tier)) {
+        for number in [
+            rules.hp,
+            rules.damage,
+            rules.expected_players.into(),
+            rules.per_player_hp,
+            rules.per_player_damage,
+        ] {
+            hash.add(&number.to_le_bytes());
         }
-        casts
-            .into_iter()
-            .for_each(|serial| self.report_progress(Ticket { npc: actor, serial }, Progress::Failed));
     }
+    hash.0
+}
 
-    pub(super) fn require_flat(&self) -> Result<(), Error> {
-        if self.settings.engine == Engine::Flat { Ok(()) } else { Err(Error::NeedsFlatEngine) }
-    }
-
-    pub(super) fn pack_up(&self, Entry { npc, mind }: &Entry) -> Result<SavedNpc, Error> {
-        let profile = &self.world.profiles[npc.profile as usize];
-        let program = &profile.program;
-        let active = mind.active_items(program).into_iter().map(|item| &program.outline[item as usize]);
+impl SavedNpc {
+    /// `definition` is the place of the NPC's definition in the save.
+    pub fn of(Agent { npc, tree }: &Agent, definition: u32, world: &World) -> Result<SavedNpc, Error> {
+        let program = &world.profiles[npc.profile as usize].program;
         Ok(SavedNpc {
-            definition: profile.definition.name().into(),
-            npc: npc.clone(),
+            me: npc.me,
+            definition,
+            state: npc.state,
+            at: npc.at.into(),
+            anchor: npc.anchor.into(),
+            level: npc.level,
+            random: npc.random.clone(),
+            run: SavedRun::of(tree, program)?,
+            home: (npc.home != npc.anchor).then_some(npc.home.into()),
+            home_follows: npc.home_follows,
+            facing: npc.facing,
+            pace: npc.pace,
+            woken: npc.woken,
+            interrupt: npc.interrupt,
+            patrol: npc.patrol,
+            patrol_index: npc.patrol_index,
+            state_key: (npc.state_key != npc.state).then_some(npc.state_key),
+            has_threat_key: npc.has_threat_key,
+            target: npc.target,
+            target_key: npc.target_key,
             keys: program.keys.iter().map(|key| key.name.clone()).zip(npc.keys.iter().cloned()).collect(),
-            tree: program.fingerprint,
-            cells: mind.run.cells().into(),
-            states: mind
-                .states
-                .iter()
-                .zip(&program.states)
-                .map(|(state, plan)| state.save().map(|text| (plan.identity, text)))
-                .collect::<Result<_, _>>()
-                .map_err(unsavable)?,
-            running: active
-                .filter(|item| item.kind == NodeKind::Task)
-                .map(|item| item.node.to_string())
-                .collect(),
+            scaled_at: npc.scaled_at,
+            tickets: npc.tickets,
+            order: npc.order.map(SavedMove::of),
+            assignment: npc.assignment.as_deref().map(SavedAssignment::of),
+            fight: npc.fight.as_deref().map(SavedFight::of),
         })
     }
 
-    /// `shift` is how many nanoseconds this clock is ahead of the one that it was saved by.
-    pub(super) fn unpack(&self, saved: SavedNpc, shift: i64) -> Result<Unpacked, Error> {
-        let mut npc = saved.npc;
-        npc.profile = self.profile_of(&saved.definition).map_err(|error| Error::InUse(error.to_string()))?;
+    /// `remap` is for the nodes' states. The rest has been through it already.
+    pub fn restore(
+        self,
+        definition: &SavedDefinition,
+        content: &Content,
+        world: &World,
+        remap: &Remap,
+    ) -> Result<(Agent, Losses), Error> {
+        let index =
+            profiles::index_of(content, &definition.name).map_err(|error| Error::InUse(error.to_string()))?;
+        let profile = &world.profiles[index as usize];
+        let mut npc = Npc::new(self.me, self.at.into(), self.facing, self.random);
+        npc.profile = index;
+        npc.state = self.state;
+        npc.anchor = self.anchor.into();
+        npc.home = self.home.unwrap_or(self.anchor).into();
+        npc.home_follows = self.home_follows;
+        npc.level = self.level;
+        npc.pace = self.pace;
+        npc.woken = self.woken;
+        npc.interrupt = self.interrupt;
+        npc.patrol = self.patrol;
+        npc.patrol_index = self.patrol_index;
+        npc.state_key = self.state_key.unwrap_or(self.state);
+        npc.has_threat_key = self.has_threat_key;
+        npc.target = self.target;
+        npc.target_key = self.target_key;
+        npc.keys = profile.program.keys_from(|name| self.keys.get(name).cloned());
+        npc.scaled_at = self.scaled_at;
+        npc.tickets = self.tickets;
+        npc.order = self.order.map(SavedMove::restore);
+        npc.assignment = self.assignment.map(|saved| Box::new(saved.restore()));
+        npc.fight = self.fight.map(|saved| Box::new(saved.restore(self.target, profile, world.now)));
+        npc.has_sources = npc.table().is_some_and(|table| !table.is_empty());
         if !(npc.at.is_finite() && npc.anchor.is_finite() && npc.home.is_finite()) {
             return Err(corrupt("an NPC is nowhere"));
         }
-        let profile = &self.world.profiles[npc.profile as usize];
-        let program = &profile.program;
-        npc.keys = program.keys_from(|name| saved.keys.get(name).cloned());
-        npc.fight.iter_mut().for_each(|fight| fight.table.set_rules(&profile.threat, self.world.now));
-        let (mut mind, mut loaded) = (Mind::new(program, Engine::Flat), 0);
-        for (state, plan) in mind.states.iter_mut().zip(&program.states) {
-            loaded += usize::from(saved.states.get(&plan.identity).is_some_and(|text| state.load(text)));
+        let is_redefined = definition.loadout.is_some_and(|hash| hash != loadout_hash(&profile.definition));
+        let mut losses = Losses { npc: npc.me, aborted: None, states: Vec::new(), is_redefined };
+        let is_same_tree = definition.tree == Some(profile.program.fingerprint);
+        let tree = self.run.restore(&profile.program, is_same_tree, remap, &mut losses);
+        Ok((Agent { npc, tree }, losses))
+    }
+}
+
+impl SavedRun {
+    fn of(tree: &TreeState, program: &Program) -> Result<SavedRun, Error> {
+        let mut saved = SavedRun::at(tree.run.position(&program.tree));
+        for (state, plan) in tree.states.iter().zip(&program.states) {
+            let text = state
+                .save()
+                .map_err(|why| Error::Invalid(format!("a node's state cannot be saved: {why}")))?;
+            saved.states.insert(plan.identity, text);
         }
-        let run = match saved.tree == program.fingerprint && loaded == saved.states.len() {
-            true if program.outline.is_empty() => Some(Run::default()),
-            true => Run::from_cells(&program.tree, &saved.cells, shift),
-            false => None,
-        };
-        let was_running = run.map(|run| mind.run = run).is_none().then_some(saved.running);
-        Ok((Entry { npc, mind }, was_running))
+        let active = tree.active_items(program).into_iter().map(|item| &program.outline[item as usize]);
+        saved.tasks =
+            active.filter(|item| item.kind == NodeKind::Task).map(|item| item.node.clone()).collect();
+        Ok(saved)
     }
 
-    /// Ends what an NPC was doing in a tree that is no more.
-    pub(super) fn restart(&mut self, host: &mut AnyHost<Id>, actor: Actor, was_running: Vec<String>) {
-        for node in was_running {
-            let cause = Some(AbortCause::Reload);
-            self.event(actor, EventKind::Task { node: node.into(), phase: TaskPhase::Abort, cause });
+    pub fn at(Position { tips, services, rounds, flagged }: Position) -> SavedRun {
+        let services = services.into_iter().map(|deadline| deadline.map(Time)).collect();
+        SavedRun { tips, services, rounds, flagged, states: Default::default(), tasks: Vec::new() }
+    }
+
+    fn restore(self, program: &Program, is_same_tree: bool, remap: &Remap, losses: &mut Losses) -> TreeState {
+        let mut tree = TreeState::new(program, Engine::Flat);
+        for (state, plan) in tree.states.iter_mut().zip(&program.states) {
+            if let Some(text) = self.states.get(&plan.identity)
+                && let Err(why) = state.load(text, remap)
+            {
+                losses.states.push((plan.node.clone(), why));
+            }
         }
-        self.handle(host, actor, |cx, _, _| cx.drop_requests());
-        self.rouse(actor);
+        if is_same_tree && program.outline.is_empty() {
+            return tree;
+        }
+        let services = self.services.into_iter().map(|deadline| deadline.map(|time| time.0)).collect();
+        let position = Position { tips: self.tips, services, rounds: self.rounds, flagged: self.flagged };
+        let can_go_on = is_same_tree && losses.states.is_empty();
+        match can_go_on.then(|| Run::at(&program.tree, &position)).flatten() {
+            Some(run) => tree.run = run,
+            None => losses.aborted = Some(self.tasks),
+        }
+        tree
+    }
+}
+
+impl Losses {
+    /// Tells the host of them, and ends what the NPC was doing in a tree that it cannot go on with.
+    pub fn report<Id: ActorId>(self, population: &mut Population<Id>, host: &mut AnyHost<Id>) {
+        for (node, why) in self.states {
+            log::warn!("the state of a `{node}` node could not be carried over: {why}");
+            population.emit(self.npc, EventKind::StateLost { node, why: why.into() });
+        }
+        if self.is_redefined && population.is_alive(self.npc) {
+            population.equip(host, self.npc);
+        }
+        let Some(tasks) = self.aborted else { return };
+        for node in tasks {
+            population.emit(
+                self.npc,
+                EventKind::Task { node, phase: TaskPhase::Abort, cause: Some(AbortCause::Reload) },
+            );
+        }
+        population.edit_tree(host, self.npc, |cx, _, _| cx.drop_requests());
+        population.npcs.schedule_think(self.npc);
+    }
+}
+
+impl SavedMove {
+    fn of(
+        MoveOrder { serial, owner, goal, radius, speed_factor, progress, sent, homing }: MoveOrder,
+    ) -> SavedMove {
+        SavedMove { serial, task: owner, goal, radius, speed: speed_factor, progress, unsent: !sent, homing }
+    }
+
+    fn restore(self) -> MoveOrder {
+        let SavedMove { serial, task, goal, radius, speed, progress, unsent, homing } = self;
+        MoveOrder { serial, owner: task, goal, radius, speed_factor: speed, progress, sent: !unsent, homing }
+    }
+}
+
+impl SavedAssignment {
+    fn of(own: &Assignment) -> SavedAssignment {
+        SavedAssignment {
+            patrol_points: own.patrol_points.clone(),
+            roam_radius: own.roam_radius,
+            route: own.route.as_ref().map(|route| route.iter().map(|&point| point.into()).collect()),
+            pack: own.pack.clone(),
+            difficulty: own.difficulty,
+            summoner: own.summoner,
+            own_faction: own.own_faction,
+        }
+    }
+
+    fn restore(self) -> Assignment {
+        Assignment {
+            patrol_points: self.patrol_points,
+            roam_radius: self.roam_radius,
+            route: self.route.map(|route| route.into_iter().map(Into::into).collect()),
+            pack: self.pack,
+            difficulty: self.difficulty,
+            summoner: self.summoner,
+            own_faction: self.own_faction,
+        }
+    }
+}
+
+impl SavedFight {
+    fn of(fight: &Fight) -> SavedFight {
+        SavedFight {
+            table: SavedTable::of(&fight.table),
+            tended_at: fight.tended_at,
+            highest: fight.highest,
+            retreat: fight.retreat.map(SavedRetreat::of),
+            only_hidden_since: fight.only_hidden_since,
+            unreachable: fight.reachability.unreachable.clone(),
+            blocked_since: fight.reachability.blocked_since,
+            casts: fight.casts.list.iter().map(SavedCast::of).collect(),
+            summons: fight.summons.clone(),
+            in_sight: fight.in_sight.clone(),
+            answered_call: fight.answered_call,
+        }
+    }
+
+    fn restore(self, target: Option<Actor>, profile: &Profile, now: Time) -> Fight {
+        let mut fight = Fight::new(profile.threat.clone());
+        fight.table = self.table.restore(&profile.threat, now);
+        fight.held =
+            fight.table.sources().chain(target.filter(|&target| !fight.table.contains(target))).collect();
+        fight.tended_at = self.tended_at;
+        fight.highest = self.highest;
+        fight.retreat = self.retreat.map(SavedRetreat::restore);
+        fight.only_hidden_since = self.only_hidden_since;
+        fight.reachability =
+            Reachability { unreachable: self.unreachable, blocked_since: self.blocked_since };
+        fight.casts.list = self.casts.into_iter().map(SavedCast::restore).collect();
+        fight.summons = self.summons;
+        fight.in_sight = self.in_sight;
+        fight.answered_call = self.answered_call;
+        fight
+    }
+}
+
+impl SavedCast {
+    fn of(cast: &ActiveCast) -> SavedCast {
+        SavedCast {
+            serial: cast.serial,
+            ability: cast.tag.clone(),
+            progress: cast.progress,
+            task: cast.owner,
+            target: cast.target,
+        }
+    }
+
+    fn restore(self) -> ActiveCast {
+        ActiveCast {
+            serial: self.serial,
+            owner: self.task,
+            tag: self.ability,
+            unsent: None,
+            target: self.target,
+            progress: self.progress,
+        }
+    }
+}
+
+impl SavedModifiers {
+    pub fn of(
+        &ThreatModifiers { multiplier, standing, redirect, hurt_player }: &ThreatModifiers,
+    ) -> SavedModifiers {
+        SavedModifiers { multiplier, standing, redirect, hurt_player }
+    }
+
+    pub fn restore(self) -> Box<ThreatModifiers> {
+        let SavedModifiers { multiplier, standing, redirect, hurt_player } = self;
+        Box::new(ThreatModifiers { multiplier, standing, redirect, hurt_player })
     }
 }

@@ -1,33 +1,18 @@
 //! Moving one NPC, in mid-fight, from one director to another.
 
-use std::sync::Arc;
+use std::cell::RefCell;
 
-use serde::{Deserialize, Serialize};
-
-use super::Transfer;
-use super::envelope::{Envelope, corrupt, read, unsavable};
-use super::npc::SavedNpc;
-use super::rewrite::rewrite;
+use super::envelope::{Envelope, corrupt, write};
+use super::format::{SavedDefinition, SavedLink, SavedModifiers, SavedNpc, TransferBody, TransferHeader};
+use super::{Transfer, v1};
 use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
+use crate::base::remap::Remap;
 use crate::base::state::NpcState;
-use crate::base::time::Time;
 use crate::director::Director;
+use crate::director::npcs::Agent;
 use crate::host::{Host, Ticket};
-use crate::npc::{ActorKind, Marks, NodeState, Pace};
-
-#[derive(Serialize, Deserialize)]
-struct Parcel {
-    now: Time,
-    faction: Option<Arc<str>>,
-    /// The handles that `luggage` uses, in the order of the envelope's ids. The NPC's own is first.
-    actors: Vec<Actor>,
-    /// A [`Luggage`], in RON with its type names.
-    luggage: String,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-struct Luggage(Option<(SavedNpc, Option<Box<Marks>>)>);
+use crate::npc::{ActorKind, Pace};
 
 impl<Id: ActorId> Director<Id> {
     /// Takes a living NPC out, with its threat, keys, cooldowns and running tasks, for
@@ -35,41 +20,27 @@ impl<Id: ActorId> Director<Id> {
     ///
     /// Its move is stopped and its abilities are cancelled on this host, and its spawner replaces it.
     /// No event tells of that: its tasks end in the other director. The body is the host's to remove.
+    /// Its summoner and its summons are linked to it again wherever they meet, whichever crosses first.
     /// It fails on the bonsai engine.
     pub fn hand_over(&mut self, host: &mut impl Host<Id = Id>, npc: Id) -> Result<Transfer<Id>, Error> {
         self.require_flat()?;
-        let entry = self.actor_of(npc).and_then(|actor| self.entry(actor));
-        let entry = entry.filter(|entry| entry.npc.state != NpcState::Dead).ok_or(Error::NoSuchNpc)?;
-        let (saved, actor) = (self.pack_up(entry)?, entry.npc.me);
-        let (states, marks) = (saved.states.clone(), self.world.actors.records[actor.slot()].marks.clone());
-        let luggage = Luggage(Some((saved, marks))).save().map_err(unsavable)?;
-        let mut actors = vec![actor];
-        for text in states.values().chain([&luggage]) {
-            rewrite(text, 0, &mut |named| {
-                actors.extend((!actors.contains(&named)).then_some(named));
-                named
-            });
-        }
-        let ids = actors
-            .iter()
-            .map(|&each| self.world.actors.living(each).and_then(|_| self.id_of(each)))
-            .collect();
-        let faction = self.world.factions.name(entry.npc.faction).cloned();
-        let parcel =
-            ron::to_string(&Parcel { now: self.world.now, faction, actors, luggage }).map_err(unsavable)?;
-
-        if entry.npc.order.is_some() {
-            host.stop(npc);
-        }
-        for cast in
-            entry.npc.fight.iter().flat_map(|fight| &fight.casts).filter(|cast| cast.progress.is_live())
-        {
-            host.cancel(npc, Ticket { npc: actor, serial: cast.serial });
-        }
-        self.release_held(actor);
-        self.vacate(actor);
-        self.settle(host);
-        Ok(Transfer(Envelope::seal(ids, parcel)))
+        let actor = self.population.actor_of(npc).filter(|&actor| self.population.is_alive(actor));
+        let agent = actor.and_then(|actor| self.population.npcs.get(actor)).ok_or(Error::NoSuchNpc)?;
+        let actor = agent.npc.me;
+        let transfer = self.write_transfer(agent)?;
+        self.with_host(host, |step, host| {
+            if let Some(leaving) = step.population.npcs.npc(actor) {
+                if leaving.order.is_some() {
+                    host.stop(npc);
+                }
+                for cast in leaving.casts().iter().filter(|cast| cast.progress.is_live()) {
+                    host.cancel(npc, Ticket { npc: actor, serial: cast.serial });
+                }
+            }
+            step.groups.depart(step.population, actor, npc);
+            step.free(actor);
+        });
+        Ok(transfer)
     }
 
     /// Takes in an NPC that another director handed over, for a body that this host has made.
@@ -85,45 +56,105 @@ impl<Id: ActorId> Director<Id> {
         mut remap: impl FnMut(Sent) -> Option<Id>,
     ) -> Result<(), Error> {
         self.require_flat()?;
-        let parcel: Parcel = read(transfer.0.open()?)?;
-        let (me, shift) = (self.next_actor(), self.world.now.0.saturating_sub(parcel.now.0));
-        let others = transfer.0.ids.iter().skip(1).map(|sent| self.actor_of(remap(sent.clone()?)?));
-        let here: Vec<Option<Actor>> = std::iter::once(Some(me)).chain(others).collect();
-        let mut map = |sent| {
-            let place = parcel.actors.iter().position(|&each| each == sent);
-            place.and_then(|place| *here.get(place)?).unwrap_or(Actor::NOBODY)
+        let opened = transfer.0.open()?;
+        let header = if opened.is_version_1 {
+            v1::read_transfer(opened.state, &self.content)?
+        } else {
+            Remap::none().read::<TransferHeader>(opened.state).map_err(corrupt)?
         };
-        let luggage =
-            rewrite(&parcel.luggage, shift, &mut map).ok_or_else(|| corrupt("its NPC cannot be read"))?;
-        let Luggage(contents) = read(&luggage)?;
-        let is_sound = |(saved, _): &(SavedNpc, _)| saved.npc.me == me && saved.npc.state != NpcState::Dead;
-        let (mut saved, marks) =
-            contents.filter(is_sound).ok_or_else(|| corrupt("it holds no living NPC"))?;
-        saved
-            .states
-            .values_mut()
-            .for_each(|state| *state = rewrite(state, shift, &mut map).unwrap_or_default());
-        let (mut entry, was_running) = self.unpack(saved, shift)?;
-        self.enrol(id, ActorKind::Npc, parcel.faction.as_deref())?;
+        let me = self.population.next_actor();
+        let mut id_here = |place: usize| opened.id(place).and_then(&mut remap);
+        let mut actors_here = vec![me];
+        for place in 1..header.actors.len() {
+            actors_here
+                .push(id_here(place).and_then(|id| self.population.actor_of(id)).unwrap_or(Actor::NOBODY));
+        }
+        let actor_here = |sent| {
+            header
+                .actors
+                .iter()
+                .position(|&each| each == sent)
+                .map_or(Actor::NOBODY, |place| actors_here[place])
+        };
+        let remap = Remap::new(self.now().0.saturating_sub(header.now.0), &actor_here);
+        let body: TransferBody = remap.read(&header.body).map_err(corrupt)?;
+        if body.npc.me != me || body.npc.state == NpcState::Dead {
+            return Err(corrupt("it holds no living NPC"));
+        }
+        let links: Vec<_> = body
+            .links
+            .into_iter()
+            .filter_map(|link| Some((link.relation.into(), id_here(link.other as usize)?)))
+            .collect();
+        let (mut agent, mut losses) =
+            body.npc.restore(&body.definition, &self.content, &self.population.world, &remap)?;
+        agent.npc.pace = Pace::Full;
+        agent.npc.woken = true;
+        // This host has never heard of the move.
+        if let Some(order) = &mut agent.npc.order {
+            order.sent = false;
+        }
+        if let Some(fight) = &mut agent.npc.fight {
+            fight.summons.retain(|&summons| summons != Actor::NOBODY);
+        }
 
-        self.world.actors.records[me.slot()].marks = marks;
-        (entry.npc.pace, entry.npc.woken) = (Pace::Full, true);
-        entry
-            .npc
-            .fight
-            .iter_mut()
-            .for_each(|fight| fight.summons.retain(|&summons| summons != Actor::NOBODY));
-        self.install(entry);
-        self.equip(host, me);
-        was_running.into_iter().for_each(|tasks| self.restart(host, me, tasks));
-        self.resend(host, me);
-        self.settle(host);
+        self.population.add(id, ActorKind::Npc, body.faction.as_deref())?;
+        self.population.world.actors.records[me.slot()].modifiers =
+            body.modifiers.map(SavedModifiers::restore);
+        self.step().install(agent);
+        self.with_host(host, |step, host| {
+            step.groups.arrive(step.population, me, id, &links);
+            step.population.equip(host, me);
+            losses.is_redefined = false;
+            // First, so that no abort can cancel a ticket that belongs to the other host.
+            step.population.interrupt_casts(me);
+            losses.report(step.population, host);
+            step.population.resend_move(host, me);
+        });
         Ok(())
     }
 
-    /// Takes an NPC off the lists of those it holds, with no word to anyone.
-    pub(super) fn release_held(&mut self, actor: Actor) {
-        let fight = self.npcs[actor.slot()].as_ref().and_then(|entry| entry.npc.fight.as_ref());
-        fight.iter().flat_map(|fight| &fight.held).for_each(|&held| self.world.actors.release(held, actor.0));
+    fn write_transfer(&self, agent: &Agent) -> Result<Transfer<Id>, Error> {
+        let population = &self.population;
+        let me = agent.npc.me;
+        let profile = &population.world.profiles[agent.npc.profile as usize];
+        let mut body = TransferBody {
+            definition: SavedDefinition::of(profile),
+            npc: SavedNpc::of(agent, 0, &population.world)?,
+            faction: population.world.factions.name(agent.npc.faction).cloned(),
+            modifiers: population.world.actors.records[me.slot()]
+                .modifiers
+                .as_deref()
+                .map(SavedModifiers::of),
+            links: Vec::new(),
+        };
+
+        // Reading it back through the adapter finds every actor that it names, in the nodes' states too.
+        let named = RefCell::new(vec![me]);
+        let note = |actor| {
+            if !named.borrow().contains(&actor) {
+                named.borrow_mut().push(actor);
+            }
+            actor
+        };
+        let finder = Remap::new(0, &note);
+        finder.read::<TransferBody>(&write(&body)?).map_err(Error::Invalid)?;
+        for plan in &profile.program.states {
+            (plan.make)().load(&body.npc.run.states[&plan.identity], &finder).map_err(Error::Invalid)?;
+        }
+        let actors = named.take();
+
+        let mut ids: Vec<_> = actors.iter().map(|&actor| population.living_id(actor)).collect();
+        for (relation, other) in self.groups.links_of(population, me) {
+            body.links.push(SavedLink {
+                npc: me,
+                relation: relation.into(),
+                other: ids.len() as u32,
+                waits_until: None,
+            });
+            ids.push(Some(other));
+        }
+        let header = TransferHeader { now: self.now(), actors, body: write(&body)? };
+        Ok(Transfer(Envelope::seal(ids, write(&header)?)))
     }
 }

@@ -1,94 +1,215 @@
-//! The spawners that a director runs: adding and removing them, and when each next acts.
+//! The spawners that a director runs: which there are, whom they hold, and when each next acts.
 
-mod requests;
+mod routes;
 mod running;
-mod summons;
+mod volume;
 mod zones;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use super::Director;
+pub(super) use routes::Routes;
+pub(super) use running::{Running, Timer, Wait};
+
+use super::AnyHost;
+use super::population::Population;
 use crate::base::actor::{Actor, ActorId};
-use crate::base::error::Error;
 use crate::base::random::Random;
 use crate::base::time::Time;
-use crate::host::Host;
-use crate::rules::spawn::{Spawner, check_route};
+use crate::content::Content;
+use crate::host::SpawnTicket;
+use crate::rules::definition::Definition;
+use crate::rules::spawn::{Placement, Spawner};
 
-/// One spawner at work.
-#[derive(Clone, Serialize, Deserialize)]
-struct Running {
-    spec: Arc<Spawner>,
-    dice: Random,
-    /// Its living actors, in order.
-    members: Vec<Actor>,
-    /// Its spawns that the host has yet to answer.
-    pending: usize,
-    /// A point's timers, or a factory's waiting creeps with their definitions. Earliest first.
-    queue: VecDeque<(Time, Option<String>)>,
-    /// A volume's next check, or a factory's next wave.
-    next_round: Option<Time>,
-    waves: u64,
+/// Seconds before a point or a factory asks again for a body that it was refused.
+const RETRY_SECONDS: f64 = 1.0;
+
+/// What a spawner reads when it acts.
+pub(super) struct Surroundings<'a, 'h, Id> {
+    pub content: &'a Content,
+    pub population: &'a Population<Id>,
+    pub host: &'a AnyHost<'h, Id>,
 }
 
-impl Running {
-    fn due(&self) -> Option<Time> {
-        self.queue.front().map(|&(due, _)| due).into_iter().chain(self.next_round).min()
+/// A body that the host is asked for.
+#[derive(Clone)]
+pub(super) struct Request {
+    pub placement: Placement,
+    /// A bare prefab with no tree, in place of the placement's definition.
+    pub class: Option<String>,
+    pub spawner: Option<u64>,
+    pub summoner: Option<Actor>,
+}
+
+impl Request {
+    pub fn new(placement: Placement) -> Request {
+        Request { placement, class: None, spawner: None, summoner: None }
     }
 
-    fn population(&self) -> usize {
-        self.members.len().saturating_add(self.pending)
+    pub fn definition<'a>(&self, content: &'a Content) -> Option<&'a Definition> {
+        content.definition(&self.placement.npc).filter(|_| self.class.is_none())
     }
 
-    fn enqueue(&mut self, due: Time, npc: Option<String>) {
-        self.queue.insert(self.queue.partition_point(|&(other, _)| other <= due), (due, npc));
+    pub fn class<'a>(&'a self, content: &'a Content) -> Option<&'a str> {
+        self.class.as_deref().or_else(|| self.definition(content)?.class())
+    }
+
+    pub fn level(&self, content: &Content) -> u32 {
+        self.placement.level.or(self.definition(content).map(Definition::level)).unwrap_or(1)
     }
 }
 
-/// Saves hold this as it is, less the indices.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(super) struct Spawners {
+    pub routes: Routes,
+    /// The zones that have been added, each with the names of the spawners that the content gave it.
+    pub zones: BTreeMap<String, BTreeSet<String>>,
+    /// The last number given to a spawner or a ticket.
+    pub counter: u64,
     /// By number, which is the order in which they were added.
     running: BTreeMap<u64, Running>,
-    /// By ticket.
-    requests: BTreeMap<u64, requests::Request>,
-    zones: BTreeSet<String>,
-    /// The last number given to a spawner or a ticket.
-    counter: u64,
-    #[serde(skip)]
-    by_name: BTreeMap<String, u64>,
-    #[serde(skip)]
+    requests: BTreeMap<SpawnTicket, Request>,
+    numbers: BTreeMap<String, u64>,
     owners: FxHashMap<Actor, u64>,
-    #[serde(skip)]
+    /// When each spawner next acts.
     agenda: BTreeSet<(Time, u64)>,
 }
 
 impl Spawners {
+    pub fn iter(&self) -> impl Iterator<Item = (u64, &Running)> {
+        self.running.iter().map(|(&number, running)| (number, running))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Running> {
+        self.running.get(self.numbers.get(name)?)
+    }
+
+    pub fn name_of(&self, number: u64) -> Option<&str> {
+        self.running.get(&number).map(|running| running.spec.name())
+    }
+
     pub fn owns(&self, actor: Actor) -> bool {
         self.owners.contains_key(&actor)
     }
 
-    pub fn specs(&self) -> impl Iterator<Item = &Spawner> {
-        self.running.values().map(|running| &*running.spec)
+    pub fn start(&mut self, spec: Spawner, content: &Content, random: Random, now: Time) {
+        let number = self.next_number();
+        self.insert(number, Running::new(spec, content, random, now));
     }
 
-    /// Rebuilds what a save leaves out.
-    pub fn index(&mut self) {
-        for (&number, running) in &self.running {
-            self.by_name.insert(running.spec.name().into(), number);
-            self.owners.extend(running.members.iter().map(|&member| (member, number)));
-            self.agenda.extend(running.due().map(|due| (due, number)));
+    /// Enters a spawner, new or restored, in the indices.
+    pub fn insert(&mut self, number: u64, running: Running) {
+        self.numbers.insert(running.spec.name().into(), number);
+        self.owners.extend(running.members.iter().map(|&member| (member, number)));
+        self.agenda.extend(running.due().map(|due| (due, number)));
+        self.running.insert(number, running);
+    }
+
+    /// Returns whether there was one of that name.
+    pub fn remove(&mut self, name: &str) -> bool {
+        let Some(number) = self.numbers.remove(name) else { return false };
+        let Some(running) = self.running.remove(&number) else { return false };
+        if let Some(due) = running.due() {
+            self.agenda.remove(&(due, number));
         }
+        for member in &running.members {
+            self.owners.remove(member);
+        }
+        self.requests.retain(|_, request| request.spawner != Some(number));
+        true
+    }
+
+    /// Changes a spawner by name.
+    pub fn edit_named<R>(&mut self, name: &str, change: impl FnOnce(&mut Running) -> R) -> Option<R> {
+        self.edit(*self.numbers.get(name)?, change)
+    }
+
+    /// Frees the slot of an actor that has died or gone.
+    pub fn release(&mut self, actor: Actor, content: &Content, now: Time) {
+        if let Some(number) = self.owners.remove(&actor) {
+            self.edit(number, |running| running.release(actor, content, now));
+        }
+    }
+
+    /// The numbers of the spawners whose time has come, earliest first.
+    pub fn due(&self, now: Time) -> Vec<u64> {
+        self.agenda.range(..=(now, u64::MAX)).map(|&(_, number)| number).collect()
+    }
+
+    /// The members that a volume lets go at this check.
+    pub fn abandoned<Id: ActorId>(&self, number: u64, around: &Surroundings<Id>) -> Vec<Actor> {
+        self.running.get(&number).map_or(Vec::new(), |running| running.abandoned(around))
+    }
+
+    /// Lets a spawner act, and returns the bodies that it wants.
+    pub fn run<Id: ActorId>(&mut self, number: u64, around: &Surroundings<Id>) -> Vec<Request> {
+        let requests = self.edit(number, |running| running.run(around)).unwrap_or_default();
+        requests.into_iter().map(|request| Request { spawner: Some(number), ..request }).collect()
+    }
+
+    /// Returns `None` if the spawner is unknown or at its cap.
+    pub fn run_out_of_turn<Id: ActorId>(
+        &mut self,
+        name: &str,
+        around: &Surroundings<Id>,
+    ) -> Option<Vec<Request>> {
+        let number = *self.numbers.get(name)?;
+        let requests = self.edit(number, |running| running.run_out_of_turn(around))??;
+        Some(requests.into_iter().map(|request| Request { spawner: Some(number), ..request }).collect())
+    }
+
+    pub fn next_ticket(&mut self) -> SpawnTicket {
+        SpawnTicket(self.next_number())
+    }
+
+    /// The spawns that the host has yet to answer.
+    pub fn requests(&self) -> impl Iterator<Item = (SpawnTicket, &Request)> {
+        self.requests.iter().map(|(&ticket, request)| (ticket, request))
+    }
+
+    pub fn add_request(&mut self, ticket: SpawnTicket, request: Request) {
+        if let Some(number) = request.spawner {
+            self.edit(number, |running| running.pending += 1);
+        }
+        self.requests.insert(ticket, request);
+    }
+
+    /// Returns `None` if the body is no longer wanted. Follow it with [`Spawners::note_answer`].
+    pub fn take_request(&mut self, ticket: SpawnTicket) -> Option<Request> {
+        self.requests.remove(&ticket)
+    }
+
+    /// Gives a spawner the actor that it asked for, or with `None` has it ask again later.
+    pub fn note_answer(&mut self, request: Request, actor: Option<Actor>, now: Time) {
+        let Some(number) = request.spawner else { return };
+        self.owners.extend(actor.map(|actor| (actor, number)));
+        self.edit(number, |running| {
+            running.pending = running.pending.saturating_sub(1);
+            match actor {
+                Some(actor) => running.add_member(actor),
+                None => running.retry(request.placement.npc, now.after(RETRY_SECONDS)),
+            }
+        });
+    }
+
+    pub fn pending_summons(&self, summoner: Actor, definition: &str) -> usize {
+        self.requests
+            .values()
+            .filter(|each| each.summoner == Some(summoner) && each.placement.npc == definition)
+            .count()
+    }
+
+    pub fn cancel_summons(&mut self, summoner: Actor) {
+        self.requests.retain(|_, request| request.summoner != Some(summoner));
     }
 
     /// Changes a spawner, and keeps the agenda true.
     fn edit<R>(&mut self, number: u64, change: impl FnOnce(&mut Running) -> R) -> Option<R> {
         let running = self.running.get_mut(&number)?;
-        running.due().map(|due| self.agenda.remove(&(due, number)));
+        if let Some(due) = running.due() {
+            self.agenda.remove(&(due, number));
+        }
         let result = change(running);
         self.agenda.extend(running.due().map(|due| (due, number)));
         Some(result)
@@ -97,114 +218,5 @@ impl Spawners {
     fn next_number(&mut self) -> u64 {
         self.counter = self.counter.wrapping_add(1);
         self.counter
-    }
-}
-
-impl<Id: ActorId> Director<Id> {
-    /// Starts a spawn point, a spawn volume or a factory. It fails if the name is taken, a number is
-    /// out of range, or a definition, table or route is unknown.
-    pub fn add_spawner(&mut self, spawner: impl Into<Spawner>) -> Result<(), Error> {
-        let spawner = spawner.into();
-        self.check_spawner(&spawner, &self.content, &[])?;
-        self.check_name_is_free(spawner.name())?;
-        self.start_spawner(spawner);
-        Ok(())
-    }
-
-    /// Stops a spawner, and returns whether there was one. What it spawned lives on.
-    pub fn remove_spawner(&mut self, name: &str) -> bool {
-        let Some(number) = self.spawners.by_name.remove(name) else { return false };
-        if let Some(running) = self.spawners.running.remove(&number) {
-            running.due().map(|due| self.spawners.agenda.remove(&(due, number)));
-            running.members.iter().for_each(|member| _ = self.spawners.owners.remove(member));
-        }
-        self.spawners.requests.retain(|_, request| request.spawner != Some(number));
-        true
-    }
-
-    /// Adds a route, or replaces one for those who set out from now on.
-    pub fn add_route(&mut self, name: &str, points: &[[f32; 3]]) -> Result<(), Error> {
-        Error::check(|checks| check_route("points", points, checks))?;
-        self.routes.insert(name.into(), points.iter().map(|&point| point.into()).collect());
-        Ok(())
-    }
-
-    /// The spawners, in the order in which they were added.
-    pub fn spawners(&self) -> impl Iterator<Item = &Spawner> {
-        self.spawners.specs()
-    }
-
-    /// The routes, in order of name.
-    pub fn routes(&self) -> impl Iterator<Item = (&str, Vec<[f32; 3]>)> {
-        self.routes
-            .iter()
-            .map(|(name, points)| (name.as_str(), points.iter().map(|&point| point.into()).collect()))
-    }
-
-    /// How many living actors a spawner has.
-    pub fn active_count(&self, spawner: &str) -> usize {
-        self.running(spawner).map_or(0, |(_, running)| running.members.len())
-    }
-
-    /// A spawner's living actors.
-    pub fn spawned_by(&self, spawner: &str) -> impl Iterator<Item = Id> {
-        let members = self.running(spawner).map_or(&[][..], |(_, running)| &running.members);
-        members.iter().filter_map(|&member| self.id_of(member))
-    }
-
-    /// Has a spawner act out of turn: one NPC from a point or a volume, or a wave from a factory.
-    /// Returns false, having done nothing, if it is at its cap.
-    pub fn spawn_now(&mut self, host: &mut impl Host<Id = Id>, spawner: &str) -> bool {
-        let roomy =
-            self.running(spawner).filter(|(_, running)| running.population() < self.cap(&running.spec));
-        let Some(number) = roomy.map(|(number, _)| number) else { return false };
-        self.spawn_out_of_turn(host, number);
-        self.settle(host);
-        true
-    }
-
-    /// Starts a respawn timer at a spawn point. Returns false if every slot is filled or has one.
-    pub fn start_respawn_timer(&mut self, point: &str) -> bool {
-        let roomy = |running: &Running| running.population() + running.queue.len() < self.cap(&running.spec);
-        self.running(point)
-            .filter(|(_, running)| roomy(running))
-            .map(|(number, _)| number)
-            .is_some_and(|number| self.start_timer(number))
-    }
-
-    /// Cancels a spawn point's timers, and returns how many there were. Their slots stay empty until
-    /// [`Director::spawn_now`] or [`Director::start_respawn_timer`].
-    pub fn cancel_respawn_timers(&mut self, point: &str) -> usize {
-        let number = self
-            .running(point)
-            .filter(|(_, running)| matches!(*running.spec, Spawner::Point(_)))
-            .map(|(n, _)| n);
-        number
-            .and_then(|number| self.spawners.edit(number, |running| running.queue.drain(..).len()))
-            .unwrap_or(0)
-    }
-
-    /// Frees the slot of an actor that has died or gone.
-    pub(super) fn release_slot(&mut self, actor: Actor) {
-        if let Some(number) = self.spawners.owners.remove(&actor) {
-            self.spawners.edit(number, |running| {
-                running.members.binary_search(&actor).map(|at| running.members.remove(at))
-            });
-            self.start_timer(number);
-        }
-    }
-
-    fn running(&self, name: &str) -> Option<(u64, &Running)> {
-        let number = *self.spawners.by_name.get(name)?;
-        Some((number, self.spawners.running.get(&number)?))
-    }
-
-    fn check_name_is_free(&self, name: &str) -> Result<(), Error> {
-        match self.running(name) {
-            Some(_) => {
-                Err(Error::Invalid(format!("duplicate spawner name `{name}`: remove the other first")))
-            }
-            None => Ok(()),
-        }
     }
 }

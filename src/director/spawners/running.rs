@@ -1,253 +1,254 @@
-//! What each kind of spawner does when its time comes.
+//! One spawner at work: its members, its timers, and what it does when one is due.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::Running;
-use super::requests::Request;
-use crate::base::actor::ActorId;
+use super::{Request, Surroundings};
+use crate::base::actor::{Actor, ActorId};
 use crate::base::random::Random;
-use crate::base::space::finite;
 use crate::base::time::{Time, nanos};
-use crate::director::{AnyHost, Director, Placement};
-use crate::npc::{ActorKind, HostSenses};
-use crate::rules::spawn::{Factory, SpawnVolume, Spawner};
+use crate::content::Content;
+use crate::rules::spawn::{Factory, Placement, SpawnPoint, Spawner};
 
-const RESPAWN_TIME: f64 = 60.0;
-const TRIES_FOR_A_PLACE: u32 = 16;
+const RESPAWN_SECONDS: f64 = 60.0;
 
-impl<Id: ActorId> Director<Id> {
-    pub(super) fn start_spawner(&mut self, spawner: Spawner) {
-        let (now, number, dice) = (self.world.now, self.spawners.next_number(), self.next_dice());
-        let (queue, next_round) = match &spawner {
-            Spawner::Point(point) => {
-                let slots = if point.spawn_on_start { self.cap(&spawner) } else { 0 };
-                (vec![(now.after(point.initial_delay), None); slots].into(), None)
-            }
-            Spawner::Volume(_) => (VecDeque::new(), Some(now)),
-            Spawner::Factory(factory) => (VecDeque::new(), Some(now.after(factory.spawn_interval))),
-        };
-        self.spawners.by_name.insert(spawner.name().into(), number);
-        let running = Running {
-            spec: Arc::new(spawner),
-            dice,
-            members: vec![],
+/// One body that a point or a factory will ask for.
+#[derive(Clone)]
+pub(in crate::director) struct Timer {
+    pub due: Time,
+    pub wait: Wait,
+    /// A factory's definition for it.
+    pub npc: Option<String>,
+}
+
+/// What a timer is waiting out, so that it can follow a change of that setting.
+#[derive(Clone, Copy)]
+pub(in crate::director) enum Wait {
+    InitialDelay,
+    Respawn { since: Time },
+    Other,
+}
+
+pub(in crate::director) struct Running {
+    pub spec: Arc<Spawner>,
+    /// The most that it may hold, which for a point can come from its definition.
+    pub cap: usize,
+    pub random: Random,
+    /// Its living actors, in order.
+    pub members: Vec<Actor>,
+    /// Its spawns that the host has yet to answer.
+    pub pending: usize,
+    /// Earliest first.
+    pub timers: VecDeque<Timer>,
+    /// A volume's next check, or a factory's next wave.
+    pub next_round: Option<Time>,
+    pub waves: u64,
+}
+
+impl Running {
+    pub fn new(spec: Spawner, content: &Content, random: Random, now: Time) -> Running {
+        let mut running = Running {
+            cap: Running::cap_of(&spec, content),
+            spec: Arc::new(spec),
+            random,
+            members: Vec::new(),
             pending: 0,
-            queue,
-            next_round,
+            timers: VecDeque::new(),
+            next_round: None,
             waves: 0,
         };
-        self.spawners.agenda.extend(running.due().map(|due| (due, number)));
-        self.spawners.running.insert(number, running);
-    }
-
-    pub(super) fn cap(&self, spawner: &Spawner) -> usize {
-        cap(spawner, &self.content)
-    }
-
-    /// Returns false unless it is a spawn point.
-    pub(super) fn start_timer(&mut self, number: u64) -> bool {
-        let Some(Spawner::Point(point)) = self.spawners.running.get(&number).map(|running| &*running.spec)
-        else {
-            return false;
-        };
-        let usual = self.content.definition(&point.npc).and_then(|definition| definition.0.respawn_time);
-        let due = self.world.now.after(point.respawn_time.or(usual).unwrap_or(RESPAWN_TIME));
-        self.spawners.edit(number, |running| running.enqueue(due, None)).is_some()
-    }
-
-    pub(in crate::director) fn run_spawners(&mut self, host: &mut AnyHost<Id>) {
-        let now = self.world.now;
-        // Listing them first bounds the tick, whatever they put back on the agenda.
-        let due: Vec<u64> =
-            self.spawners.agenda.range(..=(now, u64::MAX)).map(|&(_, number)| number).collect();
-        for number in due {
-            let Some(running) = self.spawners.running.get(&number) else { continue };
-            if let Some(round) = running.next_round.filter(|&round| round <= now) {
-                self.run_round(host, number, round);
+        match &*running.spec.clone() {
+            Spawner::Point(point) if point.spawn_on_start => {
+                running.add_timers(running.cap, now.after(point.initial_delay), Wait::InitialDelay);
             }
-            self.run_queue(host, number);
-        }
-    }
-
-    pub(super) fn spawn_out_of_turn(&mut self, host: &mut AnyHost<Id>, number: u64) {
-        let Some(spec) = self.spawners.running.get(&number).map(|running| running.spec.clone()) else {
-            return;
-        };
-        let (now, cap) = (self.world.now, self.cap(&spec));
-        match &*spec {
-            Spawner::Point(_) => {
-                _ = self.spawners.edit(number, |running| {
-                    // It fills the slot of the next timer, unless a slot has none.
-                    if running.population() + running.queue.len() >= cap {
-                        running.queue.pop_front();
-                    }
-                    running.enqueue(now, None);
-                })
-            }
-            Spawner::Volume(volume) => self.spawn_in(host, number, volume, None),
-            Spawner::Factory(factory) => self.queue_wave(number, factory, now),
-        }
-        self.run_queue(host, number);
-    }
-
-    fn run_round(&mut self, host: &mut AnyHost<Id>, number: u64, round: Time) {
-        let Some(spec) = self.spawners.running.get(&number).map(|running| running.spec.clone()) else {
-            return;
-        };
-        let interval = nanos(match &*spec {
-            Spawner::Volume(volume) => volume.spawn_interval,
-            Spawner::Factory(factory) => factory.spawn_interval,
-            Spawner::Point(_) => return,
-        });
-        // Rounds keep their phase, and those that a huge tick passed over are not made up.
-        let latest = Time(self.world.now.0 - self.world.now.0.saturating_sub(round.0) % interval.max(1));
-        self.spawners.edit(number, |running| {
-            running.next_round = Some(Time(latest.0.saturating_add(interval.max(1))))
-        });
-        match &*spec {
-            Spawner::Volume(volume) => self.check_volume(host, number, volume),
-            Spawner::Factory(factory) => self.queue_wave(number, factory, latest),
             Spawner::Point(_) => {}
+            Spawner::Volume(_) => running.next_round = Some(now),
+            Spawner::Factory(factory) => running.next_round = Some(now.after(factory.spawn_interval)),
+        }
+        running
+    }
+
+    pub fn cap_of(spec: &Spawner, content: &Content) -> usize {
+        let cap = match spec {
+            Spawner::Point(point) => {
+                point.max_instances.or_else(|| content.definition(&point.npc)?.0.max_active).unwrap_or(1)
+            }
+            Spawner::Volume(volume) => volume.max_npcs,
+            Spawner::Factory(factory) => factory.max_alive,
+        };
+        cap as usize
+    }
+
+    /// Goes on under a spec of the same kind, or under changed content, with the schedule that it now calls for.
+    pub fn update(&mut self, spec: Arc<Spawner>, content: &Content, now: Time) {
+        let old_cap = self.cap;
+        let old = std::mem::replace(&mut self.spec, spec.clone());
+        self.cap = Running::cap_of(&spec, content);
+        if let (Some(round), Some(was), Some(is)) = (self.next_round, interval(&old), interval(&spec))
+            && was != is
+            && round > now
+        {
+            self.next_round = Some(Time(round.0.saturating_sub(was).saturating_add(is)).max(now));
+        }
+        let (Spawner::Point(old), Spawner::Point(point)) = (&*old, &*spec) else { return };
+        for timer in &mut self.timers {
+            match timer.wait {
+                Wait::InitialDelay => timer.due = timer.due.after(point.initial_delay - old.initial_delay),
+                Wait::Respawn { since } => timer.due = since.after(respawn_seconds(point, content)),
+                Wait::Other => {}
+            }
+        }
+        self.timers.make_contiguous().sort_by_key(|timer| timer.due);
+        if point.spawn_on_start {
+            let added = if old.spawn_on_start { self.cap.saturating_sub(old_cap) } else { self.cap };
+            self.add_timers(added.min(self.idle_slots()), now, Wait::Other);
         }
     }
 
-    fn run_queue(&mut self, host: &mut AnyHost<Id>, number: u64) {
-        let now = self.world.now;
-        let take_due = |running: &mut Running| {
-            let count = running.queue.partition_point(|&(due, _)| due <= now);
-            (running.spec.clone(), running.queue.drain(..count).collect::<Vec<_>>())
-        };
-        let Some((spec, due)) = self.spawners.edit(number, take_due) else { return };
-        for (_, npc) in due {
-            let placement = match &*spec {
-                _ if !self.has_room(number) => return,
-                Spawner::Point(point) => Placement {
+    pub fn due(&self) -> Option<Time> {
+        self.timers.front().map(|timer| timer.due).into_iter().chain(self.next_round).min()
+    }
+
+    /// Starts a respawn timer. Returns false unless it is a point with a slot that is empty and has none.
+    pub fn start_timer(&mut self, content: &Content, now: Time) -> bool {
+        let Spawner::Point(point) = &*self.spec else { return false };
+        let due = now.after(respawn_seconds(point, content));
+        let count = self.idle_slots().min(1);
+        self.add_timers(count, due, Wait::Respawn { since: now });
+        count > 0
+    }
+
+    /// Returns how many timers a point had.
+    pub fn cancel_timers(&mut self) -> usize {
+        match *self.spec {
+            Spawner::Point(_) => self.timers.drain(..).len(),
+            _ => 0,
+        }
+    }
+
+    pub(super) fn add_member(&mut self, actor: Actor) {
+        self.members.insert(self.members.partition_point(|&other| other < actor), actor);
+    }
+
+    pub(super) fn release(&mut self, actor: Actor, content: &Content, now: Time) {
+        if let Ok(index) = self.members.binary_search(&actor) {
+            self.members.remove(index);
+        }
+        self.start_timer(content, now);
+    }
+
+    /// A volume needs no retry, as it asks at each check anyway.
+    pub(super) fn retry(&mut self, npc: String, due: Time) {
+        if !matches!(*self.spec, Spawner::Volume(_)) {
+            self.add_timer(Timer { due, wait: Wait::Other, npc: Some(npc) });
+        }
+    }
+
+    pub(super) fn run<Id: ActorId>(&mut self, around: &Surroundings<Id>) -> Vec<Request> {
+        let now = around.population.world.now;
+        match (&*self.spec.clone(), self.take_round(now)) {
+            (Spawner::Volume(volume), Some(_)) => return self.check_volume(volume, around),
+            (Spawner::Factory(factory), Some(round)) => self.queue_wave(factory, round),
+            _ => {}
+        }
+        self.take_due_timers(now)
+    }
+
+    /// Returns `None` if it is at its cap.
+    pub(super) fn run_out_of_turn<Id: ActorId>(&mut self, around: &Surroundings<Id>) -> Option<Vec<Request>> {
+        let now = around.population.world.now;
+        if self.room() == 0 {
+            return None;
+        }
+        match &*self.spec.clone() {
+            Spawner::Point(_) => {
+                // It fills the slot of the next timer, unless a slot has none.
+                if self.idle_slots() == 0 {
+                    self.timers.pop_front();
+                }
+                self.add_timers(1, now, Wait::Other);
+            }
+            Spawner::Volume(volume) => return Some(self.roll_in(volume, None, around)),
+            Spawner::Factory(factory) => self.queue_wave(factory, now),
+        }
+        Some(self.take_due_timers(now))
+    }
+
+    /// How many more bodies it could hold.
+    pub(super) fn room(&self) -> usize {
+        self.cap.saturating_sub(self.members.len().saturating_add(self.pending))
+    }
+
+    /// How many slots have neither a body nor a timer.
+    fn idle_slots(&self) -> usize {
+        self.room().saturating_sub(self.timers.len())
+    }
+
+    /// Returns the time of the round that is due, if one is, and schedules the next. Rounds keep their phase,
+    /// and those that a huge tick passed over are not made up.
+    fn take_round(&mut self, now: Time) -> Option<Time> {
+        let round = self.next_round.filter(|&round| round <= now)?;
+        let interval = interval(&self.spec)?;
+        let latest = Time(now.0 - now.0.saturating_sub(round.0) % interval);
+        self.next_round = Some(Time(latest.0.saturating_add(interval)));
+        Some(latest)
+    }
+
+    fn take_due_timers(&mut self, now: Time) -> Vec<Request> {
+        let room = self.room();
+        let due = self.timers.partition_point(|timer| timer.due <= now);
+        let mut requests = Vec::new();
+        for timer in self.timers.drain(..due).take(room) {
+            match &*self.spec {
+                Spawner::Point(point) => requests.push(Request::new(Placement {
                     anchor: Some(point.at),
                     facing: point.facing,
                     patrol_points: point.patrol_points.clone(),
                     roam_radius: point.wander_radius,
                     pack: point.pack.clone(),
                     ..Placement::new(&point.npc)
-                },
-                Spawner::Factory(factory) => Placement {
+                })),
+                Spawner::Factory(factory) => requests.push(Request::new(Placement {
                     anchor: Some(factory.at),
                     route: Some(factory.route.clone()),
                     faction: factory.faction.clone(),
-                    ..Placement::new(npc.unwrap_or_default())
-                },
-                Spawner::Volume(_) => return,
-            };
-            self.request(host, Request { spawner: Some(number), ..Request::new(placement) });
-        }
-    }
-
-    fn has_room(&self, number: u64) -> bool {
-        self.spawners
-            .running
-            .get(&number)
-            .is_some_and(|running| running.population() < self.cap(&running.spec))
-    }
-
-    fn queue_wave(&mut self, number: u64, factory: &Factory, start: Time) {
-        self.spawners.edit(number, |running| {
-            running.waves = running.waves.wrapping_add(1);
-            let room =
-                (factory.max_alive as usize).saturating_sub(running.population() + running.queue.len());
-            for (place, npc) in factory.members(running.waves).take(room).enumerate() {
-                running.enqueue(start.after(factory.wave_spacing * place as f64), Some(npc.into()));
-            }
-        });
-    }
-
-    fn check_volume(&mut self, host: &mut AnyHost<Id>, number: u64, volume: &SpawnVolume) {
-        let (spawn_distance, despawn_distance) = volume.distances(self.world.units_per_metre);
-        let members =
-            self.spawners.running.get(&number).map(|running| running.members.clone()).unwrap_or_default();
-        for member in members {
-            let fighting = self
-                .entry(member)
-                .is_some_and(|entry| entry.npc.wary || entry.npc.state == crate::NpcState::Combat);
-            let at = self.world.position_of(&HostSenses { host: &*host, ids: &self.slots.ids }, member);
-            if !fighting && at.is_some_and(|at| self.player_near(at, at, despawn_distance).is_none()) {
-                self.dismiss(host, member);
+                    ..Placement::new(timer.npc.unwrap_or_default())
+                })),
+                Spawner::Volume(_) => {}
             }
         }
-        if let Some(player) = self.player_near(volume.min.into(), volume.max.into(), spawn_distance) {
-            self.spawn_in(host, number, volume, Some(player));
+        requests
+    }
+
+    fn queue_wave(&mut self, factory: &Factory, start: Time) {
+        self.waves = self.waves.wrapping_add(1);
+        for (place, npc) in factory.members(self.waves).take(self.idle_slots()).enumerate() {
+            let due = start.after(factory.wave_spacing * place as f64);
+            self.add_timer(Timer { due, wait: Wait::Other, npc: Some(npc.into()) });
         }
     }
 
-    /// Where the first player within `distance` of a box is.
-    fn player_near(&self, min: Vec3, max: Vec3, distance: f32) -> Option<Vec3> {
-        let (actors, up, mut first) = (&self.world.actors, self.world.up, u32::MAX);
-        actors.non_npcs.near(
-            up.flatten(min.midpoint(max)),
-            distance + (max - min).max_element() / 2.0,
-            |slot| {
-                let record = &actors.records[slot as usize];
-                if record.part == ActorKind::Player
-                    && record.at.distance(record.at.max(min).min(max)) <= distance
-                {
-                    first = first.min(slot);
-                }
-            },
-        );
-        actors.records.get(first as usize).map(|record| record.at)
+    fn add_timers(&mut self, count: usize, due: Time, wait: Wait) {
+        for _ in 0..count {
+            self.add_timer(Timer { due, wait, npc: None });
+        }
     }
 
-    fn spawn_in(&mut self, host: &mut AnyHost<Id>, number: u64, volume: &SpawnVolume, player: Option<Vec3>) {
-        let Some(mut dice) =
-            self.spawners.running.get(&number).filter(|_| self.has_room(number)).map(|r| r.dice.clone())
-        else {
-            return;
-        };
-        let rolled = self.content.spawn_table(&volume.table).and_then(|table| table.roll(|| dice.roll()));
-        let request =
-            rolled.zip(self.place_in(host, volume, player, &mut dice)).map(|((entry, level), at)| {
-                let (npc, facing) = (entry.npc.clone().unwrap_or_default(), dice.between(0.0, 360.0) as f32);
-                let placement =
-                    Placement { anchor: Some(at.into()), facing, level: Some(level), ..Placement::new(npc) };
-                Request { spawner: Some(number), class: entry.class.clone(), ..Request::new(placement) }
-            });
-        self.spawners.edit(number, |running| running.dice = dice);
-        request.into_iter().for_each(|request| self.request(host, request));
-    }
-
-    /// A walkable place in the box, and near enough a player not to be despawned at the next check.
-    fn place_in(
-        &self,
-        host: &AnyHost<Id>,
-        volume: &SpawnVolume,
-        player: Option<Vec3>,
-        dice: &mut Random,
-    ) -> Option<Vec3> {
-        let (min, max) = (Vec3::from(volume.min), Vec3::from(volume.max));
-        let (_, keep_distance) = volume.distances(self.world.units_per_metre);
-        (0..TRIES_FOR_A_PLACE).find_map(|tried| {
-            // In a box far larger than a player's reach, later tries keep to the player's part of it.
-            let (low, high) = match player.filter(|_| tried >= TRIES_FOR_A_PLACE / 2) {
-                Some(player) => {
-                    ((player - keep_distance).max(min).min(max), (player + keep_distance).max(min).min(max))
-                }
-                None => (min, max),
-            };
-            let at = low + (high - low) * Vec3::from_array([(); 3].map(|()| dice.roll() as f32));
-            let at = if volume.check_navmesh { finite(host.walkable(at.into())?)? } else { at };
-            (player.is_none() || self.player_near(at, at, keep_distance).is_some()).then_some(at)
-        })
+    fn add_timer(&mut self, timer: Timer) {
+        self.timers.insert(self.timers.partition_point(|other| other.due <= timer.due), timer);
     }
 }
 
-pub(super) fn cap(spawner: &Spawner, content: &crate::Content) -> usize {
-    let cap = match spawner {
-        Spawner::Point(point) => {
-            point.max_instances.or_else(|| content.definition(&point.npc)?.0.max_active).unwrap_or(1)
-        }
-        Spawner::Volume(volume) => volume.max_npcs,
-        Spawner::Factory(factory) => factory.max_alive,
+/// Nanoseconds between a volume's checks or a factory's waves.
+fn interval(spec: &Spawner) -> Option<i64> {
+    let seconds = match spec {
+        Spawner::Volume(volume) => volume.spawn_interval,
+        Spawner::Factory(factory) => factory.spawn_interval,
+        Spawner::Point(_) => return None,
     };
-    cap as usize
+    Some(nanos(seconds).max(1))
+}
+
+fn respawn_seconds(point: &SpawnPoint, content: &Content) -> f64 {
+    point.respawn_time.or_else(|| content.definition(&point.npc)?.0.respawn_time).unwrap_or(RESPAWN_SECONDS)
 }

@@ -1,144 +1,181 @@
 //! Spawners that come from content, and keeping spawners true to content that changes.
 
+use std::collections::BTreeSet;
+use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::running::cap;
-use crate::base::actor::ActorId;
+use super::{Routes, Spawners};
 use crate::base::checks::Checks;
 use crate::base::error::Error;
+use crate::base::time::Time;
 use crate::content::Content;
-use crate::director::Director;
+use crate::director::population::Seeds;
 use crate::rules::spawn::{Catalogue, Named, Spawner, Zone};
+use crate::syntax::Mistake;
 
-struct Known<'a> {
+/// The names that a spawner may use in a running director.
+struct KnownNames<'a> {
     content: &'a Content,
-    routes: Vec<&'a str>,
+    routes: &'a Routes,
+    /// A zone whose routes are about to be added.
+    zone: Option<&'a Zone>,
     units_per_metre: f32,
 }
 
-impl Catalogue for Known<'_> {
+impl Catalogue for KnownNames<'_> {
     fn units_per_metre(&self) -> f32 {
         self.units_per_metre
     }
 
     fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks) {
-        let names: Vec<&str> = match kind {
-            Named::Definition if self.content.definition(name).is_some() => return,
-            Named::Definition => self.content.definitions().map(|definition| definition.name()).collect(),
-            Named::Table => self.content.0.tables.keys().map(String::as_str).collect(),
-            _ => self.routes.clone(),
+        let is_route = || {
+            self.routes.0.contains_key(name) || self.zone.is_some_and(|zone| zone.routes.contains_key(name))
         };
-        if !names.contains(&name) {
-            let mistake = crate::syntax::Mistake::unknown(kind.noun(), name, names);
-            checks.error(setting, mistake.message, mistake.cure);
-        }
+        let known: Vec<&str> = match kind {
+            Named::Definition if self.content.definition(name).is_none() => {
+                self.content.definitions().map(|each| each.name()).collect()
+            }
+            Named::Table if self.content.spawn_table(name).is_none() => {
+                self.content.0.tables.keys().map(String::as_str).collect()
+            }
+            Named::Route if !is_route() => self
+                .routes
+                .0
+                .keys()
+                .map(String::as_str)
+                .chain(self.zone.into_iter().flat_map(Zone::route_names))
+                .collect(),
+            _ => return,
+        };
+        let mistake = Mistake::unknown(kind.noun(), name, known);
+        checks.error(setting, mistake.message, mistake.cure);
     }
 }
 
-impl<Id: ActorId> Director<Id> {
-    /// Starts the routes and spawners of one of the content's zones. A reload keeps them up to date.
-    pub fn add_zone(&mut self, name: &str) -> Result<(), Error> {
-        let content = self.content.clone();
-        let zone = content.0.zones.get(name).ok_or_else(|| Error::unknown("zone", name, content.zones()))?;
-        for spawner in zone.spawners() {
-            self.check_spawner(&spawner, &content, &Vec::from_iter(zone.route_names()))?;
-            self.check_name_is_free(spawner.name())?;
-        }
-        self.spawners.zones.insert(name.into());
-        self.add_routes_of(zone);
-        zone.spawners().for_each(|spawner| self.start_spawner(spawner));
-        Ok(())
-    }
-
-    /// Stops a zone's spawners, and returns whether it had been added. What they spawned lives on,
-    /// and its routes stay.
-    pub fn remove_zone(&mut self, name: &str) -> bool {
-        let (added, content) = (self.spawners.zones.remove(name), self.content.clone());
-        for spawner in content.0.zones.get(name).filter(|_| added).into_iter().flat_map(Zone::spawners) {
-            self.remove_spawner(spawner.name());
-        }
-        added
-    }
-
-    pub(super) fn check_spawner(
+impl Spawners {
+    /// Checks a spawner that is about to start, alone or as one of a zone.
+    pub fn check_new(
         &self,
         spawner: &Spawner,
+        zone: Option<&Zone>,
         content: &Content,
-        more_routes: &[&str],
+        units_per_metre: f32,
     ) -> Result<(), Error> {
-        let routes = self.routes.keys().map(String::as_str).chain(more_routes.iter().copied()).collect();
-        let known = Known { content, routes, units_per_metre: self.world.units_per_metre };
-        Error::check(|checks| spawner.check(&known, checks))
-            .map_err(|error| Error::Invalid(format!("in spawner `{}`, {error}", spawner.name())))
+        self.check(spawner, zone, content, units_per_metre)?;
+        match self.get(spawner.name()) {
+            Some(_) => Err(Error::Invalid(format!(
+                "duplicate spawner name `{}`: remove the other first",
+                spawner.name()
+            ))),
+            None => Ok(()),
+        }
     }
 
-    /// Whether every spawner that will run on could do so with this content.
-    pub(in crate::director) fn check_spawners_against(&self, content: &Content) -> Result<(), Error> {
-        let zoned: std::collections::BTreeSet<_> =
-            self.zoned(&self.content).map(|each| each.name().to_owned()).collect();
-        let in_use = |error: Error| Error::InUse(error.to_string());
-        for spawner in self.spawners.specs().filter(|spawner| !zoned.contains(spawner.name())) {
-            self.check_spawner(spawner, content, &[]).map_err(in_use)?;
+    /// Checks that every spawner which will run on could do so with this content.
+    pub fn check_content(&self, content: &Content, units_per_metre: f32) -> Result<(), Error> {
+        let zoned: BTreeSet<&str> = self.zones.values().flatten().map(String::as_str).collect();
+        for running in self.running.values().filter(|running| !zoned.contains(running.spec.name())) {
+            self.check(&running.spec, None, content, units_per_metre)
+                .map_err(|error| Error::InUse(error.to_string()))?;
         }
-        for zone in self.spawners.zones.iter().filter_map(|name| content.0.zones.get(name)) {
-            zone.spawners().try_for_each(|each| {
-                self.check_spawner(&each, content, &Vec::from_iter(zone.route_names()))
-            })?;
+        for zone in self.zones.keys().filter_map(|name| content.0.zones.get(name)) {
+            for spawner in zone.spawners() {
+                self.check(&spawner, Some(zone), content, units_per_metre)?;
+            }
         }
         Ok(())
     }
 
-    /// Starts, stops and changes what differs between the old content's zones and the present one's.
-    pub(in crate::director) fn update_zones(&mut self, old: &Content) {
-        let content = self.content.clone();
-        let by_name = |spawner: Spawner| (spawner.name().to_owned(), spawner);
-        let mut before: std::collections::BTreeMap<_, _> = self.zoned(old).map(by_name).collect();
-        let old_caps: Vec<_> =
-            self.spawners.running.iter().map(|(&number, each)| (number, cap(&each.spec, old))).collect();
-        for zone in self.spawners.zones.clone().iter().filter_map(|name| content.0.zones.get(name)) {
-            self.add_routes_of(zone);
-            for spawner in zone.spawners() {
-                let running =
-                    self.running(spawner.name()).map(|(number, running)| (number, running.spec.clone()));
-                match (before.remove(spawner.name()), running) {
-                    (Some(_), Some((number, spec)))
-                        if std::mem::discriminant(&*spec) == std::mem::discriminant(&spawner) =>
-                    {
-                        self.spawners.edit(number, |running| running.spec = Arc::new(spawner));
+    /// Starts a zone that has passed [`Spawners::check_new`].
+    pub fn add_zone(&mut self, zone: &Zone, content: &Content, seeds: &mut Seeds, now: Time) {
+        for (name, points) in &zone.routes {
+            self.routes.insert(name, points, true);
+        }
+        self.zones.insert(zone.name.clone(), zone.spawners().map(|each| each.name().into()).collect());
+        for spawner in zone.spawners() {
+            self.start(spawner, content, seeds.next(), now);
+        }
+    }
+
+    /// Returns whether the zone had been added.
+    pub fn remove_zone(&mut self, name: &str) -> bool {
+        let Some(spawners) = self.zones.remove(name) else { return false };
+        for name in spawners {
+            self.remove(&name);
+        }
+        true
+    }
+
+    /// Starts, stops and changes spawners to match content that has passed [`Spawners::check_content`].
+    pub fn follow_content(&mut self, content: &Content, seeds: &mut Seeds, now: Time) {
+        let zones = std::mem::take(&mut self.zones);
+        let mut listed_before: BTreeSet<String> = zones.values().flatten().cloned().collect();
+        for name in zones.into_keys() {
+            let mut listed = BTreeSet::new();
+            if let Some(zone) = content.0.zones.get(&name) {
+                self.follow_routes(zone);
+                for spawner in zone.spawners() {
+                    let name = spawner.name().to_owned();
+                    if self.follow_spawner(spawner, listed_before.remove(&name), content, seeds, now) {
+                        listed.insert(name);
                     }
-                    (Some(_), Some(_)) | (None, None) => {
-                        self.remove_spawner(spawner.name());
-                        self.start_spawner(spawner);
-                    }
-                    // The host has removed it, or has a spawner of its own by that name.
-                    _ => {}
                 }
             }
+            self.zones.insert(name, listed);
         }
-        before.keys().for_each(|name| _ = self.remove_spawner(name));
-        let now = self.world.now;
-        for (number, old_cap) in old_caps {
-            self.spawners.edit(number, |running| {
-                if matches!(&*running.spec, Spawner::Point(point) if point.spawn_on_start) {
-                    (old_cap..cap(&running.spec, &content)).for_each(|_| running.enqueue(now, None));
-                }
-            });
+        for name in listed_before {
+            self.remove(&name);
+        }
+        // A point's cap and respawn time can come from its definition, so the host's own spawners change too.
+        for number in Vec::from_iter(self.running.keys().copied()) {
+            self.edit(number, |running| running.update(running.spec.clone(), content, now));
         }
     }
 
-    fn zoned<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = Spawner> {
-        self.spawners.zones.iter().filter_map(|name| content.0.zones.get(name)).flat_map(Zone::spawners)
+    /// Returns false if the host has a spawner of its own by that name.
+    fn follow_spawner(
+        &mut self,
+        spawner: Spawner,
+        was_listed: bool,
+        content: &Content,
+        seeds: &mut Seeds,
+        now: Time,
+    ) -> bool {
+        let name = spawner.name().to_owned();
+        let is_same_kind =
+            self.get(&name).map(|running| discriminant(&*running.spec) == discriminant(&spawner));
+        match (was_listed, is_same_kind) {
+            (true, Some(true)) => {
+                self.edit_named(&name, |running| running.update(Arc::new(spawner), content, now));
+            }
+            (true, Some(false)) | (false, None) => {
+                self.remove(&name);
+                self.start(spawner, content, seeds.next(), now);
+            }
+            // The host has removed it.
+            (true, None) => {}
+            (false, Some(_)) => return false,
+        }
+        true
     }
 
-    fn add_routes_of(&mut self, zone: &Zone) {
+    fn follow_routes(&mut self, zone: &Zone) {
         for (name, points) in &zone.routes {
-            self.routes.insert(name.clone(), points.iter().map(|&point| point.into()).collect());
+            if self.routes.0.get(name).is_none_or(|route| route.from_zone) {
+                self.routes.insert(name, points, true);
+            }
         }
     }
 
-    /// Checks the spawners of a save, which come from no loader.
-    pub(in crate::director) fn check_restored_spawners(&self) -> Result<(), Error> {
-        let check = |spawner| self.check_spawner(spawner, &self.content, &[]);
-        self.spawners.specs().try_for_each(check).map_err(|error| Error::InUse(error.to_string()))
+    fn check(
+        &self,
+        spawner: &Spawner,
+        zone: Option<&Zone>,
+        content: &Content,
+        units_per_metre: f32,
+    ) -> Result<(), Error> {
+        let known = KnownNames { content, routes: &self.routes, zone, units_per_metre };
+        Error::check(|checks| spawner.check(&known, checks))
+            .map_err(|error| Error::Invalid(format!("in spawner `{}`, {error}", spawner.name())))
     }
 }

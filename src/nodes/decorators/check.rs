@@ -1,7 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::blackboard::Literal;
-use crate::nodes::check_fits;
+use crate::Literal;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -23,10 +22,11 @@ impl Decorator for Check {
     type State = ();
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
-        let value = cx.get(self.key).map_actor(|actor| cx.is_alive(actor).then_some(actor));
-        if !matches!(value, Value::Actor(Some(_))) {
-            cx.allow_skipping(None);
-        }
+        cx.allow_skipping(None);
+        let value = match cx.get(self.key) {
+            Value::Actor(actor) => Value::Actor(actor.filter(|&actor| cx.is_alive(actor))),
+            value => value,
+        };
         let is = |literal: &Literal| literal.0.clone().into_kind(value.kind()).as_ref() == Some(&value);
         let number = match value {
             Value::Int(whole) => whole as f64,
@@ -47,7 +47,7 @@ impl Decorator for Check {
     fn check(&self, checks: &mut Checks) {
         for (setting, literal) in [("equals", &self.equals), ("not_equals", &self.not_equals)] {
             if let Some(literal) = literal {
-                check_fits(self.key, literal, setting, checks);
+                checks.fits(setting, &literal.0, self.key);
             }
         }
         let kind = self.key.kind();
@@ -66,6 +66,6 @@ fn is_set(value: &Value) -> bool {
         Value::Float(number) => *number != 0.0,
         Value::Text(text) => !text.is_empty(),
         Value::Vector(place) => *place != [0.0; 3],
-        Value::Actor(actor) => actor.is_some(),
+        value => *value != Value::Actor(None),
     }
 }

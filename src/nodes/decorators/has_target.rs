@@ -20,10 +20,7 @@ impl Decorator for HasTarget {
     type State = ();
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
-        let target = cx.get(self.target_key);
-        if target.is_none() {
-            cx.allow_skipping(None);
-        }
-        target.is_some_and(|target| cx.is_alive(target))
+        cx.allow_skipping(None);
+        cx.get(self.target_key).is_some_and(|target| cx.is_alive(target))
     }
 }

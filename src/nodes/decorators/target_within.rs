@@ -5,7 +5,7 @@ use crate::prelude::*;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct TargetWithin {
     distance: Distance,
-    #[serde(default = "crate::nodes::target_key")]
+    #[serde(default = "Key::target")]
     target_key: Key<Option<Actor>>,
 }
 

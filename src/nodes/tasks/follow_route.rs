@@ -53,6 +53,9 @@ impl Task for FollowRoute {
                 cx.mark_patrolling();
                 break;
             }
+            if progress == Progress::Failed {
+                cx.explain(format_args!("skipped point {}, as there is no path to it", self.next(cx)));
+            }
             cx.set(self.index_key, self.next(cx) as i64 + 1);
             if is_last {
                 cx.report_route_end();

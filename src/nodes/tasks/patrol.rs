@@ -5,7 +5,7 @@ use crate::prelude::*;
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Patrol {
-    #[serde(deserialize_with = "PatrolMode::given")]
+    #[serde(deserialize_with = "given_mode")]
     mode: Option<PatrolMode>,
     #[serde(serialize_with = "or_usual::<WAIT_MIN, _>")]
     wait_min: Option<f64>,
@@ -36,6 +36,11 @@ impl Default for Patrol {
 const WAIT_MIN: u8 = 2;
 const WAIT_MAX: u8 = 5;
 
+/// Reads `None` as the mode of that name, and not as "left out".
+fn given_mode<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<PatrolMode>, D::Error> {
+    PatrolMode::deserialize(deserializer).map(Some)
+}
+
 /// Lets the node reference show a wait's default.
 fn or_usual<const USUAL: u8, S: serde::Serializer>(
     given: &Option<f64>,
@@ -46,7 +51,9 @@ fn or_usual<const USUAL: u8, S: serde::Serializer>(
 
 /// It outlasts a fight, so that the NPC then heads for the place it was heading for.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Round {
+// Version 1 saves have the type's old name.
+#[serde(rename = "Round")]
+pub(crate) struct Leg {
     mode: PatrolMode,
     backwards: bool,
     skipped: u32,
@@ -61,20 +68,21 @@ impl Task for Patrol {
         come from the NPC unless given. An unreachable point is skipped. Fails at once while leashing, \
         and in combat unless `during_combat`.";
     const REMEMBERS: bool = true;
-    type State = Round;
+    type State = Leg;
 
-    fn start(&self, round: &mut Round, cx: &mut Context) -> Status {
-        (round.waits_until, round.skipped) = (None, 0);
-        self.tick(round, cx)
+    fn start(&self, leg: &mut Leg, cx: &mut Context) -> Status {
+        leg.waits_until = None;
+        leg.skipped = 0;
+        self.tick(leg, cx)
     }
 
-    fn tick(&self, round: &mut Round, cx: &mut Context) -> Status {
+    fn tick(&self, leg: &mut Leg, cx: &mut Context) -> Status {
         if !(cx.state().is_peaceful() || (self.during_combat && cx.state() == NpcState::Combat)) {
             return Status::Failure;
         }
         let mode = self.mode.unwrap_or(cx.patrol_mode());
-        if mode != round.mode {
-            *round = Round { mode, ..Round::default() };
+        if mode != leg.mode {
+            *leg = Leg { mode, ..Leg::default() };
             cx.stop();
         }
         let count = if mode.walks_points() { self.points(cx).len() } else { 0 };
@@ -82,33 +90,32 @@ impl Task for Patrol {
         if mode == PatrolMode::RandomRoam || self.index(mode, count, cx).is_some() {
             cx.mark_patrolling();
         }
-        if round.waits_until.is_none() {
-            let walking = if mode == PatrolMode::RandomRoam {
-                self.roam(round, cx)
-            } else {
-                self.walk(round, count, cx)
-            };
+        if leg.waits_until.is_none() {
+            let walking =
+                if mode == PatrolMode::RandomRoam { self.roam(leg, cx) } else { self.walk(leg, count, cx) };
             if walking {
                 cx.allow_skipping(None);
                 return Status::Running;
             }
             cx.stop();
             let (least, most) = self.waits();
-            round.waits_until = Some(cx.now().after(least + (most - least) * cx.random()));
+            leg.waits_until = Some(cx.now().after(least + (most - least) * cx.random()));
         }
-        cx.allow_skipping(round.waits_until);
-        if round.waits_until > Some(cx.now()) { Status::Running } else { Status::Success }
+        cx.allow_skipping(leg.waits_until);
+        if leg.waits_until > Some(cx.now()) { Status::Running } else { Status::Success }
     }
 
     fn check(&self, checks: &mut Checks) {
         let (least, most) = self.waits();
-        checks.range_if_set("wait_min", self.wait_min, 0.0..);
-        checks.range_if_set("wait_max", self.wait_max, 0.0..);
+        checks.range("wait_min", self.wait_min.unwrap_or(0.0), 0.0..);
+        checks.range("wait_max", self.wait_max.unwrap_or(0.0), 0.0..);
         if least > most {
             let message = format!("`wait_min` ({least}) is above `wait_max` ({most})");
             checks.error("wait_min", message, "lower `wait_min`, or raise `wait_max`");
         }
-        checks.points("points", self.points.as_deref().unwrap_or_default());
+        for (index, point) in self.points.iter().flatten().enumerate() {
+            checks.point(&format!("points.{index}"), point);
+        }
         checks.keep_through_reset(self.index_key);
     }
 }
@@ -135,37 +142,37 @@ impl Patrol {
     }
 
     /// Returns whether it is still on its way.
-    fn walk(&self, round: &mut Round, count: usize, cx: &mut Context) -> bool {
-        while let Some(index) =
-            self.index(round.mode, count, cx).filter(|_| (round.skipped as usize) < 2 * count)
+    fn walk(&self, leg: &mut Leg, count: usize, cx: &mut Context) -> bool {
+        while let Some(index) = self.index(leg.mode, count, cx).filter(|_| (leg.skipped as usize) < 2 * count)
         {
             let point = cx.relative_to_spawn(self.points(cx)[index]);
             let progress = cx.go(Goal::Point(point), cx.length(self.acceptance_radius), 1.0);
             if progress.is_live() {
                 return true;
             }
-            cx.set(self.index_key, round.after(index, count) as i64);
+            cx.set(self.index_key, leg.after(index, count) as i64);
             if progress == Progress::Done {
                 break;
             }
-            round.skipped += 1;
+            cx.explain(format_args!("skipped point {index}, at {point:.0?}, as there is no path to it"));
+            leg.skipped += 1;
         }
         false
     }
 
     /// Returns whether it is still on its way.
-    fn roam(&self, round: &mut Round, cx: &mut Context) -> bool {
-        round.roams_to = round.roams_to.or_else(|| {
+    fn roam(&self, leg: &mut Leg, cx: &mut Context) -> bool {
+        leg.roams_to = leg.roams_to.or_else(|| {
             let radius = self.roam_radius.map_or(cx.roam_radius(), |radius| cx.length(radius));
             cx.random_place(cx.get(Key::SPAWN), radius)
         });
         let radius = cx.length(self.acceptance_radius);
-        round.roams_to.take_if(|place| !cx.go(Goal::Point(*place), radius, 1.0).is_live());
-        round.roams_to.is_some()
+        leg.roams_to.take_if(|place| !cx.go(Goal::Point(*place), radius, 1.0).is_live());
+        leg.roams_to.is_some()
     }
 }
 
-impl Round {
+impl Leg {
     fn after(&mut self, index: usize, count: usize) -> usize {
         match self.mode {
             PatrolMode::Once => index + 1,

@@ -7,7 +7,7 @@ pub(crate) struct PlayAbility {
     ability: Ability,
     #[serde(default = "wait_for_end")]
     wait_for_end: bool,
-    #[serde(default = "crate::nodes::target_key")]
+    #[serde(default = "Key::target")]
     target_key: Key<Option<Actor>>,
 }
 

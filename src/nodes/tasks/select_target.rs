@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::ThreatEntry;
 use crate::prelude::*;
-use crate::rules::threat::ThreatEntry;
 
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
@@ -45,8 +45,8 @@ impl SelectTarget {
         let spared = cx.target().filter(|_| self.by == Pick::NotCurrent);
         let candidates =
             cx.threat().filter(|entry| entry.standing != Standing::Hidden && Some(entry.source) != spared);
-        let best = candidates.clone().map(|entry| entry.standing.rank()).max();
-        let mut candidates = candidates.filter(|entry| Some(entry.standing.rank()) == best);
+        let best = candidates.clone().map(|entry| entry.standing).max();
+        let mut candidates = candidates.filter(|entry| Some(entry.standing) == best);
         let distance = |source| f64::from(cx.distance_to(source).unwrap_or_default());
         let cost = |entry: &ThreatEntry<Actor>| match self.by {
             Pick::Nearest => distance(entry.source),

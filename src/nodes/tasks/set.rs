@@ -1,7 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::blackboard::Literal;
-use crate::nodes::check_fits;
+use crate::Literal;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -23,7 +22,7 @@ impl Task for Set {
     }
 
     fn check(&self, checks: &mut Checks) {
-        check_fits(self.key, &self.value, "value", checks);
+        checks.fits("value", &self.value.0, self.key);
         checks.declare(Role::NeverFails);
     }
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::base::resolve::DefinitionName;
+use crate::DefinitionName;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]

@@ -19,7 +19,7 @@ impl Context<'_> {
     pub fn set<T: KeyType>(&mut self, key: Key<T>, value: T) {
         let value = value.into_value();
         if !self.npc.surely_holds(key.index, &value) {
-            self.dependencies.veto();
+            self.dependencies.forbid_skip();
             self.npc.set_key(key.index, value);
         }
     }
@@ -27,12 +27,11 @@ impl Context<'_> {
     /// Writes the name of the NPC's state to a key.
     #[inline]
     pub fn write_state(&mut self, key: Key<Arc<str>>) {
-        if key.index == Key::STATE.index {
-            if std::mem::replace(&mut self.npc.state_key, self.npc.state) != self.npc.state {
-                self.dependencies.veto();
-            }
-        } else {
+        if key.index != Key::STATE.index {
             self.set(key, self.world.state_names[self.npc.state as usize].clone());
+        } else if self.npc.state_key != self.npc.state {
+            self.npc.state_key = self.npc.state;
+            self.dependencies.forbid_skip();
         }
     }
 }

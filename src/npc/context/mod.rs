@@ -1,4 +1,5 @@
-//! What a node sees and can do. Each file here adds the methods for one subject.
+//! What a node sees and can do. Each file here adds the methods for one subject. The work that follows
+//! from them is in `state_machine`, `targeting`, `casts` and `reachability`.
 
 mod casting;
 mod keys;
@@ -11,7 +12,9 @@ mod targeting;
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-use super::{Dependencies, Effect, Interrupt, Npc, Outbox, Output, Profile, Senses, World};
+use super::{
+    Dependencies, Effect, HostCommand, Interrupt, Npc, Outbox, Output, Profile, Recorded, Senses, World,
+};
 use crate::base::actor::Actor;
 use crate::base::resolve::DefinitionName;
 use crate::base::space::{Distance, finite};
@@ -28,19 +31,21 @@ pub struct Context<'a> {
     pub(crate) npc: &'a mut Npc,
     pub(crate) profile: &'a Profile,
     pub(crate) world: &'a World,
-    senses: &'a dyn Senses,
-    out: &'a mut Outbox,
+    pub(super) senses: &'a dyn Senses,
+    pub(super) out: &'a mut Outbox,
     /// The task that is being called, which owns the moves and abilities asked for.
     pub(super) task: Option<u32>,
+    /// The outline item of the node that is being called, while recording.
+    pub(super) item: Option<u32>,
     pub(super) starting: bool,
     pub(super) threat_changed: bool,
     pub(super) was_reset: bool,
     pub(super) patrolled: bool,
     pub(super) dependencies: Dependencies,
     /// The host has been asked for full health, and has yet to give it.
-    healed: bool,
+    pub(super) healed: bool,
     /// The state that the last event told of.
-    announced: NpcState,
+    pub(super) announced: NpcState,
 }
 
 impl<'a> Context<'a> {
@@ -59,6 +64,7 @@ impl<'a> Context<'a> {
             senses,
             out,
             task: None,
+            item: None,
             starting: false,
             threat_changed: false,
             was_reset: false,
@@ -99,8 +105,8 @@ impl<'a> Context<'a> {
 
     /// A number even over `0.0..1.0`, from the NPC's own seeded generator.
     pub fn random(&mut self) -> f64 {
-        self.dependencies.veto();
-        self.npc.dice.roll()
+        self.dependencies.forbid_skip();
+        self.npc.random.roll()
     }
 
     /// Says that calling this node again would change nothing and give the same answer, before
@@ -108,16 +114,26 @@ impl<'a> Context<'a> {
     /// follow, which is most of its speed with idle NPCs. A node need never call it.
     ///
     /// The skipping ends when the NPC is woken or changed in any way, when the host reports on its
-    /// move, and when a hostile comes within a radius that a node looked in. So do not call it from a
-    /// node that depends on anything else, such as a position, health, chance or the game's data.
+    /// move, and when a hostile comes within a radius that a node looked in. A think that reads anything
+    /// else, such as a position, someone's life or health, or the game's data, is never followed by a
+    /// skip. So the node answers only for its own state and for [`Context::now`].
     #[inline]
     pub fn allow_skipping(&mut self, until: Option<Time>) {
-        self.dependencies.agree(until);
+        self.dependencies.allow_skip(until);
     }
 
     /// Tells the host of something by name, with an [`EventKind::Emit`].
     pub fn emit(&mut self, name: &Arc<str>) {
         self.event(EventKind::Emit { name: name.clone() });
+    }
+
+    /// Leaves a remark for [`NpcView::why`](crate::NpcView::why), such as why the node failed. It
+    /// follows the node's name, as in "skipped point 2", and is
+    /// formatted only while [`Settings::record`](crate::Settings::record) is on.
+    pub fn explain(&mut self, remark: impl std::fmt::Display) {
+        if let Some(item) = self.item {
+            self.record(Recorded::Remark { item, text: remark.to_string().into() });
+        }
     }
 
     /// The game's own data, if [`Host::lend`](crate::Host::lend) offers a `T` for this NPC.
@@ -127,13 +143,13 @@ impl<'a> Context<'a> {
 
     /// The game's own data, if [`Host::lend`](crate::Host::lend) offers a `T` for that actor.
     pub fn data_of<T: Any>(&self, actor: Actor) -> Option<&'a T> {
-        self.world.actors.living(actor)?;
-        self.senses.data(actor, TypeId::of::<T>())?.downcast_ref()
+        self.living(actor)?;
+        self.host().data(actor, TypeId::of::<T>())?.downcast_ref()
     }
 
     /// Sends one of the game's own commands to [`Host::command`](crate::Host::command).
     pub fn command<T: Any + Send + Sync>(&mut self, command: T) {
-        self.dependencies.veto();
+        self.dependencies.forbid_skip();
         self.out.command(self.npc.me, command);
     }
 
@@ -147,7 +163,7 @@ impl<'a> Context<'a> {
 
     /// How many living NPCs of a definition this one has summoned.
     pub fn summons(&self, npc: &DefinitionName) -> usize {
-        let living = self.npc.summons().iter().filter_map(|&summons| self.world.actors.living(summons));
+        let living = self.npc.summons().iter().filter_map(|&summons| self.living(summons));
         living.filter(|record| record.profile == npc.index).count()
     }
 
@@ -165,7 +181,7 @@ impl<'a> Context<'a> {
 
     #[inline]
     pub(crate) fn event(&mut self, kind: EventKind<Actor>) {
-        self.dependencies.veto();
+        self.dependencies.forbid_skip();
         if self.wants(kind.group()) {
             self.output(Output::Event(kind));
         }
@@ -173,43 +189,33 @@ impl<'a> Context<'a> {
 
     #[inline]
     pub(crate) fn output(&mut self, output: Output) {
-        self.dependencies.veto();
+        self.dependencies.forbid_skip();
         self.out.outputs.push((self.npc.me, output));
     }
 
+    #[inline]
+    pub(crate) fn send(&mut self, command: HostCommand) {
+        self.output(Output::Host(command));
+    }
+
+    /// Unlike any other output, this changes nothing, so it does not forbid a skip.
+    pub(super) fn record(&mut self, recorded: Recorded) {
+        self.out.outputs.push((self.npc.me, Output::Recorded(recorded)));
+    }
+
+    /// The host's queries. Their answers can change unannounced, so the next think must run.
+    #[inline]
+    pub(super) fn host(&self) -> &'a dyn Senses {
+        self.dependencies.forbid_skip();
+        self.senses
+    }
+
     pub(crate) fn effect(&mut self, effect: Effect) {
-        self.dependencies.veto();
+        self.dependencies.forbid_skip();
         self.out.effects.push((self.npc.me, effect));
     }
 
-    #[inline]
-    pub(crate) fn set_state(&mut self, state: NpcState) {
-        self.npc.state = state;
-        if state != self.announced {
-            self.announce();
-        }
-    }
-
-    pub(crate) fn announce(&mut self) {
-        let state = self.npc.state;
-        if std::mem::replace(&mut self.announced, state) != state {
-            self.npc.state_key = state;
-            self.event(EventKind::State { state });
-            if matches!(state, NpcState::Idle | NpcState::Patrol | NpcState::Resetting) {
-                self.rescale();
-            }
-        }
-    }
-
-    /// Has the NPC equipped again if its difficulty has changed.
-    pub(crate) fn rescale(&mut self) {
-        let wanted = self.npc.difficulty(self.world.difficulty);
-        if std::mem::replace(&mut self.npc.scaled_at, wanted) != wanted {
-            self.output(Output::Equip);
-        }
-    }
-
-    fn interrupt(&mut self, why: Interrupt) {
+    pub(super) fn interrupt(&mut self, why: Interrupt) {
         if self.npc.interrupt != Some(Interrupt::Despawn) {
             self.npc.interrupt = Some(why);
         }

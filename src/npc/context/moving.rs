@@ -1,4 +1,4 @@
-//! Moves, and what follows from having no path to a target.
+//! Moves and places.
 
 use glam::Vec3;
 
@@ -6,17 +6,16 @@ use super::Context;
 use crate::base::actor::Actor;
 use crate::base::space::finite;
 use crate::host::{Goal, Move, Progress, Ticket};
-use crate::npc::state::Order;
-use crate::npc::{Output, World};
-use crate::rules::leash::LeashReason;
+use crate::npc::state::MoveOrder;
+use crate::npc::{HostCommand, World, casts, reachability};
 
 /// The owner of a move that a service or a decorator asked for.
 const NO_TASK: u32 = u32::MAX;
 
-impl Order {
+impl MoveOrder {
     pub fn to_move<Id>(self, npc: Actor, goal: Goal<Id>, world: &World) -> Move<Id> {
-        let Order { serial, radius, speed_factor, .. } = self;
-        let (up, height_tolerance) = (world.up, world.height_tolerance);
+        let MoveOrder { serial, radius, speed_factor, .. } = self;
+        let World { up, height_tolerance, .. } = *world;
         Move { ticket: Ticket { npc, serial }, goal, radius, speed_factor, up, height_tolerance }
     }
 }
@@ -26,7 +25,7 @@ impl Context<'_> {
     ///
     /// Call it at every tick: the host hears again only if the arguments change, and not at all if
     /// the NPC is already there. The move stops when the task ends. Of two tasks under a `Parallel`,
-    /// the one that started later has the legs, and the other waits.
+    /// the one that started later moves the body, and the other waits.
     #[inline]
     pub fn go(&mut self, goal: Goal<Actor>, radius: f32, speed_factor: f32) -> Progress {
         let owner = self.task.unwrap_or(NO_TASK);
@@ -45,7 +44,7 @@ impl Context<'_> {
             _ => self.order(goal, radius, speed_factor),
         };
         if let Goal::Actor(actor) = goal {
-            self.note_path(actor, progress);
+            reachability::note_chase(self, actor, progress);
         }
         progress
     }
@@ -57,23 +56,23 @@ impl Context<'_> {
 
     /// Turns the NPC toward a place.
     pub fn face(&mut self, toward: [f32; 3]) {
-        if let Some(toward) =
-            finite(toward).filter(|&toward| self.world.up.ground_distance(toward, self.npc.at) > 0.0)
-        {
-            self.output(Output::Face(self.world.up.facing((toward - self.npc.at).into())));
+        let Some(toward) = finite(toward) else { return };
+        let offset = toward - Vec3::from(self.position());
+        if self.world.up.flatten(offset).length() > 0.0 {
+            self.send(HostCommand::Face(self.world.up.facing(offset.into())));
         }
     }
 
     /// The walkable place at `near`, unless there is none or the host knows the NPC has no path to it.
     pub fn reachable(&self, near: [f32; 3]) -> Option<[f32; 3]> {
-        let place = finite(self.senses.walkable(finite(near)?.into())?)?.into();
-        (self.senses.can_reach(self.me(), place) != Some(false)).then_some(place)
+        let place = finite(self.host().walkable(finite(near)?.into())?)?.into();
+        (self.host().can_reach(self.me(), place) != Some(false)).then_some(place)
     }
 
     /// A reachable place, even over the ground within `radius` of `centre`, if a few tries find one.
     pub fn random_place(&mut self, centre: [f32; 3], radius: f32) -> Option<[f32; 3]> {
         (0..8).find_map(|_| {
-            let offset = self.world.up.level(self.npc.dice.in_disc() * radius);
+            let offset = self.world.up.level(self.npc.random.in_disc() * radius);
             self.reachable((Vec3::from(centre) + offset).into())
         })
     }
@@ -81,11 +80,11 @@ impl Context<'_> {
     /// The place this far from the NPC on the ground, at this many degrees from straight away from `from`.
     pub fn away_from(&self, from: [f32; 3], distance: f32, degrees: f32) -> [f32; 3] {
         let up = self.world.up;
-        let away = up.flatten(self.npc.at - Vec3::from(from)).normalize_or(glam::Vec2::X);
+        let away = up.flatten(Vec3::from(self.position()) - Vec3::from(from)).normalize_or(glam::Vec2::X);
         (self.npc.at + up.turn(up.level(away * distance), degrees)).into()
     }
 
-    pub(super) fn own_order(&self) -> Option<&Order> {
+    pub(super) fn own_order(&self) -> Option<&MoveOrder> {
         self.npc.order.as_ref().filter(|order| order.owner == self.task.unwrap_or(NO_TASK))
     }
 
@@ -94,8 +93,9 @@ impl Context<'_> {
             Goal::Point(point) => (finite(point).map(Into::into), true),
             Goal::Actor(actor) => (self.position_of(actor), self.can_see(actor)),
         };
-        let (owner, sent) = (self.task.unwrap_or(NO_TASK), self.npc.order.is_some_and(|order| order.sent));
-        let mut order = Order {
+        let owner = self.task.unwrap_or(NO_TASK);
+        let sent = self.npc.order.is_some_and(|order| order.sent);
+        let mut order = MoveOrder {
             serial: 0,
             owner,
             goal,
@@ -116,14 +116,14 @@ impl Context<'_> {
         }
         order.serial = self.npc.next_ticket();
         self.npc.order = Some(order);
-        self.output(Output::Move { serial: order.serial });
+        self.send(HostCommand::Move { serial: order.serial });
         Progress::Pending
     }
 
     #[inline]
     pub(in crate::npc) fn release_move(&mut self, task: u32) {
         if self.npc.order.take_if(|order| order.owner == task).is_some_and(|order| order.sent) {
-            self.output(Output::Stop);
+            self.send(HostCommand::Stop);
         }
     }
 
@@ -132,69 +132,6 @@ impl Context<'_> {
         if let Some(order) = self.npc.order {
             self.release_move(order.owner);
         }
-        self.cancel_casts(|_| true);
-    }
-
-    /// Learns from a chase whether its quarry can be reached.
-    fn note_path(&mut self, quarry: Actor, progress: Progress) {
-        let (world, senses, me) = (self.world, self.senses, self.me());
-        let Some(fight) = self.npc.fight.as_deref_mut() else { return };
-        match progress {
-            Progress::Underway | Progress::Done
-                if fight.blocked_since.is_some() || !fight.unreachable.is_empty() =>
-            {
-                fight.unreachable.retain(|&(blocked, _)| blocked != quarry);
-                fight.blocked_since = None;
-            }
-            Progress::Failed if fight.table.contains(quarry) => {
-                // Asking about the others now saves trying each in turn.
-                let has_no_path = |&source: &Actor| {
-                    let at = world.position_of(senses, source);
-                    source == quarry || at.is_some_and(|at| senses.can_reach(me, at.into()) == Some(false))
-                };
-                for source in fight.table.sources().filter(has_no_path) {
-                    fight.unreachable.retain(|&(blocked, _)| blocked != source);
-                    fight.unreachable.push((source, world.now));
-                }
-                fight.blocked_since.get_or_insert(world.now);
-            }
-            _ => {}
-        }
-    }
-
-    /// Clears the sources that have a path again, or whose turn has come for another try.
-    #[inline]
-    pub(super) fn recheck_paths(&mut self) {
-        let (world, senses, me) = (self.world, self.senses, self.me());
-        let Some(fight) = self.npc.fight.as_deref_mut().filter(|fight| !fight.unreachable.is_empty()) else {
-            return;
-        };
-        let (patience, target) = (self.profile.leash.unreachable_after, self.npc.target);
-        fight.unreachable.retain_mut(|(source, found_at)| {
-            let at = world.position_of(senses, *source).filter(|_| fight.table.contains(*source));
-            match at.map(|at| senses.can_reach(me, at.into())) {
-                None => false,
-                Some(Some(false)) => true,
-                // A host may promise a path that its moves then fail to walk, so a failure counts for a while.
-                Some(Some(true)) => world.now < found_at.after(1.0),
-                Some(None) => Some(*source) == target || world.now < found_at.after(patience),
-            }
-        });
-        if fight.unreachable.is_empty() {
-            fight.blocked_since = None;
-        }
-    }
-
-    pub(super) fn give_up_if_blocked(&mut self) {
-        let (Some(fight), Some(target)) = (self.npc.fight.as_deref(), self.npc.target) else { return };
-        let waited = fight
-            .blocked_since
-            .is_some_and(|since| self.now() >= since.after(self.profile.leash.unreachable_after));
-        if waited
-            && !self.profile.chooses_target
-            && fight.unreachable.iter().any(|&(blocked, _)| blocked == target)
-        {
-            self.give_up(LeashReason::Unreachable);
-        }
+        casts::cancel(self, |_| true);
     }
 }

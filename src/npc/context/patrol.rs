@@ -14,7 +14,7 @@ use crate::rules::lane::Lane;
 impl Npc {
     #[inline]
     pub fn patrol_points<'a>(&'a self, profile: &'a Profile) -> &'a [[f32; 3]] {
-        let own = self.post.as_ref().and_then(|post| post.patrol_points.as_ref());
+        let own = self.assignment.as_ref().and_then(|own| own.patrol_points.as_ref());
         own.or(profile.definition.0.patrol_points.as_ref()).map_or(&[], Arc::as_ref)
     }
 
@@ -39,7 +39,7 @@ impl Context<'_> {
 
     /// Its spawner's wander radius, or else its definition's roam radius.
     pub fn roam_radius(&self) -> f32 {
-        self.npc.post.as_ref().and_then(|post| post.roam_radius).unwrap_or(self.profile.roam_radius)
+        self.npc.assignment.as_ref().and_then(|own| own.roam_radius).unwrap_or(self.profile.roam_radius)
     }
 
     /// The place at an offset from its spawn, turned with the spawn's facing.
@@ -57,7 +57,7 @@ impl Context<'_> {
     /// Says whether its home is wherever its next fight begins, as for one who walks waypoints.
     #[inline]
     pub fn set_roving(&mut self, roves: bool) {
-        self.npc.roves = roves;
+        self.npc.home_follows = roves;
     }
 
     /// A point of its route, if it has a route that long.
@@ -67,7 +67,7 @@ impl Context<'_> {
 
     /// The point of its route to head for, having left the lane at `left_at` on the way to point `next`.
     pub fn rejoin_route(&self, next: usize, left_at: [f32; 3]) -> usize {
-        self.lane().map_or(next, |lane| lane.rejoin(next, left_at.into(), self.npc.at))
+        self.lane().map_or(next, |lane| lane.rejoin(next, left_at.into(), self.position().into()))
     }
 
     /// How far a place is from its lane, ignoring height, if it has a route.

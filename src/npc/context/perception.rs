@@ -1,153 +1,88 @@
 //! What the NPC knows of other actors.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::Context;
 use crate::base::actor::Actor;
-use crate::base::space::finite;
+
 use crate::host::event::EventKind;
-use crate::npc::{ActorKind, Senses, World};
+use crate::npc::{ActorKind, ActorRecord, targeting};
 use crate::rules::definition::Definition;
 use crate::rules::faction::Attitude;
 use crate::rules::threat::Standing;
-use crate::spatial::grid::Grid;
-
-impl World {
-    #[inline]
-    fn may_be_hostile(&self, of: u32, toward: u32) -> bool {
-        self.host_has_attitudes || self.factions.attitude(of, toward) == Attitude::Hostile
-    }
-
-    /// Visits, in no set order, the slot and place of each actor that may be near and may be hostile.
-    #[inline(always)]
-    pub fn foes_near(
-        &self,
-        senses: &dyn Senses,
-        faction: u32,
-        at: Vec3,
-        radius: f32,
-        mut visit: impl FnMut(u32, Vec3),
-    ) {
-        let (actors, centre) = (&self.actors, self.up.flatten(at));
-        if !actors.occupancy.is_clear(centre, radius) {
-            actors.non_npcs.near(centre, radius, |slot| {
-                let record = &actors.records[slot as usize];
-                if self.may_be_hostile(faction, record.faction) {
-                    visit(slot, record.at);
-                }
-            });
-        }
-        for (_, grid) in actors.layers.iter().filter(|&&(other, _)| self.may_be_hostile(faction, other)) {
-            self.npcs_in(grid, senses, centre, radius, &mut visit);
-        }
-    }
-
-    /// A quick test that is true only if [`World::foes_near`] would find no one within the radius.
-    #[inline(always)]
-    pub fn is_plainly_clear(&self, faction: u32, at: Vec3, radius: f32) -> bool {
-        self.actors.occupancy.is_clear(self.up.flatten(at), radius)
-            && !self.actors.layers.iter().any(|&(other, _)| self.may_be_hostile(faction, other))
-    }
-
-    #[inline(never)]
-    fn npcs_in(
-        &self,
-        grid: &Grid,
-        senses: &dyn Senses,
-        centre: Vec2,
-        radius: f32,
-        visit: &mut impl FnMut(u32, Vec3),
-    ) {
-        grid.near(centre, radius, |slot| {
-            self.position_of(senses, self.actors.actor(slot)).into_iter().for_each(|at| visit(slot, at));
-        });
-    }
-
-    /// Where a living actor is. Visitors were asked at the start of the tick.
-    #[inline]
-    pub fn position_of(&self, senses: &dyn Senses, actor: Actor) -> Option<Vec3> {
-        let record = self.actors.living(actor)?;
-        match record.part {
-            ActorKind::Npc => senses.position(actor).map(|at| finite(at).unwrap_or(record.at)),
-            _ => record.present.then_some(record.at),
-        }
-    }
-
-    pub fn attitude(&self, senses: &dyn Senses, of: Actor, toward: Actor) -> Option<Attitude> {
-        let (own, other) = (self.actors.get(of)?.faction, self.actors.get(toward)?.faction);
-        Some(senses.attitude(of, toward).unwrap_or_else(|| self.factions.attitude(own, other)))
-    }
-}
 
 impl<'a> Context<'a> {
     /// Where the NPC is.
     #[inline]
     pub fn position(&self) -> [f32; 3] {
+        self.dependencies.forbid_skip();
         self.npc.at.into()
     }
 
     /// Where an actor is, unless it is dead or gone.
     pub fn position_of(&self, actor: Actor) -> Option<[f32; 3]> {
-        self.world.position_of(self.senses, actor).map(Into::into)
+        self.world.position_of(self.host(), actor).map(Into::into)
     }
 
     /// How far away an actor is, unless it is dead or gone.
     pub fn distance_to(&self, actor: Actor) -> Option<f32> {
-        self.world.position_of(self.senses, actor).map(|at| at.distance(self.npc.at))
+        self.world.position_of(self.host(), actor).map(|at| at.distance(self.npc.at))
     }
 
     /// Whether an actor is neither dead nor gone.
     #[inline]
     pub fn is_alive(&self, actor: Actor) -> bool {
-        self.world.actors.living(actor).is_some()
+        self.living(actor).is_some()
     }
 
     /// Whether an actor is a player.
     pub fn is_player(&self, actor: Actor) -> bool {
-        self.world.actors.get(actor).is_some_and(|record| record.part == ActorKind::Player)
+        self.world.actors.get(actor).is_some_and(|record| record.kind == ActorKind::Player)
     }
 
     /// Another NPC's definition.
     pub fn definition_of(&self, actor: Actor) -> Option<&'a Definition> {
-        let record = self.world.actors.living(actor).filter(|record| record.part == ActorKind::Npc)?;
+        let record = self.living(actor).filter(|record| record.kind == ActorKind::Npc)?;
         Some(&self.world.profiles[record.profile as usize].definition)
     }
 
     /// An actor's health as a share of full, which is zero if it is dead or gone.
     pub fn health_of(&self, actor: Actor) -> f64 {
-        match self.is_alive(actor) {
-            true if self.healed && actor == self.me() => 1.0,
-            true => self.senses.health(actor),
-            false => 0.0,
+        if !self.is_alive(actor) {
+            0.0
+        } else if self.healed && actor == self.me() {
+            1.0
+        } else {
+            self.host().health(actor)
         }
     }
 
     /// The radius of an actor's body.
     #[inline]
     pub fn radius_of(&self, actor: Actor) -> f32 {
-        let radius = if actor == self.me() || self.is_alive(actor) { self.senses.radius(actor) } else { 0.0 };
+        let radius = if actor == self.me() || self.is_alive(actor) { self.host().radius(actor) } else { 0.0 };
         if radius.is_finite() { radius.max(0.0) } else { 0.0 }
     }
 
     /// How the NPC regards an actor, unless it is dead or gone.
     pub fn attitude_to(&self, actor: Actor) -> Option<Attitude> {
-        self.world.attitude(self.senses, self.me(), actor).filter(|_| self.is_alive(actor))
+        self.world.attitude(self.host(), self.me(), actor).filter(|_| self.is_alive(actor))
     }
 
     /// Whether the NPC has a line of sight to a living actor.
     #[inline]
     pub fn can_see(&self, actor: Actor) -> bool {
-        self.is_alive(actor) && self.senses.has_line_of_sight(self.me(), actor)
+        self.is_alive(actor) && self.host().has_line_of_sight(self.me(), actor)
     }
 
     /// Whether the host lets the NPC attack a living actor.
     pub fn can_attack(&self, actor: Actor) -> bool {
-        self.is_alive(actor) && self.senses.can_attack(self.me(), actor)
+        self.is_alive(actor) && self.host().can_attack(self.me(), actor)
     }
 
     /// The player that an actor has hurt within this many seconds, if any.
     pub fn player_hurt_by(&self, actor: Actor, within: f64) -> Option<Actor> {
-        let (player, when) = self.world.actors.living(actor)?.marks.as_ref()?.hurt_player?;
+        let (player, when) = self.living(actor)?.modifiers.as_ref()?.hurt_player?;
         (self.now() <= when.after(within)).then_some(player)
     }
 
@@ -188,6 +123,13 @@ impl<'a> Context<'a> {
         self.npc.fight(&self.profile.threat).in_sight = before;
     }
 
+    /// Reads what others see of a living actor. That can change unannounced, so the next think must run.
+    #[inline]
+    pub(super) fn living(&self, actor: Actor) -> Option<&'a ActorRecord> {
+        self.dependencies.forbid_skip();
+        self.world.actors.living(actor)
+    }
+
     #[inline]
     fn look(
         &mut self,
@@ -205,22 +147,25 @@ impl<'a> Context<'a> {
         let mut found = std::mem::take(&mut self.out.sightings);
         // The index keeps no set order, and results must not depend on it.
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        found.iter().for_each(|&(distance, other)| visit(self, other, distance));
+        for &(distance, other) in &found {
+            visit(self, other, distance);
+        }
         found.clear();
         self.out.sightings = found;
         if self.threat_changed {
-            self.choose_target();
+            targeting::choose_target(self);
         }
     }
 
     #[inline]
     fn gather_hostiles(&mut self, radius: f32, measure: impl Fn(Vec3) -> f32) {
-        let (world, senses, npc) = (self.world, self.senses, &*self.npc);
+        let Context { world, senses, .. } = *self;
+        let npc = &*self.npc;
         world.foes_near(senses, npc.faction, npc.at, radius, |slot, at| {
             let distance = measure(at - npc.at);
             if distance <= radius && slot != npc.me.0 {
-                // The host may think better of it at any time.
-                self.dependencies.veto();
+                // What the host says of this actor can change at any time.
+                self.dependencies.forbid_skip();
                 let other = world.actors.actor(slot);
                 let is_hostile = !world.host_has_attitudes
                     || world.attitude(senses, npc.me, other) == Some(Attitude::Hostile);

@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
+use super::entry::StoredEntry;
 use super::{TauntPolicy, ThreatTable};
 use crate::base::time::Time;
 
 /// Allows for rounding: 100 times 1.15 comes out just under 115, and 115 must not count as above it.
 const ROUNDING: f64 = 1e-12;
 
-/// Whether a source can be chosen. A better standing beats any amount of threat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// Whether a source can be chosen. A better standing is the greater, and beats any amount of threat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Standing {
     /// Never chosen, though its threat is kept.
@@ -22,12 +22,6 @@ pub enum Standing {
     /// Chosen by its threat.
     #[default]
     Normal,
-}
-
-impl Standing {
-    pub(crate) fn rank(self) -> u8 {
-        self as u8
-    }
 }
 
 /// What [`ThreatTable::update`] needs to know of a source that is alive.
@@ -112,13 +106,13 @@ pub(crate) enum Verdict {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Choice<Id> {
+pub(crate) struct Choice<Id> {
     pub target: Option<Id>,
-    chosen_at: Time,
+    pub chosen_at: Time,
     /// Set while a taunt or fixation holds the target. If true, a challenger needs no margin when that ends.
-    forced: Option<bool>,
+    pub forced: Option<bool>,
     /// The leader in threat who was last refused the target, so that each refusal is counted once.
-    held_back: Option<Id>,
+    pub held_back: Option<Id>,
     pub switches: u64,
     pub suppressed: u64,
 }
@@ -236,7 +230,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         let current = self.entry(self.choice.target.unwrap_or(source))?;
         let bar = current.value(self.rules.fade(), now) * self.rules.margin_at(entry.distance);
         Some(match self.forced(best, now) {
-            _ if Some(entry.standing.rank()) != best => Verdict::WorseStanding,
+            _ if Some(entry.standing) != best => Verdict::WorseStanding,
             Some((id, SwitchReason::Fixate, until)) if id == source => Verdict::Fixated { until },
             Some((id, _, until)) if id == source => Verdict::Taunting { until },
             Some(_) => Verdict::Overruled,
@@ -256,25 +250,21 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         self.target().map(|target| self.value_of(target, now) * self.rules.switch_margin)
     }
 
-    fn best_standing(&self) -> Option<u8> {
-        self.entries
-            .iter()
-            .map(|entry| entry.standing.rank())
-            .max()
-            .filter(|&rank| rank > Standing::Hidden.rank())
+    fn best_standing(&self) -> Option<Standing> {
+        self.entries.iter().map(|entry| entry.standing).max().filter(|&rank| rank > Standing::Hidden)
     }
 
     /// The source that a fixation or the latest taunt forces as the target, with why and until when.
-    fn forced(&self, best: Option<u8>, now: Time) -> Option<(Id, SwitchReason, Time)> {
+    fn forced(&self, best: Option<Standing>, now: Time) -> Option<(Id, SwitchReason, Time)> {
         let fixation = self.fixation.iter().map(|&(id, until)| (id, SwitchReason::Fixate, until));
         let taunts = self.taunts.iter().rev().map(|&(id, until)| (id, SwitchReason::Taunt, until));
-        let eligible = |id| self.entry(id).is_some_and(|entry| Some(entry.standing.rank()) == best);
+        let eligible = |id| self.entry(id).is_some_and(|entry| Some(entry.standing) == best);
         fixation.chain(taunts).find(|&(id, _, until)| until > now && eligible(id))
     }
 
     /// Chooses among the sources of the best standing. The reason matters only if the target changes.
-    fn by_threat(&mut self, best: Option<u8>, now: Time) -> (Option<Id>, SwitchReason) {
-        let eligible = |entry: &&Entry<Id>| Some(entry.standing.rank()) == best;
+    fn by_threat(&mut self, best: Option<Standing>, now: Time) -> (Option<Id>, SwitchReason) {
+        let eligible = |entry: &&StoredEntry<Id>| Some(entry.standing) == best;
         let current = match self.choice.target.map(|target| self.entry(target)) {
             Some(Some(current)) if eligible(&current) => current,
             missing => {
@@ -288,7 +278,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         };
         let others = self.entries.iter().filter(|entry| eligible(entry) && entry.source != current.source);
         let leader = self.strongest(others.clone(), now);
-        let rank = |entry: &Entry<Id>| (entry.has_fought, entry.value(self.rules.fade(), now));
+        let rank = |entry: &StoredEntry<Id>| (entry.has_fought, entry.value(self.rules.fade(), now));
         let Some(leader) = leader.filter(|&leader| rank(leader) > rank(current)) else {
             let stays = current.source;
             self.choice.held_back = None;
@@ -297,7 +287,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         let released = self.choice.forced;
         let gap_passed = released.is_some() || now >= self.choice.chosen_at.after(self.rules.min_switch_gap);
         let (fought, value) = rank(current);
-        let beats_margin = |entry: &&Entry<Id>| {
+        let beats_margin = |entry: &&StoredEntry<Id>| {
             let margin = if released == Some(true) { 1.0 } else { self.rules.margin_at(entry.distance) };
             if entry.has_fought == fought {
                 is_above(rank(entry).1, value * margin)
@@ -320,7 +310,11 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     }
 
     /// The first entry with the most threat. Any that has fought beats any that has not.
-    fn strongest<'a>(&self, among: impl Iterator<Item = &'a Entry<Id>>, now: Time) -> Option<&'a Entry<Id>> {
+    fn strongest<'a>(
+        &self,
+        among: impl Iterator<Item = &'a StoredEntry<Id>>,
+        now: Time,
+    ) -> Option<&'a StoredEntry<Id>> {
         let ranked = among.map(|entry| (entry, (entry.has_fought, entry.value(self.rules.fade(), now))));
         ranked.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(entry, _)| entry)
     }

@@ -27,7 +27,7 @@ pub enum Decay {
 
 /// A [`Decay`] with its logarithm taken beforehand, since `pow` costs several times what `exp` does.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Fade {
+pub(crate) enum Fade {
     Off,
     Exponential { exponent: f64 },
     Linear { per_second: f64, after: f64 },

@@ -29,10 +29,11 @@ pub struct ThreatEntry<Id> {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Entry<Id> {
+#[serde(rename = "Entry")]
+pub(crate) struct StoredEntry<Id> {
     pub source: Id,
-    stored: f64,
-    stored_at: Time,
+    pub stored: f64,
+    pub stored_at: Time,
     pub last_threat: Time,
     /// The last threat that was not proximity, or else when the entry was made.
     pub quiet_since: Time,
@@ -43,9 +44,9 @@ pub(super) struct Entry<Id> {
     pub distance: f32,
 }
 
-impl<Id: Copy> Entry<Id> {
+impl<Id: Copy> StoredEntry<Id> {
     pub fn new(source: Id, now: Time) -> Self {
-        Entry {
+        StoredEntry {
             source,
             stored: 0.0,
             stored_at: now,
@@ -71,7 +72,7 @@ impl<Id: Copy> Entry<Id> {
         self.stored - before
     }
 
-    /// Notes that the source has just caused threat. Call it after [`Entry::change`].
+    /// Notes that the source has just caused threat. Call it after [`StoredEntry::change`].
     pub fn touch(&mut self, fought: bool, now: Time) {
         self.last_threat = self.last_threat.max(now);
         self.second_hand = false;
@@ -91,7 +92,7 @@ impl<Id: Copy> Entry<Id> {
     }
 
     pub fn read(&self, fade: Fade, now: Time) -> ThreatEntry<Id> {
-        let Entry { source, last_threat, has_fought, standing, .. } = *self;
+        let StoredEntry { source, last_threat, has_fought, standing, .. } = *self;
         ThreatEntry { source, value: self.value(fade, now), last_threat, has_fought, standing }
     }
 }

@@ -8,9 +8,10 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use choice::Verdict;
+pub(crate) use choice::{Choice, Verdict};
 pub use choice::{Presence, Standing, SwitchReason, TargetChange, should_switch_target};
 pub use decay::{Decay, apply_decay};
+pub(crate) use entry::StoredEntry;
 pub use entry::ThreatEntry;
 pub(crate) use rules::SharedRules;
 pub(crate) use rules::TAUNT_SECONDS;

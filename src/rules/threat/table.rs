@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::choice::Choice;
-use super::entry::{Entry, MAX_THREAT};
+use super::entry::{MAX_THREAT, StoredEntry};
 use super::{SharedRules, Standing, TAUNT_SECONDS, TauntPolicy, ThreatEntry, ThreatReason, ThreatRules};
 use crate::base::time::Time;
 
@@ -25,14 +25,14 @@ use crate::base::time::Time;
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ThreatTable<Id> {
-    pub(super) rules: SharedRules,
+    pub(crate) rules: SharedRules,
     /// Oldest first, which is how ties are broken.
-    pub(super) entries: SmallVec<[Entry<Id>; 2]>,
+    pub(crate) entries: SmallVec<[StoredEntry<Id>; 2]>,
     /// Each taunter with the end of its taunt, latest taunt last.
-    pub(super) taunts: Vec<(Id, Time)>,
-    pub(super) fixation: Option<(Id, Time)>,
-    pub(super) choice: Choice<Id>,
-    pub(super) forgotten: u64,
+    pub(crate) taunts: Vec<(Id, Time)>,
+    pub(crate) fixation: Option<(Id, Time)>,
+    pub(crate) choice: Choice<Id>,
+    pub(crate) forgotten: u64,
 }
 
 /// A summary of a [`ThreatTable`].
@@ -297,17 +297,23 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         self.taunts.iter().chain(&self.fixation).any(|&(forced, until)| forced == source && until > now)
     }
 
-    pub(super) fn entry(&self, source: Id) -> Option<&Entry<Id>> {
+    pub(super) fn entry(&self, source: Id) -> Option<&StoredEntry<Id>> {
         self.entries.iter().find(|entry| entry.source == source)
     }
 
-    fn entry_mut(&mut self, source: Id) -> Option<&mut Entry<Id>> {
+    fn entry_mut(&mut self, source: Id) -> Option<&mut StoredEntry<Id>> {
         self.entries.iter_mut().find(|entry| entry.source == source)
     }
 
     /// The source's entry, made if need be. A full table makes room, but not for one who only stands near.
     #[inline]
-    fn admit(&mut self, source: Id, fought: bool, spare: Option<Id>, now: Time) -> Option<&mut Entry<Id>> {
+    fn admit(
+        &mut self,
+        source: Id,
+        fought: bool,
+        spare: Option<Id>,
+        now: Time,
+    ) -> Option<&mut StoredEntry<Id>> {
         match self.entries.iter().position(|entry| entry.source == source) {
             Some(index) => self.entries.get_mut(index),
             None => self.make_entry(source, fought, spare, now),
@@ -321,7 +327,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         fought: bool,
         spare: Option<Id>,
         now: Time,
-    ) -> Option<&mut Entry<Id>> {
+    ) -> Option<&mut StoredEntry<Id>> {
         if self.entries.len() >= self.rules.max_entries as usize {
             let protected =
                 |id| Some(id) == spare || Some(id) == self.choice.target || self.is_forced(id, now);
@@ -330,7 +336,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             let lowest = evictable.reduce(|low, next| if rank(&next) <= rank(&low) { next } else { low })?;
             self.remove(lowest.source);
         }
-        self.entries.push(Entry::new(source, now));
+        self.entries.push(StoredEntry::new(source, now));
         self.entries.last_mut()
     }
 
@@ -340,7 +346,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             return None;
         }
         if self.admit(source, true, None, now).is_none() {
-            self.entries.push(Entry::new(source, now));
+            self.entries.push(StoredEntry::new(source, now));
         }
         let fade = self.rules.fade();
         let entry = self.entry_mut(source)?;

@@ -1,0 +1,93 @@
+//! Zones, spawners and routes.
+
+use crate::base::actor::ActorId;
+use crate::base::error::Error;
+use crate::director::Director;
+use crate::host::{Host, SpawnTicket};
+use crate::rules::spawn::{Spawner, check_route};
+
+impl<Id: ActorId> Director<Id> {
+    /// Starts the routes and spawners of one of the content's zones. A reload keeps them up to date.
+    pub fn add_zone(&mut self, name: &str) -> Result<(), Error> {
+        let content = &self.content;
+        let zone = content.0.zones.get(name).ok_or_else(|| Error::unknown("zone", name, content.zones()))?;
+        for spawner in zone.spawners() {
+            self.spawners.check_new(&spawner, Some(zone), content, self.settings.units_per_metre)?;
+        }
+        self.spawners.add_zone(zone, content, &mut self.population.seeds, self.clock.now);
+        Ok(())
+    }
+
+    /// Stops a zone's spawners, and returns whether it had been added. What they spawned lives on,
+    /// and its routes stay.
+    pub fn remove_zone(&mut self, name: &str) -> bool {
+        self.spawners.remove_zone(name)
+    }
+
+    /// Starts a spawn point, a spawn volume or a factory. It fails if the name is taken, a number is
+    /// out of range, or a definition, table or route is unknown.
+    pub fn add_spawner(&mut self, spawner: impl Into<Spawner>) -> Result<(), Error> {
+        let spawner = spawner.into();
+        self.spawners.check_new(&spawner, None, &self.content, self.settings.units_per_metre)?;
+        self.spawners.start(spawner, &self.content, self.population.seeds.next(), self.clock.now);
+        Ok(())
+    }
+
+    /// Stops a spawner, and returns whether there was one. What it spawned lives on.
+    pub fn remove_spawner(&mut self, name: &str) -> bool {
+        self.spawners.remove(name)
+    }
+
+    /// Adds a route, or replaces one for those who set out from now on.
+    pub fn add_route(&mut self, name: &str, points: &[[f32; 3]]) -> Result<(), Error> {
+        Error::check(|checks| check_route("points", points, checks))?;
+        self.spawners.routes.insert(name, points, false);
+        Ok(())
+    }
+
+    /// The spawners, in the order in which they were added.
+    pub fn spawners(&self) -> impl Iterator<Item = &Spawner> {
+        self.spawners.iter().map(|(_, running)| &*running.spec)
+    }
+
+    /// The routes, in order of name.
+    pub fn routes(&self) -> impl Iterator<Item = (&str, Vec<[f32; 3]>)> {
+        let routes = self.spawners.routes.0.iter();
+        routes.map(|(name, route)| (name.as_str(), route.points.iter().map(|&point| point.into()).collect()))
+    }
+
+    /// How many living actors a spawner has.
+    pub fn active_count(&self, spawner: &str) -> usize {
+        self.spawners.get(spawner).map_or(0, |running| running.members.len())
+    }
+
+    /// A spawner's living actors.
+    pub fn spawned_by(&self, spawner: &str) -> impl Iterator<Item = Id> {
+        let members = self.spawners.get(spawner).map_or(&[][..], |running| &running.members);
+        members.iter().filter_map(|&member| self.population.id_of(member))
+    }
+
+    /// Has a spawner act out of turn: one NPC from a point or a volume, or a wave from a factory.
+    /// Returns false, having done nothing, if it is at its cap.
+    pub fn spawn_now(&mut self, host: &mut impl Host<Id = Id>, spawner: &str) -> bool {
+        self.with_host(host, |step, host| step.spawn_now(host, spawner))
+    }
+
+    /// Answers a spawn that the host left pending, with the body or with `None` for a refusal. If the
+    /// body is no longer wanted, the host is told to despawn it.
+    pub fn report_spawn(&mut self, host: &mut impl Host<Id = Id>, ticket: SpawnTicket, body: Option<Id>) {
+        self.with_host(host, |step, host| step.answer_spawn(host, ticket, body));
+    }
+
+    /// Starts a respawn timer at a spawn point. Returns false if every slot is filled or has one.
+    pub fn start_respawn_timer(&mut self, point: &str) -> bool {
+        self.spawners.edit_named(point, |running| running.start_timer(&self.content, self.clock.now))
+            == Some(true)
+    }
+
+    /// Cancels a spawn point's timers, and returns how many there were. Their slots stay empty until
+    /// [`Director::spawn_now`] or [`Director::start_respawn_timer`].
+    pub fn cancel_respawn_timers(&mut self, point: &str) -> usize {
+        self.spawners.edit_named(point, |running| running.cancel_timers()).unwrap_or(0)
+    }
+}

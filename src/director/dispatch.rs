@@ -1,0 +1,181 @@
+//! Carries out what NPCs ask of the host, and takes in the host's answers.
+
+use super::AnyHost;
+use super::population::Population;
+use crate::base::actor::{Actor, ActorId};
+use crate::base::prefetch::{prefetch, prefetch_start};
+use crate::base::resolve::Ability;
+use crate::host::event::{AbilityPhase, EventKind};
+use crate::host::{Activation, Command, Loadout, Progress, Ticket};
+use crate::npc::{CommandQueue, HostCommand, Life, Outbox, Output};
+
+/// How many outputs ahead their NPCs are fetched into the cache.
+const PREFETCH_AHEAD: usize = 12;
+
+impl<Id: ActorId> Population<Id> {
+    /// Empties an outbox. Its commands go to the host, or wait for one, and its effects join the queue.
+    pub fn dispatch(&mut self, mut host: Option<&mut AnyHost<Id>>, outbox: &mut Outbox) {
+        if let Some(host) = host.as_deref_mut() {
+            self.send_waiting(host);
+        }
+        let mut outputs = outbox.outputs.drain(..);
+        while let Some((actor, output)) = outputs.next() {
+            if let Some((actor, output)) = outputs.as_slice().get(PREFETCH_AHEAD) {
+                self.prefetch_for(*actor, output);
+            }
+            match output {
+                Output::Event(kind) => self.emit(actor, kind),
+                Output::Recorded(recorded) => self.history.record(actor, recorded, &self.world),
+                Output::ChangedCell(at) => self.world.actors.place(actor.0, at),
+                Output::Hold(source) => self.world.actors.hold(source, actor.0),
+                Output::Release(source) => self.world.actors.release(source, actor.0),
+                Output::ThinkAgain => self.npcs.schedule_think(actor),
+                Output::Host(command) => match host.as_deref_mut() {
+                    Some(host) => self.send(host, actor, command, &outbox.commands),
+                    None => self.waiting.push_back((actor, command)),
+                },
+            }
+        }
+        drop(outputs);
+        for queue in &mut outbox.commands {
+            queue.clear();
+        }
+        self.effects.extend(outbox.effects.drain(..));
+    }
+
+    #[inline]
+    pub fn send_waiting(&mut self, host: &mut AnyHost<Id>) {
+        while let Some((actor, command)) = self.waiting.pop_front() {
+            // Only nodes send a game's own commands, and nodes run only while a host is lent.
+            self.send(host, actor, command, &[]);
+        }
+    }
+
+    /// Takes in the host's word on a move or an ability. A stale ticket is ignored.
+    pub fn report_progress(&mut self, ticket: Ticket, progress: Progress) {
+        if progress == Progress::Pending {
+            return;
+        }
+        let Some(npc) = self.npcs.get_mut(ticket.npc).map(|agent| &mut agent.npc) else { return };
+        if let Some(order) = &mut npc.order
+            && order.serial == ticket.serial
+            && order.progress.is_live()
+        {
+            order.progress = progress;
+            if progress == Progress::Done {
+                self.npcs.schedule_think(ticket.npc);
+            }
+            return;
+        }
+        let Some(before) = npc.fight.as_mut().and_then(|fight| fight.casts.update(ticket.serial, progress))
+        else {
+            return;
+        };
+        if before.progress == Progress::Pending && progress != Progress::Failed {
+            self.emit(
+                ticket.npc,
+                EventKind::Ability { ability: before.tag.clone(), phase: AbilityPhase::Start },
+            );
+        }
+        let phase = match (before.progress, progress) {
+            (_, Progress::Done) => AbilityPhase::End,
+            (Progress::Underway, Progress::Failed) => AbilityPhase::Cancel,
+            _ => return,
+        };
+        self.emit(ticket.npc, EventKind::Ability { ability: before.tag, phase });
+        self.npcs.schedule_think(ticket.npc);
+    }
+
+    /// Counts every ability that an NPC is using as interrupted, with no word to the host.
+    pub fn interrupt_casts(&mut self, actor: Actor) {
+        let Some(npc) = self.npcs.npc(actor) else { return };
+        for serial in Vec::from_iter(npc.casts().iter().map(|cast| cast.serial)) {
+            self.report_progress(Ticket { npc: actor, serial }, Progress::Failed);
+        }
+    }
+
+    /// Asks the host again for the move that an NPC is making.
+    pub fn resend_move(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
+        if let Some(order) = self.npcs.living(actor).and_then(|npc| npc.order)
+            && order.progress.is_live()
+        {
+            self.send(host, actor, HostCommand::Move { serial: order.serial }, &[]);
+        }
+    }
+
+    pub fn equip(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
+        let (Some(npc), Some(id)) = (self.npcs.npc(actor), self.id_of(actor)) else { return };
+        let definition = &self.world.profiles[npc.profile as usize].definition;
+        host.equip(id, &Loadout { definition, level: npc.level, scaling: definition.scaling(npc.scaled_at) });
+    }
+
+    #[inline]
+    fn send(
+        &mut self,
+        host: &mut AnyHost<Id>,
+        actor: Actor,
+        command: HostCommand,
+        custom: &[Box<dyn CommandQueue>],
+    ) {
+        let Some(id) = self.ids.by_slot[actor.slot()] else { return };
+        match command {
+            HostCommand::Move { serial } => self.send_move(host, id, Ticket { npc: actor, serial }),
+            HostCommand::Stop => host.stop(id),
+            HostCommand::Face(degrees) => host.face(id, degrees),
+            HostCommand::Teleport(to) => host.teleport(id, to.into()),
+            HostCommand::Activate { serial } => self.send_activation(host, id, Ticket { npc: actor, serial }),
+            HostCommand::Cancel { serial } => host.cancel(id, Ticket { npc: actor, serial }),
+            HostCommand::RestoreHealth(share) => host.restore_health(id, share),
+            HostCommand::Equip => self.equip(host, actor),
+            HostCommand::Custom { queue, index } => {
+                let (value, type_name) = custom[queue].get(index);
+                let id_of = |actor: Actor| {
+                    self.world.actors.get(actor).filter(|record| record.life != Life::Gone)?;
+                    self.ids.by_slot[actor.slot()]
+                };
+                host.command(id, &Command { value, type_name, id_of: &id_of }, &mut self.reports);
+            }
+        }
+    }
+
+    /// Does nothing if a later order of the same think has replaced this one.
+    fn send_move(&mut self, host: &mut AnyHost<Id>, id: Id, ticket: Ticket) {
+        let order = self.npcs.living_mut(ticket.npc).and_then(|npc| npc.order.as_mut());
+        let Some(order) = order.filter(|order| order.serial == ticket.serial) else { return };
+        order.sent = true;
+        let order = *order;
+        let progress = match order.goal.try_map(|chased| self.living_id(chased)) {
+            Some(goal) => host.start_move(id, &order.to_move(ticket.npc, goal, &self.world)),
+            None => Progress::Failed,
+        };
+        self.report_progress(ticket, progress);
+    }
+
+    /// Does nothing if the same think has called it off.
+    fn send_activation(&mut self, host: &mut AnyHost<Id>, id: Id, ticket: Ticket) {
+        let Some(fight) = self.npcs.get_mut(ticket.npc).and_then(|agent| agent.npc.fight.as_mut()) else {
+            return;
+        };
+        let Some(cast) = fight.casts.list.iter_mut().find(|cast| cast.serial == ticket.serial) else {
+            return;
+        };
+        let Some(index) = cast.unsent.take() else { return };
+        let ability = Ability { tag: cast.tag.clone(), index };
+        let target = cast.target.and_then(|target| self.id_of(target));
+        let progress = host.activate(id, &Activation { ticket, ability, target }, &mut self.reports);
+        self.report_progress(ticket, progress);
+    }
+
+    /// Starts to fetch into the cache what an output will need.
+    #[inline]
+    fn prefetch_for(&self, actor: Actor, output: &Output) {
+        prefetch_start(&self.ids.by_slot[actor.slot()]);
+        match output {
+            Output::Host(HostCommand::Move { .. } | HostCommand::Activate { .. }) => {
+                prefetch(&self.npcs.agents[actor.slot()])
+            }
+            Output::ChangedCell(_) => prefetch(&self.world.actors.records[actor.slot()]),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Links that outlast a transfer. NPCs cross between directors one at a time and in any order, so each end
+//! of a link remembers the other by the host's id until both are in one director again.
+
+use super::{Groups, summons};
+use crate::base::actor::{Actor, ActorId};
+use crate::base::time::Time;
+use crate::director::population::Population;
+use crate::npc::Effect;
+
+/// How long a summons waits for its summoner, before it behaves as if that had been removed.
+const WAIT_SECONDS: f64 = 10.0;
+
+/// What the other end of a link is to the NPC.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::director) enum Relation {
+    Summoner,
+    Summons,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::director) struct AbsentLink<Id> {
+    pub npc: Actor,
+    pub relation: Relation,
+    pub other: Id,
+    /// When the NPC stops waiting, unless it has already.
+    pub waits_until: Option<Time>,
+}
+
+impl<Id: ActorId> Groups<Id> {
+    /// All the links of an NPC that is about to be handed over.
+    pub fn links_of(&self, population: &Population<Id>, actor: Actor) -> Vec<(Relation, Id)> {
+        let absent = self.absent.iter().filter(|link| link.npc == actor);
+        let mut links: Vec<_> = absent.map(|link| (link.relation, link.other)).collect();
+        for (relation, other) in present_links(population, actor) {
+            links.extend(population.living_id(other).map(|id| (relation, id)));
+        }
+        links
+    }
+
+    /// Has those who stay behind remember an NPC that is being handed over.
+    pub fn depart(&mut self, population: &mut Population<Id>, actor: Actor, id: Id) {
+        for (relation, other) in present_links(population, actor) {
+            if population.is_alive(other) {
+                self.await_other(other, relation.opposite(), id, population.world.now);
+            }
+        }
+        // They wait for it now, and are not sent away as for a removal.
+        if let Some(fight) = population.npcs.living_mut(actor).and_then(|npc| npc.fight.as_mut()) {
+            fight.summons.clear();
+        }
+    }
+
+    /// Links an NPC that has been taken over with those who are here, and has it wait for the rest.
+    pub fn arrive(
+        &mut self,
+        population: &mut Population<Id>,
+        actor: Actor,
+        id: Id,
+        links: &[(Relation, Id)],
+    ) {
+        for &(relation, other) in links {
+            match population.actor_of(other) {
+                Some(other) => connect(population, actor, relation, other),
+                None => self.await_other(actor, relation, other, population.world.now),
+            }
+        }
+        for link in self.absent.extract_if(.., |link| link.other == id) {
+            connect(population, link.npc, link.relation, actor);
+        }
+    }
+
+    /// Sends away each idle summons that has waited too long for its summoner.
+    pub fn expire_waits(&mut self, population: &mut Population<Id>) {
+        for link in &mut self.absent {
+            if link.waits_until.is_none_or(|until| until > population.world.now) {
+                continue;
+            }
+            link.waits_until = None;
+            let Some(npc) = population.npcs.living(link.npc) else { continue };
+            let is_orphan = npc.summoner().is_some_and(|summoner| !population.is_alive(summoner));
+            if link.relation == Relation::Summoner && is_orphan && npc.state.is_peaceful() {
+                population.effects.push_back((link.npc, Effect::Despawn));
+            }
+        }
+    }
+
+    fn await_other(&mut self, npc: Actor, relation: Relation, other: Id, now: Time) {
+        self.absent.push(AbsentLink { npc, relation, other, waits_until: Some(now.after(WAIT_SECONDS)) });
+    }
+}
+
+impl Relation {
+    fn opposite(self) -> Relation {
+        match self {
+            Relation::Summoner => Relation::Summons,
+            Relation::Summons => Relation::Summoner,
+        }
+    }
+}
+
+fn present_links<Id: ActorId>(population: &Population<Id>, actor: Actor) -> Vec<(Relation, Actor)> {
+    let Some(npc) = population.npcs.npc(actor) else { return Vec::new() };
+    let mut links: Vec<_> = npc.summons().iter().map(|&summons| (Relation::Summons, summons)).collect();
+    links.extend(npc.summoner().map(|summoner| (Relation::Summoner, summoner)));
+    links
+}
+
+fn connect<Id: ActorId>(population: &mut Population<Id>, npc: Actor, relation: Relation, other: Actor) {
+    match relation {
+        Relation::Summoner => summons::link(population, other, npc),
+        Relation::Summons => summons::link(population, npc, other),
+    }
+}

@@ -1,0 +1,133 @@
+//! The NPCs by slot, with the schedule and the skips that must agree with them.
+
+use super::schedule::Schedule;
+use crate::base::actor::{Actor, put};
+use crate::base::state::NpcState;
+use crate::base::time::Time;
+use crate::npc::{Npc, Pace, Skip, TreeState, World};
+
+/// Nanoseconds. The place of an NPC that thinks less often than this is still looked up this often, so that
+/// others find it where it is.
+const TRACKING_INTERVAL: i64 = 200_000_000;
+
+/// One NPC, whole.
+pub(super) struct Agent {
+    pub npc: Npc,
+    pub tree: TreeState,
+}
+
+#[derive(Default)]
+pub(super) struct Npcs {
+    /// An actor that is not an NPC leaves a gap.
+    pub agents: Vec<Option<Agent>>,
+    /// Apart from `agents`, so that a skipped think reads little memory.
+    pub skips: Vec<Skip>,
+    pub thinks: Schedule,
+    /// When the places of the slow thinkers are looked up.
+    pub tracking: Schedule,
+}
+
+impl Npcs {
+    /// Empties a slot, new or reused.
+    pub fn clear_slot(&mut self, slot: u32) {
+        put(&mut self.agents, slot, None);
+        put(&mut self.skips, slot, Skip::NONE);
+        self.thinks.reserve(slot);
+        self.tracking.reserve(slot);
+    }
+
+    pub fn insert(&mut self, agent: Agent, world: &World) {
+        let Npc { me, pace, woken, .. } = agent.npc;
+        self.agents[me.slot()] = Some(agent);
+        self.set_pace(me, pace, world);
+        if woken {
+            self.schedule_think(me);
+        }
+    }
+
+    /// An NPC, living or dead.
+    pub fn get(&self, actor: Actor) -> Option<&Agent> {
+        self.agents.get(actor.slot())?.as_ref().filter(|agent| agent.npc.me == actor)
+    }
+
+    pub fn npc(&self, actor: Actor) -> Option<&Npc> {
+        self.get(actor).map(|agent| &agent.npc)
+    }
+
+    pub fn living(&self, actor: Actor) -> Option<&Npc> {
+        self.npc(actor).filter(|npc| npc.state != NpcState::Dead)
+    }
+
+    /// An NPC, living or dead. The caller may change it, so its skip ends.
+    #[inline]
+    pub fn get_mut(&mut self, actor: Actor) -> Option<&mut Agent> {
+        let agent = self.agents.get_mut(actor.slot())?.as_mut().filter(|agent| agent.npc.me == actor)?;
+        self.skips[actor.slot()] = Skip::NONE;
+        Some(agent)
+    }
+
+    #[inline]
+    pub fn living_mut(&mut self, actor: Actor) -> Option<&mut Npc> {
+        self.get_mut(actor).map(|agent| &mut agent.npc).filter(|npc| npc.state != NpcState::Dead)
+    }
+
+    /// Has a living NPC think on the next tick.
+    pub fn schedule_think(&mut self, actor: Actor) {
+        if let Some(npc) = self.living_mut(actor) {
+            npc.woken = true;
+            self.thinks.mark(actor.0);
+        }
+    }
+
+    /// Moves a living NPC to the cohort for this pace.
+    pub fn set_pace(&mut self, actor: Actor, pace: Pace, world: &World) {
+        let Some(npc) = self.living_mut(actor) else { return };
+        let mut interval = world.profiles[npc.profile as usize].think_interval;
+        if pace == Pace::Slow {
+            interval = interval.max(world.slow_interval);
+        }
+        npc.pace = pace;
+        self.leave_cohorts(actor);
+        let cohort = self.thinks.cohort(actor.0, interval);
+        if let Some(npc) = self.living_mut(actor) {
+            npc.cohort = cohort;
+        }
+        if pace == Pace::Asleep {
+            return;
+        }
+        self.thinks.join(actor.0, cohort);
+        if interval > TRACKING_INTERVAL {
+            let cohort = self.tracking.cohort(actor.0, TRACKING_INTERVAL);
+            self.tracking.join(actor.0, cohort);
+        }
+    }
+
+    /// Takes an NPC that has died or gone off the schedules.
+    pub fn unschedule(&mut self, actor: Actor) {
+        self.leave_cohorts(actor);
+        self.thinks.unmark(actor.0);
+    }
+
+    pub fn set_last_tick(&mut self, time: Time) {
+        self.thinks.thought_at = time;
+        self.tracking.thought_at = time;
+    }
+
+    /// Every NPC, living or dead, in the order in which they think.
+    pub fn iter(&self) -> impl Iterator<Item = &Agent> {
+        self.agents.iter().flatten()
+    }
+
+    pub fn actors(&self) -> Vec<Actor> {
+        self.iter().map(|agent| agent.npc.me).collect()
+    }
+
+    fn leave_cohorts(&mut self, actor: Actor) {
+        let Some(cohort) = self.npc(actor).map(|npc| npc.cohort) else { return };
+        self.thinks.leave(actor.0, cohort);
+        if !self.tracking.is_empty() {
+            let cohort = self.tracking.cohort(actor.0, TRACKING_INTERVAL);
+            self.tracking.leave(actor.0, cohort);
+        }
+    }
+}

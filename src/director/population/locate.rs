@@ -1,0 +1,88 @@
+//! Keeps the spatial index and level of detail up to date with where the host says everyone is.
+
+use glam::Vec3;
+
+use super::Population;
+use crate::base::actor::{Actor, ActorId};
+use crate::base::space::finite;
+use crate::director::AnyHost;
+use crate::npc::{ActorKind, Life, Pace, World};
+
+/// How far an NPC may have gone since the index last heard of it.
+const DRIFT_METRES: f32 = 10.0;
+
+impl<Id: ActorId> Population<Id> {
+    /// Asks where everyone is whose place no think will bring in soon.
+    pub fn locate(&mut self, host: &AnyHost<Id>) {
+        for index in 0..self.world.actors.non_npcs.len() {
+            let slot = self.world.actors.non_npcs[index];
+            match self.senses(host).position_in(slot).map(finite) {
+                Some(Some(at)) => self.world.actors.place(slot, at),
+                Some(None) => {}
+                None => {
+                    self.world.actors.unindex(slot);
+                    self.world.actors.records[slot as usize].present = false;
+                }
+            }
+            self.follow_player(slot);
+        }
+        self.npcs.tracking.advance(self.world.now);
+        self.with_list(|population, slots| {
+            population.npcs.tracking.take_marked(slots);
+            for &slot in slots.iter() {
+                population.track_slow_thinker(host, slot);
+            }
+        });
+    }
+
+    fn track_slow_thinker(&mut self, host: &AnyHost<Id>, slot: u32) {
+        let Some(at) = self.senses(host).position_in(slot).and_then(finite) else { return };
+        let actor = self.world.actors.actor(slot);
+        if self.npcs.living(actor).is_some_and(|npc| !self.world.actors.share_a_cell(npc.at, at)) {
+            self.edit_npc(actor, |cx| cx.locate(at.into()));
+        }
+    }
+
+    /// Follows a player for level of detail, and wakes the NPCs that it has come near.
+    pub fn follow_player(&mut self, slot: u32) {
+        let World { actors, full_pace, awake, up, .. } = &mut self.world;
+        let record = &actors.records[slot as usize];
+        if record.kind != ActorKind::Player {
+            return;
+        }
+        let at = (record.present && record.life != Life::Gone).then(|| up.flatten(record.at));
+        let mut entered = Vec::new();
+        for region in [full_pace, awake].into_iter().flatten() {
+            region.track(slot, at, &mut entered);
+        }
+        for (centre, reach) in entered {
+            self.with_list(|population, slots| {
+                population.world.actors.npcs_near(centre, reach, slots);
+                for &slot in slots.iter() {
+                    population.wake_if_pace_is_wrong(population.world.actors.actor(slot));
+                }
+            });
+        }
+    }
+
+    pub fn wake_if_pace_is_wrong(&mut self, actor: Actor) {
+        let Some(npc) = self.npcs.living(actor).filter(|npc| npc.pace != Pace::Full) else { return };
+        if npc.pace != self.world.pace_at(npc.at, || npc.pace == Pace::Asleep) {
+            self.npcs.schedule_think(actor);
+        }
+    }
+
+    /// Lists the slots of the living NPCs within `radius` of a place, by where the host says they are.
+    pub fn find_npcs(&self, host: &AnyHost<Id>, centre: Vec3, radius: f32, slots: &mut Vec<u32>) {
+        let world = &self.world;
+        world.actors.npcs_near(
+            world.up.flatten(centre),
+            radius + DRIFT_METRES * world.units_per_metre,
+            slots,
+        );
+        slots.retain(|&slot| {
+            let at = world.position_of(&self.senses(host), world.actors.actor(slot));
+            at.is_some_and(|at| at.distance(centre) <= radius)
+        });
+    }
+}

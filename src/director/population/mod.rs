@@ -1,0 +1,272 @@
+//! Every actor of one director: who it is, where it is, and the only two ways to change an NPC outside its think.
+
+mod locate;
+mod threat;
+
+use std::collections::VecDeque;
+use std::num::NonZeroU32;
+
+use super::AnyHost;
+use super::ids::Ids;
+use super::inspect::History;
+use super::npcs::{Agent, Npcs};
+use super::profiles::profiles;
+use crate::base::actor::{Actor, ActorId};
+use crate::base::error::Error;
+use crate::base::random::Random;
+use crate::base::state::NpcState;
+use crate::base::time::{Time, nanos};
+use crate::blackboard::Value;
+use crate::content::Content;
+use crate::host::Reports;
+use crate::host::event::{Event, EventKind};
+use crate::host::settings::{Engine, Settings};
+use crate::npc::{
+    ActorKind, ActorRecord, Actors, Context, Effect, Factions, HostCommand, HostSenses, LastKnown, Life,
+    LodRegion, Outbox, TreeState, World, state_machine, targeting,
+};
+use crate::tree::Scratch;
+
+pub(super) struct Population<Id> {
+    pub world: World,
+    pub ids: Ids<Id>,
+    pub npcs: Npcs,
+    pub engine: Engine,
+    pub seeds: Seeds,
+    pub events: Vec<Event<Id>>,
+    pub history: History,
+    /// What NPCs have done to each other, and the host has reported, that is yet to be worked off.
+    pub effects: VecDeque<(Actor, Effect)>,
+    pub reports: Reports<Id>,
+    /// Commands that arose while no host was lent.
+    pub waiting: VecDeque<(Actor, HostCommand)>,
+    /// For edits. Both are empty between them.
+    outbox: Outbox,
+    scratch: Scratch,
+    /// Lists of slots that keep their room. Each user takes one, and puts it back.
+    spare_lists: Vec<Vec<u32>>,
+}
+
+/// Gives each new NPC and spawner a generator of its own.
+pub(super) struct Seeds {
+    seed: u64,
+    pub given: u64,
+}
+
+impl Seeds {
+    pub fn next(&mut self) -> Random {
+        self.given = self.given.wrapping_add(1);
+        Random::new(self.seed, self.given)
+    }
+}
+
+impl<Id: ActorId> Population<Id> {
+    pub fn new(content: &Content, settings: &Settings) -> Result<Self, Error> {
+        let units_per_metre = settings.units_per_metre;
+        let detail = settings.level_of_detail;
+        let region = |far: crate::Distance| LodRegion::new(far.resolve(units_per_metre));
+        let mut world = World {
+            now: Time::ZERO,
+            units_per_metre,
+            up: settings.up,
+            height_tolerance: settings.height_tolerance.resolve(units_per_metre),
+            events: settings.events,
+            record: settings.record,
+            check_skips: settings.check_skips,
+            host_has_attitudes: false,
+            difficulty: Default::default(),
+            profiles: Vec::new(),
+            usual_sight: 0.0,
+            actors: Actors::new(units_per_metre, settings.up),
+            factions: Factions::new(),
+            full_pace: detail.and_then(|detail| detail.slow_beyond).map(region),
+            awake: detail.and_then(|detail| detail.sleep_beyond).map(region),
+            slow_interval: detail.map_or(0, |detail| nanos(detail.slow_interval)),
+            state_names: NpcState::NAMES.map(|(_, name)| name.into()),
+        };
+        world.set_profiles(profiles(content, settings)?);
+        world.factions.set_table(content.factions());
+        Ok(Population {
+            world,
+            ids: Ids::default(),
+            npcs: Npcs::default(),
+            engine: settings.engine,
+            seeds: Seeds { seed: settings.seed, given: 0 },
+            events: Vec::new(),
+            history: History::default(),
+            effects: VecDeque::new(),
+            reports: Reports(VecDeque::new()),
+            waiting: VecDeque::new(),
+            outbox: Outbox::default(),
+            scratch: Scratch::default(),
+            spare_lists: Vec::new(),
+        })
+    }
+
+    pub fn actor_of(&self, id: Id) -> Option<Actor> {
+        self.ids.slot_of(id).map(|slot| self.world.actors.actor(slot))
+    }
+
+    /// An actor that has gone keeps its id for a few seconds.
+    pub fn id_of(&self, actor: Actor) -> Option<Id> {
+        self.world.actors.get(actor)?;
+        self.ids.by_slot[actor.slot()]
+    }
+
+    pub fn living_id(&self, actor: Actor) -> Option<Id> {
+        self.world.actors.living(actor)?;
+        self.ids.by_slot[actor.slot()]
+    }
+
+    pub fn is_alive(&self, actor: Actor) -> bool {
+        self.world.actors.living(actor).is_some()
+    }
+
+    pub fn senses<'a, 'h>(&'a self, host: &'a AnyHost<'h, Id>) -> HostSenses<'a, AnyHost<'h, Id>> {
+        HostSenses { host, ids: &self.ids.by_slot }
+    }
+
+    pub fn emit(&mut self, actor: Actor, kind: EventKind<Actor>) {
+        if !self.world.events.contains(kind.group()) {
+            return;
+        }
+        let (Some(actor), Some(kind)) = (self.id_of(actor), kind.map_ids(|other| self.id_of(other))) else {
+            return;
+        };
+        // The target of an NPC from another director may never have been known here.
+        if !matches!(kind, EventKind::Target { target: None, old: None, .. }) {
+            self.events.push(Event { time: self.world.now, actor, kind });
+        }
+    }
+
+    /// The handle that the next actor will get.
+    pub fn next_actor(&self) -> Actor {
+        let slot = self.ids.next_slot(self.world.now);
+        let previous = self.world.actors.records.get(slot as usize);
+        Actor(slot, previous.and_then(|old| old.generation.checked_add(1)).unwrap_or(NonZeroU32::MIN))
+    }
+
+    /// Gives an id a slot. An NPC must then be given to [`Population::install`].
+    pub fn add(&mut self, id: Id, kind: ActorKind, faction: Option<&str>) -> Result<Actor, Error> {
+        if self.ids.slot_of(id).is_some() {
+            return Err(Error::DuplicateId);
+        }
+        let actor = self.next_actor();
+        let faction = self.world.factions.number(faction);
+        self.ids.claim(id, self.world.now);
+        self.world.actors.insert(actor.0, ActorRecord::new(actor.1, kind, faction));
+        self.npcs.clear_slot(actor.0);
+        Ok(actor)
+    }
+
+    /// Enters an NPC, new or restored, in the indices and the schedule.
+    pub fn install(&mut self, mut agent: Agent) {
+        let npc = &mut agent.npc;
+        let actors = &mut self.world.actors;
+        let record = &mut actors.records[npc.me.slot()];
+        record.profile = npc.profile;
+        npc.faction = record.faction;
+        let at = if record.present { record.at } else { npc.at };
+        actors.place(npc.me.0, at);
+        for &held in npc.fight.iter().flat_map(|fight| &fight.held) {
+            actors.hold(held, npc.me.0);
+        }
+        self.npcs.insert(agent, &self.world);
+    }
+
+    /// Frees the slot of an actor that is no longer alive.
+    pub fn free(&mut self, actor: Actor) {
+        self.world.actors.records[actor.slot()].life = Life::Gone;
+        self.follow_player(actor.0);
+        if let Some(fight) = self.npcs.npc(actor).and_then(|npc| npc.fight.as_ref()) {
+            for &held in &fight.held {
+                self.world.actors.release(held, actor.0);
+            }
+        }
+        self.world.actors.clear(actor);
+        self.npcs.clear_slot(actor.0);
+        self.history.forget(actor);
+        self.ids.release(actor.0, self.world.now);
+    }
+
+    pub fn set_faction(&mut self, actor: Actor, faction: u32) {
+        self.world.actors.set_faction(actor.0, faction);
+        if let Some(agent) = self.npcs.get_mut(actor) {
+            agent.npc.faction = faction;
+        }
+    }
+
+    pub fn set_key(&mut self, npc: Id, key: &str, value: Value<Id>) -> Result<(), Error> {
+        let value = value.map_actor(|id| self.actor_of(id));
+        let npc = self.actor_of(npc).and_then(|actor| self.npcs.living_mut(actor)).ok_or(Error::NoSuchNpc)?;
+        let names = self.world.profiles[npc.profile as usize].program.key_names();
+        let Some(index) = names.clone().position(|name| name == key) else {
+            return Err(Error::unknown("key", key, names));
+        };
+        let kind = npc.key(index as u32, &self.world).kind();
+        if value.into_kind(kind).is_some_and(|value| npc.set_key(index as u32, value)) {
+            Ok(())
+        } else {
+            Err(Error::Invalid(format!("key `{key}` holds {kind:?}, and cannot hold this value")))
+        }
+    }
+
+    /// Changes a living NPC's threat, keys or state. It runs no node, so it needs no host.
+    pub fn edit_npc<R>(&mut self, actor: Actor, edit: impl FnOnce(&mut Context) -> R) -> Option<R> {
+        let npc = self.npcs.living_mut(actor)?;
+        let senses = LastKnown(&self.world.actors);
+        let mut cx = Context::new(npc, &self.world, &senses, &mut self.outbox);
+        let (result, must_think) = run_edit(&mut cx, edit);
+        self.finish_edit(None, actor, must_think);
+        Some(result)
+    }
+
+    /// Changes a living NPC in a way that may run its nodes or ask the host about it.
+    pub fn edit_tree<R>(
+        &mut self,
+        host: &mut AnyHost<Id>,
+        actor: Actor,
+        edit: impl FnOnce(&mut Context, &mut TreeState, &mut Scratch) -> R,
+    ) -> Option<R> {
+        self.npcs.living(actor)?;
+        let Agent { npc, tree } = self.npcs.get_mut(actor)?;
+        let senses = HostSenses { host: &*host, ids: &self.ids.by_slot };
+        let mut cx = Context::new(npc, &self.world, &senses, &mut self.outbox);
+        let (result, must_think) = run_edit(&mut cx, |cx| edit(cx, tree, &mut self.scratch));
+        self.finish_edit(Some(host), actor, must_think);
+        Some(result)
+    }
+
+    #[inline]
+    fn finish_edit(&mut self, host: Option<&mut AnyHost<Id>>, actor: Actor, must_think: bool) {
+        if must_think {
+            self.npcs.schedule_think(actor);
+        }
+        if !(self.outbox.outputs.is_empty() && self.outbox.effects.is_empty()) {
+            let mut outbox = std::mem::take(&mut self.outbox);
+            self.dispatch(host, &mut outbox);
+            self.outbox = outbox;
+        }
+    }
+
+    /// Lends an empty list of slots, so that a steady tick allocates none.
+    pub fn with_list<R>(&mut self, work: impl FnOnce(&mut Self, &mut Vec<u32>) -> R) -> R {
+        let mut list = self.spare_lists.pop().unwrap_or_default();
+        let result = work(self, &mut list);
+        list.clear();
+        self.spare_lists.push(list);
+        result
+    }
+}
+
+/// Returns the edit's result, and whether the NPC must think on the next tick because of it.
+#[inline]
+fn run_edit<R>(cx: &mut Context, edit: impl FnOnce(&mut Context) -> R) -> (R, bool) {
+    let had_sources = cx.npc.has_sources;
+    let result = edit(cx);
+    targeting::sync_table(cx);
+    state_machine::announce(cx);
+    let is_lost = |target| !cx.is_alive(target) || !(cx.profile.chooses_target || cx.has_threat_from(target));
+    let has_first_source = cx.npc.has_sources && !had_sources;
+    (result, has_first_source || cx.target().is_some_and(is_lost) || cx.npc.interrupt.is_some())
+}

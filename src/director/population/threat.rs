@@ -1,0 +1,90 @@
+//! Threat that reaches many tables at once, or that changes what others see of its source.
+
+use super::Population;
+use crate::base::actor::{Actor, ActorId};
+use crate::npc::{Context, targeting};
+use crate::rules::threat::ThreatReason;
+
+impl<Id: ActorId> Population<Id> {
+    /// Returns the threat that it added.
+    pub fn damage(&mut self, from: Id, to: Id, amount: f64) -> f64 {
+        let (Some(from), Some(to)) = (self.actor_of(from), self.actor_of(to)) else { return 0.0 };
+        if !(amount >= 0.0 && amount.is_finite()) {
+            return 0.0;
+        }
+        if self.is_alive(to)
+            && self.world.actors.is_player(to)
+            && let Some(modifiers) = self.world.actors.modifiers(from)
+        {
+            modifiers.hurt_player = Some((to, self.world.now));
+        }
+        self.edit_npc(to, |cx| cx.add_threat(from, amount, ThreatReason::Damage)).unwrap_or_default()
+    }
+
+    /// Returns how many tables shared the threat.
+    pub fn heal(&mut self, from: Id, to: Id, amount: f64) -> usize {
+        let (Some(healer), Some(healed)) = (self.actor_of(from), self.actor_of(to)) else { return 0 };
+        if !(amount > 0.0 && amount.is_finite()) {
+            return 0;
+        }
+        self.with_list(|population, slots| {
+            for &slot in population.world.actors.holders(healed) {
+                let table =
+                    population.npcs.agents[slot as usize].as_ref().and_then(|agent| agent.npc.table());
+                if slot != healer.0 && table.is_some_and(|table| table.contains(healed)) {
+                    slots.push(slot);
+                }
+            }
+            population.add_threat_to_each(slots, healer, amount / slots.len() as f64, ThreatReason::Healing)
+        })
+    }
+
+    /// Returns how many tables had the source.
+    pub fn forget_everywhere(&mut self, source: Actor) -> usize {
+        self.with_list(|population, slots| {
+            slots.extend_from_slice(population.world.actors.holders(source));
+            population.count_edits(slots, |cx| {
+                cx.has_threat_from(source)
+                    && targeting::edit_threat(cx, |table, _| table.forget(source)).is_some()
+            })
+        })
+    }
+
+    /// Returns how many tables took it.
+    pub fn add_threat_to_each(
+        &mut self,
+        slots: &[u32],
+        source: Actor,
+        amount: f64,
+        reason: ThreatReason,
+    ) -> usize {
+        self.count_edits(slots, |cx| {
+            cx.add_threat(source, amount, reason) != 0.0 || (cx.takes_threat() && cx.has_threat_from(source))
+        })
+    }
+
+    /// Has each NPC that holds this actor think on the next tick.
+    pub fn wake_holders(&mut self, actor: Actor) {
+        for &slot in self.world.actors.holders(actor) {
+            self.npcs.schedule_think(self.world.actors.actor(slot));
+        }
+    }
+
+    /// Picks an NPC's target now, and not at its next think.
+    pub fn turn_at_once(&mut self, actor: Actor) {
+        if self.npcs.living(actor).is_some_and(|npc| npc.has_sources) {
+            self.edit_npc(actor, targeting::choose_target);
+            self.npcs.schedule_think(actor);
+        }
+    }
+
+    fn count_edits(&mut self, slots: &[u32], edit: impl Fn(&mut Context) -> bool) -> usize {
+        let mut count = 0;
+        for &slot in slots {
+            if self.edit_npc(self.world.actors.actor(slot), &edit) == Some(true) {
+                count += 1;
+            }
+        }
+        count
+    }
+}

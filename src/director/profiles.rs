@@ -1,0 +1,47 @@
+//! From content and settings to the profiles that NPCs run by.
+
+use std::sync::Arc;
+
+use crate::base::checks::Role;
+use crate::base::error::Error;
+use crate::base::time::nanos;
+use crate::content::Content;
+use crate::host::settings::Settings;
+use crate::npc::{Profile, Program};
+
+const AGGRO_METRES: f32 = 15.0;
+const ROAM_METRES: f32 = 10.0;
+const THINK_INTERVAL: f64 = 0.2;
+
+/// One for each definition, in the same order.
+pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Profile>, Error> {
+    let units = settings.units_per_metre;
+    let default_threat = content.0.defaults.threat.inherit(&settings.threat);
+    let default_leash = content.0.defaults.leash.inherit(&settings.leash);
+    let no_tree = Arc::new(Program::default());
+    let mut profiles = Vec::new();
+    for definition in &content.0.definitions {
+        let spec = &definition.0;
+        let leash = spec.leash.inherit(&default_leash);
+        Error::check(|checks| leash.check_radii(units, checks))
+            .map_err(|error| Error::Invalid(format!("in definition `{}`, {error}", spec.name)))?;
+        let program = definition.tree().and_then(|tree| content.0.programs.get(tree)).unwrap_or(&no_tree);
+        profiles.push(Profile {
+            definition: definition.clone(),
+            program: program.clone(),
+            threat: spec.threat.inherit(&default_threat).resolve(units).into(),
+            leash: leash.resolve(units),
+            aggro_radius: spec.aggro_radius.unwrap_or(AGGRO_METRES * units),
+            roam_radius: spec.roam_radius.unwrap_or(ROAM_METRES * units),
+            patrol: spec.patrol.unwrap_or_default(),
+            think_interval: nanos(spec.think_interval.unwrap_or(THINK_INTERVAL)),
+            chooses_target: program.roles.contains(&Role::ChoosesTarget),
+        });
+    }
+    Ok(profiles)
+}
+
+pub(super) fn index_of(content: &Content, definition: &str) -> Result<u32, Error> {
+    let known = content.definitions().map(|each| each.name());
+    content.definition_index(definition).ok_or_else(|| Error::unknown("definition", definition, known))
+}

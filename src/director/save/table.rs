@@ -1,0 +1,79 @@
+//! A threat table and a retreat, to and from a save.
+
+use super::format::{SavedEntry, SavedRetreat, SavedTable};
+use crate::base::actor::Actor;
+use crate::base::time::Time;
+use crate::rules::leash::Retreat;
+use crate::rules::threat::{Choice, SharedRules, StoredEntry, ThreatRules, ThreatTable};
+
+impl SavedTable {
+    pub fn of(table: &ThreatTable<Actor>) -> SavedTable {
+        let Choice { target, chosen_at, forced, held_back, switches, suppressed } = table.choice;
+        SavedTable {
+            decay: table.rules.decay,
+            entries: table.entries.iter().map(SavedEntry::of).collect(),
+            taunts: table.taunts.clone(),
+            fixation: table.fixation,
+            forgotten: table.forgotten,
+            target,
+            chosen_at,
+            forced,
+            held_back,
+            switches,
+            suppressed,
+        }
+    }
+
+    pub fn restore(self, rules: &SharedRules, now: Time) -> ThreatTable<Actor> {
+        let SavedTable { target, chosen_at, forced, held_back, switches, suppressed, .. } = self;
+        let mut table = ThreatTable::new(ThreatRules { decay: self.decay, ..**rules });
+        table.entries = self.entries.into_iter().map(SavedEntry::restore).collect();
+        table.taunts = self.taunts;
+        table.fixation = self.fixation;
+        table.choice = Choice { target, chosen_at, forced, held_back, switches, suppressed };
+        table.forgotten = self.forgotten;
+        table.set_rules(rules, now);
+        table
+    }
+}
+
+impl SavedEntry {
+    fn of(entry: &StoredEntry<Actor>) -> SavedEntry {
+        SavedEntry {
+            source: entry.source,
+            value: entry.stored,
+            stored_at: entry.stored_at,
+            last_threat: entry.last_threat,
+            quiet_since: entry.quiet_since,
+            distance: entry.distance,
+            has_fought: entry.has_fought,
+            second_hand: entry.second_hand,
+            standing: entry.standing,
+        }
+    }
+
+    fn restore(self) -> StoredEntry<Actor> {
+        StoredEntry {
+            source: self.source,
+            stored: self.value,
+            stored_at: self.stored_at,
+            last_threat: self.last_threat,
+            quiet_since: self.quiet_since,
+            distance: self.distance,
+            has_fought: self.has_fought,
+            second_hand: self.second_hand,
+            standing: self.standing,
+        }
+    }
+}
+
+impl SavedRetreat {
+    pub fn of(Retreat { reason, calm_since, chosen, thinks, nearest, nearest_at }: Retreat) -> SavedRetreat {
+        SavedRetreat { reason, calm_since, chosen, thinks, nearest, nearest_at }
+    }
+
+    pub fn restore(self) -> Retreat {
+        let SavedRetreat { reason, calm_since, chosen, thinks, nearest, nearest_at } = self;
+        Retreat { reason, calm_since, chosen, thinks, nearest, nearest_at }
+    }
+}

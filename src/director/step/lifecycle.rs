@@ -1,0 +1,121 @@
+//! Actors arriving, dying and leaving.
+
+use super::Step;
+use crate::base::actor::{Actor, ActorId};
+use crate::base::error::Error;
+use crate::base::space::finite;
+use crate::director::npcs::Agent;
+use crate::director::{AnyHost, profiles};
+use crate::host::event::EventKind;
+use crate::npc::{ActorKind, Assignment, Interrupt, Life, Npc, TreeState, state_machine};
+use crate::rules::spawn::Placement;
+
+impl<Id: ActorId> Step<'_, Id> {
+    pub fn add_npc(&mut self, host: &mut AnyHost<Id>, id: Id, placement: &Placement) -> Result<Actor, Error> {
+        Error::check(|checks| placement.check(checks))?;
+        let index = profiles::index_of(self.content, &placement.npc)?;
+        let assignment = Assignment {
+            patrol_points: placement.patrol_points.as_deref().map(Into::into),
+            roam_radius: placement.roam_radius,
+            route: placement.route.as_deref().map(|name| self.spawners.routes.get(name)).transpose()?,
+            pack: placement.pack.as_deref().map(Into::into),
+            own_faction: placement.faction.is_some(),
+            ..Assignment::default()
+        };
+        let anchor = placement.anchor.and_then(finite);
+        let at = host.position(id).and_then(finite).or(anchor).ok_or(Error::NoPosition)?;
+        let definition = &self.content.0.definitions[index as usize];
+        let population = &mut *self.population;
+        let actor =
+            population.add(id, ActorKind::Npc, placement.faction.as_deref().or(definition.faction()))?;
+
+        let mut npc = Npc::new(actor, at, placement.facing, population.seeds.next());
+        let profile = &population.world.profiles[index as usize];
+        npc.set_anchor(anchor.unwrap_or(at));
+        if assignment != Assignment::default() {
+            npc.assignment = Some(Box::new(assignment));
+        }
+        npc.home_follows = profile.patrol.walks_points() && !npc.patrol_points(profile).is_empty();
+        npc.keys = profile.program.keys_from(|_| None);
+        npc.profile = index;
+        npc.scaled_at = population.world.difficulty;
+        npc.level = placement.level.unwrap_or(definition.level());
+        let tree = TreeState::new(&profile.program, population.engine);
+        self.install(Agent { npc, tree });
+        self.population.equip(host, actor);
+        Ok(actor)
+    }
+
+    /// Enters an NPC, new or restored, in every part.
+    pub fn install(&mut self, agent: Agent) {
+        let actor = agent.npc.me;
+        self.population.install(agent);
+        self.groups.join(self.population, actor);
+    }
+
+    pub fn kill(&mut self, host: &mut AnyHost<Id>, who: Id, by: Option<Id>) {
+        let Some(actor) = self.population.actor_of(who).filter(|&actor| self.population.is_alive(actor))
+        else {
+            return;
+        };
+        let by = by.and_then(|by| self.population.actor_of(by));
+        self.population.emit(actor, EventKind::Death { by });
+        self.population.edit_tree(host, actor, |cx, tree, scratch| {
+            cx.relocate();
+            tree.halt(cx, scratch, Interrupt::Death);
+            state_machine::die(cx);
+        });
+        self.pay_rewards(host, actor, by);
+        self.end_life(actor, Life::Dead);
+    }
+
+    /// Removes a living actor, and has the host remove its body.
+    pub fn despawn(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
+        if let Some(id) = self.population.living_id(actor) {
+            self.remove(host, actor);
+            host.despawn(id);
+        }
+    }
+
+    /// Ends an actor's tasks, and frees its slot.
+    pub fn remove(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
+        let halted = self.population.edit_tree(host, actor, |cx, tree, scratch| {
+            tree.halt(cx, scratch, Interrupt::Despawn);
+            state_machine::disengage(cx);
+        });
+        if halted.is_some() || self.spawners.owns(actor) {
+            self.population.emit(actor, EventKind::Despawn);
+        }
+        self.free(actor);
+    }
+
+    /// Frees the slot of an actor whose tasks are not to be ended here.
+    pub fn free(&mut self, actor: Actor) {
+        self.end_life(actor, Life::Gone);
+        self.population.free(actor);
+    }
+
+    /// The NPC's summons go, and so does the NPC if it is a summons whose summoner has.
+    pub(super) fn after_reset(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
+        self.spawners.cancel_summons(actor);
+        if self.groups.after_reset(self.population, actor) {
+            self.despawn(host, actor);
+        }
+    }
+
+    /// Takes an actor out of everything that only the living are in.
+    fn end_life(&mut self, actor: Actor, life: Life) {
+        let population = &mut *self.population;
+        let was_alive = population.is_alive(actor);
+        population.world.actors.records[actor.slot()].life = life;
+        if !was_alive {
+            return;
+        }
+        population.world.actors.unindex(actor.0);
+        population.forget_everywhere(actor);
+        population.npcs.unschedule(actor);
+        self.spawners.release(actor, self.content, population.world.now);
+        self.spawners.cancel_summons(actor);
+        self.groups.leave(population, actor);
+    }
+}

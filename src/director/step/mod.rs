@@ -1,0 +1,93 @@
+//! Work that crosses the director's parts: an actor's arrival, death or removal, and all that follows.
+
+mod lifecycle;
+mod rewards;
+mod spawning;
+
+use super::AnyHost;
+use super::groups::Groups;
+use super::population::Population;
+use super::spawners::Spawners;
+use crate::base::actor::{Actor, ActorId};
+use crate::content::Content;
+use crate::host::Report;
+use crate::npc::Effect;
+
+/// The director's parts, lent for one call.
+pub(super) struct Step<'a, Id> {
+    pub content: &'a Content,
+    pub population: &'a mut Population<Id>,
+    pub groups: &'a mut Groups<Id>,
+    pub spawners: &'a mut Spawners,
+}
+
+impl<Id: ActorId> Step<'_, Id> {
+    /// Works off the waiting commands, effects and reports, and all that they give rise to.
+    pub fn settle(&mut self, host: &mut AnyHost<Id>) {
+        loop {
+            self.population.send_waiting(host);
+            if let Some((actor, effect)) = self.population.effects.pop_front() {
+                self.apply(host, actor, effect);
+            } else if let Some(report) = self.population.reports.0.pop_front() {
+                self.take_report(host, report);
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Works off the effects up to the first that needs a host, which waits for one.
+    #[inline]
+    pub fn settle_without_host(&mut self) {
+        while let Some((actor, effect)) = self.population.effects.pop_front() {
+            if !self.apply_without_host(actor, &effect) {
+                self.population.effects.push_front((actor, effect));
+                return;
+            }
+        }
+    }
+
+    /// Returns false, having done nothing, if the effect needs a host.
+    fn apply_without_host(&mut self, actor: Actor, effect: &Effect) -> bool {
+        let population = &mut *self.population;
+        match *effect {
+            Effect::Share { source, fought } => self.groups.share(population, actor, source, fought),
+            Effect::Leashed => self.groups.leash_pack(population, actor),
+            Effect::Pace(pace) => population.npcs.set_pace(actor, pace, &population.world),
+            _ => return false,
+        }
+        true
+    }
+
+    fn apply(&mut self, host: &mut AnyHost<Id>, actor: Actor, effect: Effect) {
+        if self.population.npcs.living(actor).is_none() {
+            return;
+        }
+        match effect {
+            Effect::CallForHelp { against, radius } => {
+                self.groups.call_for_help(self.population, host, actor, against, radius)
+            }
+            Effect::Reset => self.after_reset(host, actor),
+            Effect::Summon { definition, at, max_alive } => {
+                self.summon(host, actor, definition, at, max_alive)
+            }
+            Effect::Despawn => self.despawn(host, actor),
+            Effect::Share { .. } | Effect::Leashed | Effect::Pace(_) => {
+                self.apply_without_host(actor, &effect);
+            }
+        }
+    }
+
+    fn take_report(&mut self, host: &mut AnyHost<Id>, report: Report<Id>) {
+        match report {
+            Report::Damage { from, to, amount } => {
+                self.population.damage(from, to, amount);
+            }
+            Report::Heal { from, to, amount } => {
+                self.population.heal(from, to, amount);
+            }
+            Report::Death { who, by } => self.kill(host, who, by),
+            Report::Progress(ticket, progress) => self.population.report_progress(ticket, progress),
+        }
+    }
+}

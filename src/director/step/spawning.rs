@@ -1,0 +1,128 @@
+//! Asking the host for a body, and making an actor of it when it comes.
+
+use glam::Vec3;
+
+use super::Step;
+use crate::base::actor::{Actor, ActorId};
+use crate::director::AnyHost;
+use crate::director::spawners::{Request, Surroundings};
+use crate::host::event::EventKind;
+use crate::host::{Spawn, SpawnTicket, Spawned};
+use crate::npc::ActorKind;
+use crate::rules::spawn::Placement;
+
+impl<Id: ActorId> Step<'_, Id> {
+    pub fn run_spawners(&mut self, host: &mut AnyHost<Id>) {
+        // Listing them first bounds the tick, whatever they schedule next.
+        for number in self.spawners.due(self.population.world.now) {
+            let around = Surroundings { content: self.content, population: self.population, host };
+            for member in self.spawners.abandoned(number, &around) {
+                self.despawn(host, member);
+            }
+            let around = Surroundings { content: self.content, population: self.population, host };
+            for request in self.spawners.run(number, &around) {
+                self.request_body(host, request);
+            }
+        }
+    }
+
+    /// Returns false, having done nothing, if the spawner is unknown or at its cap.
+    pub fn spawn_now(&mut self, host: &mut AnyHost<Id>, spawner: &str) -> bool {
+        let around = Surroundings { content: self.content, population: self.population, host };
+        let Some(requests) = self.spawners.run_out_of_turn(spawner, &around) else { return false };
+        for request in requests {
+            self.request_body(host, request);
+        }
+        true
+    }
+
+    pub(super) fn summon(
+        &mut self,
+        host: &mut AnyHost<Id>,
+        summoner: Actor,
+        index: u32,
+        at: Vec3,
+        max_alive: u32,
+    ) {
+        let world = &self.population.world;
+        let (Some(npc), Some(profile)) =
+            (self.population.npcs.npc(summoner), world.profiles.get(index as usize))
+        else {
+            return;
+        };
+        let name = profile.definition.name();
+        let living = npc.summons().iter().filter_map(|&summons| world.actors.living(summons));
+        let count = living.filter(|record| record.profile == index).count();
+        if count + self.spawners.pending_summons(summoner, name) >= max_alive as usize {
+            return;
+        }
+        let faction = world.factions.name(npc.faction).map(|name| name.to_string());
+        let placement =
+            Placement { anchor: Some(at.into()), facing: npc.facing, faction, ..Placement::new(name) };
+        self.request_body(host, Request { summoner: Some(summoner), ..Request::new(placement) });
+    }
+
+    /// Takes the host's answer to a spawn: the body, or `None` for a refusal.
+    pub fn answer_spawn(&mut self, host: &mut AnyHost<Id>, ticket: SpawnTicket, body: Option<Id>) {
+        let request = self.spawners.take_request(ticket);
+        let mut actor = None;
+        if let Some(id) = body.filter(|&id| self.population.actor_of(id).is_none()) {
+            actor = request.as_ref().and_then(|request| self.add_spawned(host, request, id));
+            if actor.is_none() {
+                host.despawn(id);
+            }
+        }
+        let Some(request) = request else { return };
+        if let (Some(summoner), Some(summons)) = (request.summoner, actor) {
+            self.groups.add_summons(self.population, summoner, summons);
+        }
+        self.spawners.note_answer(request, actor, self.population.world.now);
+    }
+
+    fn request_body(&mut self, host: &mut AnyHost<Id>, request: Request) {
+        let ticket = self.spawners.next_ticket();
+        let placement = &request.placement;
+        let definition = request.definition(self.content);
+        if definition.is_none() && request.class.is_none() {
+            return;
+        }
+        let answer = host.spawn(&Spawn {
+            ticket,
+            definition,
+            class: request.class(self.content),
+            at: placement.anchor.unwrap_or_default(),
+            facing: placement.facing,
+            placement,
+            level: request.level(self.content),
+            faction: placement.faction.as_deref().or_else(|| definition?.faction()),
+            spawner: request.spawner.and_then(|number| self.spawners.name_of(number)),
+            summoner: request.summoner.and_then(|summoner| self.population.id_of(summoner)),
+        });
+        self.spawners.add_request(ticket, request);
+        match answer {
+            Spawned::Created(id) => self.answer_spawn(host, ticket, Some(id)),
+            Spawned::Refused => self.answer_spawn(host, ticket, None),
+            Spawned::Pending => {}
+        }
+    }
+
+    fn add_spawned(&mut self, host: &mut AnyHost<Id>, request: &Request, id: Id) -> Option<Actor> {
+        let at = request.placement.anchor.unwrap_or_default();
+        let actor = if request.class.is_some() {
+            let actor = self.population.add(id, ActorKind::Other, None).ok()?;
+            // Its volume goes by this, should the host never say where it is.
+            self.population.world.actors.records[actor.slot()].at = at.into();
+            actor
+        } else {
+            self.add_npc(host, id, &request.placement).ok()?
+        };
+        let spawn = EventKind::Spawn {
+            definition: request.definition(self.content).map(|definition| definition.name().into()),
+            class: request.class(self.content).map(Into::into),
+            level: request.level(self.content),
+            at,
+        };
+        self.population.emit(actor, spawn);
+        Some(actor)
+    }
+}

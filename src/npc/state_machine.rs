@@ -1,0 +1,148 @@
+//! Every change of an NPC's state. Nothing else writes `Npc::state`.
+//!
+//! ```text
+//! Idle, Patrol --engage--> Combat --begin_leash--> Leashing --reset--> Resetting --> Idle
+//!       ^                   |  ^                      |
+//!       +---- stand_down ---+  +------ reengage ------+            any --die--> Dead
+//! ```
+
+use super::{Context, Effect, HostCommand, Interrupt, casts, targeting};
+use crate::base::state::NpcState;
+use crate::host::event::EventKind;
+use crate::rules::leash::{LeashReason, Retreat};
+use crate::rules::threat::SwitchReason;
+
+pub(super) fn engage(cx: &mut Context) {
+    if cx.npc.home_follows && cx.state().is_peaceful() {
+        cx.npc.home = cx.npc.at;
+    }
+    set_state(cx, NpcState::Combat);
+}
+
+/// Turns back to the fight from the way home.
+pub(super) fn reengage(cx: &mut Context) {
+    cx.npc.fight(&cx.profile.threat).retreat = None;
+    cx.interrupt(Interrupt::Reengage);
+    set_state(cx, NpcState::Combat);
+}
+
+/// Leaves combat on the spot. The host hears of it once the think has chosen `Idle` or `Patrol`.
+pub(super) fn stand_down(cx: &mut Context) {
+    cx.npc.state = NpcState::Idle;
+}
+
+/// Ends the fight: by leashing, or on the spot for an NPC that cannot leash.
+pub(super) fn give_up(cx: &mut Context, reason: LeashReason) {
+    if !cx.begin_leash(reason) {
+        disengage(cx);
+        stand_down(cx);
+    }
+}
+
+/// Starts the way home, and aborts no task. Returns false if the NPC is leashing already, or has a route.
+pub(super) fn begin_leash(cx: &mut Context, reason: LeashReason) -> bool {
+    if cx.npc.route().is_some() || !(cx.state().is_peaceful() || cx.state() == NpcState::Combat) {
+        return false;
+    }
+    let now = cx.now();
+    let distance = cx.npc.at.distance(cx.npc.home);
+    cx.event(EventKind::Leash { reason, distance });
+    set_state(cx, NpcState::Leashing);
+    disengage(cx);
+    casts::cancel(cx, |cast| cast.owner.is_none());
+    let fight = cx.npc.fight(&cx.profile.threat);
+    fight.retreat = Some(Retreat::new(reason, distance, now));
+    fight.tended_at = now;
+    if cx.npc.pack().is_some() && reason != LeashReason::Pack {
+        cx.effect(Effect::Leashed);
+    }
+    true
+}
+
+pub(super) fn reset(cx: &mut Context) {
+    set_state(cx, NpcState::Resetting);
+    cx.event(EventKind::ResetBegin);
+    disengage(cx);
+    for (key, declared) in cx.npc.keys.iter_mut().zip(&cx.profile.program.keys) {
+        if !declared.outlives_reset {
+            key.clone_from(&declared.initial);
+        }
+    }
+    if cx.npc.home_follows {
+        cx.npc.home = cx.npc.anchor;
+    }
+    cx.send(HostCommand::Face(cx.npc.facing));
+    if cx.profile.leash.reset_health {
+        cx.send(HostCommand::RestoreHealth(1.0));
+        cx.healed = true;
+    }
+    cx.effect(Effect::Reset);
+    cx.was_reset = true;
+    cx.event(EventKind::ResetComplete);
+    set_state(cx, NpcState::Idle);
+}
+
+pub(crate) fn die(cx: &mut Context) {
+    disengage(cx);
+    cx.set_in_sight(&mut []);
+    set_state(cx, NpcState::Dead);
+}
+
+/// Chooses between `Idle` and `Patrol` at the end of a think, so that going from task to task makes no flicker.
+#[inline]
+pub(super) fn finish_think(cx: &mut Context) {
+    if cx.profile.chooses_target && cx.target().is_some_and(|target| !cx.is_alive(target)) {
+        cx.set_target(None);
+    }
+    if cx.state().is_peaceful() {
+        set_state(cx, if cx.patrolled { NpcState::Patrol } else { NpcState::Idle });
+    }
+}
+
+/// Clears threat and target, and all that depends on them.
+pub(crate) fn disengage(cx: &mut Context) {
+    targeting::change_target(cx, None, SwitchReason::Disengaged);
+    cx.npc.target_key = None;
+    cx.npc.has_threat_key = false;
+    if let Some(fight) = cx.npc.fight.as_deref_mut() {
+        fight.table.clear();
+        fight.table.choose(cx.world.now);
+        fight.reachability.clear();
+        fight.kept.clear();
+        fight.retreat = None;
+        fight.only_hidden_since = None;
+        fight.answered_call = false;
+    }
+    targeting::sync_table(cx);
+}
+
+#[inline]
+fn set_state(cx: &mut Context, state: NpcState) {
+    cx.npc.state = state;
+    if state != cx.announced {
+        announce(cx);
+    }
+}
+
+/// Tells the host of the state, if it has changed since the host last heard.
+pub(crate) fn announce(cx: &mut Context) {
+    let state = cx.npc.state;
+    if state == cx.announced {
+        return;
+    }
+    cx.announced = state;
+    cx.npc.state_key = state;
+    cx.event(EventKind::State { state });
+    if matches!(state, NpcState::Idle | NpcState::Patrol | NpcState::Resetting) {
+        rescale(cx);
+    }
+}
+
+/// Has the NPC equipped again if its difficulty has changed.
+pub(crate) fn rescale(cx: &mut Context) {
+    let wanted = cx.npc.difficulty(cx.world.difficulty);
+    if cx.npc.scaled_at != wanted {
+        cx.npc.scaled_at = wanted;
+        cx.send(HostCommand::Equip);
+    }
+}

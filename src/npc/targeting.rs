@@ -1,0 +1,223 @@
+//! Threat coming in, and the target that follows from it.
+
+use super::{Context, Effect, HostCommand, Output, reachability, state_machine};
+use crate::base::actor::Actor;
+use crate::base::state::NpcState;
+use crate::base::time::Time;
+use crate::host::event::{EventFilter, EventKind};
+use crate::rules::leash::LeashReason;
+use crate::rules::threat::{Presence, Standing, SwitchReason, ThreatEntry, ThreatReason, ThreatTable};
+
+type Table = ThreatTable<Actor>;
+
+/// Lets `change` put threat on the table, if the source is alive and the NPC takes any. Returns what was added.
+pub(crate) fn take_threat(
+    cx: &mut Context,
+    source: Actor,
+    reason: ThreatReason,
+    change: impl FnOnce(&mut Table, Time) -> f64,
+) -> f64 {
+    let Some(amount) = admit(cx, source, change) else { return 0.0 };
+    if reason == ThreatReason::Taunt {
+        cx.event(EventKind::Taunt { source });
+    }
+    if amount != 0.0 {
+        cx.event(EventKind::Threat { source, amount, reason });
+    }
+    if cx.npc.pack().is_some() || !cx.npc.summons().is_empty() {
+        cx.effect(Effect::Share { source, fought: reason != ThreatReason::Proximity });
+    }
+    amount
+}
+
+/// Takes on a friend's enemy.
+pub(crate) fn hear_of(cx: &mut Context, source: Actor, fought: bool) {
+    admit(cx, source, |table, now| table.hear_of(source, fought, now));
+}
+
+/// Changes what is already on the table, and tells of each value that moves.
+pub(crate) fn edit_threat<R>(cx: &mut Context, edit: impl FnOnce(&mut Table, Time) -> R) -> Option<R> {
+    let before: Vec<_> = if cx.wants(EventFilter::THREAT) { cx.threat().collect() } else { Vec::new() };
+    let result = edit(&mut cx.npc.fight.as_mut()?.table, cx.world.now);
+    for ThreatEntry { source, value, .. } in before {
+        let amount = cx.npc.table()?.value_of(source, cx.now()) - value;
+        if amount != 0.0 {
+            cx.event(EventKind::Threat { source, amount, reason: ThreatReason::Script });
+        }
+    }
+    cx.threat_changed = true;
+    Some(result)
+}
+
+/// Returns `None` unless the source ends up on the table.
+fn admit<R>(cx: &mut Context, source: Actor, change: impl FnOnce(&mut Table, Time) -> R) -> Option<R> {
+    if source == cx.me() || !cx.takes_threat() {
+        return None;
+    }
+    let record = cx.world.actors.living(source)?;
+    let now = cx.now();
+    let was_calm = cx.npc.is_calm();
+    let fight = cx.npc.fight(&cx.profile.threat);
+    let is_new = !fight.table.contains(source);
+    let result = change(&mut fight.table, now);
+    if is_new {
+        if !fight.table.contains(source) {
+            return None;
+        }
+        fight.table.set_standing(source, record.standing());
+    }
+    if let Some(retreat) = &mut fight.retreat {
+        retreat.calm_since = now;
+    } else if was_calm {
+        fight.tended_at = now;
+    }
+    cx.threat_changed |= is_new || fight.table.sources().len() > 1;
+    Some(result)
+}
+
+/// Brings forgetting, the target and the state up to date, before the tree runs.
+pub(super) fn upkeep(cx: &mut Context) {
+    pay_over_time(cx);
+    reachability::recheck(cx);
+    forget_lapsed(cx);
+    let Some(fight) = cx.npc.fight.as_deref() else { return };
+    let only_foe = fight.table.uncontested().filter(|&foe| fight.held[..] == [foe]);
+    let is_settled = cx.state() == NpcState::Combat && only_foe.is_some() && only_foe == cx.target();
+    if !is_settled || cx.wants(EventFilter::THREAT) {
+        choose_target(cx);
+    }
+    if !cx.profile.chooses_target && reachability::is_hopeless(cx) {
+        state_machine::give_up(cx, LeashReason::Unreachable);
+    }
+}
+
+/// Pays what has built up since the last think: health while leashing, and the threat trickle.
+fn pay_over_time(cx: &mut Context) {
+    let now = cx.now();
+    let rules = &cx.profile.threat;
+    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    let elapsed = now.since(fight.tended_at);
+    fight.tended_at = now;
+    if let Some(retreat) = &mut fight.retreat {
+        retreat.track(cx.npc.at.distance(cx.npc.home), now);
+        let share = (cx.profile.leash.regen * elapsed).min(1.0);
+        if share > 0.0 {
+            cx.send(HostCommand::RestoreHealth(share));
+        }
+    } else if rules.trickle && elapsed > 0.0 {
+        for index in 0..fight.held.len() {
+            let source = cx.npc.fight(rules).held[index];
+            if cx.has_threat_from(source)
+                && cx.distance_to(source).is_some_and(|far| far <= rules.trickle_radius)
+            {
+                cx.add_threat(source, rules.trickle_per_second * elapsed, ThreatReason::Proximity);
+            }
+        }
+    }
+}
+
+fn forget_lapsed(cx: &mut Context) {
+    let Context { world, senses, .. } = *cx;
+    let at = cx.npc.at;
+    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    fight.table.forget_lapsed(world.now, |source| {
+        let distance = world.position_of(senses, source)?.distance(at);
+        let standing = match world.actors.get(source)?.standing() {
+            Standing::Hidden => Standing::Hidden,
+            _ if fight.reachability.is_unreachable(source) => Standing::Unreachable,
+            standing => standing,
+        };
+        Some(Presence::at(distance).standing(standing).kept(fight.kept.contains(&source)))
+    });
+    if fight.table.is_empty() && cx.npc.state == NpcState::Combat {
+        // Otherwise it would leash, and send home a pack that is still fighting.
+        for source in fight.kept.clone() {
+            hear_of(cx, source, true);
+        }
+    }
+}
+
+/// Picks the target from the table, and starts or ends the fight if that calls for it.
+pub(crate) fn choose_target(cx: &mut Context) {
+    cx.threat_changed = false;
+    let now = cx.now();
+    let leash = &cx.profile.leash;
+    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    let reason = fight.table.choose(now).map_or(SwitchReason::Acquired, |change| change.reason);
+    let chosen = fight.table.target();
+    if chosen.is_some() || fight.table.is_empty() {
+        fight.only_hidden_since = None;
+    } else {
+        fight.only_hidden_since.get_or_insert(now);
+    }
+    let has_waited = fight.only_hidden_since.is_some_and(|since| now >= since.after(leash.unreachable_after));
+    let is_over = fight.table.is_empty() || has_waited;
+    match cx.npc.state {
+        _ if cx.profile.chooses_target => {}
+        NpcState::Leashing
+            if chosen.is_some() && leash.allows_reengaging(cx.npc.at.distance(cx.npc.home)) =>
+        {
+            state_machine::reengage(cx);
+            change_target(cx, chosen, SwitchReason::Acquired);
+        }
+        NpcState::Combat => {
+            change_target(cx, chosen, reason);
+            if is_over {
+                state_machine::give_up(cx, LeashReason::NoTargets);
+            }
+        }
+        NpcState::Idle | NpcState::Patrol if chosen.is_some() => {
+            state_machine::engage(cx);
+            change_target(cx, chosen, reason);
+        }
+        _ if is_over => fight.table.clear(),
+        _ => {}
+    }
+    sync_table(cx);
+}
+
+#[inline]
+pub(super) fn change_target(cx: &mut Context, target: Option<Actor>, reason: SwitchReason) {
+    let old = cx.npc.target;
+    if old != target {
+        cx.npc.target = target;
+        cx.event(EventKind::Target { target, old, reason });
+    }
+}
+
+/// Tells the director whom the NPC has begun or ceased to hold.
+#[inline]
+fn sync_held(cx: &mut Context) {
+    let me = cx.me();
+    let target = cx.target();
+    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    let wanted = fight.table.sources().chain(target.filter(|&target| !fight.table.contains(target)));
+    if !wanted.clone().eq(fight.held.iter().copied()) {
+        for &actor in fight.held.iter().filter(|&&held| !wanted.clone().any(|each| each == held)) {
+            cx.out.outputs.push((me, Output::Release(actor)));
+        }
+        for actor in wanted.clone().filter(|each| !fight.held.contains(each)) {
+            cx.out.outputs.push((me, Output::Hold(actor)));
+        }
+        fight.held.clear();
+        fight.held.extend(wanted);
+    }
+}
+
+/// Passes on what has changed in the table: to the director's index, and to the host as events.
+pub(crate) fn sync_table(cx: &mut Context) {
+    sync_held(cx);
+    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    let had_sources = cx.npc.has_sources;
+    cx.npc.has_sources = !fight.table.is_empty();
+    if cx.world.events.contains(EventFilter::THREAT) {
+        let old = fight.highest;
+        let highest = fight.table.highest(cx.world.now);
+        fight.highest = highest;
+        match highest {
+            Some(source) if old != Some(source) => cx.event(EventKind::NewHighest { source }),
+            None if had_sources => cx.event(EventKind::ThreatEmpty),
+            _ => {}
+        }
+    }
+}
