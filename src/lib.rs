@@ -13,13 +13,15 @@
 //! The manual is in the package's `docs` folder, and trees to copy are in `trees`.
 //!
 //! No feature is on by default: `parallel` thinks on several threads, `watch` reloads on save, `replay`
-//! writes an HTML replay, and `cli` builds the `aggro` command.
+//! writes an HTML replay, and `cli` has the commands of `aggro`, which a game can also build with its own nodes.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
 mod base;
 mod blackboard;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod content;
 mod director;
 mod host;

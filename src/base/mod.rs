@@ -12,4 +12,5 @@ pub mod resolve;
 pub mod space;
 pub mod state;
 pub mod suggest;
+pub mod text;
 pub mod time;

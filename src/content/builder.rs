@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use crate::blackboard::Value;
+use crate::syntax::raw_prefix;
 
 /// A tree built in Rust, for [`Loader::tree`](crate::Loader::tree). It displays as RON.
 ///
@@ -73,16 +74,31 @@ impl NodeBuilder {
         NodeBuilder::new("Selector").children(children)
     }
 
-    /// Gives a setting. Keys, abilities and trees are named by strings.
+    /// Gives a setting. Keys, abilities and trees are named by strings, and a range is a pair, such as
+    /// `(1, 2)`.
     #[must_use]
     pub fn with(self, setting: &str, value: impl Serialize) -> Self {
         self.field(setting, to_ron(&value))
     }
 
+    /// Gives a setting the value of a key, as `Key("name")` does in a file.
+    #[must_use]
+    pub fn with_key(self, setting: &str, key: &str) -> Self {
+        self.field(setting, format!("Key({})", to_ron(key)))
+    }
+
+    /// Gives a setting that is a list of nodes.
+    #[must_use]
+    pub fn with_nodes(self, setting: &str, nodes: impl IntoIterator<Item = NodeBuilder>) -> Self {
+        // One node a line, so that a diagnostic shows the one at fault.
+        let lines: String = nodes.into_iter().map(|node| format!("{node},\n")).collect();
+        self.field(setting, format!("[\n{lines}]"))
+    }
+
     /// Gives a composite, or an `Any`, its children.
     #[must_use]
     pub fn children(self, children: impl IntoIterator<Item = NodeBuilder>) -> Self {
-        self.list("children", children)
+        self.with_nodes("children", children)
     }
 
     /// Gives a wrapper, or a `Not`, its child.
@@ -94,34 +110,28 @@ impl NodeBuilder {
     /// Gives a branch its guards.
     #[must_use]
     pub fn when(self, guards: impl IntoIterator<Item = NodeBuilder>) -> Self {
-        self.list("when", guards)
+        self.with_nodes("when", guards)
     }
 
     /// Gives a composite its services.
     #[must_use]
     pub fn services(self, services: impl IntoIterator<Item = NodeBuilder>) -> Self {
-        self.list("services", services)
-    }
-
-    fn list(self, field: &str, nodes: impl IntoIterator<Item = NodeBuilder>) -> Self {
-        self.field(
-            field,
-            format!("[\n{}]", String::from_iter(nodes.into_iter().map(|node| format!("{node},\n")))),
-        )
+        self.with_nodes("services", services)
     }
 
     fn field(mut self, field: &str, value: impl Display) -> Self {
-        self.fields.push(format!("{field}: {value}"));
+        self.fields.push(format!("{}{field}: {value}", raw_prefix(field)));
         self
     }
 }
 
 impl Display for NodeBuilder {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.fields[..] {
-            [] => f.write_str(&self.name),
-            fields => write!(f, "{}({})", self.name, fields.join(", ")),
+        write!(f, "{}{}", raw_prefix(&self.name), self.name)?;
+        if !self.fields.is_empty() {
+            write!(f, "({})", self.fields.join(", "))?;
         }
+        Ok(())
     }
 }
 

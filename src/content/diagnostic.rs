@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use crate::base::text::printable;
 use crate::syntax::source::{Location, Place};
 
 /// Past this many, more would only bury the first and slow the answer.
@@ -35,8 +36,16 @@ pub struct Diagnostic {
     pub cure: String,
     /// Where, unless it is about a whole file or about no file.
     pub location: Option<Location>,
-    /// The source line, and the part of it at fault.
-    excerpt: Option<(String, Range<usize>, bool)>,
+    excerpt: Option<Excerpt>,
+}
+
+/// The line of source that a diagnostic shows, or a part of a long one.
+#[derive(Clone, Debug)]
+struct Excerpt {
+    text: String,
+    /// The bytes of `text` that are at fault.
+    fault: Range<usize>,
+    starts_the_line: bool,
 }
 
 impl Diagnostic {
@@ -51,38 +60,45 @@ impl Diagnostic {
             message,
             cure,
             location: place.map(Place::location),
-            excerpt: place.map(excerpt),
+            excerpt: place.map(Excerpt::new),
         }
     }
 
     fn render(&self, renderer: &Renderer) -> String {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(&self.message));
-        if let (Some(at), Some((line, fault, whole))) = (&self.location, &self.excerpt) {
-            let snippet = Snippet::source(line)
+        let mut group = Group::with_title(level.primary_title(printable(&self.message)));
+        if let (Some(at), Some(excerpt)) = (&self.location, &self.excerpt) {
+            let file = printable(&at.file);
+            let snippet = Snippet::source(&excerpt.text)
                 .line_start(at.line)
-                .annotation(AnnotationKind::Primary.span(fault.clone()));
-            group = match whole {
-                true => group.element(snippet.path(&at.file)),
-                false => group
-                    .element(Origin::path(&at.file).line(at.line).char_column(at.column))
-                    .element(snippet),
+                .annotation(AnnotationKind::Primary.span(excerpt.fault.clone()));
+            group = if excerpt.starts_the_line {
+                group.element(snippet.path(file))
+            } else {
+                group.element(Origin::path(file).line(at.line).char_column(at.column)).element(snippet)
             };
         }
-        // Messages are passed through as they are, and a cure may quote the user's text.
-        let cure: String = self.cure.chars().filter(|c| !c.is_control()).collect();
-        renderer.render(&[group.element(Level::HELP.message(cure))])
+        renderer.render(&[group.element(Level::HELP.message(printable(&self.cure)))])
     }
 }
 
-/// The line or a part of it, the range at fault, and whether the line is there from its start.
-fn excerpt(place: &Place) -> (String, Range<usize>, bool) {
-    let (text, span, (_, line_start)) = (&place.source.text, place.span.range(), place.line());
-    let whole = span.start - line_start <= LONGEST_LINE;
-    let start = if whole { line_start } else { text.floor_char_boundary(span.start - 40) };
-    let shown = &text[start..text.floor_char_boundary(span.start + LONGEST_LINE)];
-    let line = shown.split('\n').next().unwrap_or_default();
-    (line.into(), span.start - start..(span.end - start).min(line.len()), whole)
+impl Excerpt {
+    fn new(place: &Place) -> Excerpt {
+        let source = &place.source.text;
+        let fault = place.span.range();
+        let (_, line_start) = place.line();
+        let starts_the_line = fault.start - line_start <= LONGEST_LINE;
+        let start = if starts_the_line { line_start } else { source.floor_char_boundary(fault.start - 40) };
+        let shown = &source[fault.start..source.floor_char_boundary(fault.start + LONGEST_LINE)];
+        let shown = shown.split('\n').next().unwrap_or_default();
+        let (at_fault, after) = shown.split_at(shown.ceil_char_boundary(fault.len()));
+
+        // The renderer turns tabs into spaces.
+        let clean = |part: &str| part.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+        let [before, at_fault, after] = [&source[start..fault.start], at_fault, after].map(clean);
+        let fault = before.len()..before.len() + at_fault.len();
+        Excerpt { text: before + &at_fault + &after, fault, starts_the_line }
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -93,17 +109,22 @@ impl fmt::Display for Diagnostic {
 
 /// Every mistake found in one load, in order of file and line. It displays as a compiler's would.
 #[derive(Clone, Default)]
-pub struct Diagnostics(Vec<Diagnostic>);
+pub struct Diagnostics {
+    all: Vec<Diagnostic>,
+    /// Whether a node was not in the registry. The command line then says how to add a game's own.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) has_unknown_node: bool,
+}
 
 impl Diagnostics {
     /// The diagnostics, one by one.
     pub fn iter(&self) -> std::slice::Iter<'_, Diagnostic> {
-        self.0.iter()
+        self.all.iter()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.all.is_empty()
     }
 
     /// The same text as it displays, with a terminal's colours.
@@ -112,7 +133,7 @@ impl Diagnostics {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        self.0.iter().map(|each| each.render(renderer)).collect::<Vec<_>>().join("\n\n")
+        self.all.iter().map(|each| each.render(renderer)).collect::<Vec<_>>().join("\n\n")
     }
 }
 
@@ -144,8 +165,10 @@ impl std::error::Error for Diagnostics {}
 #[derive(Default)]
 pub(crate) struct Report {
     found: Vec<Diagnostic>,
+    /// The address of the source, the offset and the message of each.
     seen: BTreeSet<(usize, u32, String)>,
     pub errors: usize,
+    pub has_unknown_node: bool,
 }
 
 impl Report {
@@ -171,7 +194,7 @@ impl Report {
             let message = format!("stopped after {MOST_REPORTED} mistakes");
             self.add(Severity::Error, None, message, "mend these, and check again".into());
         }
-        Diagnostics(self.found)
+        Diagnostics { all: self.found, has_unknown_node: self.has_unknown_node }
     }
 
     fn add(&mut self, severity: Severity, place: Option<Place>, message: String, cure: String) -> bool {

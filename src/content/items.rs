@@ -200,7 +200,11 @@ fn scenarios(
             item.check(&syntax, report, |checks| library.require(Named::Scenario, parent, "extends", checks));
             // A parent that had mistakes is left out, so that they are not told twice.
             let Some(parent) = scenarios.get(parent) else { continue };
-            scenario.inherit(parent, |field| syntax.field(field).is_some());
+            // For these three, `None` takes away what the parent gives.
+            scenario.inherit(parent, |field| match field {
+                "zone" | "probe_every" | "level_of_detail" => syntax.written_field(field).is_some(),
+                _ => syntax.field(field).is_some(),
+            });
         }
         let (own, zone) = (scenario.own_zone(), scenario.zone.as_ref().and_then(|zone| zones.get(zone)));
         let whole = lost_nothing(&syntax, item) && zone.is_some() == scenario.zone.is_some();

@@ -1,3 +1,5 @@
+//! Gathers sources, and runs a load.
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,6 +9,7 @@ use super::library::Library;
 use super::{Content, Diagnostics, TreeBuilder, files, items};
 use crate::base::space::STANDARD_UNITS_PER_METRE;
 use crate::nodes::Registry;
+use crate::syntax::source::Source;
 
 #[derive(Clone)]
 pub(super) enum Input {
@@ -84,17 +87,8 @@ impl Loader {
 
     /// Reads, checks and compiles it all. Either everything loads, or every mistake is returned.
     pub fn load(&self) -> Result<Content, Diagnostics> {
-        let (mut report, mut sources, mut seen) = (Report::default(), Vec::new(), BTreeSet::new());
-        for input in &self.inputs {
-            match input {
-                Input::Bytes { name, bytes } => sources.push(files::decode(name, bytes, &mut report)),
-                Input::Path(path) => {
-                    let mut found = files::find(path, &mut report);
-                    found.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
-                    sources.extend(found.iter().map(|file| files::read(file, &mut report)));
-                }
-            }
-        }
+        let mut report = Report::default();
+        let sources = self.read_sources(&mut report);
         let library = Library::new(sources, self.units_per_metre, &mut report);
         let mut compiled = items::compile(&library, &self.registry, &mut report);
         if report.errors > 0 {
@@ -102,5 +96,24 @@ impl Loader {
         }
         compiled.warnings = report.finish();
         Ok(Content(Arc::new(compiled)))
+    }
+
+    /// Returns each source once, or `None` in the place of one that cannot be read.
+    fn read_sources(&self, report: &mut Report) -> Vec<Option<Arc<Source>>> {
+        let mut sources = Vec::new();
+        let mut seen = BTreeSet::new();
+        for input in &self.inputs {
+            match input {
+                Input::Bytes { name, bytes } => sources.push(files::decode(name, bytes, report)),
+                Input::Path(path) => {
+                    for file in files::find(path, report) {
+                        if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
+                            sources.push(files::read(&file, report));
+                        }
+                    }
+                }
+            }
+        }
+        sources
     }
 }

@@ -6,6 +6,8 @@ mod describe;
 mod diagnostic;
 mod dot;
 mod files;
+#[cfg(any(feature = "cli", feature = "watch"))]
+mod footprint;
 mod items;
 mod language;
 mod library;
@@ -25,6 +27,8 @@ use std::sync::Arc;
 pub use builder::{NodeBuilder, TreeBuilder};
 pub use describe::{NodeDescription, SettingDescription};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+#[cfg(feature = "cli")]
+pub(crate) use files::is_content;
 pub(crate) use items::Defaults;
 pub use loader::Loader;
 pub(crate) use scenario::{AbilitySpec, ActorSpec, Scenario};

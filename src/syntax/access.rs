@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor};
 
-use super::de::PLACEHOLDER;
+use super::de::{FieldId, PLACEHOLDER};
 use super::{Arg, De, Form, Mistake, Syntax};
 
 fn value<'a, S: DeserializeSeed<'a>>(seed: S, de: De<'a>, syntax: &'a Syntax) -> Result<S::Value, Mistake> {
@@ -54,12 +54,15 @@ impl<'a> MapAccess<'a> for Entries<'a> {
     fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, Mistake> {
         let Some((key, entry)) = self.entries.next() else { return Ok(None) };
         self.value = entry;
-        let read = match self.seen.insert(key.to_string()) {
-            true => value(seed, self.de, key),
-            false => {
-                Err(Mistake::new(format!("duplicate name {key}"), "remove or rename one of the two")
-                    .at(key.span))
-            }
+        // A wide number is displayed rounded, so two that differ may look the same.
+        let identity = match key.form {
+            Form::Wide { .. } => format!("{:?}", key.form),
+            _ => key.to_string(),
+        };
+        let read = if self.seen.insert(identity) {
+            value(seed, self.de, key)
+        } else {
+            Err(Mistake::new(format!("duplicate name {key}"), "remove or rename one of the two").at(key.span))
         };
         read.map(Some).map_err(|mistake| mistake.dropping(entry.span))
     }
@@ -75,15 +78,30 @@ pub(super) struct Fields<'a> {
     next: usize,
     seen: BTreeSet<&'a str>,
     value: &'a Syntax,
+    /// The field being read, if its value is `None`.
+    none: Option<FieldId>,
 }
 
 impl<'a> Fields<'a> {
     pub fn new(de: De<'a>, known: Option<&'static [&'static str]>) -> Self {
-        Fields { de, known, next: 0, seen: BTreeSet::new(), value: &PLACEHOLDER }
+        Fields { de, known, next: 0, seen: BTreeSet::new(), value: &PLACEHOLDER, none: None }
     }
 
     pub fn expect_none(mut self) -> Result<(), Mistake> {
         self.next_label().map(drop)
+    }
+
+    /// Moves to the next field that is given.
+    fn next_given(&mut self) -> Result<Option<&'a str>, Mistake> {
+        while let Some(label) = self.next_label()? {
+            self.none = self.known.filter(|_| self.value.is_none()).and_then(|fields| {
+                Some(FieldId { fields, index: fields.iter().position(|field| *field == label)? })
+            });
+            if self.none.is_none_or(|field| !self.de.not_optional.contains(&field)) {
+                return Ok(Some(label));
+            }
+        }
+        Ok(None)
     }
 
     fn next_label(&mut self) -> Result<Option<&'a str>, Mistake> {
@@ -115,13 +133,18 @@ impl<'a> MapAccess<'a> for Fields<'a> {
     type Error = Mistake;
 
     fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, Mistake> {
-        let key =
-            self.next_label()?.map(|label| seed.deserialize(BorrowedStrDeserializer::<Mistake>::new(label)));
-        key.transpose().map_err(|mistake| mistake.at(self.value.head()).dropping(self.value.span))
+        let Some(label) = self.next_given()? else { return Ok(None) };
+        let key = seed.deserialize(BorrowedStrDeserializer::<Mistake>::new(label));
+        key.map(Some).map_err(|mistake| mistake.at(self.value.head()).dropping(self.value.span))
     }
 
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Mistake> {
-        value(seed, self.de, self.value).map_err(|mistake| mistake.dropping(self.value.span))
+        value(seed, self.de, self.value).map_err(|mut mistake| {
+            if let Some(field) = self.none {
+                mistake.refused_none = Some(Box::new(field));
+            }
+            mistake.dropping(self.value.span)
+        })
     }
 }
 
@@ -147,8 +170,10 @@ impl<'a> VariantAccess<'a> for Variant<'a> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value, Mistake> {
+        if let Some(only) = self.de.only_value() {
+            return value(seed, self.de, only);
+        }
         match (&self.de.syntax.form, self.de.syntax.args()) {
-            (_, [only]) if only.label.is_empty() => value(seed, self.de, &only.value),
             (Form::Placeholder, _) | (_, [_, ..]) => seed.deserialize(self.de.contents()),
             _ => Err(Mistake::new(
                 format!("`{}` needs a value", self.name),

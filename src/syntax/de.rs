@@ -1,10 +1,11 @@
 //! Serde types from the syntax tree, as leniently as people type.
 
 use serde::de::value::MapDeserializer;
-use serde::de::{Deserializer, Error, Visitor};
+use serde::de::{DeserializeOwned, Deserializer, Error, Visitor};
 
 use super::access::{Elements, Entries, Fields, Tagged, Variant};
-use super::{Form, Mistake, Syntax};
+use super::literal::RANGES;
+use super::{Arg, Form, Mistake, Syntax};
 use crate::base::resolve::NameKind;
 use crate::syntax::source::Span;
 
@@ -25,21 +26,52 @@ impl Link for Unlinked {
     }
 }
 
+/// One field of one struct. The struct is known by the names of all its fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct FieldId {
+    pub fields: &'static [&'static str],
+    pub index: usize,
+}
+
+/// A serde `Deserializer` of one value.
 #[derive(Clone, Copy)]
 pub(crate) struct De<'a> {
+    /// The value, without any `Some(..)` round it.
     pub syntax: &'a Syntax,
+    /// The value as it was written.
+    written: &'a Syntax,
     link: &'a dyn Link,
     /// A group's name has been read already, and only its brackets are left.
     nameless: bool,
+    /// It stood alone in brackets that were taken for a newtype's. They may yet be those of a list.
+    in_newtype: bool,
+    /// The fields whose types have refused `None`. There it means "not given".
+    pub(super) not_optional: &'a [FieldId],
 }
 
 impl<'a> De<'a> {
-    pub fn new(syntax: &'a Syntax, link: &'a dyn Link) -> De<'a> {
-        De { syntax: syntax.unwrapped(), link, nameless: false }
+    pub fn new(written: &'a Syntax, link: &'a dyn Link) -> De<'a> {
+        let mut syntax = written;
+        while !std::ptr::eq(syntax, syntax.unwrapped()) {
+            syntax = syntax.unwrapped();
+        }
+        De { syntax, written, link, nameless: false, in_newtype: false, not_optional: &[] }
     }
 
-    pub fn read<T: serde::Deserialize<'a>>(self) -> Result<T, Mistake> {
-        T::deserialize(self).map_err(|mistake| mistake.at(self.syntax.head()))
+    /// Serde tells a field's type only after it has been given the field. So when a type refuses `None`,
+    /// the whole is read again with that field left out wherever it is `None`.
+    pub fn read<T: DeserializeOwned>(self) -> Result<T, Mistake> {
+        let mut not_optional = Vec::new();
+        loop {
+            let mistake = match T::deserialize(De { not_optional: &not_optional, ..self }) {
+                Ok(value) => return Ok(value),
+                Err(mistake) => mistake,
+            };
+            match mistake.refused_none.as_deref() {
+                Some(field) if !not_optional.contains(field) => not_optional.push(*field),
+                _ => return Err(mistake.at(self.syntax.head())),
+            }
+        }
     }
 
     /// What stands in a group's brackets, whatever its name.
@@ -48,7 +80,7 @@ impl<'a> De<'a> {
     }
 
     pub(super) fn to(self, syntax: &'a Syntax) -> De<'a> {
-        De::new(syntax, self.link)
+        De { not_optional: self.not_optional, ..De::new(syntax, self.link) }
     }
 
     fn is_placeholder(self) -> bool {
@@ -62,7 +94,9 @@ impl<'a> De<'a> {
     fn wrong_type(self, wanted: &str) -> Mistake {
         let found = match &self.syntax.form {
             Form::Bool(value) => format!("`{value}`"),
-            Form::Whole { .. } | Form::Float(_) => "a number".into(),
+            Form::Whole { .. } | Form::Wide { .. } | Form::Float(_) => "a number".into(),
+            Form::Char(_) => "a character".into(),
+            Form::Bytes(_) => "bytes".into(),
             Form::Text(_) => "text".into(),
             Form::Group { name, .. } if !name.is_empty() => format!("`{name}`"),
             Form::Group { .. } | Form::Placeholder => "`(..)`".into(),
@@ -77,6 +111,9 @@ impl<'a> De<'a> {
             Form::Whole { negative, magnitude } => {
                 Ok(if negative { 0.0 - magnitude as f64 } else { magnitude as f64 })
             }
+            Form::Wide { negative, ref magnitude } => {
+                Ok(if negative { -(**magnitude as f64) } else { **magnitude as f64 })
+            }
             Form::Float(value) if value.is_nan() => {
                 Err(Mistake::new("NaN is not allowed", "write a finite number"))
             }
@@ -89,14 +126,28 @@ impl<'a> De<'a> {
         }
     }
 
-    fn whole<T: TryFrom<i128> + std::fmt::Display>(self, low: T, high: T) -> Result<T, Mistake> {
-        let value = match self.syntax.form {
-            Form::Whole { negative, magnitude } => {
-                Some(i128::from(magnitude) * if negative { -1 } else { 1 })
+    fn whole<T: TryFrom<i128> + TryFrom<u128> + std::fmt::Display>(
+        self,
+        low: T,
+        high: T,
+    ) -> Result<T, Mistake> {
+        let exactly = |negative: bool, magnitude: u128| {
+            if negative {
+                T::try_from(0i128.checked_sub_unsigned(magnitude)?).ok()
+            } else {
+                T::try_from(magnitude).ok()
             }
-            _ => Some(self.number()?).filter(|number| number.fract() == 0.0).map(|number| number as i128),
         };
-        value.and_then(|value| T::try_from(value).ok()).ok_or_else(|| {
+        let value = match &self.syntax.form {
+            Form::Whole { negative, magnitude } => exactly(*negative, u128::from(*magnitude)),
+            Form::Wide { negative, magnitude } => exactly(*negative, **magnitude),
+            _ => {
+                let number = self.number()?;
+                let is_whole = number.fract() == 0.0 && number.abs() < u128::MAX as f64;
+                if is_whole { exactly(number < 0.0, number.abs() as u128) } else { None }
+            }
+        };
+        value.ok_or_else(|| {
             Mistake::new(
                 format!("{} is out of range", self.syntax),
                 format!("write a whole number from {low} to {high}"),
@@ -111,7 +162,27 @@ impl<'a> De<'a> {
             Form::Group { name, args } if args.is_empty() && !name.is_empty() => {
                 Err(self.wrong_type(&format!("text in quotes: \"{name}\"")))
             }
+            Form::Char(_) => Err(self.wrong_type("text in double quotes")),
             _ => Err(self.wrong_type("text in quotes")),
+        }
+    }
+
+    /// Returns the one value in a group's brackets, if it has no field name.
+    pub(super) fn only_value(self) -> Option<&'a Syntax> {
+        match &self.syntax.form {
+            Form::Group { args, .. } if args.len() == 1 && args[0].label.is_empty() => Some(&args[0].value),
+            _ => None,
+        }
+    }
+
+    /// A newtype may be written as `Name(value)`, as `(value)`, or as the bare value.
+    fn inside_newtype(self, name: &str) -> De<'a> {
+        match self.only_value() {
+            Some(inner) if self.syntax.name() == name => self.to(inner),
+            Some(inner) if self.syntax.name().is_empty() || self.nameless => {
+                De { in_newtype: true, ..self.to(inner) }
+            }
+            _ => self,
         }
     }
 
@@ -119,18 +190,16 @@ impl<'a> De<'a> {
     fn elements(self) -> Option<Vec<&'a Syntax>> {
         match &self.syntax.form {
             Form::List(items) => Some(items.iter().collect()),
-            Form::Group { name, .. } if name.is_empty() || self.nameless => self.unlabelled(),
+            Form::Group { name, .. } if name.is_empty() || self.nameless => unlabelled(self.syntax.args()),
             _ => None,
         }
-    }
-
-    fn unlabelled(self) -> Option<Vec<&'a Syntax>> {
-        self.syntax.args().iter().map(|arg| arg.label.is_empty().then_some(&arg.value)).collect()
     }
 
     pub(super) fn tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
         let items = match &self.syntax.form {
             Form::Placeholder => Some(vec![&PLACEHOLDER; length]),
+            // A name, as in `Vec3(1, 2, 3)`, adds nothing.
+            Form::Group { args, .. } if args.len() == length && length > 0 => unlabelled(args),
             _ => self.elements(),
         };
         let wanted = match length {
@@ -154,6 +223,11 @@ impl<'a> De<'a> {
     }
 }
 
+/// Returns the values, if none of them has a field name.
+fn unlabelled(args: &[Arg]) -> Option<Vec<&Syntax>> {
+    args.iter().map(|arg| arg.label.is_empty().then_some(&arg.value)).collect()
+}
+
 macro_rules! whole_numbers {
     ($($method:ident $visit:ident $type:ty,)*) => {$(
         fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
@@ -168,7 +242,14 @@ impl<'a> Deserializer<'a> for De<'a> {
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
         match &self.syntax.form {
             Form::Bool(value) => visitor.visit_bool(*value),
+            Form::Whole { negative: false, magnitude } if i64::try_from(*magnitude).is_err() => {
+                visitor.visit_u64(*magnitude)
+            }
             Form::Whole { .. } | Form::Placeholder => self.deserialize_i64(visitor),
+            // Few types that take any value can take 128 bits.
+            Form::Wide { .. } => self.deserialize_f64(visitor),
+            Form::Char(value) => visitor.visit_char(*value),
+            Form::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
             Form::Float(_) => self.deserialize_f64(visitor),
             Form::Text(text) => visitor.visit_borrowed_str(text),
             Form::List(_) => self.deserialize_seq(visitor),
@@ -188,6 +269,7 @@ impl<'a> Deserializer<'a> for De<'a> {
         deserialize_i8 visit_i8 i8, deserialize_i16 visit_i16 i16, deserialize_i32 visit_i32 i32,
         deserialize_i64 visit_i64 i64, deserialize_u8 visit_u8 u8, deserialize_u16 visit_u16 u16,
         deserialize_u32 visit_u32 u32, deserialize_u64 visit_u64 u64,
+        deserialize_i128 visit_i128 i128, deserialize_u128 visit_u128 u128,
     }
 
     fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
@@ -218,7 +300,9 @@ impl<'a> Deserializer<'a> for De<'a> {
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
-        if self.is_bare("None") || self.is_placeholder() {
+        if !std::ptr::eq(self.written, self.syntax) {
+            visitor.visit_some(self.to(self.written.unwrapped()))
+        } else if self.is_bare("None") || self.is_placeholder() {
             visitor.visit_none()
         } else {
             visitor.visit_some(self)
@@ -240,9 +324,7 @@ impl<'a> Deserializer<'a> for De<'a> {
         visitor: V,
     ) -> Result<V::Value, Mistake> {
         let Some(name_kind) = NameKind::marked_by(name) else {
-            let inner =
-                self.syntax.args().first().filter(|arg| self.syntax.name() == name && arg.label.is_empty());
-            return visitor.visit_newtype_struct(inner.map_or(self, |arg| self.to(&arg.value)));
+            return visitor.visit_newtype_struct(self.inside_newtype(name));
         };
         let Some(number) = self.link.link(name_kind, self)? else {
             return visitor.visit_newtype_struct(self);
@@ -252,7 +334,12 @@ impl<'a> Deserializer<'a> for De<'a> {
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
-        let items = if self.is_placeholder() { Some(Vec::new()) } else { self.elements() };
+        let items = match self.syntax.form {
+            Form::Placeholder => Some(Vec::new()),
+            Form::List(_) => self.elements(),
+            _ if self.in_newtype => Some(vec![self.written]),
+            _ => self.elements(),
+        };
         let items = items.ok_or_else(|| self.wrong_type("a list, in square brackets"))?;
         visitor.visit_seq(Elements::new(self, items, matches!(self.syntax.form, Form::List(_))))
     }
@@ -280,11 +367,17 @@ impl<'a> Deserializer<'a> for De<'a> {
 
     fn deserialize_struct<V: Visitor<'a>>(
         self,
-        _: &'static str,
+        wanted: &'static str,
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mistake> {
         match &self.syntax.form {
+            Form::Group { name, .. }
+                if **name != *wanted && [name, wanted].iter().all(|each| RANGES.contains(each)) =>
+            {
+                Err(self
+                    .wrong_type(&format!("a `{wanted}`: `1..3` leaves out its end, and `1..=3` includes it")))
+            }
             Form::Group { name, args } if name.is_empty() || self.nameless || !args.is_empty() => {
                 self.fields(fields, visitor)
             }
@@ -303,7 +396,9 @@ impl<'a> Deserializer<'a> for De<'a> {
         visitor: V,
     ) -> Result<V::Value, Mistake> {
         let name = match &self.syntax.form {
-            Form::Group { name, .. } | Form::Text(name) if !name.is_empty() => name,
+            Form::Group { name, .. } | Form::Text(name) if !name.is_empty() => &**name,
+            Form::Bool(true) if variants.contains(&"true") => "true",
+            Form::Bool(false) if variants.contains(&"false") => "false",
             Form::Placeholder => *variants.first().unwrap_or(&""),
             _ => return Err(self.wrong_type(&format!("one of {}", variants.join(", ")))),
         };

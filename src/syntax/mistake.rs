@@ -1,7 +1,10 @@
+//! What is wrong with a value, in words that say how to mend it.
+
 use std::fmt::{self, Display};
 
 use serde::de::{self, Expected, Unexpected};
 
+use super::de::FieldId;
 use crate::base::suggest::cure_for_unknown;
 use crate::syntax::source::Span;
 
@@ -13,12 +16,22 @@ pub(crate) struct Mistake {
     pub span: Option<Span>,
     /// The field or element to leave out in order to read on.
     pub(super) drop: Option<Span>,
+    /// The field that is missing, if that is the mistake.
     pub(crate) missing: Option<&'static str>,
+    /// The field whose type would not take `None`, if that is the mistake.
+    pub(super) refused_none: Option<Box<FieldId>>,
 }
 
 impl Mistake {
     pub fn new(message: impl Into<String>, cure: impl Into<String>) -> Mistake {
-        Mistake { message: message.into(), cure: cure.into(), span: None, drop: None, missing: None }
+        Mistake {
+            message: message.into(),
+            cure: cure.into(),
+            span: None,
+            drop: None,
+            missing: None,
+            refused_none: None,
+        }
     }
 
     pub fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> Mistake {

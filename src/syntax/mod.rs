@@ -5,9 +5,11 @@
 
 mod access;
 mod de;
+mod literal;
 mod mistake;
 mod parse;
 mod recover;
+mod scanner;
 pub mod source;
 mod stable_hash;
 
@@ -17,8 +19,9 @@ pub(crate) use de::{De, Link, Unlinked};
 pub(crate) use mistake::Mistake;
 pub(crate) use parse::parse;
 pub(crate) use recover::read_all;
+pub(crate) use scanner::raw_prefix;
 
-use crate::syntax::source::Span;
+use source::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Syntax {
@@ -33,8 +36,15 @@ pub(crate) enum Form {
         negative: bool,
         magnitude: u64,
     },
+    /// A whole number that needs more than 64 bits.
+    Wide {
+        negative: bool,
+        magnitude: Box<u128>,
+    },
     Float(f64),
+    Char(char),
     Text(Box<str>),
+    Bytes(Box<[u8]>),
     /// `Name`, `Name(..)` or `(..)`. The name is empty in the last.
     Group {
         name: Box<str>,
@@ -42,7 +52,8 @@ pub(crate) enum Form {
     },
     List(Vec<Syntax>),
     Map(Vec<(Syntax, Syntax)>),
-    /// Stands for any value, so that a type can be made without its required settings.
+    /// Stands for any value, so that a type can be made without its required settings. It also takes
+    /// the place of a value that could not be parsed.
     Placeholder,
 }
 
@@ -68,7 +79,8 @@ impl Syntax {
     pub fn head(&self) -> Span {
         match &self.form {
             Form::Group { name, .. } if !name.is_empty() => {
-                Span { end: self.span.end.min(self.span.start + name.len() as u32), ..self.span }
+                let length = raw_prefix(name).len() + name.len();
+                Span { end: self.span.end.min(self.span.start + length as u32), ..self.span }
             }
             _ => self.span,
         }
@@ -87,8 +99,19 @@ impl Syntax {
         }
     }
 
+    /// Returns a field's value, if it is given. `None` is "not given".
     pub fn field(&self, label: &str) -> Option<&Syntax> {
+        self.args().iter().find(|arg| &*arg.label == label && !arg.value.is_none()).map(|arg| &arg.value)
+    }
+
+    /// Returns a field's value, even if that is `None`.
+    pub fn written_field(&self, label: &str) -> Option<&Syntax> {
         self.args().iter().find(|arg| &*arg.label == label).map(|arg| &arg.value)
+    }
+
+    /// Whether it is the word `None`.
+    pub fn is_none(&self) -> bool {
+        matches!(&self.unwrapped().form, Form::Group { name, args } if &**name == "None" && args.is_empty())
     }
 
     /// How many elements or entries it has, as a list or a map.
@@ -127,20 +150,27 @@ impl Syntax {
 
     /// The place of the value at a dotted path, or of as much of the path as is written.
     pub fn locate(&self, path: &str) -> Span {
-        let after =
-            |step: &str| path.strip_prefix(step).filter(|rest| rest.is_empty() || rest.starts_with('.'));
-        let first = path.split('.').next().unwrap_or_default();
-        let next = match &self.unwrapped().form {
-            _ if first.is_empty() => None,
-            Form::Map(entries) => entries
-                .iter()
-                .find_map(|(key, value)| Some((value, after(key.text().unwrap_or(key.name()))?))),
-            _ => {
-                let by_place = first.parse().ok().and_then(|index| self.unwrapped().element(index));
-                by_place.or(self.unwrapped().field(first)).zip(after(first))
-            }
+        match self.unwrapped().first_step(path) {
+            Some((inner, rest)) => inner.locate(rest),
+            None => self.head(),
+        }
+    }
+
+    /// Returns the value that a path's first step names, and the rest of the path.
+    fn first_step<'p>(&self, path: &'p str) -> Option<(&Syntax, &'p str)> {
+        let (step, rest) = path.split_once('.').unwrap_or((path, ""));
+        if step.is_empty() {
+            return None;
+        }
+        let Form::Map(entries) = &self.form else {
+            let by_index = step.parse().ok().and_then(|index| self.element(index));
+            return Some((by_index.or(self.written_field(step))?, rest));
         };
-        next.map_or(self.head(), |(inner, rest)| inner.locate(rest.strip_prefix('.').unwrap_or(rest)))
+        // A map's key may itself hold dots, as an ability's tag does.
+        entries.iter().find_map(|(key, value)| match path.strip_prefix(key.text().unwrap_or(key.name()))? {
+            "" => Some((value, "")),
+            rest => Some((value, rest.strip_prefix('.')?)),
+        })
     }
 }
 
@@ -152,14 +182,22 @@ impl Display for Syntax {
             Form::Whole { negative, magnitude } => {
                 write!(f, "{}{magnitude}", if *negative { "-" } else { "" })
             }
+            // As a float, because version 1 saves hold hashes of this text.
+            Form::Wide { negative, magnitude } => {
+                write!(f, "{}{}", if *negative { "-" } else { "" }, **magnitude as f64)
+            }
             Form::Float(value) => value.fmt(f),
+            Form::Char(value) => write!(f, "{value:?}"),
+            Form::Bytes(bytes) => write!(f, "b\"{}\"", bytes.escape_ascii()),
             Form::Text(text) => write!(f, "{text:?}"),
-            Form::Group { name, args } if args.is_empty() && !name.is_empty() => f.write_str(name),
             Form::Group { name, args } => {
-                f.write_str(name)?;
+                write!(f, "{}{name}", raw_prefix(name))?;
+                if args.is_empty() && !name.is_empty() {
+                    return Ok(());
+                }
                 joined(f, ['(', ')'], args, |f, arg| match &*arg.label {
                     "" => arg.value.fmt(f),
-                    label => write!(f, "{label}: {}", arg.value),
+                    label => write!(f, "{}{label}: {}", raw_prefix(label), arg.value),
                 })
             }
             Form::List(items) => joined(f, ['[', ']'], items, |f, item| item.fmt(f)),
@@ -179,7 +217,9 @@ fn joined<T>(
 ) -> fmt::Result {
     f.write_char(open)?;
     for (index, item) in items.iter().enumerate() {
-        f.write_str(if index > 0 { ", " } else { "" })?;
+        if index > 0 {
+            f.write_str(", ")?;
+        }
         write(f, item)?;
     }
     f.write_char(close)

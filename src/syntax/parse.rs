@@ -1,293 +1,255 @@
-//! Reads the brackets, names and comments of RON. Escapes and unusual numbers are left to `ron`.
+//! Reads the brackets and names of RON into a tree. It goes on past a mistake, so that an editor can
+//! work with a half-typed file.
 
+use super::scanner::{Damage, Scanner, starts_name};
 use super::{Arg, Form, Mistake, Syntax};
-use crate::syntax::source::Span;
 
-/// Room for a tree of 64 levels at two brackets a level, with its guards and settings.
-const MAX_NESTING: u32 = 160;
-const MAX_MISTAKES: usize = 100;
+/// Room for a tree of 64 levels, each as `Sequence((children: Some([`, with its guards and settings.
+const MAX_NESTING: usize = 300;
 
-/// The values of a file. It reads on past a missing comma, and stops at any other mistake.
+/// Returns the values of a file, unless it has a mistake that is worse than a missing comma.
 pub(crate) fn parse(text: &str, mistakes: &mut Vec<Mistake>) -> Option<Vec<Syntax>> {
-    let mut parser = Parser { text, at: 0, nesting: 0, mistakes };
+    let mut parser = Parser::new(text);
     let values = parser.file();
-    values.map_err(|mistake| mistakes.push(*mistake)).ok()
+    mistakes.append(&mut parser.scanner.mistakes);
+    (parser.scanner.damage == Damage::None).then_some(values)
 }
 
-type Parsed<T> = Result<T, Box<Mistake>>;
-
 struct Parser<'a> {
-    text: &'a str,
+    scanner: Scanner<'a>,
+    /// The brackets that are open, outermost first.
+    open: Vec<Bracket>,
+}
+
+#[derive(Clone, Copy)]
+struct Bracket {
     at: usize,
-    nesting: u32,
-    mistakes: &'a mut Vec<Mistake>,
+    close: char,
 }
 
 impl<'a> Parser<'a> {
-    fn file(&mut self) -> Parsed<Vec<Syntax>> {
-        self.skip()?;
-        // Extension headers ask for leniency that is always given.
-        while self.rest().starts_with("#!") {
-            self.at += self.rest().find(']').map_or(self.rest().len(), |end| end + 1);
-            self.skip()?;
-        }
+    fn new(text: &'a str) -> Parser<'a> {
+        Parser { scanner: Scanner::new(text), open: Vec::new() }
+    }
+
+    fn file(&mut self) -> Vec<Syntax> {
+        self.scanner.skip_headers();
         let mut values = Vec::new();
-        while !self.rest().is_empty() {
-            values.push(self.value()?);
-            self.skip()?;
-            self.eat(',');
-            self.skip()?;
-        }
-        Ok(values)
-    }
-
-    fn rest(&self) -> &'a str {
-        &self.text[self.at..]
-    }
-
-    fn since(&self, start: usize) -> Span {
-        Span { start: start as u32, end: self.at as u32 }
-    }
-
-    fn eat(&mut self, wanted: char) -> bool {
-        let found = self.rest().starts_with(wanted);
-        self.at += usize::from(found);
-        found
-    }
-
-    fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let rest = self.rest();
-        let length = rest.find(|c| !wanted(c)).unwrap_or(rest.len());
-        self.at += length;
-        &rest[..length]
-    }
-
-    /// A mistake at the one character that starts at `at`.
-    fn fault(&self, at: usize, message: impl Into<String>, cure: impl Into<String>) -> Box<Mistake> {
-        let end = at + self.text[at..].chars().next().map_or(0, char::len_utf8);
-        Box::new(Mistake::new(message, cure).at(Span { start: at as u32, end: end as u32 }))
-    }
-
-    fn skip(&mut self) -> Parsed<()> {
         loop {
-            self.take_while(|c| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'));
-            if self.rest().starts_with("//") {
-                self.take_while(|c| c != '\n');
-            } else if self.rest().starts_with("/*") {
-                self.block_comment()?;
-            } else {
-                return Ok(());
+            self.scanner.skip_space();
+            match self.scanner.peek() {
+                None => return values,
+                Some(stray @ (')' | ']' | '}' | ',')) => self.skip_unexpected(stray),
+                Some(_) => {
+                    values.push(self.value());
+                    self.scanner.skip_space();
+                    self.scanner.eat(",");
+                }
             }
         }
     }
 
-    fn block_comment(&mut self) -> Parsed<()> {
-        let (start, mut depth) = (self.at, 0u32);
-        loop {
-            match &self.text.as_bytes()[self.at..] {
-                [b'/', b'*', ..] => (depth, self.at) = (depth + 1, self.at + 2),
-                [b'*', b'/', ..] => (depth, self.at) = (depth - 1, self.at + 2),
-                [] => return Err(self.fault(start, "this comment is never closed", "end it with `*/`")),
-                _ => self.at += 1,
-            }
-            if depth == 0 {
-                return Ok(());
-            }
-        }
-    }
-
-    fn value(&mut self) -> Parsed<Syntax> {
-        let start = self.at;
-        let form = match self.rest().chars().next() {
-            Some('[') => Form::List(self.separated(']', Self::value)?),
-            Some('{') => Form::Map(self.separated('}', Self::entry)?),
-            Some(first) if first == '(' || (starts_name(first) && !self.at_string()) => self.group()?,
-            _ => self.literal()?,
+    /// Reads a value. Where there is none, it gives a placeholder.
+    fn value(&mut self) -> Syntax {
+        let start = self.scanner.at;
+        let form = match self.scanner.peek() {
+            None | Some(')' | ']' | '}' | ',') => return self.missing_value(),
+            Some('[') => Form::List(self.separated(']', Self::value)),
+            Some('{') => Form::Map(self.separated('}', Self::entry)),
+            Some('0'..='9' | '+' | '-' | '.') => self.scanner.number(),
+            Some(_) if self.scanner.is_at_quoted() => self.scanner.quoted(),
+            Some(first) => match self.scanner.character() {
+                Some(character) => character,
+                None if first == '(' || starts_name(first) => self.group(),
+                None => {
+                    self.skip_unexpected(first);
+                    Form::Placeholder
+                }
+            },
         };
-        Ok(Syntax { span: self.since(start), form })
+        Syntax { span: self.scanner.since(start), form }
     }
 
-    fn group(&mut self) -> Parsed<Form> {
-        let name = self.name();
-        let after_name = self.at;
-        self.skip()?;
-        if self.rest().starts_with('(') {
-            return Ok(Form::Group { name: name.into(), args: self.separated(')', Self::arg)? });
+    fn missing_value(&mut self) -> Syntax {
+        let at = self.scanner.at;
+        let (damage, message, cure) = match self.scanner.peek() {
+            None => (Damage::Shape, "the file ends where a value should be", "finish the item"),
+            Some(_) => {
+                (Damage::Values, "a value is missing before this", "write one, or remove what is spare")
+            }
+        };
+        self.scanner.report(damage, self.scanner.char_at(at), message, cure);
+        Syntax { span: self.scanner.since(at), form: Form::Placeholder }
+    }
+
+    fn skip_unexpected(&mut self, found: char) {
+        let span = self.scanner.char_at(self.scanner.at);
+        self.scanner.at += found.len_utf8();
+        let mut message = format!("unexpected `{}`", found.escape_debug());
+        let (damage, cure) = match found {
+            _ if found == '\0' || self.scanner.peek() == Some('\0') => {
+                message = "unexpected zero byte".into();
+                (Damage::Shape, "save the file as UTF-8")
+            }
+            '\'' | '“' | '”' | '„' | '‘' | '’' | '«' | '`' => {
+                message = format!("unexpected quotation mark {found}");
+                (Damage::Values, "put text in straight double quotes: \"...\"")
+            }
+            ')' | ']' | '}' => (Damage::Shape, "remove it: no bracket is open here"),
+            '=' => (Damage::Values, "write a field as `name: value`"),
+            ':' => (Damage::Shape, "a field's name is a bare word, and stands between round brackets"),
+            ';' => (Damage::Values, "separate items with `,`"),
+            '#' => {
+                self.scanner.skip_line();
+                (Damage::Values, "start a comment with `//`")
+            }
+            _ if found.is_control() => (Damage::Shape, "remove this control character"),
+            _ => (Damage::Values, "write a value here, or remove this"),
+        };
+        self.scanner.report(damage, span, message, cure);
+    }
+
+    fn group(&mut self) -> Form {
+        let start = self.scanner.at;
+        let name = self.scanner.name();
+        let after_name = self.scanner.at;
+        self.scanner.skip_space();
+        if self.scanner.peek() == Some('(') {
+            return Form::Group { name: name.into(), args: self.separated(')', Self::arg) };
         }
-        self.at = after_name;
-        Ok(match name {
-            "true" | "false" => Form::Bool(name == "true"),
+        self.scanner.at = after_name;
+        match &self.scanner.text[start..after_name] {
+            "true" => Form::Bool(true),
+            "false" => Form::Bool(false),
             "NaN" | "NaNf32" | "NaNf64" => Form::Float(f64::NAN),
             "inf" | "inff32" | "inff64" => Form::Float(f64::INFINITY),
             _ => Form::Group { name: name.into(), args: Vec::new() },
-        })
-    }
-
-    fn name(&mut self) -> &'a str {
-        if self.rest().strip_prefix("r#").is_some_and(|rest| rest.starts_with(starts_name)) {
-            self.at += 2;
         }
-        self.take_while(|c| c.is_alphanumeric() || c == '_')
     }
 
-    fn arg(&mut self) -> Parsed<Arg> {
-        let start = self.at;
-        if self.rest().starts_with(starts_name) && !self.at_string() {
-            let label = self.name();
-            let span = self.since(start);
-            self.skip()?;
-            if self.eat(':') {
-                self.skip()?;
-                return Ok(Arg { label: label.into(), span, value: self.value()? });
-            }
-            self.at = start;
+    fn arg(&mut self) -> Arg {
+        if !self.is_at_label() {
+            let value = self.value();
+            return Arg { label: "".into(), span: value.head(), value };
         }
-        self.value().map(|value| Arg { label: "".into(), span: value.head(), value })
+        let start = self.scanner.at;
+        let label = self.scanner.name();
+        let span = self.scanner.since(start);
+        self.scanner.skip_space();
+        if !self.scanner.eat(":") {
+            self.skip_unexpected('=');
+        }
+        self.scanner.skip_space();
+        let value = if self.is_at_label() { self.missing_value() } else { self.value() };
+        Arg { label: label.into(), span, value }
     }
 
-    fn entry(&mut self) -> Parsed<(Syntax, Syntax)> {
-        let key = self.value()?;
-        self.skip()?;
-        if !self.eat(':') {
-            return Err(self.fault(
-                self.at,
+    /// Whether a field's name is next, with its `:` or a mistaken `=`.
+    fn is_at_label(&self) -> bool {
+        if !self.scanner.rest().starts_with(starts_name) {
+            return false;
+        }
+        let mut ahead = Scanner::new(self.scanner.rest());
+        ahead.name();
+        ahead.skip_space();
+        matches!(ahead.peek(), Some(':' | '='))
+    }
+
+    fn entry(&mut self) -> (Syntax, Syntax) {
+        let key = self.value();
+        self.scanner.skip_space();
+        if !self.scanner.eat(":") {
+            let at = self.scanner.at;
+            let cure = "write each entry as `\"name\": value`";
+            self.scanner.report(
+                Damage::Values,
+                self.scanner.char_at(at),
                 "expected `:` after this key",
-                "write each entry as `\"name\": value`",
-            ));
+                cure,
+            );
+            if !self.scanner.eat("=") {
+                return (key, Syntax { span: self.scanner.since(at), form: Form::Placeholder });
+            }
         }
-        self.skip()?;
-        Ok((key, self.value()?))
+        self.scanner.skip_space();
+        (key, self.value())
     }
 
-    fn separated<T>(&mut self, close: char, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
-        let open = self.at;
-        (self.at, self.nesting) = (self.at + 1, self.nesting + 1);
-        if self.nesting > MAX_NESTING {
+    /// Reads the items between an opening bracket, which is next, and its closing one.
+    fn separated<T>(&mut self, close: char, item: fn(&mut Self) -> T) -> Vec<T> {
+        let bracket = Bracket { at: self.scanner.at, close };
+        if self.open.len() == MAX_NESTING {
+            let message = "this is nested too deep, past the limit of 64 levels";
             let cure = "flatten it: a tree may have 64 levels";
-            return Err(self.fault(open, "this is nested too deep, past the limit of 64 levels", cure));
+            self.scanner.report(Damage::Shape, self.scanner.char_at(bracket.at), message, cure);
+            self.scanner.at = self.scanner.text.len();
+            return Vec::new();
         }
-        let (mut items, mut lacks_comma) = (Vec::new(), false);
-        while !self.closes(open, close, lacks_comma)? {
-            items.push(item(self)?);
-            self.skip()?;
-            lacks_comma = !self.eat(',');
+        self.scanner.at += 1;
+        self.open.push(bracket);
+        let mut items = Vec::new();
+        let mut has_comma = true;
+        while !self.closes(bracket) {
+            // Any other character is told as unexpected, by `item`.
+            if !has_comma && !matches!(self.scanner.peek(), Some(':' | '=' | '#' | '\0')) {
+                let span = self.scanner.char_at(self.scanner.at);
+                let cure = format!("add `,` or `{close}` before this");
+                self.scanner.report(Damage::None, span, "missing comma", cure);
+            }
+            items.push(item(self));
+            has_comma = self.comma();
         }
-        self.nesting -= 1;
+        self.open.pop();
         items.shrink_to_fit();
-        Ok(items)
+        items
     }
 
-    /// Takes the closing bracket, or else checks that another item may start here.
-    fn closes(&mut self, open: usize, close: char, lacks_comma: bool) -> Parsed<bool> {
-        self.skip()?;
-        let opener = &self.text[open..=open];
-        match self.rest().chars().next() {
-            _ if self.eat(close) => return Ok(true),
-            None => {
-                return Err(self.fault(
-                    open,
-                    format!("this `{opener}` is never closed"),
-                    format!("add `{close}`"),
-                ));
-            }
-            Some(other @ (')' | ']' | '}')) => {
-                let line = self.text[..open].matches('\n').count() + 1;
-                let cure = format!("close the `{opener}` from line {line} first");
-                return Err(self.fault(self.at, format!("expected `{close}`, found `{other}`"), cure));
-            }
-            Some(':' | '=' | ';') => self.literal().map(drop)?,
-            Some(_) if lacks_comma => {
-                let mistake =
-                    self.fault(self.at, "missing comma", format!("add `,` or `{close}` before this"));
-                if self.mistakes.len() >= MAX_MISTAKES {
-                    return Err(mistake);
+    fn comma(&mut self) -> bool {
+        self.scanner.skip_space();
+        if self.scanner.peek() == Some(';') {
+            self.skip_unexpected(';');
+            return true;
+        }
+        self.scanner.eat(",")
+    }
+
+    /// Whether the bracket's items end here. It takes the closing bracket, if that is there.
+    fn closes(&mut self, bracket: Bracket) -> bool {
+        loop {
+            self.scanner.skip_space();
+            match self.scanner.peek() {
+                Some(found) if found == bracket.close => {
+                    self.scanner.at += 1;
+                    return true;
                 }
-                self.mistakes.push(*mistake);
+                Some(found @ (')' | ']' | '}')) => {
+                    self.report_wrong_bracket(bracket, found);
+                    if self.open.iter().any(|outer| outer.close == found) {
+                        return true;
+                    }
+                    self.scanner.at += 1;
+                }
+                Some(_) => return false,
+                None => {
+                    let span = self.scanner.char_at(bracket.at);
+                    let message = format!("this `{}` is never closed", &self.scanner.text[span.range()]);
+                    self.scanner.report(Damage::Shape, span, message, format!("add `{}`", bracket.close));
+                    return true;
+                }
             }
-            Some(_) => {}
         }
-        Ok(false)
     }
 
-    fn at_string(&self) -> bool {
-        let rest = self.rest();
-        rest.strip_prefix('r').map_or(rest, |raw| raw.trim_start_matches('#')).starts_with('"')
-    }
-
-    fn literal(&mut self) -> Parsed<Form> {
-        let (message, cure) = match self.rest().chars().next() {
-            _ if self.at_string() => return self.string(),
-            Some('0'..='9' | '+' | '-' | '.') => return self.number(),
-            None => ("the file ends where a value should be".into(), "finish the item"),
-            Some(quote @ ('\'' | '“' | '”' | '„' | '‘' | '’' | '«' | '`')) => {
-                (format!("unexpected quotation mark {quote}"), "put text in straight double quotes: \"...\"")
-            }
-            Some(other) => {
-                let cure = match other {
-                    '=' => "write a field as `name: value`",
-                    ':' => "a field's name is a bare word, and stands between round brackets",
-                    ';' => "separate items with `,`",
-                    '#' => "start a comment with `//`",
-                    _ => "write a value here, or remove this",
-                };
-                (format!("unexpected `{}`", other.escape_debug()), cure)
-            }
-        };
-        Err(self.fault(self.at, message, cure))
-    }
-
-    fn string(&mut self) -> Parsed<Form> {
-        let start = self.at;
-        let fence = self.eat('r').then(|| self.take_while(|c| c == '#'));
-        self.at += 1;
-        let (rest, mut escaped) = (self.rest(), false);
-        let length = match fence {
-            Some(fence) => rest.find(&format!("\"{fence}")),
-            None => rest.bytes().position(|byte| {
-                let was_escaped = std::mem::replace(&mut escaped, false);
-                escaped = byte == b'\\' && !was_escaped;
-                byte == b'"' && !was_escaped
-            }),
-        };
-        // A lost quotation mark would otherwise be blamed on some later line.
-        let Some(inner) =
-            length.map(|length| &rest[..length]).filter(|inner| fence.is_some() || !inner.contains('\n'))
-        else {
-            return Err(self.fault(start, "this text is never closed", "end it with `\"` on the same line"));
-        };
-        self.at += inner.len() + 1 + fence.map_or(0, str::len);
-        if fence.is_some() || !inner.contains('\\') {
-            return Ok(Form::Text(inner.into()));
+    fn report_wrong_bracket(&mut self, bracket: Bracket, found: char) {
+        // Counting lines is slow, so it is done only for a mistake that will be told.
+        if !self.scanner.is_reporting() {
+            self.scanner.damage = Damage::Shape;
+            return;
         }
-        let unescaped = ron::from_str::<String>(&self.text[start..self.at]);
-        let bad = |_| self.fault(start, "this text has a bad escape", "write a backslash as `\\\\`");
-        unescaped.map(|text| Form::Text(text.into())).map_err(bad)
+        let text = self.scanner.text;
+        let line = text[..bracket.at].matches('\n').count() + 1;
+        let message = format!("expected `{}`, found `{found}`", bracket.close);
+        let cure = format!("close the `{}` from line {line} first", &text[bracket.at..=bracket.at]);
+        self.scanner.report(Damage::Shape, self.scanner.char_at(self.scanner.at), message, cure);
     }
-
-    fn number(&mut self) -> Parsed<Form> {
-        let start = self.at;
-        let token = self.take_while(|c| c.is_alphanumeric() || matches!(c, '.' | '_' | '+' | '-'));
-        let negative = token.starts_with('-');
-        let digits = token.strip_prefix(['-', '+']).unwrap_or(token);
-        let unsigned = digits.starts_with(|c: char| c.is_ascii_digit());
-        if let Some(magnitude) = digits.parse().ok().filter(|_| unsigned) {
-            return Ok(Form::Whole { negative, magnitude });
-        }
-        let whole = || {
-            ron::from_str(digits)
-                .ok()
-                .filter(|_| unsigned)
-                .map(|magnitude| Form::Whole { negative, magnitude })
-        };
-        let unusual = || ron::from_str(token.trim_end_matches("f32")).ok().map(Form::Float);
-        token.parse().ok().map(Form::Float).or_else(whole).or_else(unusual).ok_or_else(|| {
-            let mistake =
-                Mistake::new(format!("`{token}` is not a number"), "write it as `5` or `0.25`, with no unit");
-            Box::new(mistake.at(self.since(start)))
-        })
-    }
-}
-
-fn starts_name(c: char) -> bool {
-    c.is_alphabetic() || c == '_'
 }

@@ -44,7 +44,11 @@ pub(crate) struct Source {
 impl Source {
     /// Drops a byte-order mark, and makes every line end with a line feed alone.
     pub fn new(name: String, text: &str) -> Arc<Source> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        // `ron` writes this character without an escape, and it ends no line.
+        const RETURN: &str = "'\r'";
+        let parts = text.trim_start_matches('\u{feff}').split(RETURN);
+        let parts: Vec<_> = parts.map(|part| part.replace("\r\n", "\n").replace('\r', "\n")).collect();
+        let text = parts.join(RETURN);
         Arc::new(Source { name, text, line_starts: OnceLock::new() })
     }
 
@@ -63,9 +67,8 @@ impl Place {
     /// The line's number, and the offset at which it starts.
     pub fn line(&self) -> (usize, usize) {
         let starts = self.source.line_starts.get_or_init(|| {
-            std::iter::once(0)
-                .chain(self.source.text.match_indices('\n').map(|(at, _)| at as u32 + 1))
-                .collect()
+            let after_breaks = self.source.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+            std::iter::once(0).chain(after_breaks).collect()
         });
         let line = starts.partition_point(|&start| start <= self.span.start);
         (line, starts[line - 1] as usize)

@@ -12,6 +12,19 @@ impl Syntax {
                 let size = *magnitude as f64;
                 add_number(if *negative { -size } else { size }, hash);
             }
+            Form::Wide { negative, magnitude } => {
+                let size = **magnitude as f64;
+                add_number(if *negative { -size } else { size }, hash);
+            }
+            Form::Char(value) => {
+                hash.add(b"'");
+                hash.add(&u32::from(*value).to_le_bytes());
+            }
+            Form::Bytes(bytes) => {
+                hash.add(b"b");
+                hash.add(&(bytes.len() as u64).to_le_bytes());
+                hash.add(bytes);
+            }
             Form::Float(value) => add_number(*value, hash),
             Form::Text(text) => {
                 hash.add(b"\"");

@@ -26,6 +26,11 @@ fn every_way_of_typing_and_saving_a_file_means_the_same() {
         ("\n", "\r\n"),
         ("\n", "\r"),
         ("[Tree", "\u{feff}#![enable(implicit_some)]\n[Tree"),
+        ("[Tree", "# ! [ enable(implicit_some, /* ] */ unwrap_newtypes) ]\n#![type = \"Vec<[u8; 2]>\"][Tree"),
+        ("level: 5", "level:\u{200e}5u32"),
+        ("(0, 10, 0)", "Vec3(0f32, 10i8, 0.0f64)"),
+        ("name: \"s\"", "name: \"\\\r\n    s\""),
+        ("\"волк\"", "\"во\nлк\""),
         ("name: \"n\"", "name:\u{a0}r#\"n\"#"),
         ("npc: \"狼\"", r#"npc: "\u{72fc}""#),
     ] {
@@ -37,6 +42,32 @@ fn every_way_of_typing_and_saving_a_file_means_the_same() {
             wanted
         );
     }
+}
+
+#[test]
+fn none_means_not_given_in_every_field() {
+    let wanted = story(PLAIN);
+    for (plain, other) in [
+        ("level: 5", "level: 5, leash: None, threat: (decay: None), attributes: None"),
+        ("duration: 5", "duration: 5, step: None, units_per_metre: None, actors: None, script: None"),
+        ("at: (0, 10, 0)", "at: (0, 10, 0), facing: None"),
+        ("root: Patrol", "blackboard: None, root: Patrol(wait_min: None, wait_max: Some(None))"),
+    ] {
+        assert_eq!(story(PLAIN.replace(plain, other)), wanted, "{other}");
+    }
+    let branch =
+        |fields: &str| story(PLAIN.replace("Patrol)", &format!("Sequence({fields}children: [Patrol]))")));
+    assert_eq!(branch("when: None, services: None, abort: None, name: None, "), branch(""));
+
+    let crowd: String =
+        (0..2000).map(|n| format!(r#"(name: "{n}", npc: "n", at: (0, 0, 0), facing: None),"#)).collect();
+    let content = Content::from_ron(&format!(
+        r#"[Npc(name: "n"), Scenario(name: "parent", duration: 1, step: 0.5, probe_every: 1, npcs: [{crowd}]),
+        Scenario(name: "s", extends: "parent", step: None, npcs: None, probe_every: None)]"#
+    ));
+    let mut sandbox = Sandbox::scenario(&content.unwrap(), "s").unwrap();
+    assert!(sandbox.play().summary().contains("ticks:     3\nnpcs:      2000"), "{}", sandbox.summary());
+    assert!(!sandbox.trace().contains("probe"));
 }
 
 #[test]

@@ -16,6 +16,7 @@ mod patrol;
 mod puppet;
 mod released;
 mod reload;
+mod ron_grammar;
 mod saves;
 mod shipped;
 mod skipping;
@@ -23,3 +24,5 @@ mod spawning;
 mod stage;
 mod threat;
 mod trees;
+#[cfg(feature = "watch")]
+mod watching;

@@ -21,18 +21,26 @@ fn every_mistake_of_every_file_is_told_in_one_pass() {
 
 #[test]
 fn broken_syntax_is_told_in_plain_words() {
-    let texts: [&[u8]; 11] = [
+    let texts: [&[u8]; 19] = [
         b"Tree(name: \"t\", root: Sequence(children: [Patrol))",
         b"Tree(name: \"t\" root: Patrol)",
         b"Tree(name: \"t,\nroot: Emit(name: \"x\"))",
         b"Tree(name = \"t\")",
-        b"Tree(name: 't')",
+        b"Tree(name: 'wolf')",
+        b"Tree(name: 't', root: Patrol)",
         b"Npc(name: \"n\", level: 5s)",
         b"# a comment",
         b"[Npc(name: \"n\") /* open",
         b"[Npc(name: \"n\"),",
         b"\nNpc(name: \"caf\xe9\")",
         b"[\0]\0",
+        b"/\0/\0 \0",
+        b"\xff\xfe\0\0[\0\0\0]\0\0\0",
+        b"\xff\xfe[\0]",
+        b"#![enable(implicit_some)\nTree(name: \"t\", root: Patrol)",
+        b"#![enable(implicit_some)\n[Tree(name: \"t\", root: Patrol)]",
+        b"Npc(name: \"n\", level: 5s,\nclass: ,\nkind: \"\\q\";\ntree:\nfaction: \"f\")",
+        b"Npc(name: \"n\"))",
     ];
     insta::assert_snapshot!(texts.map(refusal).concat());
 }
@@ -42,6 +50,35 @@ fn a_diagnostic_shows_its_source_line_even_in_a_huge_one() {
     let text = |padding| format!("Tree(name: \"é\",{}\troot: patrol)", " ".repeat(padding));
     let shown = |padding| Content::from_ron(&text(padding)).unwrap_err().to_string();
     insta::assert_snapshot!(format!("{}\n\n{}", shown(0), shown(100_000)));
+}
+
+#[test]
+fn a_diagnostic_cannot_drive_a_terminal() {
+    let name = "\u{1b}[2J\u{9b}\u{202e}\u{2028}\u{2067}";
+    let text = format!(r#"[Tree(name: "{name}a", root: Patrol), Npc(name: "n", tree: "{name}\n")]"#);
+    let shown = Loader::new().text(name, text).load().unwrap_err().to_string();
+    assert!(shown.chars().all(|c| matches!(c, ' '..='~' | '\n' | '\u{fffd}')), "{shown:?}");
+    assert!(
+        shown.starts_with("error: unknown tree `\u{fffd}[2J\u{fffd}\u{fffd}\u{fffd}\u{fffd}\u{fffd}`\n"),
+        "{shown}"
+    );
+}
+
+#[test]
+fn a_field_that_must_be_given_cannot_be_none() {
+    for (text, field) in [
+        (r#"Tree(name: "t", root: None)"#, "root"),
+        (r#"Tree(name: "t", root: Invert(child: None))"#, "child"),
+        (r#"Tree(name: "t", root: Subtree(tree: None))"#, "tree"),
+        (r#"Tree(name: "t", root: Emit(name: None))"#, "name"),
+        (r#"Scenario(name: "s", duration: 1, actors: [(name: "a", at: None)])"#, "at"),
+    ] {
+        let refusal = refusal(text);
+        assert!(
+            refusal.contains(&format!("missing field `{field}`")) && refusal.lines().count() == 1,
+            "{refusal}"
+        );
+    }
 }
 
 #[test]
@@ -72,6 +109,8 @@ fn the_limits_are_exact_and_refused_by_name() {
         format!(r#"Tree(name: "t", root: Sequence(children: [{}]))"#, "Despawn,".repeat(nodes - 1))
     };
     assert!(Content::from_ron(&nested(64)).is_ok() && Content::from_ron(&wide(65_535)).is_ok());
+    let doubled = format!("{}Patrol{}", "Sequence((children: Some([".repeat(63), "])))".repeat(63));
+    Content::from_ron(&format!(r#"[Tree((name: "t", root: {doubled}))]"#)).unwrap();
     assert!([65, 100_000].iter().all(|&levels| refusal(nested(levels)).contains("64 levels")));
     assert!(refusal(wide(65_536)).contains("65,535 nodes"));
     assert!(refusal(vec![b' '; (16 << 20) + 1]).contains("16 MiB"));

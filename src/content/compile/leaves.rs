@@ -86,6 +86,7 @@ impl Compiler<'_, '_> {
     /// Makes a registered node of the wanted kind, and reports all that is wrong with it.
     fn build(&mut self, scope: &Scope, node: &Syntax, wanted: NodeKind) -> Option<Built> {
         if self.kind_of(node) != Some(wanted) {
+            self.report.has_unknown_node |= self.kind_of(node).is_none() && !node.name().is_empty();
             if !self.report.is_full() {
                 self.fault(scope, node, self.misfit(node, wanted));
             }

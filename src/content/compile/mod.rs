@@ -147,6 +147,8 @@ impl<'a> Compiler<'a, '_> {
                 (Mistake::new("this value has no field name", cure), first)
             } else if !names.clone().any(|name| name == label) {
                 (unknown_field(node, label, names.clone()), nearest(label, names.clone()))
+            } else if arg.value.is_none() {
+                continue;
             } else if !seen.insert(label) {
                 (Mistake::new(format!("duplicate field `{label}`"), "remove one of the two"), None)
             } else {

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::testing::Options;
+
 /// Checks, plays and explains NPC behaviour written in RON.
 #[derive(Parser)]
 #[command(
     version,
     after_help = "Exits with 0 on success, 1 on bad content or a bad file, and 2 on bad usage."
 )]
-pub struct Cli {
+pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
 }
@@ -61,6 +63,12 @@ pub struct Play {
     /// What ticks the trees
     #[arg(long, value_enum, default_value_t = Engine::Flat)]
     pub engine: Engine,
+}
+
+impl Play {
+    pub fn options(&self) -> Options {
+        Options { seed: self.seed, engine: self.engine.into(), ..Options::default() }
+    }
 }
 
 #[derive(Args)]
@@ -119,11 +127,11 @@ pub enum Engine {
     Bonsai,
 }
 
-impl From<Engine> for aggro::Engine {
-    fn from(engine: Engine) -> aggro::Engine {
+impl From<Engine> for crate::Engine {
+    fn from(engine: Engine) -> crate::Engine {
         match engine {
-            Engine::Flat => aggro::Engine::Flat,
-            Engine::Bonsai => aggro::Engine::Bonsai,
+            Engine::Flat => crate::Engine::Flat,
+            Engine::Bonsai => crate::Engine::Bonsai,
         }
     }
 }

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
-use crate::failure::Failure;
+use super::failure::Failure;
+use super::terminal::Output;
 
 const FILES: [(&str, &str); 3] = [
     ("tree.ron", include_str!("starter/tree.ron")),
@@ -12,7 +13,7 @@ const FILES: [(&str, &str); 3] = [
     ("scenario.ron", include_str!("starter/scenario.ron")),
 ];
 
-pub fn new(dir: &Path, out: &mut impl Write) -> Result<(), Failure> {
+pub fn new(dir: &Path, program: &str, out: &mut Output) -> Result<(), Failure> {
     let paths = FILES.map(|(name, _)| dir.join(name));
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
         return Err(Failure::file("write", taken, "it exists already, so nothing was written"));
@@ -21,7 +22,8 @@ pub fn new(dir: &Path, out: &mut impl Write) -> Result<(), Failure> {
     for (path, (_, text)) in paths.iter().zip(FILES) {
         let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
         written.map_err(|error| Failure::file("write", path, error))?;
-        writeln!(out, "wrote {}", path.display())?;
+        out.line(&format!("wrote {}", path.display()))?;
     }
-    Ok(writeln!(out, "play it with: aggro run {}", dir.display())?)
+    out.line(&format!("play it with: {program} run {}", dir.display()))?;
+    Ok(())
 }

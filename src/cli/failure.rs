@@ -1,11 +1,13 @@
 //! Why the command stops, and with which exit code.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
+use super::terminal::print_error;
+use crate::Error;
+
 pub enum Failure {
-    Diagnostics(aggro::Diagnostics),
     Content(String),
     Usage(String),
     /// Whoever was reading, such as `head`, has had enough.
@@ -20,28 +22,30 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         let (message, code) = match self {
             Failure::ClosedPipe => return ExitCode::SUCCESS,
-            Failure::Diagnostics(diagnostics) => {
-                crate::print_diagnostics(&diagnostics);
-                ("nothing was loaded".into(), 1)
-            }
             Failure::Content(message) => (message, 1),
             Failure::Usage(message) => (message, 2),
         };
-        _ = writeln!(io::stderr(), "error: {message}");
+        print_error(&format!("error: {message}"));
         ExitCode::from(code)
     }
 }
 
-impl From<aggro::Diagnostics> for Failure {
-    fn from(diagnostics: aggro::Diagnostics) -> Failure {
-        Failure::Diagnostics(diagnostics)
+/// Prints what clap has to say: the help, the version, or a mistake that may quote an argument.
+pub fn report_usage(error: &clap::Error) -> ExitCode {
+    if !error.use_stderr() {
+        _ = error.print();
+        return ExitCode::SUCCESS;
     }
+    for line in error.to_string().lines() {
+        print_error(line);
+    }
+    ExitCode::from(2)
 }
 
-impl From<aggro::Error> for Failure {
-    fn from(error: aggro::Error) -> Failure {
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
         match error {
-            aggro::Error::UnknownName(_) | aggro::Error::NeedsFlatEngine => Failure::Usage(error.to_string()),
+            Error::UnknownName(_) | Error::NeedsFlatEngine => Failure::Usage(error.to_string()),
             _ => Failure::Content(error.to_string()),
         }
     }

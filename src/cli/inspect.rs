@@ -1,0 +1,69 @@
+//! The commands that only tell about content: `check`, `why`, `graph` and `nodes`.
+
+use super::args::{Sources, Why};
+use super::failure::Failure;
+use super::terminal::Output;
+use super::{Cli, choose, run};
+use crate::Registry;
+use crate::base::text::printable;
+use crate::testing::Sandbox;
+
+pub fn check(cli: &Cli, sources: &Sources, out: &mut Output) -> Result<(), Failure> {
+    let content = cli.load(sources)?;
+    out.line(&format!(
+        "ok: trees {}, definitions {}, scenarios {}",
+        content.trees().len(),
+        content.definitions().len(),
+        content.scenarios().len()
+    ))?;
+    Ok(())
+}
+
+pub fn why(cli: &Cli, arguments: &Why, out: &mut Output) -> Result<(), Failure> {
+    let content = cli.load(&arguments.sources)?;
+    let mut options = arguments.play.options();
+    options.log = false;
+    let scenario = choose("scenario", arguments.play.scenario.as_deref(), content.scenarios())?;
+    let mut sandbox = Sandbox::with_options(&content, Some(scenario), options)?;
+    run::check_time("--at", arguments.at, &sandbox)?;
+    let time = sandbox.run_until(arguments.at).time();
+    let absent = |error| Failure::Usage(format!("no NPC `{}` at {time:.2} s: {error}", arguments.npc));
+    let npc = sandbox.npc(&arguments.npc).map_err(absent)?;
+
+    // Each sentence is cleaned by itself, so that a name in one cannot start a line.
+    let mut why = npc.why(|id| sandbox.name(id).into());
+    for reason in why.target.iter_mut().chain(&mut why.branch).chain(&mut why.abort) {
+        reason.text = printable(&reason.text).into();
+        if let Some(location) = &mut reason.location {
+            location.file = printable(&location.file).into();
+        }
+    }
+    out.line(&format!("{} at {time:.2} s: {:?}", arguments.npc, npc.state()))?;
+    out.lines(&why.to_string())?;
+    Ok(())
+}
+
+pub fn graph(cli: &Cli, sources: &Sources, tree: Option<&str>, out: &mut Output) -> Result<(), Failure> {
+    let content = cli.load(sources)?;
+    let tree = choose("tree", tree, content.trees())?;
+    out.lines(&content.to_dot(tree)?)?;
+    Ok(())
+}
+
+pub fn nodes(registry: &Registry, out: &mut Output) -> Result<(), Failure> {
+    out.line("A setting is shown as `name: default`, as `name` if required, or as `name?` if optional.")?;
+    out.line("Distances are at 100 units a metre, and times in seconds.")?;
+    for group in registry.describe().chunk_by(|a, b| a.kind == b.kind) {
+        out.lines(&format!("\n{:?}s", group[0].kind))?;
+        for node in group {
+            let settings: Vec<_> = node.settings.iter().map(ToString::to_string).collect();
+            if settings.is_empty() {
+                out.line(&format!("  {}", node.name))?;
+            } else {
+                out.line(&format!("  {}({})", node.name, settings.join(", ")))?;
+            }
+            out.lines(&format!("      {}", node.about))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! Reads text, characters, bytes, numbers and ranges. Escapes and unusual numbers are left to `ron`.
+
+use super::scanner::{Damage, Scanner};
+use super::source::Span;
+use super::{Arg, Form, Syntax};
+
+const INTEGER_SUFFIXES: [&str; 10] = ["i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128"];
+
+/// The names of Rust's range types. `1..3` is read as `Range(start: 1, end: 3)`, and so on.
+pub(super) const RANGES: [&str; 5] = ["Range", "RangeInclusive", "RangeFrom", "RangeTo", "RangeToInclusive"];
+
+impl Scanner<'_> {
+    /// Whether `"`, `r#"`, `b"` or the like is next.
+    pub fn is_at_quoted(&self) -> bool {
+        let rest = self.rest().strip_prefix('b').unwrap_or(self.rest());
+        match rest.strip_prefix('r') {
+            Some(raw) => raw.trim_start_matches('#').starts_with('"'),
+            None => rest.starts_with('"'),
+        }
+    }
+
+    /// Reads text or bytes in double quotes.
+    pub fn quoted(&mut self) -> Form {
+        let start = self.at;
+        let is_bytes = self.eat("b");
+        let fence = self.eat("r").then(|| self.take_while(|c| c == '#'));
+        self.eat("\"");
+        let rest = self.rest();
+        let length = match fence {
+            Some(fence) => rest.find(&format!("\"{fence}")),
+            None => closing_quote(rest),
+        };
+        let Some(length) = length else {
+            let line = self.take_while(|c| c != '\n');
+            let cure = format!("end it with `\"{}`", fence.unwrap_or_default());
+            self.report(Damage::Shape, self.char_at(start), "this text is never closed", cure);
+            return Form::Text(line.into());
+        };
+        self.at += length + 1 + fence.map_or(0, str::len);
+        let inner = &rest[..length];
+        if fence.is_some() || !inner.contains('\\') {
+            return if is_bytes { Form::Bytes(inner.as_bytes().into()) } else { Form::Text(inner.into()) };
+        }
+        match ron::from_str(&self.text[start..self.at]) {
+            Ok(ron::Value::String(text)) => Form::Text(text.into()),
+            Ok(ron::Value::Bytes(bytes)) => Form::Bytes(bytes.into()),
+            _ => {
+                let cure = "write a backslash as `\\\\`";
+                self.report(Damage::Values, self.char_at(start), "this text has a bad escape", cure);
+                Form::Placeholder
+            }
+        }
+    }
+
+    /// Reads `'a'` or `b'a'`, if that is next.
+    pub fn character(&mut self) -> Option<Form> {
+        const LONGEST: usize = r"b'\u{10ffff}'".len();
+        let rest = self.rest();
+        let is_byte = rest.starts_with("b'");
+        if !is_byte && !rest.starts_with('\'') {
+            return None;
+        }
+        let head = &rest[..rest.floor_char_boundary(LONGEST)];
+        for (end, _) in head.match_indices('\'').skip(1) {
+            let token = &head[..=end];
+            let form = if is_byte {
+                ron::from_str::<u8>(token).map(|byte| Form::Whole { negative: false, magnitude: byte.into() })
+            } else {
+                ron::from_str(token).map(Form::Char)
+            };
+            if let Ok(form) = form {
+                self.at += token.len();
+                return Some(form);
+            }
+        }
+        None
+    }
+
+    /// Reads a number, or a range of them.
+    pub fn number(&mut self) -> Form {
+        let start = self.at;
+        let in_number = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '+' | '-');
+        if self.take_while(in_number).ends_with("..") && self.eat("=") {
+            self.take_while(in_number);
+        }
+        let token = &self.text[start..self.at];
+        number(token).or_else(|| range(token, start as u32)).unwrap_or_else(|| {
+            let cure = "write it as `5` or `0.25`, with no unit";
+            self.report(Damage::Values, self.since(start), format!("`{token}` is not a number"), cure);
+            Form::Placeholder
+        })
+    }
+}
+
+/// Finds the quotation mark that ends text, given what follows the opening one.
+fn closing_quote(rest: &str) -> Option<usize> {
+    let mut bytes = rest.bytes().enumerate();
+    let end = loop {
+        match bytes.next()? {
+            (_, b'\\') => _ = bytes.next(),
+            (end, b'"') => break end,
+            _ => {}
+        }
+    };
+    if !rest[..end].contains('\n') {
+        return Some(end);
+    }
+    // Text may span lines. But if no value can end at this mark, it is the start of some later text, and
+    // the true closing mark was lost.
+    let mut after = Scanner::new(&rest[end + 1..]);
+    after.skip_space();
+    matches!(after.peek(), None | Some(',' | ':' | ')' | ']' | '}')).then_some(end)
+}
+
+fn number(token: &str) -> Option<Form> {
+    if let Some(magnitude) = magnitude(token.strip_prefix(['-', '+']).unwrap_or(token)) {
+        let negative = token.starts_with('-');
+        return Some(match u64::try_from(magnitude) {
+            Ok(magnitude) => Form::Whole { negative, magnitude },
+            Err(_) => Form::Wide { negative, magnitude: Box::new(magnitude) },
+        });
+    }
+    let float = token.parse().ok().or_else(|| ron::from_str(token.trim_end_matches("f32")).ok());
+    float.map(Form::Float)
+}
+
+/// Reads a whole number that has no sign.
+fn magnitude(digits: &str) -> Option<u128> {
+    if !digits.starts_with(|c: char| c.is_ascii_digit()) || digits.contains('.') {
+        return None;
+    }
+    digits.parse().ok().or_else(|| {
+        let bare = INTEGER_SUFFIXES.iter().find_map(|suffix| digits.strip_suffix(suffix));
+        ron::from_str(bare.unwrap_or(digits)).ok()
+    })
+}
+
+fn range(token: &str, offset: u32) -> Option<Form> {
+    let (low, high) = token.split_once("..")?;
+    let is_inclusive = high.starts_with('=');
+    let high = high.strip_prefix('=').unwrap_or(high);
+    let name = match (low, is_inclusive, high) {
+        (_, true, "") => return None,
+        ("", false, "") => "",
+        ("", false, _) => "RangeTo",
+        ("", true, _) => "RangeToInclusive",
+        (_, false, "") => "RangeFrom",
+        (_, false, _) => "Range",
+        (_, true, _) => "RangeInclusive",
+    };
+    let mut args = Vec::new();
+    for (label, bound, start) in [("start", low, 0), ("end", high, token.len() - high.len())] {
+        if !bound.is_empty() {
+            let span = Span { start: offset + start as u32, end: offset + (start + bound.len()) as u32 };
+            args.push(Arg { label: label.into(), span, value: Syntax { span, form: number(bound)? } });
+        }
+    }
+    Some(Form::Group { name: name.into(), args })
+}
