@@ -25,6 +25,8 @@ pub mod cli;
 mod content;
 mod director;
 mod host;
+#[cfg(feature = "cli")]
+mod lsp;
 mod nodes;
 mod npc;
 #[cfg(feature = "replay")]

@@ -40,6 +40,8 @@ pub enum Command {
     },
     /// List every node with its settings and defaults
     Nodes,
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(Lsp),
 }
 
 #[derive(Args)]
@@ -50,6 +52,19 @@ pub struct Sources {
     /// The content's scale, for checking its distances against default ones
     #[arg(long, value_name = "N", default_value_t = 100.0, value_parser = positive)]
     pub units_per_metre: f32,
+}
+
+#[derive(Args)]
+pub struct Lsp {
+    /// The content's files and folders, if it is not the editor's whole workspace
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The content's scale, for checking its distances against default ones
+    #[arg(long, value_name = "N", default_value_t = 100.0, value_parser = positive)]
+    pub units_per_metre: f32,
+    /// Changes nothing. Some editors always pass it.
+    #[arg(long, hide = true)]
+    pub stdio: bool,
 }
 
 #[derive(Args)]

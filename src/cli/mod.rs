@@ -34,7 +34,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::{Content, Loader, Registry};
-use args::{Arguments, Command, Sources};
+use args::{Arguments, Command, Lsp, Sources};
 use failure::Failure;
 use terminal::Output;
 
@@ -85,12 +85,20 @@ impl Cli {
             Command::Why(arguments) => inspect::why(self, &arguments, &mut out),
             Command::Graph { sources, tree } => inspect::graph(self, &sources, tree.as_deref(), &mut out),
             Command::Nodes => inspect::nodes(&self.registry, &mut out),
+            Command::Lsp(arguments) => self.serve_editor(arguments),
         };
         let flushed = out.flush().map_err(Failure::from);
         match result.and(flushed) {
             Ok(()) => ExitCode::SUCCESS,
             Err(failure) => failure.report(),
         }
+    }
+
+    fn serve_editor(&self, arguments: Lsp) -> Result<(), Failure> {
+        let mut loader = Loader::from(self.registry.clone());
+        loader.units_per_metre(arguments.units_per_metre);
+        crate::lsp::serve(loader, arguments.paths)
+            .map_err(|error| Failure::Content(format!("the language server stopped: {error}")))
     }
 
     fn loader(&self, sources: &Sources) -> Loader {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::base::text::printable;
-use crate::syntax::source::{Location, Place};
+use crate::syntax::source::{Location, Place, Span};
 
 /// Past this many, more would only bury the first and slow the answer.
 const MOST_REPORTED: usize = 1000;
@@ -37,6 +37,9 @@ pub struct Diagnostic {
     /// Where, unless it is about a whole file or about no file.
     pub location: Option<Location>,
     excerpt: Option<Excerpt>,
+    /// The bytes at fault, for an editor to underline.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) span: Span,
 }
 
 /// The line of source that a diagnostic shows, or a part of a long one.
@@ -60,6 +63,7 @@ impl Diagnostic {
             message,
             cure,
             location: place.map(Place::location),
+            span: place.map(|place| place.span).unwrap_or_default(),
             excerpt: place.map(Excerpt::new),
         }
     }

@@ -17,7 +17,7 @@ pub(crate) fn is_content(path: &Path) -> bool {
     !is_hidden(path) && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }
 
-pub(super) fn is_hidden(path: &Path) -> bool {
+pub(crate) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
@@ -56,7 +56,7 @@ pub(super) fn find(path: &Path, report: &mut Report) -> Vec<PathBuf> {
 }
 
 /// Reads a file, up to one byte past the limit.
-pub(super) fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
+pub(crate) fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)

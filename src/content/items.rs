@@ -31,7 +31,7 @@ pub(crate) struct Defaults {
 /// Pairs regard each other alike; `one_way` lists the exceptions.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct FactionsSpec {
+pub(super) struct FactionsSpec {
     name: String,
     hostile: Vec<(String, String)>,
     neutral: Vec<(String, String)>,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
@@ -13,7 +13,7 @@ use crate::rules::spawn::{Catalogue, Named};
 use crate::syntax::source::{Place, Source, Span};
 use crate::syntax::{De, Form, Mistake, Syntax, Unlinked, parse, read_all};
 
-const ITEMS: [(&str, Named); 7] = [
+pub(super) const ITEMS: [(&str, Named); 7] = [
     ("Tree", Named::Tree),
     ("Npc", Named::Definition),
     ("SpawnTable", Named::Table),
@@ -81,8 +81,10 @@ pub(super) struct Library {
     named: BTreeMap<Named, BTreeMap<String, Item>>,
     /// Items with no name or a taken one. They are checked, and not loaded.
     strays: Vec<(Named, Item)>,
-    /// Files that could not be parsed, or with `None` even read. A name may be defined in one.
-    broken: Vec<Option<Arc<Source>>>,
+    /// All that stands between quotation marks in what could not be parsed. Each may be a name defined there.
+    maybe_defined: BTreeSet<String>,
+    /// Whether a file could not even be read, so that any name may be defined in it.
+    has_unread_file: bool,
     suggestions: Cell<u32>,
     units_per_metre: f32,
 }
@@ -90,14 +92,23 @@ pub(super) struct Library {
 impl Library {
     pub fn new(sources: Vec<Option<Arc<Source>>>, units_per_metre: f32, report: &mut Report) -> Library {
         let named = ITEMS.iter().map(|&(_, kind)| (kind, BTreeMap::new())).collect();
-        let mut library =
-            Library { named, strays: vec![], broken: vec![], suggestions: Cell::new(0), units_per_metre };
+        let mut library = Library {
+            named,
+            strays: vec![],
+            maybe_defined: BTreeSet::new(),
+            has_unread_file: false,
+            suggestions: Cell::new(0),
+            units_per_metre,
+        };
         for source in sources {
             let mut mistakes = Vec::new();
             let values = source.as_ref().and_then(|source| parse(&source.text, &mut mistakes));
             source.iter().for_each(|source| report_in(source, mistakes.drain(..), report));
             let (Some(source), Some(values)) = (&source, values) else {
-                library.broken.push(source);
+                match source {
+                    Some(source) => library.maybe_defined.extend(source.text.split('"').map(String::from)),
+                    None => library.has_unread_file = true,
+                }
                 continue;
             };
             for value in values {
@@ -118,10 +129,7 @@ impl Library {
                 "" => Mistake::new("expected an item", format!("start it with one of {}", words.join(", "))),
                 _ => Mistake::unknown("item", word, words),
             };
-            self.broken.push(Some(Source::new(
-                String::new(),
-                &item.syntax.field("name").map_or(String::new(), Syntax::to_string),
-            )));
+            self.maybe_defined.extend(item.syntax.field("name").and_then(Syntax::text).map(String::from));
             return item.report([mistake.at(head)], report);
         };
         let written = item.syntax.field("name");
@@ -163,7 +171,7 @@ impl Library {
 
     /// The mistake of using this name, unless it is known or may be in a file that is broken anyway.
     pub fn lacks(&self, kind: Named, name: &str) -> Option<Mistake> {
-        if self.named(kind).contains_key(name) {
+        if self.named(kind).contains_key(name) || self.has_unread_file || self.maybe_defined.contains(name) {
             return None;
         }
         let asked = self.suggestions.replace(self.suggestions.get().saturating_add(1));
@@ -173,10 +181,7 @@ impl Library {
                 "define it, or mend the name",
             ));
         }
-        let quoted = format!("\"{name}\"");
-        let excused =
-            self.broken.iter().any(|file| file.as_ref().is_none_or(|file| file.text.contains(&quoted)));
-        (!excused).then(|| Mistake::unknown(kind.noun(), name, self.named(kind).keys().map(String::as_str)))
+        Some(Mistake::unknown(kind.noun(), name, self.named(kind).keys().map(String::as_str)))
     }
 }
 

@@ -15,6 +15,8 @@ mod limits;
 mod lints;
 mod loader;
 mod scenario;
+#[cfg(feature = "cli")]
+pub(crate) mod schema;
 mod scope;
 mod step;
 #[cfg(feature = "watch")]
@@ -28,7 +30,7 @@ pub use builder::{NodeBuilder, TreeBuilder};
 pub use describe::{NodeDescription, SettingDescription};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 #[cfg(feature = "cli")]
-pub(crate) use files::is_content;
+pub(crate) use files::{is_content, is_hidden, read_bytes};
 pub(crate) use items::Defaults;
 pub use loader::Loader;
 pub(crate) use scenario::{AbilitySpec, ActorSpec, Scenario};

@@ -6,7 +6,7 @@ use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor};
 
 use super::de::{FieldId, PLACEHOLDER};
-use super::{Arg, De, Form, Mistake, Syntax};
+use super::{Arg, De, Form, Mistake, Syntax, Wanted};
 
 fn value<'a, S: DeserializeSeed<'a>>(seed: S, de: De<'a>, syntax: &'a Syntax) -> Result<S::Value, Mistake> {
     seed.deserialize(de.to(syntax)).map_err(|mistake| mistake.at(syntax.head()))
@@ -113,6 +113,9 @@ impl<'a> Fields<'a> {
             return Ok(None);
         };
         self.value = value;
+        if let (Some(known), "") = (self.known, &**label) {
+            self.de.to(value).wants(Wanted::Field(known))?;
+        }
         let mistake = match self.known {
             Some([]) if label.is_empty() => Mistake::new("this takes no settings", "remove the brackets"),
             known if label.is_empty() => {

@@ -5,7 +5,7 @@ use serde::de::{DeserializeOwned, Deserializer, Error, Visitor};
 
 use super::access::{Elements, Entries, Fields, Tagged, Variant};
 use super::literal::RANGES;
-use super::{Arg, Form, Mistake, Syntax};
+use super::{Arg, Form, Mistake, Syntax, Wanted};
 use crate::base::resolve::NameKind;
 use crate::syntax::source::Span;
 
@@ -83,6 +83,11 @@ impl<'a> De<'a> {
         De { not_optional: self.not_optional, ..De::new(syntax, self.link) }
     }
 
+    /// Stops at a probe, and tells what is wanted in its place.
+    pub(super) fn wants(self, wanted: Wanted) -> Result<(), Mistake> {
+        if self.syntax.form == Form::Probe { Err(probed(wanted)) } else { Ok(()) }
+    }
+
     fn is_placeholder(self) -> bool {
         self.syntax.form == Form::Placeholder
     }
@@ -99,7 +104,7 @@ impl<'a> De<'a> {
             Form::Bytes(_) => "bytes".into(),
             Form::Text(_) => "text".into(),
             Form::Group { name, .. } if !name.is_empty() => format!("`{name}`"),
-            Form::Group { .. } | Form::Placeholder => "`(..)`".into(),
+            Form::Group { .. } | Form::Placeholder | Form::Probe => "`(..)`".into(),
             Form::List(_) => "a list".into(),
             Form::Map(_) => "a map".into(),
         };
@@ -107,6 +112,7 @@ impl<'a> De<'a> {
     }
 
     fn number(self) -> Result<f64, Mistake> {
+        self.wants(Wanted::Number)?;
         match self.syntax.form {
             Form::Whole { negative, magnitude } => {
                 Ok(if negative { 0.0 - magnitude as f64 } else { magnitude as f64 })
@@ -156,6 +162,7 @@ impl<'a> De<'a> {
     }
 
     pub fn string(self) -> Result<&'a str, Mistake> {
+        self.wants(Wanted::Text)?;
         match &self.syntax.form {
             Form::Text(text) => Ok(text),
             Form::Placeholder => Ok(""),
@@ -196,6 +203,7 @@ impl<'a> De<'a> {
     }
 
     pub(super) fn tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
+        self.wants(Wanted::Tuple(length))?;
         let items = match &self.syntax.form {
             Form::Placeholder => Some(vec![&PLACEHOLDER; length]),
             // A name, as in `Vec3(1, 2, 3)`, adds nothing.
@@ -223,6 +231,12 @@ impl<'a> De<'a> {
     }
 }
 
+fn probed(wanted: Wanted) -> Mistake {
+    let mut mistake = Mistake::new("a value is missing", "write one");
+    mistake.wanted = Some(Box::new(wanted));
+    mistake
+}
+
 /// Returns the values, if none of them has a field name.
 fn unlabelled(args: &[Arg]) -> Option<Vec<&Syntax>> {
     args.iter().map(|arg| arg.label.is_empty().then_some(&arg.value)).collect()
@@ -241,6 +255,7 @@ impl<'a> Deserializer<'a> for De<'a> {
 
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
         match &self.syntax.form {
+            Form::Probe => Err(probed(Wanted::Any)),
             Form::Bool(value) => visitor.visit_bool(*value),
             Form::Whole { negative: false, magnitude } if i64::try_from(*magnitude).is_err() => {
                 visitor.visit_u64(*magnitude)
@@ -273,6 +288,7 @@ impl<'a> Deserializer<'a> for De<'a> {
     }
 
     fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        self.wants(Wanted::Bool)?;
         match self.syntax.form {
             Form::Bool(value) => visitor.visit_bool(value),
             Form::Placeholder => visitor.visit_bool(false),
@@ -334,6 +350,7 @@ impl<'a> Deserializer<'a> for De<'a> {
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        self.wants(Wanted::List)?;
         let items = match self.syntax.form {
             Form::Placeholder => Some(Vec::new()),
             Form::List(_) => self.elements(),
@@ -358,6 +375,7 @@ impl<'a> Deserializer<'a> for De<'a> {
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        self.wants(Wanted::Map)?;
         match &self.syntax.form {
             Form::Map(entries) => visitor.visit_map(Entries::new(self, entries)),
             Form::Group { .. } | Form::Placeholder => visitor.visit_map(Fields::new(self, None)),
@@ -371,6 +389,7 @@ impl<'a> Deserializer<'a> for De<'a> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mistake> {
+        self.wants(Wanted::Struct(fields))?;
         match &self.syntax.form {
             Form::Group { name, .. }
                 if **name != *wanted && [name, wanted].iter().all(|each| RANGES.contains(each)) =>
@@ -395,6 +414,7 @@ impl<'a> Deserializer<'a> for De<'a> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mistake> {
+        self.wants(Wanted::Variant(variants))?;
         let name = match &self.syntax.form {
             Form::Group { name, .. } | Form::Text(name) if !name.is_empty() => &**name,
             Form::Bool(true) if variants.contains(&"true") => "true",

@@ -20,6 +20,28 @@ pub(crate) struct Mistake {
     pub(crate) missing: Option<&'static str>,
     /// The field whose type would not take `None`, if that is the mistake.
     pub(super) refused_none: Option<Box<FieldId>>,
+    /// What a type wanted in the place of a probe.
+    pub(crate) wanted: Option<Box<Wanted>>,
+}
+
+/// What a serde type asks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Wanted {
+    Bool,
+    Number,
+    Text,
+    List,
+    Map,
+    /// This many values in brackets.
+    Tuple(usize),
+    /// A struct with these fields.
+    Struct(&'static [&'static str]),
+    /// The name of one of these fields.
+    Field(&'static [&'static str]),
+    /// One of these variants.
+    Variant(&'static [&'static str]),
+    /// Whatever is written.
+    Any,
 }
 
 impl Mistake {
@@ -31,6 +53,7 @@ impl Mistake {
             drop: None,
             missing: None,
             refused_none: None,
+            wanted: None,
         }
     }
 

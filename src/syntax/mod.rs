@@ -8,6 +8,8 @@ mod de;
 mod literal;
 mod mistake;
 mod parse;
+#[cfg(feature = "cli")]
+mod path;
 mod recover;
 mod scanner;
 pub mod source;
@@ -16,8 +18,12 @@ mod stable_hash;
 use std::fmt::{self, Display, Write};
 
 pub(crate) use de::{De, Link, Unlinked};
-pub(crate) use mistake::Mistake;
+pub(crate) use mistake::{Mistake, Wanted};
 pub(crate) use parse::parse;
+#[cfg(feature = "cli")]
+pub(crate) use parse::parse_half_typed;
+#[cfg(feature = "cli")]
+pub(crate) use path::{Edge, PathStep};
 pub(crate) use recover::read_all;
 pub(crate) use scanner::raw_prefix;
 
@@ -55,6 +61,9 @@ pub(crate) enum Form {
     /// Stands for any value, so that a type can be made without its required settings. It also takes
     /// the place of a value that could not be parsed.
     Placeholder,
+    /// No type can read it, and the mistake tells what the type wanted. An editor asks with it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    Probe,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -204,7 +213,7 @@ impl Display for Syntax {
             Form::Map(entries) => {
                 joined(f, ['{', '}'], entries, |f, (key, value)| write!(f, "{key}: {value}"))
             }
-            Form::Placeholder => f.write_char('_'),
+            Form::Placeholder | Form::Probe => f.write_char('_'),
         }
     }
 }

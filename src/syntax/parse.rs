@@ -15,21 +15,39 @@ pub(crate) fn parse(text: &str, mistakes: &mut Vec<Mistake>) -> Option<Vec<Synta
     (parser.scanner.damage == Damage::None).then_some(values)
 }
 
+/// Returns the likeliest values of any text at all. What cannot be read is a placeholder.
+#[cfg(feature = "cli")]
+pub(crate) fn parse_half_typed(text: &str) -> Vec<Syntax> {
+    let mut parser = Parser::new(text);
+    let values = parser.file();
+    if parser.scanner.damage != Damage::Shape {
+        return values;
+    }
+    Parser { trusts_indent: true, ..Parser::new(text) }.file()
+}
+
 struct Parser<'a> {
     scanner: Scanner<'a>,
     /// The brackets that are open, outermost first.
     open: Vec<Bracket>,
+    /// Whether a line that is indented no further than a bracket's own line ends that bracket. When the
+    /// brackets do not match, this is the best guess at where one was left open.
+    trusts_indent: bool,
+    /// Of the line being read.
+    indent: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Bracket {
     at: usize,
     close: char,
+    /// Of its line.
+    indent: usize,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Parser<'a> {
-        Parser { scanner: Scanner::new(text), open: Vec::new() }
+        Parser { scanner: Scanner::new(text), open: Vec::new(), trusts_indent: false, indent: 0 }
     }
 
     fn file(&mut self) -> Vec<Syntax> {
@@ -37,6 +55,7 @@ impl<'a> Parser<'a> {
         let mut values = Vec::new();
         loop {
             self.scanner.skip_space();
+            self.note_indent();
             match self.scanner.peek() {
                 None => return values,
                 Some(stray @ (')' | ']' | '}' | ',')) => self.skip_unexpected(stray),
@@ -177,7 +196,7 @@ impl<'a> Parser<'a> {
 
     /// Reads the items between an opening bracket, which is next, and its closing one.
     fn separated<T>(&mut self, close: char, item: fn(&mut Self) -> T) -> Vec<T> {
-        let bracket = Bracket { at: self.scanner.at, close };
+        let bracket = Bracket { at: self.scanner.at, close, indent: self.indent };
         if self.open.len() == MAX_NESTING {
             let message = "this is nested too deep, past the limit of 64 levels";
             let cure = "flatten it: a tree may have 64 levels";
@@ -217,6 +236,9 @@ impl<'a> Parser<'a> {
     fn closes(&mut self, bracket: Bracket) -> bool {
         loop {
             self.scanner.skip_space();
+            if self.note_indent() && self.is_outside(bracket) {
+                return true;
+            }
             match self.scanner.peek() {
                 Some(found) if found == bracket.close => {
                     self.scanner.at += 1;
@@ -237,6 +259,27 @@ impl<'a> Parser<'a> {
                     return true;
                 }
             }
+        }
+    }
+
+    /// Notes the indent, and returns true, if indents are trusted and what is next starts a line.
+    fn note_indent(&mut self) -> bool {
+        if !self.trusts_indent {
+            return false;
+        }
+        let before = self.scanner.text[..self.scanner.at].trim_end_matches([' ', '\t']);
+        let starts_line = before.is_empty() || before.ends_with('\n');
+        if starts_line {
+            self.indent = self.scanner.at - before.len();
+        }
+        starts_line
+    }
+
+    /// Whether the line that starts here is, by its indent, outside the bracket.
+    fn is_outside(&self, bracket: Bracket) -> bool {
+        match self.scanner.peek() {
+            Some(')' | ']' | '}') => self.indent < bracket.indent,
+            _ => self.indent <= bracket.indent,
         }
     }
 

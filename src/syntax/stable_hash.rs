@@ -54,7 +54,7 @@ impl Syntax {
                 }
                 hash.add(b"}");
             }
-            Form::Placeholder => hash.add(b"_"),
+            Form::Placeholder | Form::Probe => hash.add(b"_"),
         }
     }
 }

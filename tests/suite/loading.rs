@@ -104,7 +104,7 @@ fn a_folder_is_read_to_any_depth_and_each_file_once() {
     assert!(Content::load(folder.path().join("absent")).unwrap_err().to_string().contains("cannot read"));
 }
 
-fn shipped_files() -> Vec<(String, Vec<u8>)> {
+pub fn shipped_files() -> Vec<(String, Vec<u8>)> {
     let entries = walkdir::WalkDir::new("trees").sort_by_file_name().into_iter().map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().is_file());
     files.map(|file| (file.path().display().to_string(), std::fs::read(file.path()).unwrap())).collect()

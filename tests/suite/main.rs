@@ -3,6 +3,8 @@
 mod chaos;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod editor;
 mod hosting;
 mod lanes;
 mod layout;

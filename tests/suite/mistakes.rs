@@ -82,6 +82,16 @@ fn a_field_that_must_be_given_cannot_be_none() {
 }
 
 #[test]
+fn a_broken_file_brings_no_false_mistakes_however_many_use_its_names() {
+    let users: String = (0..300).map(|n| format!(r#"Npc(name: "{n}", tree: "t"),"#)).collect();
+    let mistakes = Loader::new().text("a.ron", r#"Tree(name: "t", root: "#).text("b.ron", users).load();
+    assert_eq!(
+        briefly(&mistakes.unwrap_err()),
+        "a.ron:1:23 the file ends where a value should be | finish the item\n"
+    );
+}
+
+#[test]
 fn warnings_do_not_stop_the_load() {
     let content = Content::from_ron(
         r#"[

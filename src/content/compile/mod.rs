@@ -23,7 +23,7 @@ use crate::rules::spawn::Named;
 use crate::syntax::{Mistake, Syntax};
 use crate::tree::{Kind, Shape, Tree};
 
-const TREE_FIELDS: [Field; 3] = [("name", Some("")), ("root", None), ("blackboard", Some(""))];
+pub(super) const TREE_FIELDS: [Field; 3] = [("name", Some("")), ("root", None), ("blackboard", Some(""))];
 
 #[derive(Default)]
 pub(super) struct Trees {

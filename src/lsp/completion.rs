@@ -1,0 +1,186 @@
+//! Offers what may be written at the cursor.
+
+use std::collections::BTreeSet;
+
+use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, TextDocumentPositionParams, TextEdit};
+
+use super::document::{Document, items_of};
+use super::hover::signature;
+use super::names::{self, Meaning, Namespace};
+use super::navigation::Index;
+use super::workspace::Workspace;
+use crate::blackboard::BUILT_IN_KEYS;
+use crate::content::schema::{Schema, Slot};
+use crate::syntax::source::Span;
+use crate::syntax::{Edge, Form, PathStep, Syntax, Wanted, raw_prefix};
+
+/// Typed in at the cursor before the text is parsed, so that even an empty place holds a word.
+const MARK: &str = "cursor";
+
+/// One thing that may be written.
+struct Choice {
+    label: String,
+    /// What is typed for it.
+    text: String,
+    kind: Kind,
+    detail: Option<String>,
+    about: Option<&'static str>,
+}
+
+impl Choice {
+    fn word(label: &str, kind: Kind) -> Choice {
+        Choice {
+            label: label.into(),
+            text: format!("{}{label}", raw_prefix(label)),
+            kind,
+            detail: None,
+            about: None,
+        }
+    }
+
+    fn quoted(label: &str, kind: Kind) -> Choice {
+        Choice { text: ron::to_string(label).unwrap_or_default(), ..Choice::word(label, kind) }
+    }
+}
+
+pub fn complete(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Vec<CompletionItem>> {
+    let document = workspace.document(&at.text_document.uri)?;
+    let cursor = document.offset(at.position);
+    let (before, after) = document.source.text.split_at(cursor as usize);
+    let items = items_of(&format!("{before}{MARK}{after}"));
+    // Inside the mark, and so in no neighbour of it.
+    let inside = cursor + 1;
+    let item = items.iter().find(|item| item.span.touches(inside))?;
+    // A new file is not content yet, while its first word is being typed.
+    let is_first_word = items.len() == 1 && item.args().is_empty();
+    if !document.is_content && !is_first_word {
+        return None;
+    }
+
+    let completer = Completer { workspace, document, cursor };
+    let path = item.path_to(inside);
+    let value = path.last().map_or(item, |step| step.child);
+    let (start, choices) = match (path.split_last(), &value.form) {
+        (Some((PathStep { parent, edge: Edge::Field(arg), .. }, above)), _) if arg.span.touches(inside) => {
+            (arg.span.start, fields(&workspace.schema, parent, above, ""))
+        }
+        (_, Form::Text(_)) => {
+            let start = value.span.start + before.get(value.span.start as usize..)?.find('"')? as u32 + 1;
+            (start, completer.names_in_quotes(&path))
+        }
+        (_, Form::Group { name, .. }) if !name.is_empty() && value.head().touches(inside) => {
+            (value.span.start, completer.for_word(&path))
+        }
+        _ => return None,
+    };
+
+    let range = document.range(Span { start: start.min(cursor), end: cursor });
+    let mut seen = BTreeSet::new();
+    let unique = choices.into_iter().filter(|choice| seen.insert(choice.label.clone()));
+    let convert = |choice: Choice| CompletionItem {
+        label: choice.label,
+        kind: Some(choice.kind),
+        detail: choice.detail,
+        documentation: choice.about.map(Into::into),
+        text_edit: Some(TextEdit::new(range, choice.text).into()),
+        ..Default::default()
+    };
+    Some(unique.map(convert).collect())
+}
+
+struct Completer<'a> {
+    workspace: &'a Workspace,
+    document: &'a Document,
+    cursor: u32,
+}
+
+impl Completer<'_> {
+    /// The cursor is in a bare word, which may become a field's name or any value.
+    fn for_word(&self, path: &[PathStep]) -> Vec<Choice> {
+        let schema = &self.workspace.schema;
+        let mut choices = values(schema, schema.slot(path));
+        choices.extend(self.names(path));
+        if let Some((PathStep { parent, edge: Edge::Position(_), .. }, above)) = path.split_last()
+            && choices.is_empty()
+        {
+            return fields(schema, parent, above, ": ");
+        }
+        choices
+    }
+
+    fn names_in_quotes(&self, path: &[PathStep]) -> Vec<Choice> {
+        let mut choices = self.names(path);
+        for choice in &mut choices {
+            choice.text.pop();
+            choice.text.remove(0);
+        }
+        choices
+    }
+
+    /// Returns the names that may stand at the end of a path, with their quotation marks.
+    fn names(&self, path: &[PathStep]) -> Vec<Choice> {
+        let Some(meaning) = names::meaning(&self.workspace.schema, path) else { return Vec::new() };
+        let mut declared = Index::new(self.workspace, meaning.namespace).choices(&meaning);
+        // The name that is being typed is no choice.
+        declared.retain(|found| {
+            !(std::ptr::eq(found.document, self.document) && found.mention.span.touches(self.cursor))
+        });
+        if meaning.namespace != Namespace::Key {
+            return declared
+                .iter()
+                .map(|found| Choice::quoted(&found.mention.name, Kind::Reference))
+                .collect();
+        }
+        let mut keys: Vec<_> =
+            declared.iter().map(|found| (&*found.mention.name, found.mention.meaning.key_kind)).collect();
+        if takes_built_in_keys(&meaning, path) {
+            keys.extend(BUILT_IN_KEYS.iter().map(|&(_, name, kind)| (name, Some(kind))));
+        }
+        keys.retain(|(_, kind)| meaning.key_kind.is_none() || *kind == meaning.key_kind);
+        let choice = |(name, kind): (&str, Option<_>)| Choice {
+            detail: kind.map(|kind| format!("{kind:?}")),
+            ..Choice::quoted(name, Kind::Variable)
+        };
+        keys.into_iter().map(choice).collect()
+    }
+}
+
+/// Returns the fields that a group may have and has not.
+fn fields(schema: &Schema, group: &Syntax, path: &[PathStep], suffix: &str) -> Vec<Choice> {
+    let is_described = matches!(schema.slot(path), Slot::Node(_));
+    let mut choices = Vec::new();
+    for field in schema.fields(group, path) {
+        if group.written_field(&field.name).is_none() {
+            let mut choice = Choice::word(&field.name, Kind::Field);
+            choice.text += suffix;
+            choice.detail = is_described.then(|| field.to_string());
+            choices.push(choice);
+        }
+    }
+    choices
+}
+
+fn values(schema: &Schema, slot: Slot) -> Vec<Choice> {
+    let words = |words: &[&str], kind| words.iter().map(|word| Choice::word(word, kind)).collect();
+    match slot {
+        Slot::Item => Schema::item_words().map(|word| Choice::word(word, Kind::Struct)).collect(),
+        Slot::Node(slot) => {
+            let nodes = schema.nodes().iter().filter(|node| slot.takes(node.kind));
+            nodes
+                .map(|node| Choice {
+                    detail: Some(signature(node)),
+                    about: Some(node.about),
+                    ..Choice::word(&node.name, Kind::Function)
+                })
+                .collect()
+        }
+        Slot::Value(Wanted::Bool) => words(&["true", "false"], Kind::Keyword),
+        Slot::Value(Wanted::Variant(variants)) => words(variants, Kind::EnumMember),
+        _ => Vec::new(),
+    }
+}
+
+/// A built-in key can be neither declared nor bound by `with`.
+fn takes_built_in_keys(meaning: &Meaning, path: &[PathStep]) -> bool {
+    !meaning.declares && !matches!(path.last(), Some(PathStep { edge: Edge::Key, .. }))
+}

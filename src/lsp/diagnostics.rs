@@ -1,0 +1,79 @@
+//! Tells the editor what a load finds, in each file where that has changed.
+
+use std::collections::BTreeMap;
+
+use gen_lsp_types::{self as lsp, Uri};
+use lsp_server::Message;
+
+use super::document::Document;
+use super::notification_of;
+use super::workspace::Workspace;
+use crate::base::text::printable;
+use crate::content::{Diagnostic, Severity};
+
+/// What the editor is showing.
+#[derive(Default)]
+pub struct Published {
+    by_file: BTreeMap<Uri, Vec<lsp::Diagnostic>>,
+    /// The mistakes that have no place in a file.
+    unplaced: Vec<String>,
+}
+
+impl Published {
+    /// Checks the content, and returns the messages that bring the editor up to date.
+    pub fn update(&mut self, workspace: &Workspace) -> Vec<Message> {
+        let now = Published::of(workspace);
+        let publish = |uri: &Uri, diagnostics: &[lsp::Diagnostic]| {
+            let params = lsp::PublishDiagnosticsParams::new(uri.clone(), None, diagnostics.into());
+            notification_of::<lsp::PublishDiagnosticsNotification>(params)
+        };
+        let mut messages = Vec::new();
+        for uri in self.by_file.keys().filter(|uri| !now.by_file.contains_key(uri)) {
+            messages.push(publish(uri, &[]));
+        }
+        for (uri, diagnostics) in &now.by_file {
+            if self.by_file.get(uri) != Some(diagnostics) {
+                messages.push(publish(uri, diagnostics));
+            }
+        }
+        for text in now.unplaced.iter().filter(|text| !self.unplaced.contains(text)) {
+            let params = lsp::ShowMessageParams::new(lsp::MessageType::Error, text.clone());
+            messages.push(notification_of::<lsp::ShowMessageNotification>(params));
+        }
+        *self = now;
+        messages
+    }
+
+    fn of(workspace: &Workspace) -> Published {
+        let documents: BTreeMap<&str, &Document> =
+            workspace.all_content().into_iter().map(|document| (&*document.source.name, document)).collect();
+        let mut published = Published::default();
+        for diagnostic in &workspace.check() {
+            match diagnostic.location.as_ref().and_then(|at| documents.get(&*at.file)) {
+                Some(document) => {
+                    published
+                        .by_file
+                        .entry(document.uri.clone())
+                        .or_default()
+                        .push(convert(diagnostic, document));
+                }
+                None => published.unplaced.push(format!("{}: {}", diagnostic.message, diagnostic.cure)),
+            }
+        }
+        published
+    }
+}
+
+fn convert(diagnostic: &Diagnostic, document: &Document) -> lsp::Diagnostic {
+    let severity = match diagnostic.severity {
+        Severity::Error => lsp::DiagnosticSeverity::Error,
+        Severity::Warning => lsp::DiagnosticSeverity::Warning,
+    };
+    lsp::Diagnostic {
+        range: document.range(diagnostic.span),
+        severity: Some(severity),
+        source: Some("aggro".into()),
+        message: format!("{}\n{}", printable(&diagnostic.message), printable(&diagnostic.cure)).into(),
+        ..Default::default()
+    }
+}
