@@ -98,11 +98,11 @@ impl Syntax {
     /// Looks through doubled brackets, as in `Patrol((wait_min: 1))`.
     pub fn args(&self) -> &[Arg] {
         let Form::Group { args, .. } = &self.form else { return &[] };
-        match &args[..] {
-            [Arg { label, value: Syntax { form: Form::Group { name, args: inner }, .. }, .. }]
-                if label.is_empty() && name.is_empty() && inner.iter().all(|arg| !arg.label.is_empty()) =>
-            {
-                inner
+        let [Arg { label, value, .. }] = &args[..] else { return args };
+        match &value.form {
+            Form::Group { name, args: inner } if label.is_empty() && name.is_empty() => {
+                let is_tuple = !inner.is_empty() && inner.iter().all(|arg| arg.label.is_empty());
+                if is_tuple { args } else { inner }
             }
             _ => args,
         }

@@ -45,10 +45,11 @@ fn completion_and_hover_answer_anywhere_in_a_damaged_file() {
         ..Default::default()
     };
     let edits = vec((any::<Index>(), 0..12usize, select(SPLINTERS)), 0..4);
-    let strategy = (select(files.clone()), edits, any::<Option<Index>>(), vec(any::<Index>(), 4));
+    let strategy = (any::<Index>(), edits, any::<Option<Index>>(), vec(any::<Index>(), 4));
     let answers = Cell::new(0);
 
-    let result = TestRunner::new(config).run(&strategy, |((name, original), edits, cut, cursors)| {
+    let result = TestRunner::new(config).run(&strategy, |(file, edits, cut, cursors)| {
+        let &(name, original) = file.get(&files);
         let mut text = original.to_owned();
         for (place, length, splinter) in edits {
             let start = text.floor_char_boundary(place.index(text.len()));
