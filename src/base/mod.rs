@@ -13,4 +13,5 @@ pub mod resolve;
 pub mod space;
 pub mod state;
 pub mod suggest;
+pub mod text;
 pub mod time;

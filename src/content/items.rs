@@ -31,7 +31,7 @@ pub(crate) struct Defaults {
 /// Pairs regard each other alike; `one_way` lists the exceptions.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct FactionsSpec {
+pub(super) struct FactionsSpec {
     name: String,
     hostile: Vec<(String, String)>,
     neutral: Vec<(String, String)>,
@@ -224,7 +224,11 @@ fn scenarios(
             item.check(&syntax, report, |checks| library.require(Named::Scenario, parent, "extends", checks));
             // A parent that had mistakes is left out, so that they are not told twice.
             let Some(parent) = scenarios.get(parent) else { continue };
-            scenario.inherit(parent, |field| syntax.field(field).is_some());
+            // For these three, `None` takes away what the parent gives.
+            scenario.inherit(parent, |field| match field {
+                "zone" | "probe_every" | "level_of_detail" => syntax.written_field(field).is_some(),
+                _ => syntax.field(field).is_some(),
+            });
         }
         let own = scenario.own_zone();
         let zone = scenario.zone.as_ref().and_then(|zone| zones.get(zone));

@@ -6,6 +6,8 @@ mod carry_over;
 mod chaos;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod editor;
 mod hosting;
 mod lanes;
 mod layout;
@@ -19,6 +21,7 @@ mod patrol;
 mod puppet;
 mod released;
 mod reload;
+mod ron_grammar;
 mod saves;
 mod shipped;
 mod skipping;
@@ -26,3 +29,5 @@ mod spawning;
 mod stage;
 mod threat;
 mod trees;
+#[cfg(feature = "watch")]
+mod watching;

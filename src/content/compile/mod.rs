@@ -24,7 +24,7 @@ use crate::rules::spawn::Named;
 use crate::syntax::{Mistake, Syntax};
 use crate::tree::{Kind, Shape, Tree};
 
-const TREE_FIELDS: [Field; 3] = [("name", Some("")), ("root", None), ("blackboard", Some(""))];
+pub(super) const TREE_FIELDS: [Field; 3] = [("name", Some("")), ("root", None), ("blackboard", Some(""))];
 
 #[derive(Default)]
 pub(super) struct Trees {
@@ -136,6 +136,8 @@ impl<'a> Compiler<'a, '_> {
                 (Mistake::new("this value has no field name", cure), first)
             } else if !names.clone().any(|name| name == label) {
                 (unknown_field(node, label, names.clone()), nearest(label, names.clone()))
+            } else if arg.value.is_none() {
+                continue;
             } else if !seen.insert(label) {
                 (Mistake::new(format!("duplicate field `{label}`"), "remove one of the two"), None)
             } else {

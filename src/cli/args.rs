@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::testing::Options;
+
 /// Checks, plays and explains NPC behaviour written in RON.
 #[derive(Parser)]
 #[command(
     version,
     after_help = "Exits with 0 on success, 1 on bad content or a bad file, and 2 on bad usage."
 )]
-pub struct Cli {
+pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
 }
@@ -38,6 +40,8 @@ pub enum Command {
     },
     /// List every node with its settings and defaults
     Nodes,
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(Lsp),
 }
 
 #[derive(Args)]
@@ -51,6 +55,19 @@ pub struct Sources {
 }
 
 #[derive(Args)]
+pub struct Lsp {
+    /// The content's files and folders, if it is not the editor's whole workspace
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The content's scale, for checking its distances against default ones
+    #[arg(long, value_name = "N", default_value_t = 100.0, value_parser = positive)]
+    pub units_per_metre: f32,
+    /// Changes nothing. Some editors always pass it.
+    #[arg(long, hide = true)]
+    pub stdio: bool,
+}
+
+#[derive(Args)]
 pub struct Play {
     /// The scenario, if there are several
     #[arg(long, value_name = "NAME")]
@@ -61,6 +78,12 @@ pub struct Play {
     /// What ticks the trees
     #[arg(long, value_enum, default_value_t = Engine::Flat)]
     pub engine: Engine,
+}
+
+impl Play {
+    pub fn options(&self) -> Options {
+        Options { seed: self.seed, engine: self.engine.into(), ..Options::default() }
+    }
 }
 
 #[derive(Args)]
@@ -119,11 +142,11 @@ pub enum Engine {
     Bonsai,
 }
 
-impl From<Engine> for aggro::Engine {
-    fn from(engine: Engine) -> aggro::Engine {
+impl From<Engine> for crate::Engine {
+    fn from(engine: Engine) -> crate::Engine {
         match engine {
-            Engine::Flat => aggro::Engine::Flat,
-            Engine::Bonsai => aggro::Engine::Bonsai,
+            Engine::Flat => crate::Engine::Flat,
+            Engine::Bonsai => crate::Engine::Bonsai,
         }
     }
 }
