@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use aggro::{Ability, Ticket};
 use bevy_ecs::prelude::*;
+use bevy_reflect::prelude::*;
 
 /// Out: an NPC wants to use one of its definition's abilities.
 ///
@@ -35,5 +36,6 @@ pub struct CancelAbility {
 /// The tags of the abilities that an NPC cannot use now, as during a cooldown. The game keeps it.
 ///
 /// `AbilityReady` is false for them, and `PlayAbility` fails without asking.
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Clone, Debug, Default, Reflect)]
+#[reflect(Component, Clone, Debug, Default, no_auto_register)]
 pub struct UnreadyAbilities(pub BTreeSet<String>);

@@ -1,9 +1,10 @@
 //! What the game says has happened in a fight. Messages about the dead, or about entities that the
 //! director does not know, are ignored, and so are amounts that are negative or not finite.
 
-use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
+use bevy_reflect::prelude::*;
 
+use crate::inbox::Inbound;
 use crate::{Aggro, Health, health};
 
 /// In: hurts an actor. It lowers [`Health`], adds threat, and kills at zero.
@@ -85,20 +86,10 @@ impl Kill {
 ///
 /// To revive it, insert its [`Npc`](crate::Npc), [`Player`](crate::Player) or
 /// [`Combatant`](crate::Combatant) again.
-#[derive(Component, Clone, Copy, Debug)]
+#[derive(Component, Clone, Copy, Debug, Reflect)]
+#[reflect(Component, Clone, Debug, no_auto_register)]
 #[non_exhaustive]
 pub struct Dead;
-
-/// A message that the plugin acts on.
-pub(crate) trait Inbound: Message + Copy {
-    fn apply(self, world: &mut World);
-}
-
-pub(crate) fn receive<M: Inbound>(world: &mut World, mut cursor: Local<MessageCursor<M>>) {
-    let Some(messages) = world.get_resource::<Messages<M>>() else { return };
-    let unread: Vec<M> = cursor.read(messages).copied().collect();
-    unread.into_iter().for_each(|message| message.apply(world));
-}
 
 impl Inbound for Damage {
     fn apply(self, world: &mut World) {
@@ -107,7 +98,9 @@ impl Inbound for Damage {
             return;
         }
         health::change(world, to, from, -amount);
-        if let Some((from, mut aggro)) = from.zip(world.get_resource_mut::<Aggro>()) {
+        if let Some(from) = from
+            && let Some(mut aggro) = world.get_resource_mut::<Aggro>()
+        {
             aggro.report_damage(from, to, amount);
         }
         if world.get::<Health>(to).is_some_and(|health| health.current() == 0.0) {
@@ -123,7 +116,9 @@ impl Inbound for Heal {
             return;
         }
         let restored = health::change(world, to, from, amount).unwrap_or(amount);
-        if let Some((from, mut aggro)) = from.zip(world.get_resource_mut::<Aggro>()) {
+        if let Some(from) = from
+            && let Some(mut aggro) = world.get_resource_mut::<Aggro>()
+        {
             aggro.report_heal(from, to, restored);
         }
     }
@@ -146,7 +141,7 @@ impl Inbound for Kill {
         health::change(world, to, from, f64::NEG_INFINITY);
         Aggro::with_host(world, |director, host| {
             director.report_death(host, to, from);
-            host.edit_later(to, |mut body| _ = body.insert(Dead));
+            host.insert_later(to, Dead);
         });
     }
 }

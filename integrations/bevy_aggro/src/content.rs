@@ -92,18 +92,19 @@ pub(crate) fn is_stale(
     files: Res<ContentFiles>,
     nodes: Res<GameNodes>,
 ) -> bool {
-    let touches_content = |event: &&AssetEvent<ContentFile>| {
-        files.0.iter().any(|file| event.is_added(file) || event.is_modified(file))
-    };
-    // Counting reads them all, so that none causes a second reload on the next frame.
-    events.read().filter(touches_content).count() > 0 || files.is_changed() || nodes.is_changed()
+    let mut is_stale = files.is_changed() || nodes.is_changed();
+    // Every event is read, so that none causes a second reload on the next frame.
+    for event in events.read() {
+        is_stale |= files.0.iter().any(|file| event.is_added(file) || event.is_modified(file));
+    }
+    is_stale
 }
 
 pub(crate) fn reload(world: &mut World) {
-    let content = match loader(world).map(|loader| loader.load()) {
-        Some(Ok(content)) => content,
-        Some(Err(diagnostics)) => return Problem::Content { diagnostics }.report(world),
-        None => return,
+    let Some(loader) = loader(world) else { return };
+    let content = match loader.load() {
+        Ok(content) => content,
+        Err(diagnostics) => return Problem::Content { diagnostics }.report(world),
     };
     roster::release_changed(world);
     let warnings = content.warnings().clone();

@@ -31,7 +31,8 @@ impl Aggro {
     ) -> Option<R> {
         let (result, mut deferred) = world.try_resource_scope(|world, mut aggro: Mut<Aggro>| {
             let mut host = WorldHost::new(world);
-            (call(&mut aggro.0, &mut host), host.into_deferred())
+            let result = call(&mut aggro.0, &mut host);
+            (result, host.into_deferred())
         })?;
         deferred.apply(world);
         Some(result)
@@ -71,6 +72,11 @@ pub(crate) fn advance(mut aggro: ResMut<Aggro>, time: Res<Time>) {
 
 pub(crate) fn think(world: &mut World) {
     Aggro::with_host(world, |director, host| director.think(host));
+}
+
+#[cfg(feature = "parallel")]
+pub(crate) fn think_parallel(world: &mut World) {
+    Aggro::with_host(world, |director, host| director.think_parallel(host));
 }
 
 pub(crate) fn send_events(mut aggro: ResMut<Aggro>, mut events: MessageWriter<AggroEvent>) {

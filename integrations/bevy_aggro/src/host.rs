@@ -1,17 +1,19 @@
 //! `aggro`'s host traits, on a Bevy world.
 
 use aggro::{
-    Abilities, Ability, Activation, Data, Host, Loadout, Move, Movement, Progress, Reports, Spawn, Ticket,
+    Abilities, Ability, Activation, Attitude, Attitudes, Data, Host, Loadout, Move, Movement, Progress,
+    Reports, Spawn, Ticket,
 };
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::CommandQueue;
 use bevy_math::Vec3;
 
-use crate::senses::{OpenGround, SensesInUse};
-use crate::spawning::NewBody;
+use crate::bodies::PendingSpawns;
+use crate::disabled::is_disabled;
+use crate::senses::{AttitudeRule, OpenGround, SensesInUse};
 use crate::{
-    BodyRadius, CancelAbility, Equipped, GameNodes, Health, MoveOrder, Senses, UnreadyAbilities, UseAbility,
-    health, pose,
+    BodyRadius, CancelAbility, Equipped, GameNodes, Health, MoveOrder, Senses, SpawnRequest, SpawnerNames,
+    UnreadyAbilities, UseAbility, health, pose,
 };
 
 /// The world as the director's [`Host`], lent by [`Aggro::with_host`](crate::Aggro::with_host).
@@ -31,8 +33,28 @@ impl<'w> WorldHost<'w> {
         self.deferred
     }
 
-    pub(crate) fn edit_later(&mut self, entity: Entity, edit: impl FnOnce(EntityWorldMut) + Send + 'static) {
-        self.deferred.push(move |world: &mut World| _ = world.get_entity_mut(entity).map(edit));
+    pub(crate) fn later(&mut self, command: impl FnOnce(&mut World) + Send + 'static) {
+        self.deferred.push(command);
+    }
+
+    pub(crate) fn insert_later(&mut self, entity: Entity, component: impl Component) {
+        self.edit_later(entity, |mut body| {
+            body.insert(component);
+        });
+    }
+
+    pub(crate) fn remove_later<C: Component>(&mut self, entity: Entity) {
+        self.edit_later(entity, |mut body| {
+            body.remove::<C>();
+        });
+    }
+
+    fn edit_later(&mut self, entity: Entity, edit: impl FnOnce(EntityWorldMut) + Send + 'static) {
+        self.later(move |world| {
+            if let Ok(body) = world.get_entity_mut(entity) {
+                edit(body);
+            }
+        });
     }
 
     fn senses(&self) -> &dyn Senses {
@@ -54,14 +76,13 @@ impl Movement for WorldHost<'_> {
     }
 
     fn start_move(&mut self, npc: Entity, order: &Move<Entity>) -> Progress {
-        let order = MoveOrder(*order);
-        self.edit_later(npc, move |mut body| _ = body.insert(order));
+        self.insert_later(npc, MoveOrder(*order));
         // Only whoever follows the order knows whether there is a path, or a wall within reach.
         Progress::Pending
     }
 
     fn stop(&mut self, npc: Entity) {
-        self.edit_later(npc, |mut body| _ = body.remove::<MoveOrder>());
+        self.remove_later::<MoveOrder>(npc);
     }
 
     fn teleport(&mut self, npc: Entity, to: [f32; 3]) {
@@ -73,8 +94,10 @@ impl Movement for WorldHost<'_> {
     }
 
     fn radius(&self, actor: Entity) -> f32 {
-        let radius = self.world.get::<BodyRadius>(actor).map(|radius| radius.0);
-        radius.filter(|radius| radius.is_finite()).map_or(0.0, |radius| radius.max(0.0))
+        match self.world.get(actor) {
+            Some(&BodyRadius(radius)) if radius.is_finite() => radius.max(0.0),
+            _ => 0.0,
+        }
     }
 
     fn can_reach(&self, npc: Entity, to: [f32; 3]) -> Option<bool> {
@@ -106,11 +129,16 @@ impl Abilities for WorldHost<'_> {
     }
 
     fn is_ready(&self, npc: Entity, ability: &Ability) -> bool {
-        self.world.get::<Equipped>(npc).is_some_and(|equipped| equipped.has_ability(ability.tag()))
-            && self
-                .world
-                .get::<UnreadyAbilities>(npc)
-                .is_none_or(|unready| !unready.0.contains(ability.tag()))
+        let tag = ability.tag();
+        let is_granted = self.world.get::<Equipped>(npc).is_some_and(|equipped| equipped.has_ability(tag));
+        is_granted && self.world.get::<UnreadyAbilities>(npc).is_none_or(|unready| !unready.0.contains(tag))
+    }
+}
+
+impl Attitudes<Entity> for WorldHost<'_> {
+    fn attitude(&self, of: Entity, toward: Entity) -> Option<Attitude> {
+        let AttitudeRule(rule) = self.world.get_resource()?;
+        rule(self.world, of, toward)
     }
 }
 
@@ -127,6 +155,10 @@ impl Host for WorldHost<'_> {
         self.senses().can_attack(self.world, npc, other)
     }
 
+    fn attitudes(&self) -> Option<&dyn Attitudes<Entity>> {
+        if self.world.contains_resource::<AttitudeRule>() { Some(self) } else { None }
+    }
+
     fn health(&self, actor: Entity) -> f64 {
         self.world.get::<Health>(actor).map_or(1.0, Health::share)
     }
@@ -138,13 +170,24 @@ impl Host for WorldHost<'_> {
     }
 
     fn equip(&mut self, npc: Entity, loadout: &Loadout) {
-        let equipped = Equipped::new(loadout);
+        let equipped = Equipped::new(loadout.definition, loadout.scaling);
         self.edit_later(npc, |body| equipped.put_on(body));
     }
 
-    fn spawn(&mut self, request: &Spawn<Entity>) -> aggro::Spawned<Entity> {
-        let (body, entity) = (NewBody::new(request), self.world.spawn_empty().id());
-        self.deferred.push(move |world: &mut World| body.build(world, entity));
+    fn spawn(&mut self, spawn: &Spawn<Entity>) -> aggro::Spawned<Entity> {
+        let spawner =
+            spawn.spawner.and_then(|name| self.world.get_resource::<SpawnerNames>()?.entity_of(name));
+        if spawner.is_some_and(|spawner| is_disabled(self.world, spawner)) {
+            return aggro::Spawned::Refused;
+        }
+        let request = SpawnRequest::new(spawn, spawner);
+        if let Some(mut pending) = self.world.get_resource_mut::<PendingSpawns>() {
+            pending.0.insert(request.ticket, request.clone());
+            self.world.write_message(request);
+            return aggro::Spawned::Pending;
+        }
+        let entity = self.world.spawn_empty().id();
+        self.later(move |world| request.build(world, entity));
         aggro::Spawned::Created(entity)
     }
 

@@ -4,11 +4,16 @@
 
 mod abilities;
 mod actors;
+mod bodies;
 mod combat;
 mod content;
 mod director;
+mod disabled;
+#[cfg(feature = "gizmos")]
+mod gizmos;
 mod health;
 mod host;
+mod inbox;
 mod loadout;
 mod movement;
 mod nodes;
@@ -17,17 +22,21 @@ mod pose;
 mod problem;
 mod progress;
 mod roster;
+mod save;
 mod senses;
-mod spawning;
+mod spawners;
 
 /// The version of `aggro` that this crate runs.
 pub use aggro;
 
 pub use abilities::{CancelAbility, UnreadyAbilities, UseAbility};
 pub use actors::{Combatant, Npc, Player};
+pub use bodies::{SpawnReport, SpawnRequest, Spawned};
 pub use combat::{Damage, Dead, Heal, Kill, Taunt};
 pub use content::{ContentFile, ContentFiles, ContentLoaded};
 pub use director::{Aggro, AggroEvent};
+#[cfg(feature = "gizmos")]
+pub use gizmos::{AggroGizmos, AggroGizmosPlugin};
 pub use health::{Health, HealthChanged};
 pub use host::WorldHost;
 pub use loadout::Equipped;
@@ -36,5 +45,6 @@ pub use nodes::{CommandOrigin, GameNodes};
 pub use plugin::{AggroPlugin, AggroSystems};
 pub use problem::Problem;
 pub use progress::ProgressReport;
+pub use save::AggroSave;
 pub use senses::Senses;
-pub use spawning::{NpcSpawner, Spawned};
+pub use spawners::{NpcSpawner, SpawnerNames};

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aggro::Loadout;
+use aggro::{Definition, Scaling};
 use bevy_ecs::prelude::*;
+use bevy_reflect::prelude::*;
 
 use crate::{BodyRadius, Health, Speed};
 
@@ -11,8 +12,9 @@ use crate::{BodyRadius, Health, Speed};
 /// life, and again when its scaling or the content changes.
 ///
 /// The attributes `health`, `speed` and `radius` also set [`Health`], [`Speed`] and [`BodyRadius`].
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[component(immutable)]
+#[reflect(Component, Clone, Debug, PartialEq, no_auto_register)]
 pub struct Equipped {
     attributes: BTreeMap<String, f64>,
     abilities: BTreeSet<String>,
@@ -29,34 +31,43 @@ impl Equipped {
         self.abilities.contains(tag)
     }
 
-    pub(crate) fn new(loadout: &Loadout) -> Equipped {
-        Equipped {
-            attributes: loadout.attributes().map(|(name, value)| (name.to_owned(), value)).collect(),
-            abilities: loadout.definition.abilities().map(String::from).collect(),
+    /// A restore has no `Loadout` to read, so this scales as `Loadout::attribute` does.
+    pub(crate) fn new(definition: &Definition, scaling: Scaling) -> Equipped {
+        let mut attributes = BTreeMap::new();
+        for (name, base) in definition.attributes() {
+            let value = match name {
+                "health" => scaling.effective_health(base),
+                "attack_power" => scaling.effective_damage(base),
+                _ => base,
+            };
+            attributes.insert(name.to_owned(), value);
         }
+        Equipped { attributes, abilities: definition.abilities().map(String::from).collect() }
     }
 
     pub(crate) fn put_on(self, mut body: EntityWorldMut) {
-        let old_health = body.get::<Health>().copied();
-        let health = self.attribute("health").map(Health::new);
-        let health =
-            health.filter(|new| old_health.is_none_or(|old| old.max() != new.max())).map(|mut new| {
-                new.set(new.max() * old_health.map_or(1.0, |old| old.share()));
-                new
-            });
-        let speed = self.attribute("speed").map(|speed| Speed(speed as f32));
-        let radius = self.attribute("radius").map(|radius| BodyRadius(radius as f32));
+        if let Some(max) = self.attribute("health") {
+            let old = body.get::<Health>().copied();
+            let mut health = Health::new(max);
+            if old.is_none_or(|old| old.max() != health.max()) {
+                health.set(health.max() * old.map_or(1.0, |old| old.share()));
+                insert(&mut body, health);
+            }
+        }
+        if let Some(speed) = self.attribute("speed") {
+            insert(&mut body, Speed(speed as f32));
+        }
+        if let Some(radius) = self.attribute("radius") {
+            insert(&mut body, BodyRadius(radius as f32));
+        }
         // `Equipped` goes last, so that its observers see the rest.
-        insert_some(&mut body, health);
-        insert_some(&mut body, speed);
-        insert_some(&mut body, radius);
-        insert_some(&mut body, Some(self));
+        insert(&mut body, self);
     }
 }
 
 /// An observer of one insertion may despawn the body before the next.
-fn insert_some(body: &mut EntityWorldMut, component: Option<impl Component>) {
-    if let Some(component) = component.filter(|_| !body.is_despawned()) {
+fn insert(body: &mut EntityWorldMut, component: impl Component) {
+    if !body.is_despawned() {
         body.insert(component);
     }
 }

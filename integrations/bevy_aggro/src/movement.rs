@@ -2,13 +2,16 @@
 
 use aggro::{Goal, Move, Progress, Ticket};
 use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
 use bevy_math::Vec3;
+use bevy_reflect::prelude::*;
 use bevy_time::Time;
 
 use crate::{ProgressReport, pose};
 
 /// An NPC's full speed, in metres a second. Five, unless its definition has a `speed` attribute.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq, no_auto_register)]
 pub struct Speed(pub f32);
 
 impl Default for Speed {
@@ -18,13 +21,16 @@ impl Default for Speed {
 }
 
 /// The radius of an actor's body in metres, which counts toward arriving at it. Zero if absent.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq, no_auto_register)]
 pub struct BodyRadius(pub f32);
 
 /// On an NPC for as long as it wants to walk somewhere.
 ///
 /// A game that moves NPCs itself answers with a [`ProgressReport`]: `Underway` once it has a path,
 /// `Done` on arrival, and `Failed` if there is no path. Removing the order fails it.
+///
+/// It has no `Reflect`, which keeps it out of scenes: its ticket means nothing to another director.
 #[derive(Component, Clone, Copy, Debug)]
 #[component(immutable)]
 pub struct MoveOrder(pub(crate) Move<Entity>);
@@ -57,13 +63,10 @@ impl MoveOrder {
 }
 
 /// If the order had already ended, its ticket is stale and the report does nothing.
-pub(crate) fn fail_removed_order(
-    removal: On<Remove<MoveOrder>>,
-    orders: Query<&MoveOrder>,
-    mut reports: MessageWriter<ProgressReport>,
-) {
-    if let Ok(order) = orders.get(removal.entity) {
-        reports.write(ProgressReport::new(order.ticket(), Progress::Failed));
+pub(crate) fn fail_removed_order(removal: On<Remove<MoveOrder>>, mut world: DeferredWorld) {
+    // A query would miss the disabled.
+    if let Some(&order) = world.get::<MoveOrder>(removal.entity) {
+        world.write_message(ProgressReport::new(order.ticket(), Progress::Failed));
     }
 }
 

@@ -7,7 +7,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::CommandQueue;
 
 type Lender = for<'a> fn(&'a World, Entity, &mut Data<'a>);
-type Translator = Box<dyn Fn(&CommandOrigin, &mut CommandQueue) + Send + Sync>;
+/// Returns whether the command was of its type.
+type Translator = Box<dyn Fn(&CommandOrigin, &mut CommandQueue) -> bool + Send + Sync>;
 
 /// The game's own tasks, services and decorators, what they may read, and what their commands do.
 ///
@@ -45,10 +46,9 @@ impl GameNodes {
         translate: impl Fn(&C, &CommandOrigin) -> Out + Send + Sync + 'static,
     ) -> &mut Self {
         let translator: Translator = Box::new(move |origin, queue| {
-            if let Some(command) = origin.command.get::<C>() {
-                origin.handled.set(true);
-                queue.push(translate(command, origin));
-            }
+            let Some(command) = origin.command.get::<C>() else { return false };
+            queue.push(translate(command, origin));
+            true
         });
         self.translators.retain(|&(handles, _)| handles != TypeId::of::<C>());
         self.translators.push((TypeId::of::<C>(), translator));
@@ -56,13 +56,14 @@ impl GameNodes {
     }
 
     pub(crate) fn lend<'a>(&self, world: &'a World, actor: Entity, data: &mut Data<'a>) {
-        self.lenders.iter().for_each(|lend| lend(world, actor, data));
+        for lend in &self.lenders {
+            lend(world, actor, data);
+        }
     }
 
     pub(crate) fn translate(&self, npc: Entity, command: &aggro::Command<Entity>, queue: &mut CommandQueue) {
-        let origin = CommandOrigin { npc, command, handled: false.into() };
-        self.translators.iter().for_each(|(_, translate)| translate(&origin, queue));
-        if !origin.handled.get() {
+        let origin = CommandOrigin { npc, command };
+        if !self.translators.iter().any(|(_, translate)| translate(&origin, queue)) {
             tracing::warn!("a node sent a `{}`, which has no `GameNodes::on_command`", command.type_name());
         }
     }
@@ -78,7 +79,6 @@ impl std::fmt::Debug for GameNodes {
 pub struct CommandOrigin<'a> {
     npc: Entity,
     command: &'a aggro::Command<'a, Entity>,
-    handled: std::cell::Cell<bool>,
 }
 
 impl CommandOrigin<'_> {

@@ -1,17 +1,21 @@
 //! Puts it all in an app.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use aggro::{Content, Director, Settings, Up};
-use bevy_app::{App, FixedUpdate, Plugin, PostUpdate, PreStartup};
+use aggro::{Attitude, Content, Director, Settings, Up};
+use bevy_app::{App, FixedUpdate, Last, Plugin, PostUpdate, PreStartup};
 use bevy_asset::{AssetApp, AssetEventSystems, AssetServer};
 use bevy_ecs::prelude::*;
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 
-use crate::senses::{OpenGround, SensesInUse};
+use crate::bodies::PendingSpawns;
+use crate::senses::{AttitudeRule, OpenGround, SensesInUse};
 use crate::{
-    Aggro, AggroEvent, CancelAbility, ContentFile, ContentFiles, ContentLoaded, Damage, GameNodes, Heal,
-    HealthChanged, Kill, Problem, ProgressReport, Senses, Taunt, UseAbility, combat, content, director,
-    movement, progress, roster,
+    Aggro, AggroEvent, BodyRadius, CancelAbility, Combatant, ContentFile, ContentFiles, ContentLoaded,
+    Damage, Dead, Equipped, GameNodes, Heal, Health, HealthChanged, Kill, Npc, NpcSpawner, Player, Problem,
+    ProgressReport, Senses, SpawnReport, SpawnRequest, Spawned, SpawnerNames, Speed, Taunt, UnreadyAbilities,
+    UseAbility, content, director, disabled, inbox, movement, roster,
 };
 
 /// Runs NPCs in `FixedUpdate`. Add it after `AssetPlugin`, in an app that has `TimePlugin`.
@@ -19,15 +23,20 @@ pub struct AggroPlugin {
     paths: Vec<String>,
     settings: Settings,
     senses: Arc<dyn Senses>,
+    attitudes: Option<AttitudeRule>,
+    think: fn(&mut World),
     moves_npcs: bool,
+    makes_bodies: bool,
 }
 
 /// The plugin's two steps in `FixedUpdate`, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AggroSystems {
-    /// Takes in changed components, then progress, damage, heals, taunts and kills. Lets NPCs think, and
-    /// sends their orders and events.
+    /// Takes in changed components, then bodies, progress, damage, heals, taunts and kills. Lets NPCs
+    /// think, and sends their orders and events.
+    ///
+    /// A run condition on it pauses the director's clock, and those messages wait.
     Think,
     /// Follows each [`MoveOrder`](crate::MoveOrder). A game's own movement belongs here.
     Move,
@@ -51,6 +60,46 @@ impl AggroPlugin {
     #[must_use]
     pub fn with_senses(self, senses: impl Senses) -> AggroPlugin {
         AggroPlugin { senses: Arc::new(senses), ..self }
+    }
+
+    /// Lets the game say how one actor regards another, for reputation or a disguise. `None` leaves a
+    /// pair to their factions.
+    ///
+    /// NPCs then ask about every actor near them, which costs more than factions alone. [`Aggro`] is not
+    /// in the world while they ask.
+    ///
+    /// ```
+    /// # use bevy_aggro::{AggroPlugin, aggro::Attitude};
+    /// # use bevy_ecs::prelude::*;
+    /// #[derive(Component)]
+    /// struct Disguised;
+    ///
+    /// AggroPlugin::default().with_attitudes(|world, _of, toward| {
+    ///     world.get::<Disguised>(toward).map(|_| Attitude::Friendly)
+    /// });
+    /// ```
+    #[must_use]
+    pub fn with_attitudes(
+        self,
+        rule: impl Fn(&World, Entity, Entity) -> Option<Attitude> + Send + Sync + 'static,
+    ) -> AggroPlugin {
+        AggroPlugin { attitudes: Some(AttitudeRule(Arc::new(rule))), ..self }
+    }
+
+    /// Lets NPCs think on rayon's threads, with the same results. Needs the `parallel` feature.
+    ///
+    /// [`Senses`] and attitudes are then asked on those threads, so they must not read non-send data.
+    #[cfg(feature = "parallel")]
+    #[must_use]
+    pub fn with_parallel_thinking(self) -> AggroPlugin {
+        AggroPlugin { think: director::think_parallel, ..self }
+    }
+
+    /// Leaves each new body to the game, which answers a [`SpawnRequest`] with a [`SpawnReport`] when it
+    /// is ready: once a model has loaded, say, or with an entity from a pool.
+    #[must_use]
+    pub fn without_spawning(self) -> AggroPlugin {
+        AggroPlugin { makes_bodies: false, ..self }
     }
 
     /// Leaves each [`MoveOrder`](crate::MoveOrder) to the game, in place of moving `Transform`s in a
@@ -90,8 +139,15 @@ impl AggroPlugin {
 /// With no files. Put them in [`ContentFiles`].
 impl Default for AggroPlugin {
     fn default() -> AggroPlugin {
-        let settings = Settings::metres_y_up();
-        AggroPlugin { paths: Vec::new(), settings, senses: Arc::new(OpenGround), moves_npcs: true }
+        AggroPlugin {
+            paths: Vec::new(),
+            settings: Settings::metres_y_up(),
+            senses: Arc::new(OpenGround),
+            attitudes: None,
+            think: director::think,
+            moves_npcs: true,
+            makes_bodies: true,
+        }
     }
 }
 
@@ -103,42 +159,66 @@ impl std::fmt::Debug for AggroPlugin {
 
 impl Plugin for AggroPlugin {
     fn build(&self, app: &mut App) {
-        let think = (
-            director::advance,
-            roster::sync,
-            progress::receive,
-            combat::receive::<Damage>,
-            combat::receive::<Heal>,
-            combat::receive::<Taunt>,
-            combat::receive::<Kill>,
-            director::think,
-            director::send_events,
-        );
-        app.add_message::<Damage>()
-            .add_message::<Heal>()
-            .add_message::<Taunt>()
-            .add_message::<Kill>()
-            .add_message::<ProgressReport>()
-            .add_message::<UseAbility>()
-            .add_message::<CancelAbility>()
-            .add_message::<HealthChanged>()
-            .add_message::<AggroEvent>()
-            .add_message::<ContentLoaded>()
-            .add_message::<Problem>()
-            .init_resource::<ContentFiles>()
+        add_messages(app);
+        register_components(app);
+        let think = (director::advance, roster::sync, inbox::apply, self.think, director::send_events);
+        app.init_resource::<ContentFiles>()
             .init_resource::<GameNodes>()
+            .init_resource::<SpawnerNames>()
             .insert_resource(SensesInUse(self.senses.clone()))
             .add_observer(movement::fail_removed_order)
+            .add_observer(disabled::wake_when_enabled)
             .configure_sets(FixedUpdate, (AggroSystems::Think, AggroSystems::Move).chain())
             .add_systems(
                 FixedUpdate,
                 think.chain().run_if(resource_exists::<Aggro>).in_set(AggroSystems::Think),
-            );
+            )
+            .add_systems(Last, inbox::keep.run_if(resource_exists::<Aggro>));
+        if let Some(rule) = &self.attitudes {
+            app.insert_resource(rule.clone());
+        }
         if self.moves_npcs {
             app.add_systems(FixedUpdate, movement::walk_straight.in_set(AggroSystems::Move));
+        }
+        if !self.makes_bodies {
+            app.init_resource::<PendingSpawns>();
         }
         roster::watch(app.world_mut());
         self.add_director(app.world_mut());
         self.add_content(app);
     }
+}
+
+fn add_messages(app: &mut App) {
+    inbox::add::<SpawnReport>(app);
+    inbox::add::<ProgressReport>(app);
+    inbox::add::<Damage>(app);
+    inbox::add::<Heal>(app);
+    inbox::add::<Taunt>(app);
+    inbox::add::<Kill>(app);
+    app.add_message::<AggroEvent>()
+        .add_message::<CancelAbility>()
+        .add_message::<ContentLoaded>()
+        .add_message::<HealthChanged>()
+        .add_message::<Problem>()
+        .add_message::<SpawnRequest>()
+        .add_message::<UseAbility>();
+}
+
+/// The types are marked `no_auto_register`, as this works with any of Bevy's features.
+fn register_components(app: &mut App) {
+    app.register_type::<BodyRadius>()
+        .register_type::<Combatant>()
+        .register_type::<Dead>()
+        .register_type::<Equipped>()
+        .register_type::<Health>()
+        .register_type::<Npc>()
+        .register_type::<NpcSpawner>()
+        .register_type::<Player>()
+        .register_type::<Spawned>()
+        .register_type::<Speed>()
+        .register_type::<UnreadyAbilities>();
+    // Bevy reflects this set as one value, which a scene cannot write without these.
+    app.register_type_data::<BTreeSet<String>, ReflectSerialize>()
+        .register_type_data::<BTreeSet<String>, ReflectDeserialize>();
 }

@@ -8,20 +8,27 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Affine3A, Quat, Vec3};
 use bevy_transform::components::Transform;
 
+use crate::disabled::is_disabled;
+
 /// Ends the climb if parents form a loop.
 const MOST_ANCESTORS: usize = 256;
 /// `aggro` measures a facing from +X, and Bevy's forward is -Z.
 const FORWARD_DEGREES: f32 = 90.0;
 
+/// `None` for an entity that is gone, is disabled, or has no finite place.
 pub(crate) fn position(world: &World, entity: Entity) -> Option<Vec3> {
+    if is_disabled(world, entity) {
+        return None;
+    }
     let local = world.get::<Transform>(entity)?.translation;
     Some(parent_space(world, entity).transform_point3(local)).filter(|at| at.is_finite())
 }
 
 pub(crate) fn set_position(world: &mut World, entity: Entity, to: Vec3) {
-    let local = from_world_space(world, entity).map(|space| space.transform_point3(to));
-    if let Some((local, mut transform)) =
-        local.filter(|at| at.is_finite()).zip(world.get_mut::<Transform>(entity))
+    let Some(space) = from_world_space(world, entity) else { return };
+    let local = space.transform_point3(to);
+    if local.is_finite()
+        && let Some(mut transform) = world.get_mut::<Transform>(entity)
     {
         transform.translation = local;
     }
@@ -36,8 +43,10 @@ pub(crate) fn facing(world: &World, entity: Entity) -> f32 {
 
 pub(crate) fn set_facing(world: &mut World, entity: Entity, degrees: f32) {
     let forward = rotation(degrees) * Vec3::NEG_Z;
-    let local = from_world_space(world, entity).and_then(|space| heading(space.transform_vector3(forward)));
-    if let Some((local, mut transform)) = local.zip(world.get_mut::<Transform>(entity)) {
+    if let Some(space) = from_world_space(world, entity)
+        && let Some(local) = heading(space.transform_vector3(forward))
+        && let Some(mut transform) = world.get_mut::<Transform>(entity)
+    {
         transform.rotation = rotation(local);
     }
 }
@@ -56,18 +65,19 @@ fn unit(rotation: Quat) -> Quat {
 }
 
 fn parent_space(world: &World, entity: Entity) -> Affine3A {
-    let parent = |&child: &Entity| world.get::<ChildOf>(child).map(ChildOf::parent);
-    std::iter::successors(parent(&entity), parent)
-        .take(MOST_ANCESTORS)
-        .map_while(|ancestor| world.get::<Transform>(ancestor))
-        .fold(Affine3A::IDENTITY, |space, above| {
-            above.with_rotation(unit(above.rotation)).compute_affine() * space
-        })
+    let mut space = Affine3A::IDENTITY;
+    let mut child = entity;
+    for _ in 0..MOST_ANCESTORS {
+        let Some(&ChildOf(parent)) = world.get(child) else { break };
+        let Some(above) = world.get::<Transform>(parent) else { break };
+        space = above.with_rotation(unit(above.rotation)).compute_affine() * space;
+        child = parent;
+    }
+    space
 }
 
 /// `None` under a parent that is scaled to nothing.
 fn from_world_space(world: &World, entity: Entity) -> Option<Affine3A> {
-    Some(parent_space(world, entity))
-        .filter(|space| space.matrix3.determinant().is_normal())
-        .map(|space| space.inverse())
+    let space = parent_space(world, entity);
+    space.matrix3.determinant().is_normal().then(|| space.inverse())
 }

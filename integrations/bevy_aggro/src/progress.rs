@@ -1,9 +1,12 @@
 //! The game's answers to moves and abilities.
 
+use std::collections::HashMap;
+
 use aggro::{Progress, Ticket};
 use bevy_ecs::prelude::*;
 
 use crate::Aggro;
+use crate::inbox::Inbound;
 
 /// In: how a [`MoveOrder`](crate::MoveOrder) or a [`UseAbility`](crate::UseAbility) stands. A stale
 /// ticket is ignored, so it is safe to report late or twice.
@@ -23,6 +26,16 @@ impl ProgressReport {
     }
 }
 
-pub(crate) fn receive(mut reports: MessageReader<ProgressReport>, mut aggro: ResMut<Aggro>) {
-    reports.read().for_each(|report| aggro.report_progress(report.ticket, report.progress));
+impl Inbound for ProgressReport {
+    fn apply(self, world: &mut World) {
+        if let Some(mut aggro) = world.get_resource_mut::<Aggro>() {
+            aggro.report_progress(self.ticket, self.progress);
+        }
+    }
+
+    /// A game's movement may say the same of every order on every tick, all through a long pause.
+    fn compact(waiting: &mut Vec<ProgressReport>) {
+        let mut latest = HashMap::new();
+        waiting.retain(|report| latest.insert(report.ticket, report.progress) != Some(report.progress));
+    }
 }

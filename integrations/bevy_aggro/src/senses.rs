@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use aggro::Attitude;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 
@@ -42,3 +43,9 @@ impl Senses for OpenGround {}
 
 #[derive(Resource)]
 pub(crate) struct SensesInUse(pub Arc<dyn Senses>);
+
+/// See [`AggroPlugin::with_attitudes`](crate::AggroPlugin::with_attitudes).
+#[derive(Resource, Clone)]
+pub(crate) struct AttitudeRule(pub Arc<AttitudeFn>);
+
+type AttitudeFn = dyn Fn(&World, Entity, Entity) -> Option<Attitude> + Send + Sync;

@@ -62,7 +62,9 @@ fn wait_for_content(app: &mut App) -> Result<(), Problem> {
 }
 
 fn play(app: &mut App, seconds: u32) {
-    (0..seconds * TICKS_A_SECOND).for_each(|_| app.update());
+    for _ in 0..seconds * TICKS_A_SECOND {
+        app.update();
+    }
 }
 
 fn bite(mut uses: MessageReader<UseAbility>, mut reports: MessageWriter<ProgressReport>) {

@@ -36,7 +36,12 @@ fn an_entity_that_loses_its_npc_stops() {
 
 #[test]
 fn a_player_who_leaves_is_forgotten() {
-    let ways: [fn(EntityWorldMut); 2] = [|body| body.despawn(), |mut body| _ = body.remove::<Player>()];
+    let ways: [fn(EntityWorldMut); 2] = [
+        |body| body.despawn(),
+        |mut body| {
+            body.remove::<Player>();
+        },
+    ];
     for leave in ways {
         let mut game = Game::new();
         let (wolf, player) = game.fight(20.0);
@@ -49,7 +54,12 @@ fn a_player_who_leaves_is_forgotten() {
 
 #[test]
 fn a_spawner_that_goes_spawns_no_more() {
-    let ways: [fn(EntityWorldMut); 2] = [|body| body.despawn(), |mut body| _ = body.remove::<NpcSpawner>()];
+    let ways: [fn(EntityWorldMut); 2] = [
+        |body| body.despawn(),
+        |mut body| {
+            body.remove::<NpcSpawner>();
+        },
+    ];
     for leave in ways {
         let mut game = Game::new();
         let den = game.spawn(NpcSpawner::point("wolf"), 0.0);
@@ -71,7 +81,8 @@ fn an_observer_may_use_the_director_and_despawn_what_it_sees() {
         assert!(aggro.contains(added.entity));
         commands.entity(added.entity).despawn();
     });
-    let (wolf, _) = (game.wolf(0.0), game.spawn(NpcSpawner::point("wolf"), 5.0));
+    let wolf = game.wolf(0.0);
+    game.spawn(NpcSpawner::point("wolf"), 5.0);
     game.run(0.5);
     assert!(game.world().get_entity(wolf).is_err());
     assert_eq!(game.aggro().npcs().count(), 0);

@@ -98,7 +98,9 @@ fn a_level_and_its_content_can_be_swapped_in_one_frame() {
     let old_level = [game.wolf(0.0), game.spawn(NpcSpawner::point("wolf"), 50.0)];
     game.tick();
     let wolves: Vec<_> = game.aggro().npcs().map(|wolf| wolf.id()).collect();
-    wolves.into_iter().chain(old_level).for_each(|entity| _ = game.world().try_despawn(entity));
+    for entity in wolves.into_iter().chain(old_level) {
+        game.world().despawn(entity);
+    }
     let file = ContentFile::new("memory", r#"Npc(name: "bear")"#);
     let file = game.world().resource_mut::<Assets<ContentFile>>().add(file);
     game.world().insert_resource(ContentFiles(vec![file]));

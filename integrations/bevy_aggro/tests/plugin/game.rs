@@ -47,8 +47,23 @@ impl Game {
         let root = files.clone();
         let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
         let mut app = App::new();
-        app.register_asset_source(AssetSourceId::Default, source)
-            .add_plugins((TaskPoolPlugin::default(), TimePlugin, AssetPlugin::default(), plugin))
+        app.register_asset_source(AssetSourceId::Default, source);
+        let assets = AssetPlugin { watch_for_changes_override: Some(false), ..AssetPlugin::default() };
+        Game::start(app, assets, plugin, files)
+    }
+
+    /// A game whose files are in a real folder, which Bevy's file watcher watches.
+    pub fn watching(folder: &Path, plugin: AggroPlugin) -> Game {
+        let assets = AssetPlugin {
+            file_path: folder.to_str().unwrap().into(),
+            watch_for_changes_override: Some(true),
+            ..AssetPlugin::default()
+        };
+        Game::start(App::new(), assets, plugin, Dir::default())
+    }
+
+    fn start(mut app: App, assets: AssetPlugin, plugin: AggroPlugin, files: Dir) -> Game {
+        app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets, plugin))
             .insert_resource(Time::<Fixed>::from_seconds(TICK));
         let mut game = Game { app, files };
         game.record::<AggroEvent>();
@@ -56,6 +71,7 @@ impl Game {
         game.record::<ContentLoaded>();
         game.record::<HealthChanged>();
         game.record::<Problem>();
+        game.record::<SpawnRequest>();
         game.record::<UseAbility>();
         game
     }
@@ -74,10 +90,17 @@ impl Game {
     /// Runs frames with the clock held, until content loads or fails to.
     pub fn wait_for_files(&mut self) {
         let outcomes = |game: &Game| game.log::<ContentLoaded>().len() + game.log::<Problem>().len();
-        let (before, began) = (outcomes(self), Instant::now());
+        let before = outcomes(self);
+        self.wait_until(|game| outcomes(game) > before);
+    }
+
+    /// Runs frames with the clock held, while other threads read files.
+    #[track_caller]
+    pub fn wait_until(&mut self, done: impl Fn(&Game) -> bool) {
+        let began = Instant::now();
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
-        while outcomes(self) == before {
-            assert!(began.elapsed() < Duration::from_secs(20), "the files never arrived");
+        while !done(self) {
+            assert!(began.elapsed() < Duration::from_secs(60), "still waiting: {:?}", self.problems());
             self.app.update();
         }
     }
@@ -94,16 +117,20 @@ impl Game {
     }
 
     pub fn run(&mut self, seconds: f64) {
-        (0..(seconds / TICK).round() as u32).for_each(|_| self.tick());
+        for _ in 0..(seconds / TICK).round() as u32 {
+            self.tick();
+        }
     }
 
     #[track_caller]
     pub fn run_until(&mut self, seconds: f64, mut done: impl FnMut(&Game) -> bool) {
-        let reached = (0..(seconds / TICK) as u32).any(|_| {
+        for _ in 0..(seconds / TICK) as u32 {
             self.tick();
-            done(self)
-        });
-        assert!(reached, "not within {seconds} s: {:#?}", self.log::<AggroEvent>());
+            if done(self) {
+                return;
+            }
+        }
+        panic!("not within {seconds} s: {:#?}", self.log::<AggroEvent>());
     }
 
     pub fn world(&mut self) -> &mut World {
@@ -153,6 +180,11 @@ impl Game {
 
     pub fn aggro(&self) -> &Aggro {
         self.app.world().resource()
+    }
+
+    /// The entities of all NPCs, living or dead.
+    pub fn npcs(&self) -> Vec<Entity> {
+        self.aggro().npcs().map(|npc| npc.id()).collect()
     }
 
     pub fn state(&self, npc: Entity) -> NpcState {

@@ -1,13 +1,27 @@
 //! The plugin as a game uses it. One binary, since each takes a while to link.
 
 mod abilities;
+mod attitudes;
+mod bodies;
 mod cleanup;
 mod combat;
 mod content;
+mod disabled;
 mod game;
+#[cfg(feature = "gizmos")]
+mod gizmos;
 mod movement;
 #[path = "../../examples/navmesh/navigation.rs"]
 mod navigation;
 mod navmesh;
 mod nodes;
+#[cfg(feature = "parallel")]
+mod parallel;
+mod pausing;
+mod reflection;
+mod saves;
+mod scene;
 mod spawning;
+mod teleports;
+mod watching;
+mod zones;

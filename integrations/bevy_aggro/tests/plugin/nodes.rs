@@ -55,7 +55,9 @@ fn a_games_node_reads_the_world_and_sends_a_command() {
     nodes.registry().task::<Curse>();
     nodes.lend_component::<Mana>().lend_resource::<Moon>().on_command(|cast: &CastCurse, origin| {
         let (victim, cursed) = (origin.entity_of(cast.on), Cursed { by: origin.npc(), power: cast.power });
-        move |world: &mut World| _ = world.entity_mut(victim.unwrap()).insert(cursed)
+        move |world: &mut World| {
+            world.entity_mut(victim.unwrap()).insert(cursed);
+        }
     });
     let mut game = game.loaded();
     let (witch, player) = (game.spawn((Npc::new("witch"), Mana(21)), 0.0), game.player(5.0));

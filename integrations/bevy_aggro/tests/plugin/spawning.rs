@@ -45,7 +45,8 @@ fn one_spawner_can_be_on_many_entities_and_replaces_the_despawned() {
 fn a_volume_fills_while_a_player_is_near_and_empties_after() {
     let mut game = Game::with(plugin(), r#"SpawnTable(name: "herbs", entries: [(class: "Herb")])"#);
     let mut volume = SpawnVolume::new("", "herbs", [-1.0, 0.0, -1.0], [1.0, 0.0, 1.0]);
-    (volume.max_npcs, volume.spawn_interval) = (1, 0.5);
+    volume.max_npcs = 1;
+    volume.spawn_interval = 0.5;
     game.spawn(NpcSpawner::new(volume), 500.0);
     let player = game.player(490.0);
     game.run(2.0);
