@@ -45,6 +45,8 @@ impl AggroSave {
     /// is not in the save starts afresh, but a [`Spawned`] actor is despawned, as its spawner has
     /// forgotten it.
     ///
+    /// Tickets from before the restore may be given out again, so report on none of them after it.
+    ///
     /// It fails, and changes nothing, if the save is corrupt or needs what the content lacks.
     pub fn restore(
         &self,

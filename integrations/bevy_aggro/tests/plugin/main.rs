@@ -3,6 +3,7 @@
 mod abilities;
 mod attitudes;
 mod bodies;
+mod chaos;
 mod cleanup;
 mod combat;
 mod content;

@@ -1,6 +1,6 @@
 //! Saves entities as a Bevy scene does: by reflection, through RON, and with entities mapped.
 
-use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity::{EntityHashMap, SceneEntityMapper};
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::RelationshipHookMode;
 use bevy_reflect::serde::{ReflectDeserializer, ReflectSerializer};
@@ -32,9 +32,14 @@ impl Scene {
     /// Returns each saved entity's new one.
     pub fn write_to(&self, world: &mut World) -> EntityHashMap<Entity> {
         let mut map = EntityHashMap::default();
-        // Backwards, so that the ids differ from the saved ones.
         for &(saved, transform, _) in self.0.iter().rev() {
-            map.insert(saved, world.spawn(transform).id());
+            // A test of mapping needs the id to differ from the saved one.
+            let mut entity = world.spawn_empty().id();
+            if entity == saved {
+                entity = world.spawn_empty().id();
+            }
+            world.entity_mut(entity).insert(transform);
+            map.insert(saved, entity);
         }
         let registry = world.resource::<AppTypeRegistry>().clone();
         let registry = registry.read();
@@ -44,14 +49,17 @@ impl Scene {
                 let value = ReflectDeserializer::new(&registry).deserialize(&mut reader).unwrap();
                 let type_id = value.get_represented_type_info().unwrap().type_id();
                 let component = registry.get_type_data::<ReflectComponent>(type_id).unwrap();
-                let body = &mut world.entity_mut(map[saved]);
-                component.apply_or_insert_mapped(
-                    body,
-                    &*value,
-                    &registry,
-                    &mut map,
-                    RelationshipHookMode::Run,
-                );
+                let entity = map[saved];
+                SceneEntityMapper::world_scope(&mut map, world, |world, mapper| {
+                    let body = &mut world.entity_mut(entity);
+                    component.apply_or_insert_mapped(
+                        body,
+                        &*value,
+                        &registry,
+                        mapper,
+                        RelationshipHookMode::Run,
+                    );
+                });
             }
         }
         map
