@@ -44,10 +44,11 @@ pub use base::actor::{Actor, ActorId};
 pub use base::checks::{Checks, Role};
 pub use base::error::Error;
 pub use base::resolve::{Ability, DefinitionName};
+pub use base::signal::Signal;
 pub use base::space::{Distance, Up};
 pub use base::state::NpcState;
 pub use base::time::Time;
-pub use blackboard::{Key, KeyType, Literal, Value, ValueKind};
+pub use blackboard::{Key, KeyType, Param, ParamType, Value, ValueKind};
 #[cfg(feature = "watch")]
 pub use content::Watcher;
 pub use content::{
@@ -62,7 +63,10 @@ pub use host::{
     Spawn, SpawnTicket, Spawned, Ticket,
 };
 pub use nodes::Registry;
-pub use npc::{Context, Decorator, NodeKind, NodeResult, Observed, Service, Task};
+pub use npc::{
+    Among, Conditions, Context, Decorator, Message, NodeKind, NodeResult, Observed, Pick, Search, Service,
+    Task,
+};
 #[cfg(feature = "replay")]
 pub use replay::Recorder;
 pub use rules::definition::{Category, Definition, PatrolMode};
@@ -83,7 +87,7 @@ pub use tree::{Abort, Outcome, Status, Until};
 pub mod prelude {
     pub use crate::{
         Abilities, Ability, Activation, Actor, Attitude, Checks, Content, Context, Decorator, Director,
-        Distance, EventKind, Goal, Host, Key, Loader, Move, Movement, NpcState, Observed, Outcome,
+        Distance, EventKind, Goal, Host, Key, Loader, Move, Movement, NpcState, Observed, Outcome, Param,
         PatrolMode, Placement, Progress, Reports, Role, Service, Settings, Standing, Status, Task,
         ThreatReason, Ticket, Time, Value, ValueKind,
     };

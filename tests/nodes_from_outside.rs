@@ -7,6 +7,8 @@ pub use aggro::*;
 mod decorators;
 #[path = "../src/nodes/services/mod.rs"]
 mod services;
+#[path = "../src/nodes/shared.rs"]
+mod shared;
 #[path = "../src/nodes/tasks/mod.rs"]
 #[allow(dead_code, unused_imports)]
 mod tasks;

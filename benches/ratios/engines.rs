@@ -164,15 +164,16 @@ impl Treed {
     pub fn new(run: fn(&Tree) -> Run) -> Treed {
         let leaf = |task| Shape::new(Kind::Leaf { task }, vec![]);
         let branch = |guards: &[u32], children| Shape {
-            guards: guards.iter().map(|&id| Guard { id, steady: true }).collect(),
+            guards: guards.iter().map(|&id| Guard { id, steady: true, retries: false }).collect(),
             ..Shape::new(Kind::Sequence, children)
         };
         let mut root = Shape::new(
             Kind::Selector,
             vec![branch(&[0], vec![leaf(0)]), branch(&[1, 2], vec![leaf(1), leaf(2), leaf(3)]), leaf(4)],
         );
-        root.services =
-            (0..2).map(|id| Service { id, interval: INTERVAL, deviation: 0, on_wake: true }).collect();
+        root.services = (0..2)
+            .map(|id| Service { id, interval: INTERVAL, deviation: 0, on_wake: true, varies: false })
+            .collect();
         let tree = Tree::new(&root);
         let npcs = Body::all().map(|body| (body, run(&tree))).collect();
         Treed { tree, leaves: Leaves::new(), npcs, scratch: Scratch::default(), beat: 0 }
@@ -182,7 +183,8 @@ impl Treed {
 impl Side for Treed {
     fn round(&mut self) -> f64 {
         self.beat += INTERVAL;
-        let (started, beat) = (Instant::now(), Beat { at: self.beat, woken: std::hint::black_box(false) });
+        let (started, beat) =
+            (Instant::now(), Beat { at: self.beat, woken: std::hint::black_box(false), scheduled: true });
         for (body, run) in &mut self.npcs {
             run.think(&self.tree, &mut self.scratch, &mut Cheap { leaves: &self.leaves, body }, beat);
         }

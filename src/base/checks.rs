@@ -2,6 +2,9 @@
 
 use std::ops::{Bound, RangeBounds};
 
+use super::resolve::ValueKind;
+use super::signal::Signal;
+
 /// Beyond this, `f32` distances overflow or lose all meaning.
 const MAX_COORDINATE: f32 = 1e9;
 
@@ -20,6 +23,10 @@ pub enum Role {
     ChoosesTarget,
     /// A task that never fails, so a `Selector` cannot get past it.
     NeverFails,
+    /// A task that needs more than one think, so a reaction cannot hold it.
+    TakesTime,
+    /// It walks the NPC's patrol points, whatever the NPC's own mode.
+    WalksPoints,
 }
 
 #[derive(Clone, Debug)]
@@ -29,6 +36,20 @@ pub(crate) struct Finding {
     pub cure: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Note {
+    /// A reset leaves the key alone.
+    Kept,
+    Written,
+    /// Written, and meant to last, so no service should overwrite it.
+    Picked,
+    Bounds(Bound<f64>, Bound<f64>),
+    /// The setting's value goes to a key of this kind.
+    Fits(ValueKind),
+    /// The node rolls the setting itself.
+    Rolled,
+}
+
 /// Where a node says what is wrong with its settings. The loader adds the file, line and column.
 ///
 /// A setting is named by its path, such as `"wait_min"` or `"points.2"`.
@@ -36,7 +57,11 @@ pub(crate) struct Finding {
 pub struct Checks {
     pub(crate) findings: Vec<Finding>,
     pub(crate) roles: Vec<Role>,
-    pub(crate) kept_keys: Vec<u32>,
+    pub(crate) warnings: Vec<Finding>,
+    /// What the node has said of its keys and its varying settings, by index.
+    pub(crate) notes: Vec<(u32, Note)>,
+    /// The signals that it waits for, and for how many seconds.
+    pub(crate) signals: Vec<(Signal, f64)>,
     prefix: String,
 }
 
@@ -47,23 +72,25 @@ impl Checks {
         self.findings.push(Finding { path, message: message.into(), cure: cure.into() });
     }
 
+    /// Reports something that loads, but will not do what it seems to.
+    pub fn warn(&mut self, setting: &str, message: impl Into<String>, cure: impl Into<String>) {
+        let path = format!("{}{setting}", self.prefix);
+        self.warnings.push(Finding { path, message: message.into(), cure: cure.into() });
+    }
+
+    /// Says that the node takes this signal with [`Context::take_signal`](crate::Context::take_signal), so the NPC
+    /// must keep each one for up to `seconds`.
+    pub fn waits_for(&mut self, signal: &Signal, seconds: f64) {
+        self.signals.push((signal.clone(), seconds));
+    }
+
     /// Reports a number that lies outside `allowed`, or is not finite.
     pub fn range(&mut self, setting: &str, value: impl Into<f64>, allowed: impl RangeBounds<f64>) {
         let value = value.into();
         if value.is_finite() && allowed.contains(&value) {
             return;
         }
-        let wanted = match (allowed.start_bound(), allowed.end_bound()) {
-            (Bound::Included(low), Bound::Included(high)) => format!("a number from {low} to {high}"),
-            (Bound::Included(low), Bound::Excluded(high)) => format!("at least {low} and less than {high}"),
-            (Bound::Excluded(low), Bound::Included(high)) => format!("more than {low} and at most {high}"),
-            (Bound::Excluded(low), Bound::Excluded(high)) => format!("a number between {low} and {high}"),
-            (Bound::Included(low), Bound::Unbounded) => format!("{low} or more"),
-            (Bound::Excluded(low), Bound::Unbounded) => format!("more than {low}"),
-            (Bound::Unbounded, Bound::Included(high)) => format!("{high} or less"),
-            (Bound::Unbounded, Bound::Excluded(high)) => format!("less than {high}"),
-            (Bound::Unbounded, Bound::Unbounded) => "a finite number".into(),
-        };
+        let wanted = describe_bounds(&allowed);
         self.error(setting, format!("`{setting}` is out of range"), format!("write {wanted}"));
     }
 
@@ -107,5 +134,20 @@ impl Checks {
         for (index, item) in list.iter().enumerate() {
             self.within(format_args!("{setting}.{index}"), |checks| check(item, checks));
         }
+    }
+}
+
+/// As in "a number from 0 to 1".
+pub(crate) fn describe_bounds(allowed: &impl RangeBounds<f64>) -> String {
+    match (allowed.start_bound(), allowed.end_bound()) {
+        (Bound::Included(low), Bound::Included(high)) => format!("a number from {low} to {high}"),
+        (Bound::Included(low), Bound::Excluded(high)) => format!("at least {low} and less than {high}"),
+        (Bound::Excluded(low), Bound::Included(high)) => format!("more than {low} and at most {high}"),
+        (Bound::Excluded(low), Bound::Excluded(high)) => format!("a number between {low} and {high}"),
+        (Bound::Included(low), Bound::Unbounded) => format!("{low} or more"),
+        (Bound::Excluded(low), Bound::Unbounded) => format!("more than {low}"),
+        (Bound::Unbounded, Bound::Included(high)) => format!("{high} or less"),
+        (Bound::Unbounded, Bound::Excluded(high)) => format!("less than {high}"),
+        (Bound::Unbounded, Bound::Unbounded) => "a finite number".into(),
     }
 }

@@ -10,6 +10,7 @@ pub mod prefetch;
 pub mod random;
 pub mod remap;
 pub mod resolve;
+pub mod signal;
 pub mod space;
 pub mod state;
 pub mod suggest;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -22,6 +23,12 @@ pub enum ValueKind {
     Vector,
     /// An actor, or no one.
     Actor,
+    /// An ability's tag.
+    Ability,
+    /// A definition's name.
+    Npc,
+    /// Two numbers, to roll between.
+    Range,
 }
 
 /// What a name refers to.
@@ -31,10 +38,34 @@ pub(crate) enum NameKind {
     Key(Option<ValueKind>),
     Ability,
     Definition,
+    /// A setting that may be a key or a range, in place of a fixed value.
+    Param(ParamKind),
+    /// A list of decorators.
+    Conditions,
+}
+
+/// What a [`Param`](crate::Param) gives. It is `pub` only because a sealed trait names it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ParamKind {
+    Number,
+    Count,
+    Distance,
+    Ability,
+    Definition,
+    Text,
+    Place,
+    Value,
+}
+
+/// The indices of the abilities and definitions, for names that come from a key. `pub` as [`ParamKind`] is.
+#[derive(Default)]
+pub struct NameTable {
+    pub(crate) abilities: FxHashMap<Arc<str>, u32>,
+    pub(crate) definitions: FxHashMap<Arc<str>, u32>,
 }
 
 /// Serde passes on only a type's name, so each referent asks the loader under a name of its own.
-const MARKERS: [(NameKind, &str); 9] = [
+const MARKERS: [(NameKind, &str); 18] = [
     (NameKind::Key(None), "$aggro::Key"),
     (NameKind::Key(Some(ValueKind::Bool)), "$aggro::Key<Bool>"),
     (NameKind::Key(Some(ValueKind::Int)), "$aggro::Key<Int>"),
@@ -44,6 +75,15 @@ const MARKERS: [(NameKind, &str); 9] = [
     (NameKind::Key(Some(ValueKind::Actor)), "$aggro::Key<Actor>"),
     (NameKind::Ability, "$aggro::Ability"),
     (NameKind::Definition, "$aggro::Definition"),
+    (NameKind::Conditions, "$aggro::Conditions"),
+    (NameKind::Param(ParamKind::Number), "$aggro::Param<Number>"),
+    (NameKind::Param(ParamKind::Count), "$aggro::Param<Count>"),
+    (NameKind::Param(ParamKind::Distance), "$aggro::Param<Distance>"),
+    (NameKind::Param(ParamKind::Ability), "$aggro::Param<Ability>"),
+    (NameKind::Param(ParamKind::Definition), "$aggro::Param<Definition>"),
+    (NameKind::Param(ParamKind::Text), "$aggro::Param<Text>"),
+    (NameKind::Param(ParamKind::Place), "$aggro::Param<Place>"),
+    (NameKind::Param(ParamKind::Value), "$aggro::Param<Value>"),
 ];
 
 impl NameKind {
@@ -57,8 +97,11 @@ impl NameKind {
 
     /// Reads a name, with the number that the loader gives it.
     pub fn read<'de, D: Deserializer<'de>>(self, deserializer: D) -> Result<(String, u64), D::Error> {
-        let marker = MARKERS.iter().find(|(each, _)| *each == self).map_or("", |&(_, marker)| marker);
-        deserializer.deserialize_newtype_struct(marker, Resolved)
+        deserializer.deserialize_newtype_struct(self.marker(), Resolved)
+    }
+
+    pub fn marker(self) -> &'static str {
+        MARKERS.iter().find(|(each, _)| *each == self).map_or("", |&(_, marker)| marker)
     }
 }
 
@@ -114,7 +157,7 @@ impl<'de> Deserialize<'de> for Ability {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct DefinitionName {
-    name: String,
+    pub(crate) name: Arc<str>,
     #[serde(skip)]
     pub(crate) index: u32,
 }
@@ -130,6 +173,6 @@ impl<'de> Deserialize<'de> for DefinitionName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         NameKind::Definition
             .read(deserializer)
-            .map(|(name, index)| DefinitionName { name, index: index as u32 })
+            .map(|(name, index)| DefinitionName { name: name.into(), index: index as u32 })
     }
 }

@@ -69,6 +69,16 @@ impl Up {
         let flat = self.flatten(direction.into());
         libm::atan2f(flat.y, flat.x).to_degrees()
     }
+
+    /// The facing that looks from one place to another, in degrees.
+    pub fn bearing(self, from: [f32; 3], to: [f32; 3]) -> f32 {
+        self.facing((Vec3::from(to) - Vec3::from(from)).into())
+    }
+
+    /// The place at the same height that lies this far from `from`, along a facing.
+    pub fn offset(self, from: [f32; 3], degrees: f32, distance: f32) -> [f32; 3] {
+        (Vec3::from(from) + Vec3::from(self.direction(degrees)) * distance).into()
+    }
 }
 
 /// A length in a node's settings: the host's units when a file gives it, metres when it is a default.

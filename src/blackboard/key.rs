@@ -5,9 +5,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Value, ValueKind};
 use crate::base::actor::Actor;
-use crate::base::checks::Checks;
+use crate::base::checks::{Checks, Note};
 use crate::base::resolve::NameKind;
-use crate::base::state::NpcState;
+use crate::base::signal::Signal;
 
 /// The keys that every NPC has. A tree's own are numbered after them.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,19 +18,37 @@ pub(crate) enum BuiltIn {
     State,
     PatrolIndex,
     HasThreat,
+    Me,
+    Owner,
+    Leader,
 }
 
-pub(crate) const BUILT_IN_KEYS: [(BuiltIn, &str, ValueKind); 6] = [
+pub(crate) const BUILT_IN_KEYS: [(BuiltIn, &str, ValueKind); 9] = [
     (BuiltIn::Target, "TargetActor", ValueKind::Actor),
     (BuiltIn::Spawn, "SpawnLocation", ValueKind::Vector),
     (BuiltIn::Home, "HomeLocation", ValueKind::Vector),
     (BuiltIn::State, "NpcState", ValueKind::Text),
     (BuiltIn::PatrolIndex, "PatrolIndex", ValueKind::Int),
     (BuiltIn::HasThreat, "HasThreat", ValueKind::Bool),
+    (BuiltIn::Me, "Me", ValueKind::Actor),
+    (BuiltIn::Owner, "Owner", ValueKind::Actor),
+    (BuiltIn::Leader, "Leader", ValueKind::Actor),
 ];
 
-const KINDS: [ValueKind; 6] =
-    [ValueKind::Bool, ValueKind::Int, ValueKind::Float, ValueKind::Text, ValueKind::Vector, ValueKind::Actor];
+/// No tree may declare one of the first so many. The rest are read-only, and a tree's own key of the same name wins.
+pub(crate) const RESERVED_KEYS: usize = 6;
+
+const KINDS: [ValueKind; 9] = [
+    ValueKind::Bool,
+    ValueKind::Int,
+    ValueKind::Float,
+    ValueKind::Text,
+    ValueKind::Vector,
+    ValueKind::Actor,
+    ValueKind::Ability,
+    ValueKind::Npc,
+    ValueKind::Range,
+];
 
 /// A key's index and kind in the one number that the loader can pass through serde.
 pub(crate) fn key_code(index: u32, kind: ValueKind) -> u64 {
@@ -62,6 +80,15 @@ impl<T> Key<T> {
         Key { index: key as u32, kind: BUILT_IN_KEYS[key as usize].2, holds: PhantomData }
     }
 
+    pub(crate) fn from_code(code: u64) -> Self {
+        Key { index: (code >> 8) as u32, kind: KINDS[code as u8 as usize % KINDS.len()], holds: PhantomData }
+    }
+
+    /// The same key, to read or write as a [`Value`].
+    pub fn untyped(self) -> Key<Value> {
+        Key { index: self.index, kind: self.kind, holds: PhantomData }
+    }
+
     /// The type that the tree declared it with.
     pub fn kind(self) -> ValueKind {
         self.kind
@@ -76,6 +103,15 @@ impl Key<Option<Actor>> {
     pub fn target() -> Self {
         Key::TARGET
     }
+
+    /// `Me`: the NPC itself. It is read-only.
+    pub const ME: Self = Key::built_in(BuiltIn::Me);
+
+    /// `Owner`: a pet's owner, or else the NPC's summoner. It is read-only.
+    pub const OWNER: Self = Key::built_in(BuiltIn::Owner);
+
+    /// `Leader`: the longest-standing living member of its pack, unless that is the NPC itself. It is read-only.
+    pub const LEADER: Self = Key::built_in(BuiltIn::Leader);
 }
 
 impl Key<[f32; 3]> {
@@ -101,28 +137,65 @@ impl Key<bool> {
 }
 
 impl Checks {
-    /// Reports a value that the key could never hold.
-    pub fn fits<T>(&mut self, setting: &str, value: &Value, key: Key<T>) {
-        let wanted = key.kind();
-        match value.clone().into_kind(wanted) {
-            None => {
-                let message = format!(
-                    "this value is of the wrong type: the key holds {wanted:?}, not {:?}",
-                    value.kind()
-                );
-                self.error(setting, message, format!("write a value of type {wanted:?}"));
-            }
-            Some(Value::Text(name)) if key.index == Key::STATE.index && NpcState::named(&name).is_none() => {
-                let cure = format!("the states are {}", NpcState::NAMES.map(|(_, name)| name).join(", "));
-                self.error(setting, format!("unknown state `{name}`"), cure);
-            }
-            Some(_) => {}
+    /// Says that a reset must leave this key as it is.
+    pub fn keep_through_reset<T>(&mut self, key: Key<T>) {
+        self.notes.push((key.index, Note::Kept));
+    }
+
+    /// Says that the node writes the key in `setting`, and reports one that is read-only.
+    pub fn writes<T>(&mut self, setting: &str, key: Key<T>) {
+        self.notes.push((key.index, Note::Written));
+        if let Some((_, name, _)) =
+            BUILT_IN_KEYS.get(key.index as usize).filter(|_| key.index as usize >= RESERVED_KEYS)
+        {
+            self.error(
+                setting,
+                format!("key `{name}` is read-only"),
+                "declare a key in the tree's `blackboard`, and name that",
+            );
         }
     }
 
-    /// Says that a reset must leave this key as it is.
-    pub fn keep_through_reset<T>(&mut self, key: Key<T>) {
-        self.kept_keys.push(key.index);
+    /// As [`Checks::writes`], for a value that later nodes need, so that a service which overwrites it gets a warning.
+    pub fn picks_into<T>(&mut self, setting: &str, key: Key<T>) {
+        self.writes(setting, key);
+        self.notes.push((key.index, Note::Picked));
+    }
+
+    /// Checks a node's `signal`, and the keys in its `who` and `value` that it writes from that.
+    pub fn receives(&mut self, signal: &Signal, who: Option<Key<Option<Actor>>>, value: Option<Key<Value>>) {
+        if let Signal::Custom(name) = signal
+            && Signal::built_in(name).is_some()
+        {
+            self.warn(
+                "signal",
+                format!("{name:?} in quotes is a signal of the game's own"),
+                format!("for the built-in one, write it bare: {name}"),
+            );
+        }
+        if let Some(key) = who {
+            self.writes("who", key);
+        }
+        let Some(key) = value else { return };
+        self.writes("value", key);
+        match signal {
+            Signal::Damaged => self.holds_one_of("value", key, &[ValueKind::Float]),
+            Signal::Waypoint => self.holds_one_of("value", key, &[ValueKind::Int, ValueKind::Float]),
+            Signal::Custom(_) => {}
+            _ => self.error("value", format!("the signal {signal} has no value"), "remove `value`"),
+        }
+    }
+
+    /// Reports a key that holds none of these types.
+    pub fn holds_one_of<T>(&mut self, setting: &str, key: Key<T>, kinds: &[ValueKind]) {
+        if !kinds.contains(&key.kind) {
+            let names = Vec::from_iter(kinds.iter().map(|kind| format!("{kind:?}"))).join(" or ");
+            self.error(
+                setting,
+                format!("this key is of the wrong type: it holds {:?}", key.kind),
+                format!("name a key of type {names}"),
+            );
+        }
     }
 }
 
@@ -135,11 +208,7 @@ impl<T> Serialize for Key<T> {
 impl<'de, T: KeyType> Deserialize<'de> for Key<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (_, code) = NameKind::Key(T::KIND).read(deserializer)?;
-        Ok(Key {
-            index: (code >> 8) as u32,
-            kind: KINDS[code as u8 as usize % KINDS.len()],
-            holds: PhantomData,
-        })
+        Ok(Key::from_code(code))
     }
 }
 

@@ -1,11 +1,15 @@
-//! The typed blackboard: its values, and the keys that nodes name them by.
+//! The typed blackboard: its values, and the keys and settings that nodes reach them by.
 
 mod key;
+mod literal;
+mod param;
 mod value;
 
-pub(crate) use key::{BUILT_IN_KEYS, BuiltIn, key_code};
+pub(crate) use key::{BUILT_IN_KEYS, BuiltIn, RESERVED_KEYS, key_code};
 pub use key::{Key, KeyType};
-pub use value::Literal;
+pub(crate) use literal::{Bare, Literal, serialize_bare, starting_values};
+pub(crate) use param::Source;
+pub use param::{Param, ParamType};
 pub use value::Value;
 
 pub use crate::base::resolve::ValueKind;

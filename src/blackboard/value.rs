@@ -1,12 +1,10 @@
-use std::fmt;
 use std::sync::Arc;
 
-use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::ValueKind;
 use crate::base::actor::Actor;
-use crate::base::state::NpcState;
+use crate::base::format::{Rounded, place};
 
 /// What a blackboard key holds. `A` is an [`Actor`] for a node, and the host's own id for the host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +22,12 @@ pub enum Value<A = Actor> {
     Vector([f32; 3]),
     /// An actor, or no one.
     Actor(Option<A>),
+    /// An ability's tag.
+    Ability(Arc<str>),
+    /// A definition's name.
+    Npc(Arc<str>),
+    /// Two numbers, lowest first, that a node rolls between.
+    Range(f64, f64),
 }
 
 impl<A> Value<A> {
@@ -36,6 +40,9 @@ impl<A> Value<A> {
             Value::Text(_) => ValueKind::Text,
             Value::Vector(_) => ValueKind::Vector,
             Value::Actor(_) => ValueKind::Actor,
+            Value::Ability(_) => ValueKind::Ability,
+            Value::Npc(_) => ValueKind::Npc,
+            Value::Range(..) => ValueKind::Range,
         }
     }
 
@@ -47,97 +54,70 @@ impl<A> Value<A> {
             Value::Text(value) => Value::Text(value),
             Value::Vector(value) => Value::Vector(value),
             Value::Actor(actor) => Value::Actor(actor.and_then(map)),
+            Value::Ability(tag) => Value::Ability(tag),
+            Value::Npc(name) => Value::Npc(name),
+            Value::Range(low, high) => Value::Range(low, high),
         }
     }
 
-    pub(crate) fn is_finite(&self) -> bool {
+    /// Whether its numbers are finite, and a range runs upward.
+    pub(crate) fn is_valid(&self) -> bool {
         match self {
+            Value::Range(low, high) => low.is_finite() && high.is_finite() && low <= high,
             Value::Float(value) => value.is_finite(),
             Value::Vector(parts) => parts.iter().all(|part| part.is_finite()),
             _ => true,
         }
     }
 
-    /// The same value as a key of this kind would hold it, if one could. `5` and `5.0` are the same.
+    /// The same value as a key of this kind would hold it, if one could. `5` and `5.0` are the same, text
+    /// serves as an ability or a definition, and one number as a range.
     pub fn into_kind(self, kind: ValueKind) -> Option<Self> {
         match (self, kind) {
             (Value::Int(whole), ValueKind::Float) => Some(Value::Float(whole as f64)),
             (Value::Float(number), ValueKind::Int) if number as i64 as f64 == number => {
                 Some(Value::Int(number as i64))
             }
+            (Value::Int(whole), ValueKind::Range) => Some(Value::Range(whole as f64, whole as f64)),
+            (Value::Float(number), ValueKind::Range) => Some(Value::Range(number, number)),
+            (Value::Text(tag), ValueKind::Ability) => Some(Value::Ability(tag)),
+            (Value::Text(name), ValueKind::Npc) => Some(Value::Npc(name)),
             (value, _) => (value.kind() == kind).then_some(value),
         }
     }
-}
 
-/// A value as people type it: `Int(2)` or just `2`. Use it as a field of a node's settings.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(transparent)]
-pub struct Literal(pub Value);
-
-impl<'de> Deserialize<'de> for Literal {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(LiteralVisitor).map(Literal)
-    }
-}
-
-struct LiteralVisitor;
-
-impl<'de> Visitor<'de> for LiteralVisitor {
-    type Value = Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(
-            "a value such as Bool(true), Int(1), Float(0.5), Text(\"a\"), Vector(0, 0, 0) or Actor(None)",
-        )
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
-        Ok(Value::Bool(value))
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(Value::Int(value))
-    }
-
-    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
-        Ok(Value::Float(value))
-    }
-
-    fn visit_borrowed_str<E>(self, value: &str) -> Result<Value, E> {
-        Ok(Value::Text(value.into()))
-    }
-
-    /// The loader lends quoted text, and hands over a bare name for the moment only.
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<Value, E> {
-        match name {
-            "Actor" => Ok(Value::Actor(None)),
-            _ if NpcState::named(name).is_some() => Ok(Value::Text(name.into())),
-            _ => Err(E::invalid_value(de::Unexpected::Other(&format!("`{name}`")), &self)),
+    /// The number in an `Int` or a `Float`.
+    pub fn as_number(&self) -> Option<f64> {
+        match *self {
+            Value::Int(whole) => Some(whole as f64),
+            Value::Float(number) => Some(number),
+            _ => None,
         }
     }
 
-    fn visit_none<E>(self) -> Result<Value, E> {
-        Ok(Value::Actor(None))
+    /// Whether it is true, not zero, not empty, or someone.
+    pub fn is_set(&self) -> bool {
+        match self {
+            Value::Bool(truth) => *truth,
+            Value::Int(whole) => *whole != 0,
+            Value::Float(number) => *number != 0.0,
+            Value::Text(text) | Value::Ability(text) | Value::Npc(text) => !text.is_empty(),
+            Value::Vector(place) => *place != [0.0; 3],
+            Value::Actor(actor) => actor.is_some(),
+            Value::Range(low, high) => *low != 0.0 || *high != 0.0,
+        }
     }
 
-    fn visit_seq<S: SeqAccess<'de>>(self, seq: S) -> Result<Value, S::Error> {
-        Deserialize::deserialize(de::value::SeqAccessDeserializer::new(seq)).map(Value::Vector)
-    }
-
-    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Value, M::Error> {
-        Ok(match map.next_key()?.ok_or_else(|| de::Error::invalid_length(0, &self))? {
-            ValueKind::Bool => Value::Bool(map.next_value()?),
-            ValueKind::Int => Value::Int(map.next_value()?),
-            ValueKind::Float => Value::Float(map.next_value()?),
-            ValueKind::Text => Value::Text(map.next_value()?),
-            ValueKind::Vector => Value::Vector(map.next_value()?),
-            ValueKind::Actor => match map.next_value::<Option<IgnoredAny>>()? {
-                None => Value::Actor(None),
-                Some(_) => {
-                    return Err(de::Error::custom("content cannot name an actor: write `Actor(None)`"));
-                }
-            },
-        })
+    /// For a person to read.
+    pub(crate) fn describe(&self, name: impl Fn(&A) -> String) -> String {
+        match self {
+            Value::Bool(truth) => truth.to_string(),
+            Value::Int(whole) => whole.to_string(),
+            Value::Float(number) => Rounded(*number).to_string(),
+            Value::Text(text) | Value::Ability(text) | Value::Npc(text) => text.to_string(),
+            Value::Vector(at) => place(*at),
+            Value::Actor(actor) => actor.as_ref().map_or("no one".into(), name),
+            Value::Range(low, high) => format!("{} to {}", Rounded(*low), Rounded(*high)),
+        }
     }
 }

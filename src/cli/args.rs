@@ -95,6 +95,9 @@ pub struct Run {
     /// How to tell what happens
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
+    /// Also tell each cast's target, each pick, the damage done, and signals
+    #[arg(long)]
+    pub detail: bool,
     /// Think on this many threads; the output is the same
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: u16,

@@ -77,6 +77,7 @@ impl<'a> Files<'a> {
 fn open(arguments: &Run, content: &Content) -> Result<Sandbox, Failure> {
     let mut options = arguments.play.options();
     options.record = false;
+    options.detail = arguments.detail;
     options.parallel = arguments.threads > 1;
     options.replay = arguments.html.is_some();
     match arguments.format {

@@ -22,13 +22,15 @@ use crate::syntax::raw_prefix;
 pub struct TreeBuilder {
     pub(super) name: String,
     keys: Vec<String>,
+    kept: Vec<String>,
+    reactions: Vec<String>,
     root: NodeBuilder,
 }
 
 impl TreeBuilder {
     /// A tree with no keys of its own.
     pub fn new(name: &str, root: NodeBuilder) -> TreeBuilder {
-        TreeBuilder { name: name.into(), keys: Vec::new(), root }
+        TreeBuilder { name: name.into(), keys: Vec::new(), kept: Vec::new(), reactions: Vec::new(), root }
     }
 
     /// Declares a key, with its first value.
@@ -37,17 +39,37 @@ impl TreeBuilder {
         self.keys.push(format!("{}: {}", to_ron(name), to_ron(&value)));
         self
     }
+
+    /// Has a reset leave a key alone.
+    #[must_use]
+    pub fn keep(mut self, key: &str) -> Self {
+        self.kept.push(to_ron(key));
+        self
+    }
+
+    /// Adds a reaction, from [`NodeBuilder::reaction`].
+    #[must_use]
+    pub fn on(mut self, reaction: NodeBuilder) -> Self {
+        self.reactions.push(reaction.to_string());
+        self
+    }
 }
 
 impl Display for TreeBuilder {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(
             f,
-            "Tree(name: {}, blackboard: {{{}}}, root: {})",
+            "Tree(name: {}, blackboard: {{{}}}, root: {}",
             to_ron(&self.name),
             self.keys.join(", "),
             self.root
-        )
+        )?;
+        for (field, list) in [("keep", &self.kept), ("on", &self.reactions)] {
+            if !list.is_empty() {
+                write!(f, ", {field}: [{}]", list.join(", "))?;
+            }
+        }
+        f.write_str(")")
     }
 }
 
@@ -72,6 +94,15 @@ impl NodeBuilder {
     /// A `Selector`.
     pub fn selector(children: impl IntoIterator<Item = NodeBuilder>) -> NodeBuilder {
         NodeBuilder::new("Selector").children(children)
+    }
+
+    /// A reaction, for [`TreeBuilder::on`]. Give it `who` and `value` with [`NodeBuilder::with`], and guards with
+    /// [`NodeBuilder::when`].
+    pub fn reaction(
+        signal: impl Into<crate::Signal>,
+        then: impl IntoIterator<Item = NodeBuilder>,
+    ) -> NodeBuilder {
+        NodeBuilder::new("Reaction").with("signal", signal.into()).with_nodes("then", then)
     }
 
     /// Gives a setting. Keys, abilities and trees are named by strings, and a range is a pair, such as

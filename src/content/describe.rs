@@ -45,12 +45,13 @@ impl std::fmt::Display for SettingDescription {
 impl Registry {
     /// Every node that content may use, in order of kind and name.
     pub fn describe(&self) -> Vec<NodeDescription> {
-        let keywords = KEYWORDS.iter().map(|keyword| NodeDescription {
-            name: keyword.name.into(),
-            kind: keyword.kind,
-            about: keyword.about,
-            settings: keyword.fields().map(listed_setting).collect(),
-        });
+        let keywords =
+            KEYWORDS.iter().filter(|keyword| !keyword.is_replaced_in(self)).map(|keyword| NodeDescription {
+                name: keyword.name.into(),
+                kind: keyword.kind,
+                about: keyword.about,
+                settings: keyword.fields().map(listed_setting).collect(),
+            });
         let registered = self.0.iter().map(|(name, recipe)| {
             let mut settings = settings_of(recipe);
             if recipe.kind == NodeKind::Service {

@@ -192,6 +192,11 @@ impl Report {
         }
     }
 
+    /// For a warning that is about no file.
+    pub fn warn_anywhere(&mut self, message: String, cure: String) {
+        self.add(Severity::Warning, None, message, cure);
+    }
+
     pub fn finish(mut self) -> Diagnostics {
         self.found.sort_by(|a, b| a.location.cmp(&b.location));
         if self.is_full() {

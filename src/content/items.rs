@@ -1,18 +1,22 @@
 //! Reads and checks each kind of item, and puts the content together.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::compile::compile_trees;
+use super::compile::{CompiledProgram, Trees};
+use super::cross_checks::{CrossChecks, warn_of_unused_fakes};
 use super::diagnostic::Report;
 use super::language::listed;
 use super::library::{Item, Library, ZoneNames};
 use super::limits::{CopyBudget, dependency_order};
-use super::{Compiled, Scenario, lints};
+use super::scope::Names;
+use super::{Compiled, Scenario};
+use crate::blackboard::{Value, ValueKind};
 use crate::nodes::Registry;
-use crate::npc::Program;
+
 use crate::rules::definition::{Definition, NpcSpec};
 use crate::rules::faction::{Attitude, FactionTable};
 use crate::rules::leash::LeashOverrides;
@@ -40,7 +44,8 @@ pub(super) struct FactionsSpec {
 }
 
 pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Report) -> Compiled {
-    let trees = compile_trees(library, registry, report);
+    let names = Names::new(library);
+    let mut trees = Trees::compile(&names, registry, report);
     let mut content = Compiled {
         defaults: defaults(library, report),
         factions: factions(library, report),
@@ -58,24 +63,75 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
     }
     content.zones = zones(library, report);
     content.scenarios = scenarios(library, &content.zones, report);
-    if report.errors == 0 {
-        lints::check_definitions(library, &definitions, &trees, report);
-        for (name, scenario) in &content.scenarios {
-            let item = &library.named(Named::Scenario)[name];
-            let no_tree = Program::default();
-            let program_of = |npc: &str| {
-                let tree = definitions.get(npc).and_then(|spec| spec.tree.as_ref());
-                tree.and_then(|tree| trees.programs.get(tree)).map_or(&no_tree, |program| program)
-            };
-            item.check(&item.syntax, report, |checks| scenario.check_keys(program_of, checks));
-        }
-    }
+    let reactions = reactions(&definitions, &names, &mut trees, registry, report);
+    content.reactions = reactions.iter().map(|each| each.as_ref().map(|each| each.program.clone())).collect();
+    content.programs =
+        trees.by_name.iter().map(|(name, each)| (name.clone(), each.program.clone())).collect();
     let place = |name: &str| library.named(Named::Definition)[name].place_of("threat");
     content.definitions =
         definitions.into_iter().map(|(name, spec)| Arc::new(Definition(spec, place(&name)))).collect();
-    content.programs = trees.programs;
-    content.abilities = trees.abilities;
+    number_keyed_abilities(&content, &names);
+    if report.errors == 0 {
+        CrossChecks { library, content: &content, report, given: names.given_keys.take() }
+            .run(&trees, &reactions);
+        warn_of_unused_fakes(&names, registry, report);
+    }
+    content.abilities = names.into_abilities();
     content
+}
+
+/// Each definition's reactions, in order of name. Those that inherit the same ones over the same tree share them.
+fn reactions(
+    definitions: &BTreeMap<String, NpcSpec>,
+    names: &Names,
+    trees: &mut Trees,
+    registry: &Registry,
+    report: &mut Report,
+) -> Vec<Option<Rc<CompiledProgram>>> {
+    let parents: BTreeSet<_> = definitions.values().filter_map(|spec| spec.extends.as_deref()).collect();
+    let mut compiled = BTreeMap::new();
+    let mut all = Vec::new();
+    for spec in definitions.values() {
+        // A parent with no tree may hold reactions that use the keys of its children's trees.
+        let is_template = spec.tree.is_none() && parents.contains(spec.name.as_str());
+        let Some(owner) = spec.reactions_from.as_deref() else {
+            all.push(None);
+            continue;
+        };
+        let tree = spec.tree.as_deref();
+        let item = &names.library.named(Named::Definition)[owner];
+        let mut compile = |report: &mut Report| {
+            trees.compile_reactions(names, registry, (owner, item), tree, report).map(Rc::new)
+        };
+        let shared = compiled.entry((owner, tree, is_template)).or_insert_with(|| {
+            if !is_template {
+                return compile(report);
+            }
+            let mut trial = Report::default();
+            compile(&mut trial).filter(|_| trial.errors == 0)
+        });
+        all.push(shared.clone());
+    }
+    all
+}
+
+/// An `Ability` key may come to hold any ability that its NPC is granted, so each of those needs an index.
+fn number_keyed_abilities(content: &Compiled, names: &Names) {
+    for definition in &content.definitions {
+        let keys =
+            content.programs_of(definition).keys().filter(|key| key.initial.kind() == ValueKind::Ability);
+        if keys.clone().next().is_none() {
+            continue;
+        }
+        for key in keys {
+            if let Value::Ability(tag) = key.starting_value(None, &definition.0.with) {
+                names.ability_index(&tag);
+            }
+        }
+        for tag in definition.abilities() {
+            names.ability_index(tag);
+        }
+    }
 }
 
 fn defaults(library: &Library, report: &mut Report) -> Defaults {
@@ -129,7 +185,8 @@ fn factions(library: &Library, report: &mut Report) -> FactionTable {
 fn definitions(library: &Library, defaults: &Defaults, report: &mut Report) -> BTreeMap<String, NpcSpec> {
     let mut specs = BTreeMap::new();
     for (name, item) in library.all(Named::Definition) {
-        let Some((spec, syntax)) = item.read::<NpcSpec>(&item.syntax, report) else { continue };
+        let Some((mut spec, syntax)) = item.read::<NpcSpec>(&item.syntax, report) else { continue };
+        spec.reactions_from = spec.on.map(|_| spec.name.as_str().into());
         item.check(&syntax, report, |checks| spec.check(library, checks));
         if let Some(name) = name {
             specs.insert(name.to_owned(), spec);

@@ -1,5 +1,6 @@
-//! The words of the tree language itself: composites, wrappers, and the two that combine guards.
+//! The words of the tree language itself: composites, wrappers, and the three that combine guards.
 
+use crate::nodes::Registry;
 use crate::npc::NodeKind;
 use crate::syntax::{Form, Syntax};
 
@@ -12,10 +13,23 @@ pub(super) const SERVICE_INTERVAL: f64 = 0.2;
 /// A field with its default. `None` is required, and an empty default is optional.
 pub(super) type Field = (&'static str, Option<&'static str>);
 
-const BRANCH: &[Field] = &[("name", Some("")), ("when", Some("[]")), ("abort", Some("Both"))];
+const BRANCH: &[Field] =
+    &[("name", Some("")), ("when", Some("[]")), ("abort", Some("Both")), ("interruptible", Some("true"))];
 const COMPOSITE: &[Field] = &[("children", None), ("services", Some("[]"))];
 const CHILD: &[Field] = &[("child", None)];
 const TIMES: &[Field] = &[("times", Some(""))];
+const SEARCH: &[Field] = &[
+    ("by", Some("Random")),
+    ("key", Some("\"TargetActor\"")),
+    ("from", Some("Threat")),
+    ("within", Some("")),
+    ("npc", Some("")),
+    ("include_self", Some("false")),
+    ("where", Some("[]")),
+    ("skip", Some("0")),
+];
+pub(super) const REACTION_FIELDS: [Field; 5] =
+    [("signal", None), ("who", Some("")), ("value", Some("")), ("when", Some("[]")), ("then", None)];
 pub(super) const SERVICE_FIELDS: [Field; 2] = [("interval", Some("0.2")), ("deviation", Some("0"))];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +47,9 @@ pub(super) enum Word {
     Subtree,
     Not,
     Any,
+    All,
+    Finally,
+    ForEach,
 }
 
 pub(super) struct Keyword {
@@ -46,6 +63,11 @@ pub(super) struct Keyword {
 impl Keyword {
     pub fn named(name: &str) -> Option<&'static Keyword> {
         KEYWORDS.iter().find(|keyword| keyword.name == name)
+    }
+
+    /// A game's node of the same name wins over a keyword that came after the first release.
+    pub fn is_replaced_in(&self, registry: &Registry) -> bool {
+        matches!(self.word, Word::All | Word::Finally | Word::ForEach) && registry.0.contains_key(self.name)
     }
 
     pub fn fields(&self) -> impl Iterator<Item = Field> + Clone {
@@ -65,8 +87,9 @@ keywords! {
     Sequence Composite [COMPOSITE, BRANCH] "Runs its children in order, and fails with the first that fails.",
     Selector Composite [COMPOSITE, BRANCH] "Tries its children in order, and succeeds with the first that succeeds.",
     Parallel Composite [COMPOSITE, &[("until", Some("AllSucceed"))], BRANCH]
-        "Runs its children together `until` `AllSucceed`, `AnySucceeds` or `FirstEnds`. It never reruns a \
-         finished child, and aborts the rest when it ends.",
+        "Runs its children together `until` `AllSucceed`, `AnySucceeds`, `FirstEnds`, `AllEnd` (which succeeds) or \
+         `Succeed(n)` (which fails once n is out of reach). It never reruns a finished child, and aborts the rest \
+         when it ends.",
     RandomSelector Composite [COMPOSITE, &[("weights", Some(""))], BRANCH]
         "Tries its children in a random order, by `weights` if given, and succeeds with the first that succeeds.",
     Invert Wrapper [CHILD] "Swaps its child's success and failure.",
@@ -82,15 +105,17 @@ keywords! {
          Its other keys are private to each use.",
     Not Decorator [CHILD] "Holds when its decorator does not. Write it as `Not(HasThreat)`.",
     Any Decorator [&[("children", None)]] "Holds when any of its decorators does. Write it as `Any([HasThreat, IsLeashing])`.",
+    All Decorator [&[("children", None)]] "Holds when all of its decorators do. It is for use inside `Any` and `Not`.",
+    Finally Wrapper [CHILD, &[("then", None)]]
+        "Runs its child, and however that ends runs the nodes in `then`, as a reaction does. It ends as its child did.",
+    ForEach Wrapper [CHILD, SEARCH, &[("count", Some(""))]]
+        "Lists actors on entry as `SelectTarget` finds them, up to `count`, and runs its child with each in `key` who \
+         is still alive, whatever the results. It fails only if the list is empty.",
 }
 
 /// The nodes of a field that holds a list of them.
 pub(super) fn listed<'a>(node: &'a Syntax, field: &str) -> &'a [Syntax] {
-    match node.field(field).map(Syntax::unwrapped) {
-        Some(Syntax { form: Form::List(items), .. }) => items,
-        Some(only) => std::slice::from_ref(only),
-        None => &[],
-    }
+    node.field(field).map_or(&[], elements)
 }
 
 /// The decorators inside a `Not` or an `Any`, with or without a field name or square brackets.
@@ -99,4 +124,12 @@ pub(super) fn operands(node: &Syntax) -> impl Iterator<Item = &Syntax> {
         Form::List(items) => &items[..],
         _ => std::slice::from_ref(&arg.value),
     })
+}
+
+/// The nodes of a list, or the one that stands in its place.
+pub(super) fn elements(list: &Syntax) -> &[Syntax] {
+    match &list.unwrapped().form {
+        Form::List(items) => items,
+        _ => std::slice::from_ref(list.unwrapped()),
+    }
 }

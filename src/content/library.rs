@@ -68,6 +68,9 @@ impl Item {
         for finding in checks.findings {
             report.error(Some(self.place(part.locate(&finding.path))), finding.message, finding.cure);
         }
+        for warning in checks.warnings {
+            report.warn(self.place(part.locate(&warning.path)), warning.message, warning.cure);
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::syntax::Syntax;
 use crate::syntax::source::Place;
 
 /// Bounds the work of a load, since every tree gets its own copy of each subtree.
-const MAX_NODES_IN_ALL: u64 = 2_000_000;
+pub(super) const MAX_NODES_IN_ALL: u64 = 2_000_000;
 
 /// Counts what subtrees or `extends` copy, so that a small file cannot ask for all the memory there is.
 #[derive(Default)]
@@ -91,6 +91,11 @@ impl<'a> Size<'a> {
         if let Some(root) = tree.syntax.field("root") {
             size.add(root, 1);
         }
+        for reaction in listed(&tree.syntax, "on") {
+            for node in listed(reaction, "when").iter().chain(listed(reaction, "then")) {
+                size.add(node, 2);
+            }
+        }
         size
     }
 
@@ -99,7 +104,7 @@ impl<'a> Size<'a> {
         self.levels = self.levels.max(level);
         match Keyword::named(node.name()).map(|keyword| keyword.word) {
             None => return,
-            Some(Word::Not | Word::Any) => {
+            Some(Word::Not | Word::Any | Word::All) => {
                 for operand in operands(node) {
                     self.add(operand, level);
                 }
@@ -112,7 +117,7 @@ impl<'a> Size<'a> {
             }
             Some(_) => {}
         }
-        for (field, below) in [("when", 0), ("services", 0), ("children", 1), ("child", 1)] {
+        for (field, below) in [("when", 0), ("services", 0), ("children", 1), ("child", 1), ("then", 1)] {
             for inner in listed(node, field) {
                 self.add(inner, level + below);
             }

@@ -1,57 +1,19 @@
-//! Warnings: content that loads, but will not do what it seems to.
+//! Warns of branches that can never run.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::compile::Trees;
 use super::diagnostic::Report;
-use super::library::Library;
-use crate::base::checks::Role;
-use crate::base::suggest::nearest;
-use crate::npc::Program;
-use crate::rules::definition::NpcSpec;
-use crate::rules::spawn::Named;
+use crate::npc::Item;
 use crate::tree::{Kind, NodeId, Shape, Until};
-
-pub(super) fn check_definitions(
-    library: &Library,
-    specs: &BTreeMap<String, NpcSpec>,
-    trees: &Trees,
-    report: &mut Report,
-) {
-    for (name, spec) in specs {
-        let Some((tree, program)) = spec.tree.as_ref().and_then(|tree| trees.programs.get_key_value(tree))
-        else {
-            continue;
-        };
-        let has = |role| program.roles.contains(&role);
-        if has(Role::Leashes) && !has(Role::ReturnsHome) && !has(Role::ChoosesTarget) {
-            report.warn(
-                library.named(Named::Tree)[tree].place_of("name"),
-                format!("tree `{tree}` can leash but never returns home"),
-                "add `Sequence(when: [IsLeashing], children: [ReturnToSpawn])`, or its NPCs will stand until teleported",
-            );
-        }
-        let granted = spec.abilities.as_deref().unwrap_or_default();
-        for tag in trees.abilities_of[tree].iter().filter(|tag| !granted.contains(tag)) {
-            let near = nearest(tag, granted.iter().map(String::as_str));
-            report.warn(
-                library.named(Named::Definition)[name].place_of("abilities"),
-                format!("definition `{name}` does not grant the ability `{tag}`, which tree `{tree}` uses"),
-                near.map_or("add it to `abilities`".into(), |near| {
-                    format!("add it to `abilities`, or use `{near}`")
-                }),
-            );
-        }
-    }
-}
 
 pub(super) fn check_branches(
     root: &Shape,
-    program: &Program,
+    outline: &[Item],
+    items: &[Option<u32>],
     infallible: &BTreeSet<u32>,
     report: &mut Report,
 ) {
-    Reachability { program, infallible, report, next: 0 }.outcomes(root);
+    Reachability { outline, items, infallible, report, next: 0 }.outcomes(root);
 }
 
 /// The ways in which a node might end.
@@ -77,7 +39,8 @@ impl Outcomes {
 }
 
 struct Reachability<'a> {
-    program: &'a Program,
+    outline: &'a [Item],
+    items: &'a [Option<u32>],
     infallible: &'a BTreeSet<u32>,
     report: &'a mut Report,
     next: NodeId,
@@ -107,6 +70,10 @@ impl Reachability<'_> {
             Kind::Loop { again_on, times } => {
                 Outcomes::of(again_on, times.is_some(), only.includes(!again_on))
             }
+            Kind::Parallel(Until::AllEnd) | Kind::ForEach { .. } => {
+                Outcomes { success: true, failure: false }
+            }
+            Kind::Parallel(Until::Succeed(_)) => Outcomes { success: true, failure: true },
             Kind::Map { success, failure } => {
                 let gives =
                     |outcome| (only.success && success == outcome) || (only.failure && failure == outcome);
@@ -137,9 +104,9 @@ impl Reachability<'_> {
         };
         if let Some(index) = dead
             && let Some(&(node, _)) = children.get(index)
-            && let Some((_, item)) = self.program.item_of(node)
+            && let Some(item) = self.items[node as usize]
         {
-            self.report.warn(item.place.clone(), "this branch can never run", cure);
+            self.report.warn(self.outline[item as usize].place.clone(), "this branch can never run", cure);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod compile;
+mod cross_checks;
 mod describe;
 mod diagnostic;
 mod dot;
@@ -38,8 +39,10 @@ pub(crate) use step::Step;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
 
+use crate::base::checks::Checks;
 use crate::base::resolve::Ability;
-use crate::npc::Program;
+use crate::blackboard::Value;
+use crate::npc::{Program, Programs};
 use crate::rules::definition::Definition;
 use crate::rules::faction::FactionTable;
 use crate::rules::spawn::{SpawnTable, Zone};
@@ -65,6 +68,10 @@ pub(crate) struct Compiled {
     pub programs: BTreeMap<String, Arc<Program>>,
     /// In order of name.
     pub definitions: Vec<Arc<Definition>>,
+    /// Each definition's own reactions, in the same order.
+    pub reactions: Vec<Option<Arc<Program>>>,
+    /// What a definition with no tree runs.
+    pub no_tree: Arc<Program>,
     pub abilities: Vec<Ability>,
     pub tables: BTreeMap<String, SpawnTable>,
     pub zones: BTreeMap<String, Zone>,
@@ -73,6 +80,41 @@ pub(crate) struct Compiled {
     pub defaults: Defaults,
     pub units_per_metre: f32,
     pub warnings: Diagnostics,
+}
+
+impl Compiled {
+    pub fn definition_index(&self, name: &str) -> Option<usize> {
+        self.definitions.binary_search_by(|each| each.name().cmp(name)).ok()
+    }
+
+    pub fn definition(&self, name: &str) -> Option<&Definition> {
+        self.definition_index(name).map(|index| &*self.definitions[index])
+    }
+
+    pub fn tree_of(&self, definition: &Definition) -> &Arc<Program> {
+        definition.tree().and_then(|tree| self.programs.get(tree)).unwrap_or(&self.no_tree)
+    }
+
+    pub fn programs_of(&self, definition: &Definition) -> Programs<'_> {
+        let reactions =
+            self.definition_index(definition.name()).and_then(|index| self.reactions[index].as_deref());
+        Programs { tree: self.tree_of(definition), reactions }
+    }
+
+    pub fn check_starting_values(
+        &self,
+        definition: &Definition,
+        with: &BTreeMap<String, Value>,
+        checks: &mut Checks,
+    ) {
+        if !with.is_empty() {
+            self.programs_of(definition).check_starting_values(
+                with,
+                |name| self.definition(name).is_some(),
+                checks,
+            );
+        }
+    }
 }
 
 impl Content {
@@ -93,7 +135,7 @@ impl Content {
 
     /// A definition, by name.
     pub fn definition(&self, name: &str) -> Option<&Definition> {
-        self.definition_index(name).map(|index| &*self.0.definitions[index as usize])
+        self.0.definition(name)
     }
 
     /// Every definition, in order of name.
@@ -116,7 +158,7 @@ impl Content {
         self.0.scenarios.keys().map(String::as_str)
     }
 
-    /// Every ability that a tree names, each at its [`Ability::index`].
+    /// Every ability that a tree names, or that one of its keys can hold, each at its [`Ability::index`].
     pub fn abilities(&self) -> &[Ability] {
         &self.0.abilities
     }
@@ -139,7 +181,18 @@ impl Content {
     }
 
     pub(crate) fn definition_index(&self, name: &str) -> Option<u32> {
-        self.0.definitions.binary_search_by(|each| each.name().cmp(name)).ok().map(|index| index as u32)
+        self.0.definition_index(name).map(|index| index as u32)
+    }
+
+    pub(crate) fn check_starting_values(
+        &self,
+        definition: &str,
+        with: &BTreeMap<String, Value>,
+        checks: &mut Checks,
+    ) {
+        if let Some(definition) = self.definition(definition) {
+            self.0.check_starting_values(definition, with, checks);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! A `Scenario` item: a small world for the sandbox, and a script.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -8,11 +9,10 @@ use super::Step;
 use super::step::ScriptNames;
 use crate::base::checks::{Checks, POSITIVE};
 use crate::base::space::{STANDARD_UNITS_PER_METRE, Up};
+use crate::blackboard::{Value, starting_values};
 use crate::host::settings::LevelOfDetail;
-use crate::npc::Program;
 use crate::rules::scaling::Tier;
 use crate::rules::spawn::{Catalogue, Factory, Named, SpawnPoint, SpawnVolume, Zone};
-use crate::syntax::Mistake;
 
 /// Limited because path planning looks at every pair of corners.
 const MAX_OBSTACLES: usize = 1000;
@@ -83,7 +83,7 @@ pub(crate) struct Obstacle {
     pub max: [f32; 2],
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default)]
 pub(crate) struct AbilitySpec {
     pub duration: f64,
@@ -91,11 +91,50 @@ pub(crate) struct AbilitySpec {
     pub damage: f64,
     /// Further damage for each point of the user's `attack_power`.
     pub power: f64,
+    pub heal: f64,
+    /// It is refused beyond this.
+    pub range: Option<f32>,
+    /// It lands on everyone this near its target or place.
+    pub radius: Option<f32>,
+    /// Given to those it lands on, for `tag_seconds` or for good.
+    pub tag: Option<Arc<str>>,
+    pub tag_seconds: Option<f64>,
 }
 
 impl Default for AbilitySpec {
     fn default() -> Self {
-        AbilitySpec { duration: 1.0, cooldown: 0.0, damage: 0.0, power: 0.0 }
+        AbilitySpec {
+            duration: 1.0,
+            cooldown: 0.0,
+            damage: 0.0,
+            power: 0.0,
+            heal: 0.0,
+            range: None,
+            radius: None,
+            tag: None,
+            tag_seconds: None,
+        }
+    }
+}
+
+impl AbilitySpec {
+    fn check(&self, checks: &mut Checks) {
+        let AbilitySpec { duration, cooldown, damage, power, heal, .. } = *self;
+        for (setting, value) in [
+            ("duration", duration),
+            ("cooldown", cooldown),
+            ("damage", damage),
+            ("power", power),
+            ("heal", heal),
+        ] {
+            checks.range(setting, value, 0.0..);
+        }
+        checks.range_if_set("range", self.range, 0.0..);
+        checks.range_if_set("radius", self.radius, 0.0..);
+        checks.range_if_set("tag_seconds", self.tag_seconds, 0.0..);
+        if self.tag.is_none() && self.tag_seconds.is_some() {
+            checks.error("tag_seconds", "there is `tag_seconds` and no `tag`", "add `tag: \"...\"`");
+        }
     }
 }
 
@@ -131,24 +170,12 @@ pub(crate) struct PlacedSpec {
     pub pack: Option<String>,
     pub faction: Option<String>,
     pub route: Option<String>,
+    #[serde(default, with = "starting_values")]
+    pub with: BTreeMap<String, Value>,
     pub radius: Option<f32>,
 }
 
 impl Scenario {
-    /// Checks the keys that its script sets on placed NPCs, given each definition's tree.
-    pub(super) fn check_keys<'a>(&self, program_of: impl Fn(&str) -> &'a Program, checks: &mut Checks) {
-        let placed: BTreeMap<_, _> = self.npcs.iter().map(|placed| (&placed.name, &placed.npc)).collect();
-        checks.each("script", &self.script, |(_, step), checks| {
-            if let Step::SetKey { npc, key, .. } = step
-                && let Some(names) = placed.get(npc).map(|definition| program_of(definition).key_names())
-                && names.clone().all(|name| name != key)
-            {
-                let mistake = Mistake::unknown("key", key, names);
-                checks.error("1.key", mistake.message, mistake.cure);
-            }
-        });
-    }
-
     /// Takes from `parent` each field that is not written.
     pub(super) fn inherit(&mut self, parent: &Scenario, is_written: impl Fn(&str) -> bool) {
         macro_rules! inherit {
@@ -243,14 +270,8 @@ impl Scenario {
                 checks.error("max", "`max` is below `min` on an axis", "give the lowest corner as `min`");
             }
         });
-        for (tag, &AbilitySpec { duration, cooldown, damage, power }) in &self.abilities {
-            checks.within(format_args!("abilities.{tag}"), |checks| {
-                for (setting, value) in
-                    [("duration", duration), ("cooldown", cooldown), ("damage", damage), ("power", power)]
-                {
-                    checks.range(setting, value, 0.0..);
-                }
-            });
+        for (tag, spec) in &self.abilities {
+            checks.within(format_args!("abilities.{tag}"), |checks| spec.check(checks));
         }
     }
 

@@ -1,16 +1,18 @@
 //! The names that one use of a tree can see: its keys, the abilities and the definitions.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::diagnostic::Report;
+use super::language::listed;
 use super::library::{Item, Library};
 use crate::base::resolve::{Ability, NameKind};
 use crate::base::suggest::nearest;
-use crate::blackboard::{BUILT_IN_KEYS, Literal, Value, ValueKind, key_code};
+use crate::blackboard::{BUILT_IN_KEYS, Literal, RESERVED_KEYS, Value, ValueKind, key_code};
 use crate::npc::KeyDeclaration;
 use crate::rules::spawn::Named;
-use crate::syntax::{De, Form, Link, Mistake, Syntax};
+use crate::syntax::source::Place;
+use crate::syntax::{De, Form, Mistake, Syntax, Unlinked};
 
 /// What all the trees of one load share.
 pub(super) struct Names<'a> {
@@ -19,12 +21,33 @@ pub(super) struct Names<'a> {
     abilities: RefCell<BTreeMap<String, u32>>,
     /// The abilities named since this was last emptied.
     pub used_abilities: RefCell<Vec<String>>,
+    /// The names of the keys that something outside their tree gives a value to.
+    pub given_keys: RefCell<BTreeSet<String>>,
+    /// The names of the nodes that have been made.
+    pub used_nodes: RefCell<BTreeSet<String>>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(library: &'a Library) -> Self {
         let definitions = library.named(Named::Definition).keys().map(String::as_str).collect();
-        Names { library, definitions, abilities: RefCell::default(), used_abilities: RefCell::default() }
+        Names {
+            library,
+            definitions,
+            abilities: RefCell::default(),
+            used_abilities: RefCell::default(),
+            given_keys: RefCell::default(),
+            used_nodes: RefCell::default(),
+        }
+    }
+
+    pub fn ability_index(&self, tag: &str) -> u32 {
+        let mut abilities = self.abilities.borrow_mut();
+        if let Some(&index) = abilities.get(tag) {
+            return index;
+        }
+        let next = abilities.len() as u32;
+        abilities.insert(tag.into(), next);
+        next
     }
 
     pub fn into_abilities(self) -> Vec<Ability> {
@@ -36,6 +59,45 @@ impl<'a> Names<'a> {
     }
 }
 
+/// The keys of one program.
+pub(super) struct DeclaredKeys {
+    /// The index of the first.
+    first: usize,
+    pub list: Vec<KeyDeclaration>,
+    /// Where each was declared, unless it is hidden.
+    pub places: Vec<Option<Place>>,
+}
+
+impl DeclaredKeys {
+    /// `before` is how many keys of its own the NPC has ahead of these.
+    pub fn after(before: usize) -> DeclaredKeys {
+        DeclaredKeys { first: BUILT_IN_KEYS.len() + before, list: Vec::new(), places: Vec::new() }
+    }
+
+    pub fn next_index(&self) -> u32 {
+        (self.first + self.list.len()) as u32
+    }
+
+    pub fn add(&mut self, key: KeyDeclaration, place: Option<Place>) -> u32 {
+        let index = self.next_index();
+        self.list.push(key);
+        self.places.push(place);
+        index
+    }
+
+    /// Its place in `list`, if it is one of these.
+    pub fn position(&self, index: u32) -> Option<usize> {
+        (index as usize).checked_sub(self.first).filter(|&place| place < self.list.len())
+    }
+
+    /// Has a reset leave a key alone.
+    pub fn keep(&mut self, index: u32) {
+        if let Some(place) = self.position(index) {
+            self.list[place].outlives_reset = true;
+        }
+    }
+}
+
 /// A key's index and kind. `None` if its declaration was a mistake, which its uses need not repeat.
 type Binding = Option<(u32, ValueKind)>;
 
@@ -43,7 +105,7 @@ pub(super) struct Scope<'a> {
     pub tree: &'a Item,
     /// What its private keys' names begin with.
     pub path: String,
-    names: &'a Names<'a>,
+    pub names: &'a Names<'a>,
     keys: BTreeMap<&'a str, Binding>,
 }
 
@@ -62,7 +124,7 @@ fn read_key_map<'a>(
             for (key, value) in entries {
                 match key.text() {
                     None => fault(key, "a key's name is text".into(), "put it in quotes"),
-                    Some(name) if BUILT_IN_KEYS.iter().any(|&(_, each, _)| each == name) => {
+                    Some(name) if BUILT_IN_KEYS[..RESERVED_KEYS].iter().any(|&(_, each, _)| each == name) => {
                         fault(
                             key,
                             format!("key `{name}` is built in, and cannot be declared or bound"),
@@ -83,22 +145,28 @@ fn read_key_map<'a>(
 }
 
 impl<'a> Scope<'a> {
+    /// With only the keys that every NPC has.
+    pub fn built_in(tree: &'a Item, path: String, names: &'a Names<'a>) -> Scope<'a> {
+        let keys =
+            (0..).zip(BUILT_IN_KEYS).map(|(index, (_, name, kind))| (name, Some((index, kind)))).collect();
+        Scope { tree, path, names, keys }
+    }
+
     /// Declares a tree's keys. `caller` is the scope that uses it as a subtree, with its `with` field.
     pub fn open(
         tree: &'a Item,
         path: String,
         caller: Option<(&Scope<'a>, Option<&'a Syntax>)>,
         names: &'a Names<'a>,
-        declared: &mut Vec<KeyDeclaration>,
+        declared: &mut DeclaredKeys,
         report: &mut Report,
     ) -> Scope<'a> {
-        let keys =
-            (0..).zip(BUILT_IN_KEYS).map(|(index, (_, name, kind))| (name, Some((index, kind)))).collect();
-        let mut scope = Scope { tree, path, names, keys };
+        let mut scope = Scope::built_in(tree, path, names);
         let own = read_key_map(tree, tree.syntax.field("blackboard"), report);
         let mut bound =
             caller.map(|(caller, with)| read_key_map(caller.tree, with, report)).unwrap_or_default();
-        for (&name, &(_, value)) in &own {
+        names.given_keys.borrow_mut().extend(bound.keys().map(|&name| name.to_owned()));
+        for (&name, &(key, value)) in &own {
             let given = bound.remove(name).zip(caller);
             let Some((Literal(mut initial), _)) = tree.read(value, report) else {
                 scope.keys.insert(name, None);
@@ -114,13 +182,27 @@ impl<'a> Scope<'a> {
                     None => {}
                 }
             }
-            let index = (BUILT_IN_KEYS.len() + declared.len()) as u32;
-            scope.keys.insert(name, Some((index, initial.kind())));
-            declared.push(KeyDeclaration {
+            if let Value::Npc(npc) = &initial
+                && let Some(mistake) = names.library.lacks(Named::Definition, npc)
+            {
+                let (item, written) =
+                    given.map_or((tree, value), |((_, given), (caller, _))| (caller.tree, given));
+                item.report([mistake.at(written.span)], report);
+            }
+            let kind = initial.kind();
+            let declaration = KeyDeclaration {
                 name: format!("{}{name}", scope.path),
                 initial,
                 outlives_reset: false,
-            });
+                is_hidden: false,
+            };
+            scope.keys.insert(name, Some((declared.add(declaration, Some(tree.place(key.span))), kind)));
+        }
+        for name in listed(&tree.syntax, "keep") {
+            match De::new(name, &Unlinked).string().and_then(|name| scope.key(name, None)) {
+                Ok((index, _)) => declared.keep(index),
+                Err(mistake) => tree.report([mistake.at(name.head())], report),
+            }
         }
         // What is left in `with` names keys that this tree does not declare.
         if let Some((caller, _)) = caller {
@@ -140,7 +222,9 @@ impl<'a> Scope<'a> {
     fn bind(&self, given: &Syntax, kind: ValueKind, report: &mut Report) -> Option<Bound> {
         let key = match given.args() {
             [only] if given.name() == "Key" => only.value.text(),
-            _ => given.text().filter(|_| kind != ValueKind::Text),
+            _ => given
+                .text()
+                .filter(|_| !matches!(kind, ValueKind::Text | ValueKind::Ability | ValueKind::Npc)),
         };
         let bound = match key {
             Some(key) => self.key(key, Some(kind)).map(|(index, _)| Bound::Key(index)),
@@ -165,7 +249,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn key(&self, name: &str, wanted: Option<ValueKind>) -> Result<(u32, ValueKind), Mistake> {
+    pub fn key(&self, name: &str, wanted: Option<ValueKind>) -> Result<(u32, ValueKind), Mistake> {
         match (self.keys.get(name), wanted) {
             (None, _) => {
                 let mut mistake = Mistake::unknown("key", name, self.keys.keys().copied());
@@ -189,14 +273,8 @@ enum Bound {
     Value(Value),
 }
 
-impl Link for Scope<'_> {
-    fn link(&self, kind: NameKind, value: De) -> Result<Option<u64>, Mistake> {
-        self.resolve(kind, value.string()?).map(Some)
-    }
-}
-
 impl Scope<'_> {
-    fn resolve(&self, name_kind: NameKind, name: &str) -> Result<u64, Mistake> {
+    pub fn resolve(&self, name_kind: NameKind, name: &str) -> Result<u64, Mistake> {
         match name_kind {
             NameKind::Key(wanted) => self.key(name, wanted).map(|(index, kind)| key_code(index, kind)),
             NameKind::Ability if name.is_empty() => {
@@ -204,10 +282,9 @@ impl Scope<'_> {
             }
             NameKind::Ability => {
                 self.names.used_abilities.borrow_mut().push(name.into());
-                let mut abilities = self.names.abilities.borrow_mut();
-                let next = abilities.len() as u32;
-                Ok((*abilities.entry(name.into()).or_insert(next)).into())
+                Ok(self.names.ability_index(name).into())
             }
+            NameKind::Param(_) | NameKind::Conditions => Ok(0),
             NameKind::Definition => match self.names.library.lacks(Named::Definition, name) {
                 Some(mistake) => Err(mistake),
                 None => Ok(self.names.definitions.binary_search(&name).unwrap_or_default() as u64),

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::base::checks::{Checks, POSITIVE};
 use crate::base::error::Error;
+use crate::base::signal::Signal;
 use crate::blackboard::Literal;
 use crate::rules::definition::PatrolMode;
 use crate::rules::scaling::Tier;
@@ -51,6 +52,9 @@ pub(crate) enum Step {
     SetPatrol { npc: String, mode: PatrolMode },
     SetKey { npc: String, key: String, value: Option<Literal>, actor: Option<String> },
     SetDifficulty { tier: Option<Tier>, players: Option<u32>, npc: Option<String> },
+    Signal { npc: String, signal: Signal, who: Option<String>, value: Option<Literal> },
+    SetTag { who: String, tag: String, #[serde(default = "yes")] on: bool },
+    SetStat { who: String, name: String, value: f64 },
     SpawnNow { spawner: String },
     StartTimer { spawner: String },
     CancelTimer { spawner: String },
@@ -120,6 +124,8 @@ impl Step {
             | S::ThreatMultiplier { who, .. }
             | S::Suppress { who, .. }
             | S::Hide { who, .. }
+            | S::SetTag { who, .. }
+            | S::SetStat { who, .. }
             | S::Invulnerable { who, .. }
             | S::SetFaction { who, .. } => vec![("who", Some(who))],
             S::Fixate { npc, who, .. }
@@ -134,6 +140,7 @@ impl Step {
             | S::Interrupt { npc }
             | S::SetAnchor { npc, .. }
             | S::SetPatrol { npc, .. } => vec![("npc", Some(npc))],
+            S::Signal { npc, who, .. } => vec![("npc", Some(npc)), ("who", who.as_ref())],
             S::Kill { who, by } => vec![("who", Some(who)), ("by", by.as_ref())],
             S::TransferThreat { npc, from, to, .. } => {
                 vec![("npc", Some(npc)), ("from", Some(from)), ("to", Some(to))]

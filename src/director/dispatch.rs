@@ -5,7 +5,7 @@ use super::population::Population;
 use crate::base::actor::{Actor, ActorId};
 use crate::base::prefetch::{prefetch, prefetch_start};
 use crate::base::resolve::Ability;
-use crate::host::event::{AbilityPhase, EventKind};
+use crate::host::event::AbilityPhase;
 use crate::host::{Activation, Command, Loadout, Progress, Ticket};
 use crate::npc::{CommandQueue, HostCommand, Life, Outbox, Output};
 
@@ -29,6 +29,7 @@ impl<Id: ActorId> Population<Id> {
                 Output::ChangedCell(at) => self.world.actors.place(actor.0, at),
                 Output::Hold(source) => self.world.actors.hold(source, actor.0),
                 Output::Release(source) => self.world.actors.release(source, actor.0),
+                Output::Alarm { old, new } => self.npcs.set_alarm(actor, old, new),
                 Output::ThinkAgain => self.npcs.schedule_think(actor),
                 Output::Host(command) => match host.as_deref_mut() {
                     Some(host) => self.send(host, actor, command, &outbox.commands),
@@ -72,18 +73,18 @@ impl<Id: ActorId> Population<Id> {
             return;
         };
         if before.progress == Progress::Pending && progress != Progress::Failed {
-            self.emit(
-                ticket.npc,
-                EventKind::Ability { ability: before.tag.clone(), phase: AbilityPhase::Start },
-            );
+            self.emit(ticket.npc, before.event(AbilityPhase::Start));
         }
         let phase = match (before.progress, progress) {
             (_, Progress::Done) => AbilityPhase::End,
             (Progress::Underway, Progress::Failed) => AbilityPhase::Cancel,
             _ => return,
         };
-        self.emit(ticket.npc, EventKind::Ability { ability: before.tag, phase });
-        self.npcs.schedule_think(ticket.npc);
+        self.emit(ticket.npc, before.event(phase));
+        // A reaction does not disturb the tree, even when its ability ends.
+        if !before.is_lasting {
+            self.npcs.schedule_think(ticket.npc);
+        }
     }
 
     /// Counts every ability that an NPC is using as interrupted, with no word to the host.
@@ -106,7 +107,10 @@ impl<Id: ActorId> Population<Id> {
     pub fn equip(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
         let (Some(npc), Some(id)) = (self.npcs.npc(actor), self.id_of(actor)) else { return };
         let definition = &self.world.profiles[npc.profile as usize].definition;
-        host.equip(id, &Loadout { definition, level: npc.level, scaling: definition.scaling(npc.scaled_at) });
+        host.equip(
+            id,
+            &Loadout { definition, level: npc.level, scaling: definition.scaling(npc.scaled_at()) },
+        );
     }
 
     #[inline]
@@ -161,8 +165,9 @@ impl<Id: ActorId> Population<Id> {
         };
         let Some(index) = cast.unsent.take() else { return };
         let ability = Ability { tag: cast.tag.clone(), index };
+        let at = cast.at;
         let target = cast.target.and_then(|target| self.id_of(target));
-        let progress = host.activate(id, &Activation { ticket, ability, target }, &mut self.reports);
+        let progress = host.activate(id, &Activation { ticket, ability, target, at }, &mut self.reports);
         self.report_progress(ticket, progress);
     }
 

@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::base::actor::put;
 use crate::base::time::Time;
+use crate::host::Host;
+use crate::npc::HostSenses;
 
 /// Seconds before a freed slot is used again, so that an NPC which thinks later can still say whom it lost.
 const REST_SECONDS: f64 = 5.0;
@@ -14,7 +16,7 @@ const REST_SECONDS: f64 = 5.0;
 pub(super) struct Ids<Id> {
     /// A resting slot keeps its last id.
     pub by_slot: Vec<Option<Id>>,
-    slots: FxHashMap<Id, u32>,
+    pub slots: FxHashMap<Id, u32>,
     /// Each free slot with the end of its rest, earliest first.
     pub resting: VecDeque<(Time, u32)>,
 }
@@ -28,6 +30,10 @@ impl<Id> Default for Ids<Id> {
 impl<Id: Copy + Eq + Hash> Ids<Id> {
     pub fn slot_of(&self, id: Id) -> Option<u32> {
         self.slots.get(&id).copied()
+    }
+
+    pub fn senses<'a, H: Host<Id = Id> + ?Sized>(&'a self, host: &'a H) -> HostSenses<'a, H> {
+        HostSenses { host, ids: &self.by_slot, slots: &self.slots }
     }
 
     /// The slot that the next claim will get: one that has rested, or else a new one.

@@ -1,5 +1,7 @@
 //! The NPCs by slot, with the schedule and the skips that must agree with them.
 
+use std::collections::BTreeSet;
+
 use super::schedule::Schedule;
 use crate::base::actor::{Actor, put};
 use crate::base::state::NpcState;
@@ -25,6 +27,8 @@ pub(super) struct Npcs {
     pub thinks: Schedule,
     /// When the places of the slow thinkers are looked up.
     pub tracking: Schedule,
+    /// The next alarm of each NPC that has one.
+    alarms: BTreeSet<(Time, Actor)>,
 }
 
 impl Npcs {
@@ -38,6 +42,7 @@ impl Npcs {
 
     pub fn insert(&mut self, agent: Agent, world: &World) {
         let Npc { me, pace, woken, .. } = agent.npc;
+        self.set_alarm(me, None, agent.npc.agenda.as_ref().and_then(|agenda| agenda.next_alarm));
         self.agents[me.slot()] = Some(agent);
         self.set_pace(me, pace, world);
         if woken {
@@ -106,6 +111,26 @@ impl Npcs {
     pub fn unschedule(&mut self, actor: Actor) {
         self.leave_cohorts(actor);
         self.thinks.unmark(actor.0);
+        let alarm = self.npc(actor).and_then(|npc| npc.agenda.as_ref()?.next_alarm);
+        self.set_alarm(actor, alarm, None);
+    }
+
+    pub fn set_alarm(&mut self, actor: Actor, old: Option<Time>, new: Option<Time>) {
+        if let Some(old) = old {
+            self.alarms.remove(&(old, actor));
+        }
+        self.alarms.extend(new.map(|new| (new, actor)));
+    }
+
+    /// Marks the NPCs that are to think on this tick, by their schedule or by an alarm.
+    pub fn mark_due(&mut self, now: Time) {
+        self.thinks.advance(now);
+        while let Some(&(time, actor)) = self.alarms.first()
+            && time <= now
+        {
+            self.alarms.pop_first();
+            self.schedule_think(actor);
+        }
     }
 
     pub fn set_last_tick(&mut self, time: Time) {

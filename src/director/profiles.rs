@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::base::checks::Role;
 use crate::base::error::Error;
+use crate::base::resolve::NameTable;
 use crate::base::time::nanos;
 use crate::content::Content;
 use crate::host::settings::Settings;
@@ -18,17 +19,20 @@ pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Pro
     let units = settings.units_per_metre;
     let default_threat = content.0.defaults.threat.inherit(&settings.threat);
     let default_leash = content.0.defaults.leash.inherit(&settings.leash);
-    let no_tree = Arc::new(Program::default());
+
     let mut profiles = Vec::new();
-    for definition in &content.0.definitions {
+    for (definition, reactions) in content.0.definitions.iter().zip(&content.0.reactions) {
         let spec = &definition.0;
         let leash = spec.leash.inherit(&default_leash);
         Error::check(|checks| leash.check_radii(units, checks))
             .map_err(|error| Error::Invalid(format!("in definition `{}`, {error}", spec.name)))?;
-        let program = definition.tree().and_then(|tree| content.0.programs.get(tree)).unwrap_or(&no_tree);
+        let program = content.0.tree_of(definition);
+        let listens = |program: &Arc<Program>| !(program.reactions.is_empty() && program.awaited.is_empty());
         profiles.push(Profile {
             definition: definition.clone(),
             program: program.clone(),
+            reactions: reactions.clone(),
+            listens: listens(program) || reactions.as_ref().is_some_and(listens),
             threat: spec.threat.inherit(&default_threat).resolve(units).into(),
             leash: leash.resolve(units),
             aggro_radius: spec.aggro_radius.unwrap_or(AGGRO_METRES * units),
@@ -44,4 +48,11 @@ pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Pro
 pub(super) fn index_of(content: &Content, definition: &str) -> Result<u32, Error> {
     let known = content.definitions().map(|each| each.name());
     content.definition_index(definition).ok_or_else(|| Error::unknown("definition", definition, known))
+}
+
+pub(super) fn name_table(content: &Content) -> NameTable {
+    NameTable {
+        abilities: content.abilities().iter().map(|ability| (ability.tag.clone(), ability.index)).collect(),
+        definitions: content.definitions().map(|definition| definition.name().into()).zip(0..).collect(),
+    }
 }

@@ -7,14 +7,15 @@ use rustc_hash::FxHashMap;
 use super::inspect::History;
 use super::npcs::Agent;
 use super::population::Population;
-use super::profiles::profiles;
+use super::profiles::{name_table, profiles};
 use super::{AnyHost, Director};
 use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
+use crate::blackboard::Value;
 use crate::content::Content;
 use crate::host::Host;
 use crate::host::event::EventKind;
-use crate::npc::{Effect, Interrupt, Profile, TreeState};
+use crate::npc::{Effect, Interrupt, Profile, TreeState, think};
 
 impl<Id: ActorId> Director<Id> {
     /// Replaces the content while the game runs.
@@ -29,8 +30,9 @@ impl<Id: ActorId> Director<Id> {
         self.spawners.check_content(&content, self.settings.units_per_metre)?;
         self.with_host(host, |step, host| {
             for actor in step.population.npcs.actors() {
-                step.population
-                    .edit_tree(host, actor, |cx, tree, scratch| tree.halt(cx, scratch, Interrupt::Reload));
+                step.population.edit_tree(host, actor, |cx, run, scratch| {
+                    think::halt(cx, run, scratch, Interrupt::Reload)
+                });
             }
             // A summons from a task's last moment might be of a definition that is about to go.
             step.population.effects.retain(|(_, effect)| !matches!(effect, Effect::Summon { .. }));
@@ -40,6 +42,7 @@ impl<Id: ActorId> Director<Id> {
         self.log_warnings();
         let old_profiles = self.population.world.set_profiles(profiles);
         self.population.world.factions.set_table(self.content.factions());
+        self.population.world.names = name_table(&self.content);
         self.population.history = History::default();
         for actor in self.population.npcs.actors() {
             let Some(old) = self.population.npcs.npc(actor).map(|npc| &old_profiles[npc.profile as usize])
@@ -70,9 +73,13 @@ impl<Id: ActorId> Population<Id> {
     fn change_profile(&mut self, host: &mut AnyHost<Id>, actor: Actor, old: &Profile, index: u32) {
         let Some(Agent { npc, tree }) = self.npcs.get_mut(actor) else { return };
         let new = &self.world.profiles[index as usize];
-        npc.keys = new.program.keys_from(|name| {
-            let index = old.program.keys.iter().position(|key| key.name == name)?;
-            Some(npc.keys[index].clone())
+        npc.keys = new.keys_for(npc, |name| {
+            let (key, value) = old.programs().keys().zip(&npc.keys).find(|(key, _)| key.name == name)?;
+            // A setting that the NPC has left alone follows the content, so that tuning shows at once.
+            let is_setting = [old, new].iter().any(|profile| profile.definition.0.with.contains_key(name))
+                || matches!(value, Value::Ability(_) | Value::Npc(_) | Value::Range(..));
+            let is_untouched = *value == key.starting_value(npc.starting_values(), &old.definition.0.with);
+            (!(is_setting && is_untouched)).then(|| value.clone())
         });
         if let Some(fight) = &mut npc.fight {
             fight.table.set_rules(&new.threat, self.world.now);
@@ -80,13 +87,13 @@ impl<Id: ActorId> Population<Id> {
         npc.profile = index;
         self.world.actors.records[actor.slot()].profile = index;
 
-        let old_tree = std::mem::replace(tree, TreeState::new(&new.program, self.engine));
+        let old_tree = std::mem::replace(tree, TreeState::new(new, self.engine));
         let mut old_states = FxHashMap::default();
-        for (plan, state) in old.program.states.iter().zip(old_tree.states) {
+        for (plan, state) in old.programs().states().zip(old_tree.states) {
             old_states.insert(plan.identity, (plan.type_id, state));
         }
         let mut lost = Vec::new();
-        for (plan, state) in new.program.states.iter().zip(&mut tree.states) {
+        for (plan, state) in new.programs().states().zip(&mut tree.states) {
             match old_states.remove(&plan.identity) {
                 Some((type_id, old)) if type_id == plan.type_id => *state = old,
                 Some(_) => lost.push(plan.node.clone()),

@@ -6,7 +6,7 @@ use crate::base::actor::ActorId;
 use crate::base::prefetch::{prefetch, prefetch_start};
 use crate::base::space::finite;
 use crate::host::Host;
-use crate::npc::{Context, HostSenses, Outbox, Output, Pace, Skip, World, check_skip};
+use crate::npc::{Context, HostSenses, Outbox, Output, Pace, Skip, World, check_skip, think};
 use crate::tree::Scratch;
 
 /// How many thinks ahead an NPC is fetched into the cache. What it points to is fetched at half that.
@@ -106,8 +106,7 @@ struct Batch<'a, H: Host> {
 impl<'a, H: Host> Batch<'a, H> {
     fn new(population: &'a mut Population<H::Id>, host: &'a H) -> (Self, SlotRange<'a>) {
         let Population { world, ids, npcs, .. } = population;
-        let batch =
-            Batch { world, beats: &npcs.thinks.beats, senses: HostSenses { host, ids: &ids.by_slot } };
+        let batch = Batch { world, beats: &npcs.thinks.beats, senses: ids.senses(host) };
         (batch, SlotRange { first: 0, agents: &mut npcs.agents, skips: &mut npcs.skips })
     }
 
@@ -155,13 +154,13 @@ impl<'a, H: Host> Batch<'a, H> {
             let index = slots.index(slot);
             let Some(Agent { npc, tree }) = &mut slots.agents[index] else { continue };
             let beat = self.beats[npc.cohort as usize];
-            let mut cx = Context::new(npc, self.world, &self.senses, outbox);
+            let mut cx = Context::new(npc, &mut tree.states, self.world, &self.senses, outbox);
             if is_check {
-                check_skip(&mut cx, tree, |cx, tree| tree.think(cx, scratch, at, beat));
+                check_skip(&mut cx, &mut tree.run, |cx, run| think::think(cx, run, scratch, at, beat));
             } else {
-                tree.think(&mut cx, scratch, at, beat);
+                think::think(&mut cx, &mut tree.run, scratch, at, beat);
             }
-            slots.skips[index] = tree.skip(&cx);
+            slots.skips[index] = think::skip_after(&cx, &tree.run);
         }
     }
 

@@ -38,4 +38,6 @@ pub struct Activation<Id> {
     pub ability: Ability,
     /// On whom, if the NPC has a target.
     pub target: Option<Id>,
+    /// At what place, for an ability that is cast on the ground.
+    pub at: Option<[f32; 3]>,
 }

@@ -5,90 +5,13 @@ use std::sync::Arc;
 use serde::Serialize;
 
 pub use super::event_filter::EventFilter;
+pub use super::phases::{AbilityPhase, AbortCause, TaskPhase};
+use crate::base::signal::Signal;
 use crate::base::state::NpcState;
 use crate::base::time::Time;
+use crate::blackboard::{Value, serialize_bare};
 use crate::rules::leash::LeashReason;
 use crate::rules::threat::{SwitchReason, ThreatReason};
-
-/// A point in a task's life. Each `Start` is followed by exactly one of the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum TaskPhase {
-    /// It started.
-    Start,
-    /// It succeeded.
-    Success,
-    /// It failed.
-    Failure,
-    /// It was aborted.
-    Abort,
-}
-
-/// A point in an ability's life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum AbilityPhase {
-    /// The host accepted it.
-    Start,
-    /// It ran to its end.
-    End,
-    /// It was cancelled or interrupted.
-    Cancel,
-}
-
-/// Why a task was aborted.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum AbortCause {
-    /// This guard turned false.
-    Guard(Arc<str>),
-    /// This branch, of higher priority, took over.
-    Preempted(Arc<str>),
-    /// The `Parallel` above it ended.
-    ParallelEnded,
-    /// The `Timeout` above it ran out.
-    Timeout,
-    /// The NPC began leashing.
-    Leash,
-    /// The NPC went back to its fight.
-    Reengage,
-    /// The NPC was reset.
-    Reset,
-    /// The NPC died.
-    Death,
-    /// The NPC was removed.
-    Despawn,
-    /// Its content was replaced.
-    Reload,
-    /// No player is near, and the NPC went to sleep.
-    Sleep,
-}
-
-impl std::fmt::Display for AbortCause {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(match self {
-            AbortCause::Guard(guard) => return write!(f, "{guard} turned false"),
-            AbortCause::Preempted(branch) => return write!(f, "{branch} took over"),
-            AbortCause::ParallelEnded => "its Parallel ended",
-            AbortCause::Timeout => "its Timeout ran out",
-            AbortCause::Leash => "the leash triggered",
-            AbortCause::Reengage => "the fight resumed",
-            AbortCause::Reset => "the NPC was reset",
-            AbortCause::Death => "the NPC died",
-            AbortCause::Despawn => "the NPC was removed",
-            AbortCause::Reload => "the content was reloaded",
-            AbortCause::Sleep => "the NPC fell asleep",
-        })
-    }
-}
-
-impl Serialize for AbortCause {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
 
 /// Something that happened to one actor.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -104,7 +27,7 @@ pub struct Event<Id> {
 
 /// What happened. Variants with fields may gain more, so match them with `..`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "event", rename_all = "snake_case")]
+#[serde(tag = "event", rename_all = "snake_case", bound = "Id: Serialize")]
 #[non_exhaustive]
 pub enum EventKind<Id> {
     /// Its state changed.
@@ -153,12 +76,49 @@ pub enum EventKind<Id> {
         ability: Arc<str>,
         /// Which.
         phase: AbilityPhase,
+        /// On whom.
+        target: Option<Id>,
+        /// At what place.
+        at: Option<[f32; 3]>,
     },
     /// Its tree ran `Emit`.
     #[non_exhaustive]
     Emit {
         /// The name emitted.
         name: Arc<str>,
+        /// Whom it is about, living or dead.
+        target: Option<Id>,
+        /// Its value. It serialises bare, as `3` and not as `Int(3)`.
+        #[serde(serialize_with = "serialize_bare")]
+        value: Option<Value<Id>>,
+    },
+    /// It was sent a signal that its content names.
+    #[non_exhaustive]
+    Signal {
+        /// Which.
+        #[serde(rename = "name", serialize_with = "signal_name")]
+        signal: Signal,
+        /// The signal's actor.
+        who: Option<Id>,
+        /// The signal's value. It serialises bare.
+        #[serde(serialize_with = "serialize_bare")]
+        value: Option<Value<Id>>,
+    },
+    /// Too many signals were waiting for it, and the oldest was dropped.
+    #[non_exhaustive]
+    SignalDropped {
+        /// Which.
+        #[serde(rename = "name", serialize_with = "signal_name")]
+        signal: Signal,
+    },
+    /// A node picked an actor or a place.
+    #[non_exhaustive]
+    Pick {
+        /// The key that it wrote.
+        key: Arc<str>,
+        /// What it picked. It serialises bare.
+        #[serde(serialize_with = "serialize_bare")]
+        value: Option<Value<Id>>,
     },
     /// It began leashing.
     #[non_exhaustive]
@@ -250,6 +210,10 @@ pub enum EventKind<Id> {
     },
 }
 
+fn signal_name<S: serde::Serializer>(signal: &Signal, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(signal.name())
+}
+
 impl<Id> EventKind<Id> {
     #[inline]
     pub(crate) fn group(&self) -> EventFilter {
@@ -266,13 +230,16 @@ impl<Id> EventKind<Id> {
             E::Reward { .. } => EventFilter::REWARD,
             E::Threat { .. } | E::ThreatEmpty | E::NewHighest { .. } => EventFilter::THREAT,
             E::SightEnter { .. } | E::SightLeave { .. } => EventFilter::SIGHT,
-            E::StateLost { .. } | E::WrongSkip { .. } => EventFilter::WARNING,
+            E::Signal { .. } => EventFilter::SIGNAL,
+            E::Pick { .. } => EventFilter::DETAIL,
+            E::StateLost { .. } | E::WrongSkip { .. } | E::SignalDropped { .. } => EventFilter::WARNING,
         }
     }
 
     /// The same event with other ids, unless one that it cannot do without has none.
     pub(crate) fn map_ids<To>(self, map: impl Fn(Id) -> Option<To>) -> Option<EventKind<To>> {
         use EventKind as E;
+        let map_value = |value: Option<Value<Id>>| value.map(|value| value.map_actor(&map));
         Some(match self {
             E::State { state } => E::State { state },
             E::Target { target, old, reason } => {
@@ -281,8 +248,17 @@ impl<Id> EventKind<Id> {
             E::Taunt { source } => E::Taunt { source: map(source)? },
             E::Branch { name } => E::Branch { name },
             E::Task { node, phase, cause } => E::Task { node, phase, cause },
-            E::Ability { ability, phase } => E::Ability { ability, phase },
-            E::Emit { name } => E::Emit { name },
+            E::Ability { ability, phase, target, at } => {
+                E::Ability { ability, phase, target: target.and_then(&map), at }
+            }
+            E::Emit { name, target, value } => {
+                E::Emit { name, target: target.and_then(&map), value: map_value(value) }
+            }
+            E::Signal { signal, who, value } => {
+                E::Signal { signal, who: who.and_then(&map), value: map_value(value) }
+            }
+            E::SignalDropped { signal } => E::SignalDropped { signal },
+            E::Pick { key, value } => E::Pick { key, value: map_value(value) },
             E::Leash { reason, distance } => E::Leash { reason, distance },
             E::ResetBegin => E::ResetBegin,
             E::ResetComplete => E::ResetComplete,

@@ -11,8 +11,8 @@ pub struct EventFilter(u32);
 impl EventFilter {
     /// No events.
     pub const NONE: EventFilter = EventFilter(0);
-    /// Every event.
-    pub const ALL: EventFilter = EventFilter(u32::MAX);
+    /// Every group but `DETAIL`.
+    pub const ALL: EventFilter = EventFilter(!Self::DETAIL.0);
     /// `State`, `Leash`, `ResetBegin`, `ResetComplete` and `RouteEnd`.
     pub const STATE: EventFilter = EventFilter(1);
     /// `Target` and `Taunt`.
@@ -31,8 +31,12 @@ impl EventFilter {
     pub const THREAT: EventFilter = EventFilter(1 << 7);
     /// `SightEnter` and `SightLeave`.
     pub const SIGHT: EventFilter = EventFilter(1 << 8);
-    /// `StateLost` and `WrongSkip`.
+    /// `StateLost`, `WrongSkip` and `SignalDropped`.
     pub const WARNING: EventFilter = EventFilter(1 << 9);
+    /// `Signal`.
+    pub const SIGNAL: EventFilter = EventFilter(1 << 10);
+    /// `Pick`, for the detailed trace.
+    pub const DETAIL: EventFilter = EventFilter(1 << 31);
 
     /// Whether it keeps all that `other` does.
     #[inline]

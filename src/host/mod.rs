@@ -9,6 +9,7 @@ mod custom;
 pub mod event;
 mod event_filter;
 mod movement;
+mod phases;
 mod reports;
 pub mod settings;
 mod spawning;
@@ -39,6 +40,11 @@ pub trait Host: Movement + Abilities {
         true
     }
 
+    /// Whether nothing blocks the view between two places, for `PickPlace` with `in_sight`.
+    fn is_line_clear(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        true
+    }
+
     /// Whether `UpdateSight` may pick the other as a target. False for an invulnerable tower.
     fn can_attack(&self, npc: Self::Id, other: Self::Id) -> bool {
         true
@@ -54,6 +60,16 @@ pub trait Host: Movement + Abilities {
     /// An actor's health, as a share of full.
     fn health(&self, actor: Self::Id) -> f64 {
         1.0
+    }
+
+    /// Whether an actor has a tag, such as an aura or "casting", for the `HasTag` guard.
+    fn has_tag(&self, actor: Self::Id, tag: &str) -> bool {
+        false
+    }
+
+    /// One of an actor's numbers, such as its mana, for the `Stat` guard.
+    fn stat(&self, actor: Self::Id, name: &str) -> Option<f64> {
+        None
     }
 
     /// Gives back a share of the NPC's full health, while it leashes and when it resets.

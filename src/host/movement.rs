@@ -32,6 +32,11 @@ pub trait Movement {
     /// Turns the NPC to a facing, in degrees as [`Up`] says.
     fn face(&mut self, npc: Self::Id, degrees: f32) {}
 
+    /// Which way an actor faces, in degrees as [`Up`] says, if the game keeps that.
+    fn facing(&self, actor: Self::Id) -> Option<f32> {
+        None
+    }
+
     /// The radius of an actor's body.
     fn radius(&self, actor: Self::Id) -> f32 {
         0.0

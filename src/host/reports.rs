@@ -1,6 +1,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::actor::Actor;
+use crate::base::signal::Signal;
+use crate::blackboard::Value;
+use crate::rules::threat::ThreatReason;
 use bonsai_bt::Status;
 
 /// Names one move or activation, so that a late answer can be told from a fresh one. It is unique
@@ -50,12 +53,16 @@ pub(crate) enum Report<Id> {
     Heal { from: Id, to: Id, amount: f64 },
     Death { who: Id, by: Option<Id> },
     Progress(Ticket, Progress),
+    Threat { npc: Id, source: Id, amount: f64, reason: ThreatReason },
+    Taunt { npc: Id, source: Id, seconds: f64 },
+    Key { npc: Id, key: String, value: Value<Id> },
+    Signal { npc: Id, signal: Signal, who: Option<Id>, value: Option<Value<Id>> },
 }
 
 /// Lets a host action tell the director things while the director is busy calling it.
 ///
-/// Each method does what the [`Director`](crate::Director)'s `report_` method of that name does, in
-/// order, before the director's call returns.
+/// Each method does what the [`Director`](crate::Director)'s method of that name does, with or without
+/// `report_`, in order, before the director's call returns.
 #[derive(Debug)]
 pub struct Reports<Id>(pub(crate) std::collections::VecDeque<Report<Id>>);
 
@@ -78,5 +85,25 @@ impl<Id> Reports<Id> {
     /// Another move or activation has moved on, as when a stun interrupts a cast.
     pub fn progress(&mut self, ticket: Ticket, progress: Progress) {
         self.0.push_back(Report::Progress(ticket, progress));
+    }
+
+    /// Adds threat to an NPC's table.
+    pub fn add_threat(&mut self, npc: Id, source: Id, amount: f64, reason: ThreatReason) {
+        self.0.push_back(Report::Threat { npc, source, amount, reason });
+    }
+
+    /// Makes a source the NPC's target for a time.
+    pub fn taunt(&mut self, npc: Id, source: Id, seconds: f64) {
+        self.0.push_back(Report::Taunt { npc, source, seconds });
+    }
+
+    /// Writes a key of an NPC's blackboard. An unknown key or a wrong value goes to the `log` crate as a warning.
+    pub fn set_key(&mut self, npc: Id, key: &str, value: Value<Id>) {
+        self.0.push_back(Report::Key { npc, key: key.into(), value });
+    }
+
+    /// Sends an NPC a signal.
+    pub fn signal(&mut self, npc: Id, signal: impl Into<Signal>, who: Option<Id>, value: Option<Value<Id>>) {
+        self.0.push_back(Report::Signal { npc, signal: signal.into(), who, value });
     }
 }

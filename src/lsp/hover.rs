@@ -91,6 +91,8 @@ fn what_it_takes(slot: Slot) -> Option<String> {
         Slot::Name(NameKind::Key(None)) => "the name of a key".into(),
         Slot::Name(NameKind::Ability) => "an ability's tag".into(),
         Slot::Name(NameKind::Definition) => "the name of a definition".into(),
+        Slot::Name(NameKind::Param(_)) => "a value, or `Key(\"Name\")`".into(),
+        Slot::Name(NameKind::Conditions) => "decorators".into(),
         Slot::Value(Wanted::Bool) => "`true` or `false`".into(),
         Slot::Value(Wanted::Number) => "a number".into(),
         Slot::Value(Wanted::Text) => "text".into(),

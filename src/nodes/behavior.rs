@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Built, Registry};
 use crate::base::time::Time;
-use crate::npc::{AnyTask, Context, NodeKind, States, Stored};
+use crate::npc::{AnyTask, Context, NodeKind, Stored};
 use crate::tree::Status;
 
 /// bonsai's `While` never returns from a body that succeeds at once, so a think is cut short after this many steps.
@@ -43,16 +43,16 @@ where
     B: Clone + Send + Sync + 'static,
     F: Fn(ActionArgs<Event, A>, &mut B, &mut Context) -> (Status, Float) + Send + Sync,
 {
-    fn start(&self, states: &mut States, cx: &mut Context) -> Status {
-        self.with(states, |progress: &mut Progress<A, B>| {
+    fn start(&self, cx: &mut Context) -> Status {
+        self.with(cx, |progress: &mut Progress<A, B>, cx| {
             *progress = Progress { tree: None, ticked_at: cx.now() }
         });
-        self.tick(states, cx)
+        self.tick(cx)
     }
 
-    fn tick(&self, states: &mut States, cx: &mut Context) -> Status {
+    fn tick(&self, cx: &mut Context) -> Status {
         let Embedded { behavior, blackboard, act } = &*self.node;
-        self.with(states, |progress: &mut Progress<A, B>| {
+        self.with(cx, |progress: &mut Progress<A, B>, cx| {
             let dt = cx.now().since(std::mem::replace(&mut progress.ticked_at, cx.now())) as Float;
             let tree = progress.tree.get_or_insert_with(|| BT::new(behavior.clone(), blackboard.clone()));
             let mut steps = 0;

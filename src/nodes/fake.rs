@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use super::{Built, Maker, Recipe, Registry};
-use crate::npc::{AnyTask, Context, NodeKind, States, Stored};
+use crate::base::checks::Role;
+use crate::npc::{AnyTask, Context, NodeKind, Stored};
 use crate::tree::Status;
 
 struct Fake(Arc<[Status]>);
 
 impl AnyTask for Stored<Fake> {
-    fn start(&self, states: &mut States, cx: &mut Context) -> Status {
-        self.tick(states, cx)
+    fn start(&self, cx: &mut Context) -> Status {
+        self.tick(cx)
     }
 
-    fn tick(&self, states: &mut States, _: &mut Context) -> Status {
+    fn tick(&self, cx: &mut Context) -> Status {
         let script = &self.node.0;
-        self.with(states, |played: &mut usize| {
+        self.with(cx, |played: &mut usize, _| {
             let result = script.get(*played).or(script.last());
             *played = played.saturating_add(1);
             result.copied().unwrap_or(Status::Success)
@@ -32,10 +33,17 @@ impl Registry {
         let (script, real) = (Arc::from_iter(results), self.0.get(name).map(|recipe| recipe.make.clone()));
         let make: Maker = Arc::new(move |de, checks, plans| {
             real.as_ref().map(|make| make(de, checks, &mut Vec::new())).transpose()?;
-            checks.roles.retain(|&role| role != crate::base::checks::Role::NeverFails);
+            checks.roles.retain(|&role| !matches!(role, Role::NeverFails | Role::TakesTime));
             Ok(Built::Task(Box::new(Stored::new::<usize>(Fake(script.clone()), false, plans))))
         });
-        let recipe = Recipe { kind: NodeKind::Task, about: "A fake.", make, echo: |_| Ok(String::new()) };
+        let recipe = Recipe {
+            kind: NodeKind::Task,
+            about: "A fake.",
+            make,
+            echo: |_| Ok(String::new()),
+            is_built_in: false,
+            is_fake: true,
+        };
         self.0.insert(name.into(), recipe);
         self
     }

@@ -3,8 +3,10 @@
 mod behavior;
 mod decorators;
 mod fake;
+pub(crate) mod for_each;
 mod registry;
 mod services;
+mod shared;
 mod tasks;
 
 pub use registry::Registry;

@@ -5,13 +5,29 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::base::checks::Checks;
-use crate::npc::{AnyGuard, AnyService, AnyTask, Decorator, NodeKind, Service, StatePlan, Stored, Task};
+use crate::npc::{
+    AnyGuard, AnyService, AnyTask, Decorator, NodeKind, Service, StatePlan, Stored, Task, WithParams,
+};
 use crate::syntax::{De, Mistake};
 
 pub(crate) enum Built {
     Task(Box<dyn AnyTask>),
     Service { node: Box<dyn AnyService>, on_wake: bool },
     Guard(Box<dyn AnyGuard>),
+}
+
+impl Built {
+    /// Has these of the program's varying settings read before the node is called.
+    pub fn with_params(self, params: std::ops::Range<usize>) -> Built {
+        match self {
+            _ if params.is_empty() => self,
+            Built::Task(node) => Built::Task(Box::new(WithParams { node, params })),
+            Built::Service { node, on_wake } => {
+                Built::Service { node: Box::new(WithParams { node, params }), on_wake }
+            }
+            Built::Guard(node) => Built::Guard(Box::new(WithParams { node, params })),
+        }
+    }
 }
 
 /// Reads a node's settings, checks them, and plans its state.
@@ -23,6 +39,8 @@ pub(crate) struct Recipe {
     pub kind: NodeKind,
     pub about: &'static str,
     pub make: Maker,
+    pub is_built_in: bool,
+    pub is_fake: bool,
     /// Reads the settings and writes them out again, which fills in their defaults.
     pub echo: fn(De) -> Result<String, Mistake>,
 }
@@ -30,7 +48,7 @@ pub(crate) struct Recipe {
 /// The nodes that content may use, by name: the built-in ones, and any that a game adds.
 ///
 /// A node replaces any task, service or decorator of the same name. The names of the composites,
-/// the wrappers, `Not` and `Any` belong to the tree language and cannot be replaced.
+/// `Not`, `Any` and the first release's wrappers belong to the tree language and cannot be replaced.
 #[derive(Clone)]
 pub struct Registry(pub(crate) BTreeMap<String, Recipe>);
 
@@ -41,6 +59,9 @@ impl Default for Registry {
         super::tasks::register(&mut registry);
         super::services::register(&mut registry);
         super::decorators::register(&mut registry);
+        for recipe in registry.0.values_mut() {
+            recipe.is_built_in = true;
+        }
         registry
     }
 }
@@ -82,7 +103,7 @@ impl Registry {
     ) -> &mut Self {
         let make: Maker = Arc::new(move |de, checks, plans| Ok(build(de.read()?, checks, plans)));
         let echo = |de: De| Ok(ron::to_string(&de.read::<Settings>()?).unwrap_or_default());
-        self.0.insert(name.into(), Recipe { kind, about, make, echo });
+        self.0.insert(name.into(), Recipe { kind, about, make, echo, is_built_in: false, is_fake: false });
         self
     }
 }

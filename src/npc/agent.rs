@@ -1,22 +1,71 @@
 //! Joins an engine to one NPC's nodes, and tells of each start and end.
 
-use super::{Context, Interrupt, NodeResult, Program, Recorded, States, casts, targeting};
+use std::any::Any;
+
+use super::{Context, Interrupt, NodeResult, Program, Recorded, Routine, agenda, casts, targeting};
+use crate::base::time::{Time, nanos};
+
 use crate::host::event::{AbortCause, EventFilter, EventKind, TaskPhase};
-use crate::tree::{Agent, Ask, Cause, NodeId, Outcome, Status};
+use crate::tree::{Agent, Ask, Cause, NodeId, Outcome, Run, Status};
+
+/// The owner of whatever a task in a routine asks for.
+const ROUTINE_TASK: u32 = u32::MAX - 1;
 
 pub(super) struct NpcAgent<'a, 'c> {
-    pub program: &'a Program,
-    pub states: &'a mut States,
-    pub cx: &'a mut Context<'c>,
+    program: &'c Program,
+    /// The outline item of each node of the tree that is being run.
+    items: &'a [Option<u32>],
+    cx: &'a mut Context<'c>,
 }
 
-impl NpcAgent<'_, '_> {
+/// Gives a reaction or a `Finally` its one think, whatever the tree is doing.
+pub(super) fn run_routine(cx: &mut Context, routine: &Routine) {
+    let outer_task = cx.task.take();
+    let was_in_routine = std::mem::replace(&mut cx.in_routine, true);
+    Run::once(&routine.tree, &mut NpcAgent { program: cx.program, items: &routine.items, cx });
+    cx.in_routine = was_in_routine;
+    cx.task = outer_task;
+}
+
+/// Brings up to date what the node that has just run could not reach.
+#[inline]
+pub(super) fn catch_up(cx: &mut Context) {
+    if cx.threat_changed {
+        targeting::choose_target(cx);
+    }
+    if cx.was_reset {
+        clear_states(cx);
+    }
+}
+
+#[cold]
+fn clear_states(cx: &mut Context) {
+    cx.was_reset = false;
+    for (state, plan) in cx.states.iter_mut().zip(cx.profile.programs().states()) {
+        if plan.cleared_by_reset {
+            state.clear();
+        }
+    }
+}
+
+impl<'a, 'c> NpcAgent<'a, 'c> {
+    #[inline]
+    pub fn new(cx: &'a mut Context<'c>) -> Self {
+        let program = cx.program;
+        NpcAgent { program, items: &program.items, cx }
+    }
+
     /// Says which node the next remark is about.
     #[inline]
     fn select(&mut self, item: Option<u32>) {
         if self.cx.world.record {
-            self.cx.item = item;
+            self.cx.item = item.map(|item| self.program.first_item + item);
         }
+    }
+
+    #[inline]
+    fn owner(&self, task: u32) -> u32 {
+        if self.cx.in_routine { ROUTINE_TASK } else { task }
     }
 
     #[inline]
@@ -24,7 +73,7 @@ impl NpcAgent<'_, '_> {
         if self.cx.world.record
             && let Some(item) = item
         {
-            self.cx.record(Recorded::Result { item, result });
+            self.cx.record(Recorded::Result { item: self.program.first_item + item, result });
         }
     }
 
@@ -47,7 +96,7 @@ impl NpcAgent<'_, '_> {
             self.end(task, Outcome::of(status == Status::Success), None);
         }
         self.cx.task = None;
-        self.catch_up();
+        catch_up(self.cx);
         status
     }
 
@@ -55,7 +104,7 @@ impl NpcAgent<'_, '_> {
     fn end(&mut self, task: u32, outcome: Outcome, cause: Option<AbortCause>) {
         let slot = &self.program.tasks[task as usize];
         self.cx.dependencies.forbid_skip();
-        slot.node.end(self.states, self.cx, outcome);
+        slot.node.end(self.cx, outcome);
         let phase = match outcome {
             Outcome::Success => TaskPhase::Success,
             Outcome::Failure => TaskPhase::Failure,
@@ -63,46 +112,47 @@ impl NpcAgent<'_, '_> {
         };
         self.trace(slot.item, phase, cause);
         self.record(slot.item, result_of(outcome));
-        self.cx.release_move(task);
-        casts::end_task(self.cx, task, outcome);
+        let owner = self.owner(task);
+        self.cx.release_move(owner);
+        casts::end_task(self.cx, owner, outcome);
+        agenda::end_task(self.cx, owner);
     }
 
-    /// Brings up to date what the node that has just run could not reach.
-    #[inline]
-    pub fn catch_up(&mut self) {
-        if self.cx.threat_changed {
-            targeting::choose_target(self.cx);
-        }
-        if self.cx.was_reset {
-            self.clear_states();
-        }
-    }
-
-    #[cold]
-    fn clear_states(&mut self) {
-        self.cx.was_reset = false;
-        let plans = self.states.iter_mut().zip(&self.program.states);
-        plans.filter(|(_, plan)| plan.cleared_by_reset).for_each(|(state, _)| state.clear());
+    /// Whether this `Timeout`, or one above it, ran out before now. A task that ends on the very deadline is in time.
+    fn has_run_out(&self, timeout: u32) -> bool {
+        let timeout = &self.program.timeouts[timeout as usize];
+        let deadline =
+            (&*self.cx.states[self.program.first_state + timeout.clock] as &dyn Any).downcast_ref::<Time>();
+        deadline.is_some_and(|&deadline| deadline < self.cx.now())
+            || timeout.outer.is_some_and(|outer| self.has_run_out(outer))
     }
 
     /// The cause in words, and the node to blame.
     fn explain(&self, cause: Cause) -> (AbortCause, Option<u32>) {
         let program = self.program;
-        let item = match cause {
+        let culprit = match cause {
             Cause::GuardFailed { guard } => program.guards[guard as usize].item,
-            Cause::Preempted { by: node } | Cause::ParallelEnded { node } => program.items[node as usize],
+            Cause::Preempted { by: node } | Cause::ParallelEnded { node } => self.items[node as usize],
             Cause::Interrupt => None,
         };
-        let cause = match (cause, item.map(|index| (index, &program.outline[index as usize]))) {
-            (Cause::GuardFailed { .. }, Some((_, guard))) => AbortCause::Guard(guard.label.clone()),
-            (Cause::Preempted { .. }, Some((index, _))) => {
-                AbortCause::Preempted(program.title_of(index).clone())
+        let cause = match (cause, culprit) {
+            (Cause::GuardFailed { .. }, Some(guard)) => {
+                AbortCause::Guard(program.outline[guard as usize].label.clone())
             }
-            (Cause::ParallelEnded { .. }, Some((_, node))) if &*node.node == "Timeout" => AbortCause::Timeout,
+            (Cause::Preempted { .. }, Some(branch)) => {
+                AbortCause::Preempted(program.title_of(branch).clone())
+            }
+            // The only wrapper that is a parallel.
+            (Cause::ParallelEnded { .. }, Some(node))
+                if program.outline[node as usize].kind == super::NodeKind::Wrapper =>
+            {
+                AbortCause::Timeout
+            }
             (Cause::ParallelEnded { .. }, _) => AbortCause::ParallelEnded,
+            _ if self.cx.in_routine => AbortCause::ReactionEnded,
             _ => self.cx.npc.interrupt.unwrap_or(Interrupt::Reset).into(),
         };
-        (cause, item)
+        (cause, culprit.map(|item| program.first_item + item))
     }
 }
 
@@ -121,21 +171,26 @@ impl Agent for NpcAgent<'_, '_> {
         self.cx.dependencies.forbid_skip();
         self.trace(slot.item, TaskPhase::Start, None);
         self.record(slot.item, NodeResult::Running);
-        self.cx.task = Some(task);
-        self.cx.starting = true;
         self.select(slot.item);
-        let status = slot.node.start(self.states, self.cx);
+        self.cx.task = Some(self.owner(task));
+        // A routine does not take the body from a task that is moving it.
+        self.cx.starting = !self.cx.in_routine;
+        let status = slot.node.start(self.cx);
         self.cx.starting = false;
         self.ticked(task, status)
     }
 
     #[inline(always)]
     fn tick(&mut self, task: u32) -> Status {
+        let slot = &self.program.tasks[task as usize];
+        // Its `Timeout` comes next, and aborts it.
+        if slot.timeout.is_some_and(|timeout| self.has_run_out(timeout)) {
+            return Status::Running;
+        }
         self.cx.task = Some(task);
         self.cx.dependencies.begin_call();
-        let slot = &self.program.tasks[task as usize];
         self.select(slot.item);
-        let status = slot.node.tick(self.states, self.cx);
+        let status = slot.node.tick(self.cx);
         self.ticked(task, status)
     }
 
@@ -146,11 +201,15 @@ impl Agent for NpcAgent<'_, '_> {
             if self.cx.world.record
                 && let Some(item) = self.program.tasks[task as usize].item
             {
-                self.cx.record(Recorded::Aborted { item, cause: cause.clone(), culprit });
+                self.cx.record(Recorded::Aborted {
+                    item: self.program.first_item + item,
+                    cause: cause.clone(),
+                    culprit,
+                });
             }
             told = Some(cause);
         }
-        self.cx.task = Some(task);
+        self.cx.task = Some(self.owner(task));
         self.end(task, Outcome::Aborted, told);
         self.cx.task = None;
     }
@@ -159,7 +218,7 @@ impl Agent for NpcAgent<'_, '_> {
     fn holds(&mut self, guard: u32, ask: Ask) -> bool {
         let slot = &self.program.guards[guard as usize];
         self.select(slot.item);
-        let answer = slot.node.holds(self.states, self.cx, ask);
+        let answer = slot.node.holds(self.cx, ask);
         if let Some(holds) = answer {
             self.record(slot.item, result_of(Outcome::of(holds)));
         }
@@ -167,13 +226,38 @@ impl Agent for NpcAgent<'_, '_> {
         answer != Some(false) || (ask == Ask::Running && self.cx.chosen_retreat().is_some())
     }
 
-    /// Nor may it lose its place to a branch that its own leashing has just opened.
+    /// Nor may that task lose its place to a branch that its own leashing has just opened.
     fn may_preempt(&self) -> bool {
         self.cx.chosen_retreat().is_none_or(|retreat| retreat.thinks > 1)
     }
 
+    #[inline]
+    fn admitted(&mut self, guard: u32) {
+        let slot = &self.program.guards[guard as usize];
+        self.select(slot.item);
+        slot.node.admitted(self.cx);
+    }
+
+    fn next_item(&mut self, guard: u32) -> bool {
+        self.program.guards[guard as usize].node.next_item(self.cx)
+    }
+
+    fn number(&self, index: u32) -> f64 {
+        self.cx.value_at(index).as_number().unwrap_or_default()
+    }
+
+    fn service_timing(&mut self, service: u32) -> (i64, i64) {
+        self.select(self.program.services[service as usize].item);
+        let [interval, deviation] = self.program.timings[&service]
+            .each_ref()
+            .map(|seconds| nanos(self.cx.roll(seconds).unwrap_or_default()));
+        (interval, deviation)
+    }
+
     fn release(&mut self, guard: u32, outcome: Outcome) {
-        self.program.guards[guard as usize].node.release(self.states, self.cx, outcome);
+        let slot = &self.program.guards[guard as usize];
+        self.select(slot.item);
+        slot.node.release(self.cx, outcome);
     }
 
     #[inline(always)]
@@ -182,16 +266,17 @@ impl Agent for NpcAgent<'_, '_> {
         self.cx.dependencies.begin_call();
         self.cx.dependencies.services_run += 1;
         self.select(slot.item);
-        slot.node.run(self.states, self.cx);
+        slot.node.run(self.cx);
         self.record(slot.item, NodeResult::Success);
-        self.catch_up();
+        catch_up(self.cx);
     }
 
     #[inline]
     fn entered(&mut self, node: NodeId) {
-        self.record(self.program.items[node as usize], NodeResult::Running);
+        let item = self.items[node as usize];
+        self.record(item, NodeResult::Running);
         if self.cx.wants(EventFilter::TRACE)
-            && let Some(name) = self.program.item_of(node).and_then(|(_, item)| item.title.clone())
+            && let Some(name) = item.and_then(|item| self.program.outline[item as usize].title.clone())
         {
             self.cx.event(EventKind::Branch { name });
         }
@@ -199,16 +284,17 @@ impl Agent for NpcAgent<'_, '_> {
 
     #[inline]
     fn left(&mut self, node: NodeId, outcome: Outcome) {
-        self.record(self.program.items[node as usize], result_of(outcome));
+        self.record(self.items[node as usize], result_of(outcome));
     }
 
     fn roll(&mut self) -> f64 {
         self.cx.random()
     }
 
+    /// A routine runs to its end, even at a death.
     #[inline]
     fn interrupted(&self) -> bool {
-        self.cx.npc.interrupt.is_some()
+        self.cx.npc.interrupt.is_some() && !self.cx.in_routine
     }
 
     /// An NPC on its way out starts nothing more.

@@ -22,13 +22,24 @@ pub(crate) struct ActiveCast {
     /// The ability's index, until the host has been asked.
     pub unsent: Option<u32>,
     pub target: Option<Actor>,
+    pub at: Option<[f32; 3]>,
     pub progress: Progress,
+    /// A reaction started it, so nothing that happens to the NPC cancels it.
+    pub is_lasting: bool,
+}
+
+impl ActiveCast {
+    pub fn event(&self, phase: AbilityPhase) -> EventKind<Actor> {
+        EventKind::Ability { ability: self.tag.clone(), phase, target: self.target, at: self.at }
+    }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Casts {
     /// Oldest first. One that has ended stays until its task has read the result.
     pub list: SmallVec<[ActiveCast; 1]>,
+    /// How many the host has ever accepted.
+    pub accepted: u32,
 }
 
 impl Casts {
@@ -37,6 +48,9 @@ impl Casts {
         let index = self.list.iter().position(|cast| cast.serial == serial && cast.progress.is_live())?;
         let before = self.list[index].clone();
         self.list[index].progress = progress;
+        if before.progress == Progress::Pending && progress != Progress::Failed {
+            self.accepted = self.accepted.wrapping_add(1);
+        }
         if before.owner.is_none() && !progress.is_live() {
             self.list.remove(index);
         }
@@ -86,7 +100,7 @@ pub(super) fn cancel(cx: &mut Context, is_cancelled: impl Fn(&ActiveCast) -> boo
             cx.send(HostCommand::Cancel { serial: cast.serial });
         }
         if cast.progress == Progress::Underway {
-            cx.event(EventKind::Ability { ability: cast.tag, phase: AbilityPhase::Cancel });
+            cx.event(cast.event(AbilityPhase::Cancel));
         }
     }
 }

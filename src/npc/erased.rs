@@ -79,25 +79,36 @@ impl<T> Stored<T> {
         Stored { node, slot }
     }
 
+    /// The state is out of the context meanwhile, so that the node can use both, and can ask nested decorators.
     #[inline]
-    pub fn with<S: Any + Default, R>(&self, states: &mut States, use_state: impl FnOnce(&mut S) -> R) -> R {
-        let kept = states.get_mut(self.slot).filter(|_| size_of::<S>() > 0);
-        match kept.and_then(|state| (&mut **state as &mut dyn Any).downcast_mut()) {
-            Some(state) => use_state(state),
-            None => use_state(&mut S::default()),
+    pub fn with<S: Any + Default, R>(
+        &self,
+        cx: &mut Context,
+        use_state: impl FnOnce(&mut S, &mut Context) -> R,
+    ) -> R {
+        if size_of::<S>() == 0 {
+            return use_state(&mut S::default(), cx);
         }
+        let slot = cx.program.first_state + self.slot;
+        let mut boxed = std::mem::replace(&mut cx.states[slot], Box::new(()));
+        let result = match (&mut *boxed as &mut dyn Any).downcast_mut() {
+            Some(state) => use_state(state, cx),
+            None => use_state(&mut S::default(), cx),
+        };
+        cx.states[slot] = boxed;
+        result
     }
 }
 
 pub(crate) trait AnyTask: Send + Sync {
-    fn start(&self, states: &mut States, cx: &mut Context) -> Status;
-    fn tick(&self, states: &mut States, cx: &mut Context) -> Status;
-    fn end(&self, _: &mut States, _: &mut Context, _: Outcome) {}
+    fn start(&self, cx: &mut Context) -> Status;
+    fn tick(&self, cx: &mut Context) -> Status;
+    fn end(&self, _: &mut Context, _: Outcome) {}
 }
 
 impl<T: Task> AnyTask for Stored<T> {
-    fn start(&self, states: &mut States, cx: &mut Context) -> Status {
-        self.with(states, |state: &mut T::State| {
+    fn start(&self, cx: &mut Context) -> Status {
+        self.with(cx, |state: &mut T::State, cx| {
             if !T::REMEMBERS {
                 state.clear();
             }
@@ -105,109 +116,65 @@ impl<T: Task> AnyTask for Stored<T> {
         })
     }
 
-    fn tick(&self, states: &mut States, cx: &mut Context) -> Status {
-        self.with(states, |state| self.node.tick(state, cx))
+    fn tick(&self, cx: &mut Context) -> Status {
+        self.with(cx, |state, cx| self.node.tick(state, cx))
     }
 
-    fn end(&self, states: &mut States, cx: &mut Context, outcome: Outcome) {
-        self.with(states, |state| self.node.end(state, cx, outcome));
+    fn end(&self, cx: &mut Context, outcome: Outcome) {
+        self.with(cx, |state, cx| self.node.end(state, cx, outcome));
     }
 }
 
 pub(crate) trait AnyService: Send + Sync {
-    fn run(&self, states: &mut States, cx: &mut Context);
+    fn run(&self, cx: &mut Context);
 }
 
 impl<T: Service> AnyService for Stored<T> {
-    fn run(&self, states: &mut States, cx: &mut Context) {
-        self.with(states, |state| self.node.run(state, cx));
+    fn run(&self, cx: &mut Context) {
+        self.with(cx, |state, cx| self.node.run(state, cx));
     }
 }
 
 pub(crate) trait AnyGuard: Send + Sync {
     /// `None` when it is not to be asked on this occasion.
-    fn holds(&self, states: &mut States, cx: &mut Context, ask: Ask) -> Option<bool>;
-    fn release(&self, states: &mut States, cx: &mut Context, outcome: Outcome);
+    fn holds(&self, cx: &mut Context, ask: Ask) -> Option<bool>;
+    fn admitted(&self, _: &mut Context) {}
+    /// For the guard of a `ForEach`: moves on to the next actor, and returns whether there was one.
+    fn next_item(&self, _: &mut Context) -> bool {
+        false
+    }
+    fn release(&self, _: &mut Context, _: Outcome) {}
+    fn observed(&self) -> Observed;
     /// Whether its answer on entry is also its answer while waiting.
-    fn is_steady(&self) -> bool;
+    fn is_steady(&self) -> bool {
+        self.observed() != Observed::Never
+    }
+    fn retries(&self) -> bool {
+        self.observed() == Observed::UntilHandled
+    }
 }
 
 impl<T: Decorator> AnyGuard for Stored<T> {
-    fn holds(&self, states: &mut States, cx: &mut Context, ask: Ask) -> Option<bool> {
-        match (T::OBSERVED, ask) {
-            (Observed::Never, Ask::Waiting | Ask::Running) | (Observed::UntilEntered, Ask::Running) => None,
-            _ => {
-                cx.dependencies.begin_call();
-                Some(self.with(states, |state| self.node.holds(state, cx)))
-            }
+    fn holds(&self, cx: &mut Context, ask: Ask) -> Option<bool> {
+        if !T::OBSERVED.is_asked(ask) {
+            return None;
         }
+        cx.dependencies.begin_call();
+        Some(self.with(cx, |state, cx| {
+            self.node.prepare(state, cx);
+            self.node.holds(state, cx)
+        }))
     }
 
-    fn release(&self, states: &mut States, cx: &mut Context, outcome: Outcome) {
-        self.with(states, |state| self.node.branch_ended(state, cx, outcome));
+    fn admitted(&self, cx: &mut Context) {
+        self.with(cx, |state, cx| self.node.branch_started(state, cx));
     }
 
-    fn is_steady(&self) -> bool {
-        T::OBSERVED != Observed::Never
-    }
-}
-
-/// `Not`.
-pub(crate) struct Negated(pub Box<dyn AnyGuard>);
-
-impl AnyGuard for Negated {
-    fn holds(&self, states: &mut States, cx: &mut Context, ask: Ask) -> Option<bool> {
-        self.0.holds(states, cx, ask).map(|holds| !holds)
+    fn release(&self, cx: &mut Context, outcome: Outcome) {
+        self.with(cx, |state, cx| self.node.branch_ended(state, cx, outcome));
     }
 
-    fn release(&self, states: &mut States, cx: &mut Context, outcome: Outcome) {
-        self.0.release(states, cx, outcome);
-    }
-
-    fn is_steady(&self) -> bool {
-        self.0.is_steady()
-    }
-}
-
-/// `Any`.
-pub(crate) struct OneOf(pub Vec<Box<dyn AnyGuard>>);
-
-impl AnyGuard for OneOf {
-    fn holds(&self, states: &mut States, cx: &mut Context, ask: Ask) -> Option<bool> {
-        let (mut asked, mut unasked) = (false, false);
-        for guard in &self.0 {
-            match guard.holds(states, cx, ask) {
-                Some(true) => return Some(true),
-                Some(false) => asked = true,
-                None => unasked = true,
-            }
-        }
-        // A running branch may owe its entry to a guard that cannot be asked again.
-        (asked && !(unasked && ask == Ask::Running)).then_some(false)
-    }
-
-    fn release(&self, states: &mut States, cx: &mut Context, outcome: Outcome) {
-        self.0.iter().for_each(|guard| guard.release(states, cx, outcome));
-    }
-
-    fn is_steady(&self) -> bool {
-        self.0.iter().all(|guard| guard.is_steady())
-    }
-}
-
-/// A decorator used as a leaf.
-pub(crate) struct TaskOfGuard(pub Box<dyn AnyGuard>);
-
-impl AnyTask for TaskOfGuard {
-    fn start(&self, states: &mut States, cx: &mut Context) -> Status {
-        if self.0.holds(states, cx, Ask::Entry) == Some(false) {
-            return Status::Failure;
-        }
-        self.0.release(states, cx, Outcome::Success);
-        Status::Success
-    }
-
-    fn tick(&self, states: &mut States, cx: &mut Context) -> Status {
-        self.start(states, cx)
+    fn observed(&self) -> Observed {
+        T::OBSERVED
     }
 }

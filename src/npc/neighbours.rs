@@ -39,6 +39,23 @@ impl World {
         }
     }
 
+    /// Visits, in no set order, the slot and place of each actor that may be near.
+    pub fn anyone_near(&self, senses: &dyn Senses, at: Vec3, radius: f32, mut visit: impl FnMut(u32, Vec3)) {
+        if radius.is_nan() || radius < 0.0 {
+            return;
+        }
+        let centre = self.up.flatten(at);
+        let radius = radius.min(f32::MAX);
+        self.actors
+            .non_npc_grid
+            .near(centre, radius, |slot| visit(slot, self.actors.records[slot as usize].at));
+        // An NPC may have crossed into the next cell since its last think.
+        let reach = radius + 2.0 * self.units_per_metre;
+        for (_, grid) in &self.actors.layers {
+            self.npcs_in(grid, senses, centre, reach, &mut visit);
+        }
+    }
+
     /// A quick test that is true only if [`World::foes_near`] would find no one within the radius.
     #[inline(always)]
     pub fn is_plainly_clear(&self, faction: u32, at: Vec3, radius: f32) -> bool {

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::Context;
 use crate::base::checks::Checks;
-use crate::tree::{Outcome, Status};
+use crate::tree::{Ask, Outcome, Status};
 
 /// A leaf that does something, for one think or for many.
 ///
@@ -94,6 +94,19 @@ pub enum Observed {
     UntilEntered,
     /// Never, as for a roll of the random.
     Never,
+    /// As [`UntilEntered`](Self::UntilEntered), for something that waits to be dealt with.
+    /// While it holds, its branch is tried again at each scheduled think.
+    UntilHandled,
+}
+
+impl Observed {
+    pub(crate) fn is_asked(self, ask: Ask) -> bool {
+        match self {
+            Self::Always => true,
+            Self::UntilEntered | Self::UntilHandled => ask != Ask::Running,
+            Self::Never => ask == Ask::Entry,
+        }
+    }
 }
 
 /// A condition: a guard in a branch's `when`, or a leaf that succeeds or fails at once.
@@ -110,8 +123,15 @@ pub trait Decorator: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// What each NPC keeps for it. A reset puts back the default.
     type State: Default + Serialize + DeserializeOwned + Send + Sync + 'static;
 
+    /// Called just before each [`Decorator::holds`]. A timer starts here at its first asking, which the default
+    /// state tells from a later one.
+    fn prepare(&self, state: &mut Self::State, cx: &mut Context) {}
+
     /// Whether the condition holds.
     fn holds(&self, state: &Self::State, cx: &mut Context) -> bool;
+
+    /// Called when a branch that it let in starts, before any of the branch's nodes.
+    fn branch_started(&self, state: &mut Self::State, cx: &mut Context) {}
 
     /// Called when a branch that it let in has ended.
     fn branch_ended(&self, state: &mut Self::State, cx: &mut Context, outcome: Outcome) {}

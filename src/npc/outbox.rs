@@ -1,11 +1,14 @@
 //! What thinks ask for. The director carries it out afterwards, in NPC order.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{NodeResult, Pace};
+use super::{Candidate, Message, NodeResult, Pace};
 use crate::base::actor::Actor;
+use crate::base::signal::Signal;
+use crate::base::time::Time;
 use crate::host::event::{AbortCause, EventKind};
 
 /// Concerns only the NPC itself, its body and the director's indices.
@@ -19,6 +22,11 @@ pub(crate) enum Output {
     Release(Actor),
     /// Asks for a think on the next tick.
     ThinkAgain,
+    /// Changes when the NPC must next think out of turn.
+    Alarm {
+        old: Option<Time>,
+        new: Option<Time>,
+    },
 }
 
 /// Bound for the host. It waits in the director until a host is lent.
@@ -55,13 +63,28 @@ pub(crate) enum Recorded {
 
 /// Reaches other NPCs, so it waits until every output of the tick is out: otherwise an NPC's end
 /// could be told before the start that it had already thought of.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(crate) enum Effect {
-    Share { source: Actor, fought: bool },
-    CallForHelp { against: Actor, radius: f32 },
+    Share {
+        source: Actor,
+        fought: bool,
+    },
+    CallForHelp {
+        against: Actor,
+        radius: f32,
+    },
     Leashed,
     Reset,
-    Summon { definition: u32, at: Vec3, max_alive: u32 },
+    Summon {
+        definition: u32,
+        at: Vec3,
+        max_alive: u32,
+        /// It is summoned at a death, and belongs to no one.
+        is_orphan: bool,
+    },
+    /// To this actor.
+    Signal(Actor, Signal, Message),
+    SetFaction(Option<Arc<str>>),
     Despawn,
     Pace(Pace),
 }
@@ -90,6 +113,10 @@ pub(crate) struct Outbox {
     pub commands: Vec<Box<dyn CommandQueue>>,
     /// Room for a look around: each hostile with its distance.
     pub sightings: Vec<(f32, Actor)>,
+    /// Room for searches, one list for each that is nested in another.
+    pub candidates: Vec<Vec<Candidate>>,
+    /// Room for the signals that a think reacts to.
+    pub signals: Vec<(Signal, Message)>,
 }
 
 impl Outbox {

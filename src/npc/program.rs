@@ -1,14 +1,17 @@
 //! A compiled tree with its nodes: everything that its NPCs share.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{AnyGuard, AnyService, AnyTask, StatePlan};
+use super::{AnyGuard, AnyService, AnyTask, ParamPlan, StatePlan};
+use crate::base::actor::Actor;
 use crate::base::checks::Role;
-use crate::blackboard::{BUILT_IN_KEYS, Value};
+use crate::base::signal::Signal;
+use crate::blackboard::{Key, Param, Value};
 use crate::syntax::source::Place;
-use crate::tree::{NodeId, Tree};
+use crate::tree::Tree;
 
 /// What part a node plays in a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -52,6 +55,7 @@ pub(crate) struct Item {
     /// What traces call a branch that has a name or guards.
     pub title: Option<Arc<str>>,
     pub kind: NodeKind,
+    pub is_uninterruptible: bool,
     pub parent: Option<u32>,
     pub place: Place,
 }
@@ -60,6 +64,35 @@ pub(crate) struct Slot<T: ?Sized> {
     pub node: Box<T>,
     /// Its place in the outline. The clock inside a `Timeout` has none.
     pub item: Option<u32>,
+    /// For a task, the nearest `Timeout` above it.
+    pub timeout: Option<u32>,
+}
+
+impl<T: ?Sized> Slot<T> {
+    pub fn new(node: Box<T>, item: Option<u32>) -> Self {
+        Slot { node, item, timeout: None }
+    }
+}
+
+pub(crate) struct Timeout {
+    /// The state that holds its deadline.
+    pub clock: usize,
+    pub outer: Option<u32>,
+}
+
+/// A sequence that gets one think: a reaction's, or a `Finally`'s. Its nodes are in the program's lists.
+#[derive(Default)]
+pub(crate) struct Routine {
+    pub tree: Tree,
+    /// The outline item of each of the tree's nodes.
+    pub items: Vec<Option<u32>>,
+}
+
+pub(crate) struct Reaction {
+    pub signal: Signal,
+    pub who: Option<Key<Option<Actor>>>,
+    pub value: Option<Key<Value>>,
+    pub routine: Routine,
 }
 
 pub(crate) struct KeyDeclaration {
@@ -67,10 +100,16 @@ pub(crate) struct KeyDeclaration {
     pub name: String,
     pub initial: Value,
     pub outlives_reset: bool,
+    /// It holds the value of a varying setting, and no one but the node can name it.
+    pub is_hidden: bool,
 }
 
+/// A tree, or the reactions of a definition. The latter's keys, states and outline follow on from its tree's.
 #[derive(Default)]
 pub(crate) struct Program {
+    pub is_reactions: bool,
+    pub first_state: usize,
+    pub first_item: u32,
     pub name: String,
     pub tree: Tree,
     pub tasks: Vec<Slot<dyn AnyTask>>,
@@ -82,6 +121,16 @@ pub(crate) struct Program {
     /// The outline item of each of the tree's nodes.
     pub items: Vec<Option<u32>>,
     pub roles: Vec<Role>,
+    /// In order of key.
+    pub params: Vec<ParamPlan>,
+    /// The decorators of each [`Conditions`](crate::Conditions).
+    pub conditions: Vec<Vec<Box<dyn AnyGuard>>>,
+    /// The interval and deviation of each service for which they vary.
+    pub timings: BTreeMap<u32, [Param<f64>; 2]>,
+    pub timeouts: Vec<Timeout>,
+    pub reactions: Vec<Reaction>,
+    /// The signals that its guards wait for, and for how many seconds at most.
+    pub awaited: Vec<(Signal, f64)>,
     /// Differs if the tree or any of its subtrees says anything else.
     pub fingerprint: u64,
     /// The same, as version 1 saves have it.
@@ -89,22 +138,6 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    /// An NPC's own keys: the old values where name and type still match, and else the first ones.
-    pub fn keys_from(&self, old: impl Fn(&str) -> Option<Value>) -> Box<[Value]> {
-        let value = |key: &KeyDeclaration| old(&key.name).filter(|value| value.kind() == key.initial.kind());
-        self.keys.iter().map(|key| value(key).unwrap_or_else(|| key.initial.clone())).collect()
-    }
-
-    /// The names of all an NPC's keys, in order of index.
-    pub fn key_names(&self) -> impl Iterator<Item = &str> + Clone {
-        BUILT_IN_KEYS.iter().map(|&(_, name, _)| name).chain(self.keys.iter().map(|key| key.name.as_str()))
-    }
-
-    pub fn item_of(&self, node: NodeId) -> Option<(u32, &Item)> {
-        let index = self.items[node as usize]?;
-        Some((index, &self.outline[index as usize]))
-    }
-
     /// The first name or guards at or below an item, so that a wrapper is called after its branch.
     pub fn title_of(&self, index: u32) -> &Arc<str> {
         let below = &self.outline[index as usize..];

@@ -2,6 +2,8 @@
 
 use std::any::{Any, TypeId};
 
+use rustc_hash::FxHashMap;
+
 use crate::base::actor::Actor;
 use crate::base::resolve::Ability;
 use crate::host::{Data, Host};
@@ -20,11 +22,18 @@ pub(crate) trait Senses {
     fn can_attack(&self, npc: Actor, other: Actor) -> bool;
     fn attitude(&self, of: Actor, toward: Actor) -> Option<Attitude>;
     fn data(&self, actor: Actor, wanted: TypeId) -> Option<&dyn Any>;
+    fn facing(&self, actor: Actor) -> Option<f32>;
+    fn has_tag(&self, actor: Actor, tag: &str) -> bool;
+    fn stat(&self, actor: Actor, name: &str) -> Option<f64>;
+    fn is_line_clear(&self, from: [f32; 3], to: [f32; 3]) -> bool;
+    /// The slot of one of the host's ids.
+    fn slot_of(&self, id: &dyn Any) -> Option<u32>;
 }
 
 pub(crate) struct HostSenses<'a, H: Host + ?Sized> {
     pub host: &'a H,
     pub ids: &'a [Option<H::Id>],
+    pub slots: &'a FxHashMap<H::Id, u32>,
 }
 
 impl<H: Host + ?Sized> HostSenses<'_, H> {
@@ -92,6 +101,26 @@ impl<H: Host + ?Sized> Senses for HostSenses<'_, H> {
         self.host.lend(self.id(actor)?, &mut data);
         data.found
     }
+
+    fn facing(&self, actor: Actor) -> Option<f32> {
+        self.host.facing(self.id(actor)?)
+    }
+
+    fn has_tag(&self, actor: Actor, tag: &str) -> bool {
+        self.id(actor).is_some_and(|id| self.host.has_tag(id, tag))
+    }
+
+    fn stat(&self, actor: Actor, name: &str) -> Option<f64> {
+        self.host.stat(self.id(actor)?, name)
+    }
+
+    fn is_line_clear(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        self.host.is_line_clear(from, to)
+    }
+
+    fn slot_of(&self, id: &dyn Any) -> Option<u32> {
+        self.slots.get(id.downcast_ref()?).copied()
+    }
 }
 
 /// Answers while no host is lent. It knows where each NPC was last seen, and objects to nothing.
@@ -139,6 +168,26 @@ impl Senses for LastKnown<'_> {
     }
 
     fn data(&self, _: Actor, _: TypeId) -> Option<&dyn Any> {
+        None
+    }
+
+    fn facing(&self, _: Actor) -> Option<f32> {
+        None
+    }
+
+    fn has_tag(&self, _: Actor, _: &str) -> bool {
+        false
+    }
+
+    fn stat(&self, _: Actor, _: &str) -> Option<f64> {
+        None
+    }
+
+    fn is_line_clear(&self, _: [f32; 3], _: [f32; 3]) -> bool {
+        true
+    }
+
+    fn slot_of(&self, _: &dyn Any) -> Option<u32> {
         None
     }
 }

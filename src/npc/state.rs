@@ -1,13 +1,14 @@
 //! What one NPC remembers, apart from its place in its tree. A field that must outlast a save also
 //! needs a place in `director/save/format.rs`.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 
 use smallvec::SmallVec;
 
-use super::{ActiveCast, Casts, Pace, Reachability};
+use super::{ActiveCast, Agenda, Casts, Pace, Reachability};
 use crate::base::actor::Actor;
 use crate::base::random::Random;
 use crate::base::state::NpcState;
@@ -17,7 +18,7 @@ use crate::host::event::AbortCause;
 use crate::host::{Goal, Progress};
 use crate::rules::definition::PatrolMode;
 use crate::rules::leash::Retreat;
-use crate::rules::scaling::Difficulty;
+use crate::rules::scaling::{Difficulty, Tier};
 use crate::rules::threat::{SharedRules, ThreatTable};
 
 #[derive(Clone)]
@@ -44,14 +45,16 @@ pub(crate) struct Npc {
     pub fight: Option<Box<Fight>>,
     pub order: Option<MoveOrder>,
     pub assignment: Option<Box<Assignment>>,
+    pub agenda: Option<Box<Agenda>>,
     pub anchor: Vec3,
     pub facing: f32,
     pub home: Vec3,
     pub patrol_index: i64,
     pub keys: Box<[Value]>,
     pub level: u32,
-    /// The difficulty that the host last equipped it for.
-    pub scaled_at: Difficulty,
+    /// The difficulty that the host last equipped it for, in two fields because that packs tighter.
+    scaled_tier: Tier,
+    scaled_players: u32,
     pub tickets: u32,
     pub random: Random,
 }
@@ -78,13 +81,15 @@ impl Npc {
             fight: None,
             order: None,
             assignment: None,
+            agenda: None,
             anchor: at,
             facing,
             home: at,
             patrol_index: 0,
             keys: Box::default(),
             level: 1,
-            scaled_at: Difficulty::default(),
+            scaled_tier: Tier::Normal,
+            scaled_players: 1,
             tickets: 0,
             random,
         }
@@ -152,6 +157,19 @@ impl Npc {
         self.assignment.as_ref().and_then(|own| own.difficulty).unwrap_or(general)
     }
 
+    pub fn scaled_at(&self) -> Difficulty {
+        Difficulty::new(self.scaled_tier, self.scaled_players)
+    }
+
+    pub fn set_scaled_at(&mut self, difficulty: Difficulty) {
+        self.scaled_tier = difficulty.tier;
+        self.scaled_players = difficulty.players;
+    }
+
+    pub fn starting_values(&self) -> Option<&BTreeMap<String, Value>> {
+        self.assignment.as_ref().map(|own| &own.with)
+    }
+
     pub fn next_ticket(&mut self) -> u32 {
         self.tickets = self.tickets.wrapping_add(1);
         self.tickets
@@ -195,6 +213,8 @@ pub(crate) struct Assignment {
     pub summoner: Option<Actor>,
     /// Its faction is its own, and does not follow its definition's.
     pub own_faction: bool,
+    /// Starting values for its keys, by name.
+    pub with: BTreeMap<String, Value>,
 }
 
 /// The move that the NPC is making.
@@ -223,6 +243,8 @@ pub(crate) struct Fight {
     pub kept: SmallVec<[Actor; 2]>,
     pub highest: Option<Actor>,
     pub retreat: Option<Retreat>,
+    /// When it was pulled, until its reset.
+    pub engaged_at: Option<Time>,
     /// When regeneration and trickle were last paid.
     pub tended_at: Time,
     pub only_hidden_since: Option<Time>,
@@ -243,6 +265,7 @@ impl Fight {
             kept: SmallVec::new(),
             highest: None,
             retreat: None,
+            engaged_at: None,
             tended_at: Time::ZERO,
             only_hidden_since: None,
             reachability: Reachability::default(),

@@ -6,17 +6,24 @@
 //!       +---- stand_down ---+  +------ reengage ------+            any --die--> Dead
 //! ```
 
-use super::{Context, Effect, HostCommand, Interrupt, casts, targeting};
+use super::{Context, Effect, HostCommand, Interrupt, agenda, casts, targeting};
+use crate::base::actor::Actor;
+use crate::base::signal::Signal;
 use crate::base::state::NpcState;
 use crate::host::event::EventKind;
 use crate::rules::leash::{LeashReason, Retreat};
 use crate::rules::threat::SwitchReason;
 
-pub(super) fn engage(cx: &mut Context) {
-    if cx.npc.home_follows && cx.state().is_peaceful() {
+pub(super) fn engage(cx: &mut Context, target: Option<Actor>) {
+    if !cx.state().is_peaceful() {
+        return;
+    }
+    if cx.npc.home_follows {
         cx.npc.home = cx.npc.at;
     }
+    cx.npc.fight(&cx.profile.threat).engaged_at = Some(cx.now());
     set_state(cx, NpcState::Combat);
+    agenda::receive(cx, Signal::Engaged, target, None);
 }
 
 /// Turns back to the fight from the way home.
@@ -28,6 +35,9 @@ pub(super) fn reengage(cx: &mut Context) {
 
 /// Leaves combat on the spot. The host hears of it once the think has chosen `Idle` or `Patrol`.
 pub(super) fn stand_down(cx: &mut Context) {
+    if cx.state() == NpcState::Combat {
+        agenda::receive(cx, Signal::Disengaged, None, None);
+    }
     cx.npc.state = NpcState::Idle;
 }
 
@@ -49,7 +59,7 @@ pub(super) fn begin_leash(cx: &mut Context, reason: LeashReason) -> bool {
     cx.event(EventKind::Leash { reason, distance });
     set_state(cx, NpcState::Leashing);
     disengage(cx);
-    casts::cancel(cx, |cast| cast.owner.is_none());
+    casts::cancel(cx, |cast| cast.owner.is_none() && !cast.is_lasting);
     let fight = cx.npc.fight(&cx.profile.threat);
     fight.retreat = Some(Retreat::new(reason, distance, now));
     fight.tended_at = now;
@@ -63,9 +73,9 @@ pub(super) fn reset(cx: &mut Context) {
     set_state(cx, NpcState::Resetting);
     cx.event(EventKind::ResetBegin);
     disengage(cx);
-    for (key, declared) in cx.npc.keys.iter_mut().zip(&cx.profile.program.keys) {
-        if !declared.outlives_reset {
-            key.clone_from(&declared.initial);
+    for (index, key) in cx.profile.programs().keys().enumerate() {
+        if !key.outlives_reset {
+            cx.npc.keys[index] = key.starting_value(cx.npc.starting_values(), &cx.profile.definition.0.with);
         }
     }
     if cx.npc.home_follows {
@@ -80,9 +90,11 @@ pub(super) fn reset(cx: &mut Context) {
     cx.was_reset = true;
     cx.event(EventKind::ResetComplete);
     set_state(cx, NpcState::Idle);
+    agenda::reset(cx);
 }
 
-pub(crate) fn die(cx: &mut Context) {
+pub(crate) fn die(cx: &mut Context, killer: Option<Actor>) {
+    agenda::react_to_death(cx, killer);
     disengage(cx);
     cx.set_in_sight(&mut []);
     set_state(cx, NpcState::Dead);
@@ -118,6 +130,9 @@ pub(crate) fn disengage(cx: &mut Context) {
 
 #[inline]
 fn set_state(cx: &mut Context, state: NpcState) {
+    if cx.state() == NpcState::Combat && !matches!(state, NpcState::Combat | NpcState::Dead) {
+        agenda::receive(cx, Signal::Disengaged, None, None);
+    }
     cx.npc.state = state;
     if state != cx.announced {
         announce(cx);
@@ -141,8 +156,8 @@ pub(crate) fn announce(cx: &mut Context) {
 /// Has the NPC equipped again if its difficulty has changed.
 pub(crate) fn rescale(cx: &mut Context) {
     let wanted = cx.npc.difficulty(cx.world.difficulty);
-    if cx.npc.scaled_at != wanted {
-        cx.npc.scaled_at = wanted;
+    if cx.npc.scaled_at() != wanted {
+        cx.npc.set_scaled_at(wanted);
         cx.send(HostCommand::Equip);
     }
 }

@@ -167,7 +167,7 @@ pub(crate) fn choose_target(cx: &mut Context) {
             }
         }
         NpcState::Idle | NpcState::Patrol if chosen.is_some() => {
-            state_machine::engage(cx);
+            state_machine::engage(cx, chosen);
             change_target(cx, chosen, reason);
         }
         _ if is_over => fight.table.clear(),

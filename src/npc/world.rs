@@ -1,5 +1,6 @@
 //! All that a think may read besides its own NPC and the host.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -7,8 +8,12 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::{Actors, LodRegion, Pace, Program};
+use super::{KeyDeclaration, Npc, Programs};
+use crate::base::actor::Actor;
+use crate::base::resolve::NameTable;
 use crate::base::space::Up;
 use crate::base::time::Time;
+use crate::blackboard::Value;
 use crate::host::event::EventFilter;
 use crate::rules::definition::{Definition, PatrolMode};
 use crate::rules::faction::{Attitude, FactionTable};
@@ -18,6 +23,8 @@ use crate::rules::threat::SharedRules;
 
 pub(crate) struct World {
     pub now: Time,
+    /// The time of the tick before this one.
+    pub last_tick: Time,
     pub units_per_metre: f32,
     pub up: Up,
     pub height_tolerance: f32,
@@ -32,6 +39,9 @@ pub(crate) struct World {
     pub usual_sight: f32,
     pub actors: Actors,
     pub factions: Factions,
+    pub names: NameTable,
+    /// The living members of each pack, in order of handle.
+    pub packs: BTreeMap<Arc<str>, Vec<Actor>>,
     /// Where NPCs think at full pace, and where they are awake at all. `None` is everywhere.
     pub full_pace: Option<LodRegion>,
     pub awake: Option<LodRegion>,
@@ -78,6 +88,10 @@ impl World {
 pub(crate) struct Profile {
     pub definition: Arc<Definition>,
     pub program: Arc<Program>,
+    /// Its definition's own reactions.
+    pub reactions: Option<Arc<Program>>,
+    /// Whether its content names any signal.
+    pub listens: bool,
     pub threat: SharedRules,
     pub leash: LeashRules,
     pub aggro_radius: f32,
@@ -87,6 +101,22 @@ pub(crate) struct Profile {
     pub think_interval: i64,
     /// A node of its tree sets its target, and threat does not.
     pub chooses_target: bool,
+}
+
+impl Profile {
+    #[inline]
+    pub fn programs(&self) -> Programs<'_> {
+        Programs { tree: &self.program, reactions: self.reactions.as_deref() }
+    }
+
+    /// An NPC's own keys: the old values where name and type still match, and else the starting ones.
+    pub fn keys_for(&self, npc: &Npc, old: impl Fn(&str) -> Option<Value>) -> Box<[Value]> {
+        let value = |key: &KeyDeclaration| {
+            let kept = old(&key.name).filter(|value| key.is_hidden || value.kind() == key.initial.kind());
+            kept.unwrap_or_else(|| key.starting_value(npc.starting_values(), &self.definition.0.with))
+        };
+        self.programs().keys().map(value).collect()
+    }
 }
 
 /// Factions by number. Zero is "no faction".

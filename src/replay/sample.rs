@@ -114,5 +114,6 @@ fn value_text<Id>(value: Value<Id>, name: &dyn Fn(Id) -> String) -> String {
         Value::Text(text) => text.to_string(),
         Value::Vector(at) => crate::base::format::place(at),
         Value::Actor(actor) => actor.map_or("no one".into(), name),
+        other => other.describe(|_| String::new()),
     }
 }

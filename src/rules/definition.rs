@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::base::checks::Checks;
+use crate::blackboard::{Value, starting_values};
 use crate::rules::lane::RewardRules;
 use crate::rules::leash::LeashOverrides;
 use crate::rules::scaling::{Difficulty, Scaling, Tier, TierOverrides, TierRules};
@@ -86,6 +88,13 @@ pub(crate) struct NpcSpec {
     pub max_active: Option<u32>,
     pub think_interval: Option<f64>,
     pub rewards: Option<RewardRules>,
+    #[serde(with = "starting_values")]
+    pub with: BTreeMap<String, Value>,
+    /// Its reactions, which are compiled with its tree.
+    pub on: Option<IgnoredAny>,
+    /// The definition whose `on` it has: itself, or the nearest parent that has one.
+    #[serde(skip)]
+    pub reactions_from: Option<Arc<str>>,
 }
 
 impl NpcSpec {
@@ -94,11 +103,23 @@ impl NpcSpec {
             ($($field:ident),*) => { $(self.$field = self.$field.take().or_else(|| parent.$field.clone());)* };
         }
         inherit!(display_name, category, class, kind, tree, patrol, patrol_points, roam_radius, aggro_radius);
-        inherit!(level, abilities, faction, respawn_time, max_active, think_interval, rewards);
+        inherit!(
+            level,
+            abilities,
+            faction,
+            respawn_time,
+            max_active,
+            think_interval,
+            rewards,
+            reactions_from
+        );
         self.leash = self.leash.inherit(&parent.leash);
         self.threat = self.threat.inherit(&parent.threat);
         for (name, &value) in &parent.attributes {
             self.attributes.entry(name.clone()).or_insert(value);
+        }
+        for (name, value) in &parent.with {
+            self.with.entry(name.clone()).or_insert_with(|| value.clone());
         }
         for (&tier, inherited) in &parent.tier_scaling {
             let own = self.tier_scaling.entry(tier).or_default();
@@ -113,7 +134,7 @@ impl NpcSpec {
             [&self.display_name, &self.class, &self.kind, &self.tree, &self.faction].into_iter().flatten();
         names
             .map(String::len)
-            .chain(self.attributes.keys().map(|name| name.len() + AN_ATTRIBUTE))
+            .chain(self.attributes.keys().chain(self.with.keys()).map(|name| name.len() + AN_ATTRIBUTE))
             .sum::<usize>() as u64
     }
 

@@ -7,6 +7,7 @@ use super::access::{Elements, Entries, Fields, Tagged, Variant};
 use super::literal::RANGES;
 use super::{Arg, Form, Mistake, Syntax, Wanted};
 use crate::base::resolve::NameKind;
+use crate::base::signal::SIGNAL_MARKER;
 use crate::syntax::source::Span;
 
 pub(super) static PLACEHOLDER: Syntax = Syntax { span: Span { start: 0, end: 0 }, form: Form::Placeholder };
@@ -339,11 +340,19 @@ impl<'a> Deserializer<'a> for De<'a> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Mistake> {
+        if name == SIGNAL_MARKER && self.is_placeholder() {
+            return visitor.visit_borrowed_str("");
+        }
         let Some(name_kind) = NameKind::marked_by(name) else {
             return visitor.visit_newtype_struct(self.inside_newtype(name));
         };
-        let Some(number) = self.link.link(name_kind, self)? else {
-            return visitor.visit_newtype_struct(self);
+        // The one setting of a variant may be named, so `Friends(radius: 900)` is `Friends(900)`.
+        let value = match self.syntax.args() {
+            [only] if self.nameless && !only.label.is_empty() => self.to(&only.value),
+            _ => self,
+        };
+        let Some(number) = self.link.link(name_kind, value)? else {
+            return visitor.visit_newtype_struct(value);
         };
         let name = self.syntax.text().unwrap_or_default();
         visitor.visit_map(MapDeserializer::new(std::iter::once((name, number))))

@@ -18,6 +18,8 @@ pub(crate) struct Mistake {
     pub(super) drop: Option<Span>,
     /// The field that is missing, if that is the mistake.
     pub(crate) missing: Option<&'static str>,
+    /// The fields that there are, if the mistake is a field that is not one of them.
+    pub(crate) known_fields: Option<&'static [&'static str]>,
     /// The field whose type would not take `None`, if that is the mistake.
     pub(super) refused_none: Option<Box<FieldId>>,
     /// What a type wanted in the place of a probe.
@@ -52,6 +54,7 @@ impl Mistake {
             span: None,
             drop: None,
             missing: None,
+            known_fields: None,
             refused_none: None,
             wanted: None,
         }
@@ -108,6 +111,7 @@ impl de::Error for Mistake {
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
         let mut mistake = Mistake::unknown("field", name, known.iter().copied());
+        mistake.known_fields = Some(known);
         if known.is_empty() {
             mistake.cure = "remove it: there are none here".into();
         }

@@ -1,5 +1,6 @@
 //! One body, and how it walks.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -26,6 +27,11 @@ pub(super) struct Body {
     pub attack_power: f64,
     /// Each ability that it has, with when its cooldown ends.
     pub abilities: Vec<(Arc<str>, Time)>,
+    /// Which way it last walked, struck or turned. Unlike `facing`, a probe does not show it.
+    pub heading: Option<f32>,
+    /// Each with when it wears off, if it does.
+    pub tags: BTreeMap<Arc<str>, Option<Time>>,
+    pub stats: BTreeMap<String, f64>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -33,6 +39,8 @@ pub(super) struct Cast {
     pub ticket: Ticket,
     pub tag: Arc<str>,
     pub target: Option<u32>,
+    #[serde(default)]
+    pub at: Option<[f32; 3]>,
     pub ends_at: Time,
 }
 

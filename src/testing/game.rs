@@ -7,9 +7,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::abilities::Landing;
 use super::body::{Body, Cast};
 use super::paths::Paths;
-use crate::content::{AbilitySpec, Scenario};
+use crate::content::Scenario;
 use crate::{Director, Error, Goal, Progress, Time};
 
 pub(super) const NPC_HEALTH: f64 = 100.0;
@@ -51,6 +52,12 @@ pub(super) struct Game {
     /// The commands that nodes have sent since the log last looked.
     #[serde(skip)]
     pub commands: Vec<(u32, &'static str)>,
+    /// Instant abilities that reach others through the director, and so wait until it is free.
+    #[serde(skip)]
+    pub unlanded: Vec<(u32, Cast)>,
+    /// What abilities have done since the log last looked.
+    #[serde(skip)]
+    pub landings: VecDeque<Landing>,
 }
 
 impl Game {
@@ -67,6 +74,8 @@ impl Game {
             scenario: scenario.clone(),
             lent: Vec::new(),
             commands: Vec::new(),
+            unlanded: Vec::new(),
+            landings: VecDeque::new(),
         }
     }
 
@@ -113,10 +122,6 @@ impl Game {
         self.bodies.get_mut(id as usize).filter(|body| !(body.gone || body.dead))
     }
 
-    pub fn ability(&self, tag: &str) -> AbilitySpec {
-        self.scenario.abilities.get(tag).copied().unwrap_or_default()
-    }
-
     /// Moves every body on by `dt` seconds, and lands the abilities and repeated steps that are due.
     pub fn step(&mut self, dt: f32, director: &mut Director<u32>) {
         for id in 0..self.bodies.len() as u32 {
@@ -158,38 +163,20 @@ impl Game {
                 self.bodies.get(target as usize).filter(|body| !body.gone).map(|body| body.at)
             }
         };
-        let Body { walk, at, speed, .. } = &mut self.bodies[id as usize];
+        let Body { walk, at, speed, heading, .. } = &mut self.bodies[id as usize];
+        let before = *at;
         let ongoing = walk.as_mut()?;
         let stride = *speed * dt * ongoing.order.map_or(1.0, |order| order.speed_factor);
         let progress =
             goal.map_or(Progress::Failed, |goal| ongoing.advance(at, goal, stride, &mut self.paths));
+        if self.paths.up.ground_distance(*at, before) > 0.0 {
+            *heading = Some(self.paths.up.bearing(before.into(), (*at).into()));
+        }
         if progress.is_live() {
             return None;
         }
         let order = walk.take()?.order?;
         Some((order.ticket, progress))
-    }
-
-    fn finish_casts(&mut self, id: u32, director: &mut Director<u32>) {
-        while let Some(index) =
-            self.bodies[id as usize].casts.iter().position(|cast| cast.ends_at <= self.now)
-        {
-            let cast = self.bodies[id as usize].casts.remove(index);
-            director.report_progress(cast.ticket, Progress::Done);
-            if let Some((target, damage)) = self.land(id, &cast) {
-                self.damage(id, target, damage, director);
-            }
-        }
-    }
-
-    /// Starts an ability's cooldown. Returns whom it hurts, and how much.
-    pub fn land(&mut self, id: u32, cast: &Cast) -> Option<(u32, f64)> {
-        let spec = self.ability(&cast.tag);
-        let body = &mut self.bodies[id as usize];
-        let (_, ready_at) = body.abilities.iter_mut().find(|(tag, _)| *tag == cast.tag)?;
-        *ready_at = self.now.after(spec.cooldown);
-        let damage = (spec.damage + spec.power * body.attack_power).min(f64::MAX);
-        if damage > 0.0 { Some((cast.target?, damage)) } else { None }
     }
 
     /// Takes health from a living body. Returns whether that kills it.
@@ -212,9 +199,19 @@ impl Game {
     /// Hurts a body, and tells the director of the damage and of any death.
     pub fn damage(&mut self, from: u32, to: u32, amount: f64, director: &mut Director<u32>) {
         let Some(killed) = self.hurt(to, amount) else { return };
+        if director.is_player(from) {
+            self.turn_toward(from, self.bodies[to as usize].at);
+        }
         director.report_damage(from, to, amount);
         if killed {
             director.report_death(self, to, Some(from));
+        }
+    }
+
+    pub fn turn_toward(&mut self, id: u32, place: Vec3) {
+        let body = &mut self.bodies[id as usize];
+        if self.paths.up.ground_distance(body.at, place) > 0.0 {
+            body.heading = Some(self.paths.up.bearing(body.at.into(), place.into()));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::body::{Body, Cast, Walk};
+use super::body::{Body, Walk};
 use super::game::{Game, METRES_A_SECOND, NPC_HEALTH};
 use crate::prelude::*;
 use crate::{Command, Data, Loadout, Spawn, Spawned};
@@ -50,7 +50,14 @@ impl Movement for Game {
     }
 
     fn face(&mut self, npc: u32, degrees: f32) {
-        self.change(npc, |body| body.facing = degrees);
+        self.change(npc, |body| {
+            body.facing = degrees;
+            body.heading = Some(degrees);
+        });
+    }
+
+    fn facing(&self, actor: u32) -> Option<f32> {
+        self.present(actor)?.heading
     }
 
     fn radius(&self, actor: u32) -> f32 {
@@ -68,46 +75,26 @@ impl Movement for Game {
     }
 }
 
-impl Abilities for Game {
-    fn activate(&mut self, npc: u32, activation: &Activation<u32>, reports: &mut Reports<u32>) -> Progress {
-        let Activation { ticket, ref ability, target } = *activation;
-        if !self.is_ready(npc, ability) {
-            return Progress::Failed;
-        }
-        let ends_at = self.now.after(self.ability(ability.tag()).duration);
-        let cast = Cast { ticket, tag: ability.tag().into(), target, ends_at };
-        if ends_at > self.now {
-            self.change(npc, |body| body.casts.push(cast));
-            self.busy[npc as usize] = true;
-            return Progress::Underway;
-        }
-        if let Some((target, damage)) = self.land(npc, &cast)
-            && let Some(killed) = self.hurt(target, damage)
-        {
-            reports.damage(npc, target, damage);
-            if killed {
-                reports.death(target, Some(npc));
-            }
-        }
-        Progress::Done
-    }
-
-    fn cancel(&mut self, npc: u32, ticket: Ticket) {
-        self.change(npc, |body| body.casts.retain(|cast| cast.ticket != ticket));
-    }
-
-    fn is_ready(&self, npc: u32, ability: &Ability) -> bool {
-        self.present(npc).is_some_and(|body| {
-            body.abilities.iter().any(|(tag, ready_at)| **tag == *ability.tag() && *ready_at <= self.now)
-                && body.casts.iter().all(|cast| *cast.tag != *ability.tag())
-        })
-    }
-}
-
 impl Host for Game {
     fn has_line_of_sight(&self, npc: u32, other: u32) -> bool {
         let ground = |id| self.present(id).map(|body| self.paths.up.flatten(body.at));
         ground(npc).zip(ground(other)).is_some_and(|(from, to)| self.paths.is_clear(from, to))
+    }
+
+    fn is_line_clear(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        self.paths.is_clear(self.paths.up.flatten(from.into()), self.paths.up.flatten(to.into()))
+    }
+
+    fn has_tag(&self, actor: u32, tag: &str) -> bool {
+        self.present(actor)
+            .and_then(|body| body.tags.get(tag))
+            .is_some_and(|until| until.is_none_or(|until| self.now < until))
+    }
+
+    /// What a script has set, or else the attribute of that name.
+    fn stat(&self, actor: u32, name: &str) -> Option<f64> {
+        let body = self.present(actor)?;
+        if name == "health" { Some(body.health) } else { body.stats.get(name).copied() }
     }
 
     fn can_attack(&self, _: u32, other: u32) -> bool {
@@ -136,6 +123,9 @@ impl Host for Game {
                 body.max_health = max_health;
                 body.health = share * max_health;
             }
+            for (name, value) in loadout.attributes() {
+                body.stats.entry(name.into()).or_insert(value);
+            }
             body.attack_power = loadout.attribute("attack_power").unwrap_or(0.0);
             body.speed =
                 loadout.attribute("speed").map_or(usual_speed, |speed| speed.clamp(0.0, 1e12) as f32);
@@ -161,9 +151,11 @@ impl Host for Game {
                 break name;
             }
         };
-        Spawned::Created(
-            self.add(Body { facing: request.facing, ..self.default_body(&name, request.at.into()) }),
-        )
+        Spawned::Created(self.add(Body {
+            facing: request.facing,
+            heading: Some(request.facing),
+            ..self.default_body(&name, request.at.into())
+        }))
     }
 
     fn despawn(&mut self, actor: u32) {

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::body::Body;
 use super::narrator::Narrator;
-use crate::{AbilityPhase, Event, EventKind, NpcState, NpcView};
+use crate::blackboard::Bare;
+use crate::{AbilityPhase, Event, EventKind, NpcState, NpcView, Value};
 
 /// What the summary counts. Saves hold the counts in this order, so a new one goes last.
 #[derive(Clone, Copy)]
@@ -46,6 +47,9 @@ pub struct Entry {
     pub(super) what: What,
     #[serde(flatten)]
     pub(super) subject: Option<Subject>,
+    /// For the end of an ability: each body with the health that it lost, which is negative for a heal.
+    #[serde(skip)]
+    pub(super) hits: Vec<(Arc<str>, f64)>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -86,10 +90,16 @@ pub(super) struct ProbedNpc {
     pub threat: Vec<(Arc<str>, f64)>,
     attack_power: f64,
     facing: f32,
+    #[serde(serialize_with = "keys_as_map")]
+    keys: Vec<(String, Value<Arc<str>>)>,
 }
 
 fn as_map<S: Serializer>(pairs: &[(Arc<str>, f64)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}
+
+fn keys_as_map<S: Serializer>(keys: &[(String, Value<Arc<str>>)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(keys.iter().map(|(name, value)| (name, Bare(value))))
 }
 
 impl Probe {
@@ -101,6 +111,7 @@ impl Probe {
             threat: npc.threat().iter().map(|entry| (name(entry.source), entry.value)).collect(),
             attack_power: body.attack_power,
             facing: body.facing,
+            keys: npc.keys().map(|(key, value)| (key.into(), value.map_actor(|id| Some(name(id))))).collect(),
         });
         Probe { at: body.at.into(), health: body.health, max_health: body.max_health, npc }
     }
@@ -139,7 +150,7 @@ impl Log {
         Log { keeps_entries, entries: Vec::new(), narrator: Narrator::new(longest_name), totals: Vec::new() }
     }
 
-    pub fn event(&mut self, t: f64, event: Event<u32>, bodies: &[Body]) {
+    pub fn event(&mut self, t: f64, event: Event<u32>, hits: &[(u32, f64)], bodies: &[Body]) {
         self.count(&event.kind);
         if !self.keeps_entries {
             return;
@@ -151,7 +162,8 @@ impl Log {
             _ => Subject::Npc(name(event.actor)),
         };
         if let Some(kind) = event.kind.map_ids(|id| Some(name(id))) {
-            self.push(t, What::Director(kind), Some(subject));
+            let hits = hits.iter().map(|&(id, amount)| (name(id), amount)).collect();
+            self.entries.push(Entry { t, what: What::Director(kind), subject: Some(subject), hits });
         }
     }
 
@@ -168,12 +180,12 @@ impl Log {
         self.push(t, What::Probe(Box::new(probe)), Some(Subject::Who(body.name.clone())));
     }
 
-    pub fn trace(&self) -> String {
-        self.narrator.clone().tell(&self.entries, true)
+    pub fn trace(&self, detail: bool) -> String {
+        self.narrator.clone().tell(&self.entries, true, detail)
     }
 
-    pub fn drain_trace(&mut self, is_over: bool) -> String {
-        let text = self.narrator.tell(&self.entries, is_over);
+    pub fn drain_trace(&mut self, is_over: bool, detail: bool) -> String {
+        let text = self.narrator.tell(&self.entries, is_over, detail);
         self.entries.clear();
         text
     }
@@ -184,7 +196,7 @@ impl Log {
 
     fn push(&mut self, t: f64, what: What, subject: Option<Subject>) {
         if self.keeps_entries {
-            self.entries.push(Entry { t, what, subject });
+            self.entries.push(Entry { t, what, subject, hits: Vec::new() });
         }
     }
 

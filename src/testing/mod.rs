@@ -29,7 +29,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod abilities;
 mod body;
+mod detail;
 mod game;
 mod host;
 mod log;

@@ -8,12 +8,13 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
+use super::detail;
 use super::log::{Entry, Probe, What};
 use crate::base::format::{Rounded, place};
 use crate::{AbilityPhase, EventKind, SwitchReason, TaskPhase};
 
 /// A line's kind and its text.
-type Line = (&'static str, String);
+pub(super) type Line = (&'static str, String);
 
 /// The groups that one NPC has shown, and those that it has repeated.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -39,16 +40,16 @@ impl Narrator {
         Narrator { width: longest_name.clamp(8, 24), repeats: BTreeMap::new(), last_time: 0.0 }
     }
 
-    pub fn tell(&mut self, entries: &[Entry], is_over: bool) -> String {
+    pub fn tell(&mut self, entries: &[Entry], is_over: bool, detail: bool) -> String {
+        let line = if detail { detail::line } else { line };
         let mut text = String::new();
-        let told: Vec<&Entry> =
-            entries.iter().filter(|entry| is_action(entry) || line(entry).is_some()).collect();
+        let told: Vec<&Entry> = entries.iter().filter(|entry| line(entry).is_some()).collect();
         for group in told.chunk_by(|a, b| is_action(a) && is_action(b) && a.t == b.t && a.who() == b.who()) {
             let first = group[0];
             let who = first.who().unwrap_or_default();
             self.last_time = first.t;
-            let lines = lines(group);
-            if is_action(first) && self.count_if_repeat(who, group, &lines) {
+            let lines = lines(group, line);
+            if is_action(first) && self.count_if_repeat(who, group, &lines, detail) {
                 continue;
             }
             if !matches!(first.what, What::Probe(_) | What::Step { .. }) {
@@ -71,7 +72,7 @@ impl Narrator {
     }
 
     /// Counts a group that has been told before, and returns whether it had.
-    fn count_if_repeat(&mut self, who: &str, group: &[&Entry], lines: &[Line]) -> bool {
+    fn count_if_repeat(&mut self, who: &str, group: &[&Entry], lines: &[Line], detail: bool) -> bool {
         let repeats = self.repeats.entry(who.into()).or_default();
         if repeats.seen.insert(lines.iter().map(|(kind, text)| format!("{kind} {text}\n")).collect()) {
             return false;
@@ -79,10 +80,12 @@ impl Narrator {
         if repeats.folded.is_empty() {
             repeats.since = self.last_time;
         }
-        for name in group.iter().filter_map(|entry| started(entry)) {
-            match repeats.folded.iter_mut().find(|(each, _)| each == name) {
+        for name in group.iter().filter_map(|entry| {
+            if detail { detail::counted(entry) } else { started(entry).map(String::from) }
+        }) {
+            match repeats.folded.iter_mut().find(|(each, _)| *each == name) {
                 Some((_, count)) => *count += 1,
-                None => repeats.folded.push((name.into(), 1)),
+                None => repeats.folded.push((name, 1)),
             }
         }
         true
@@ -116,24 +119,31 @@ fn is_action(entry: &Entry) -> bool {
     matches!(entry.what, What::Command { .. })
         || matches!(
             entry.event(),
-            Some(E::Task { .. } | E::Branch { .. } | E::Ability { .. } | E::Emit { .. })
+            Some(
+                E::Task { .. }
+                    | E::Branch { .. }
+                    | E::Ability { .. }
+                    | E::Emit { .. }
+                    | E::Pick { .. }
+                    | E::Signal { .. }
+            )
         )
 }
 
-fn started(entry: &Entry) -> Option<&str> {
+pub(super) fn started(entry: &Entry) -> Option<&str> {
     match &entry.what {
         What::Command { name } => Some(name),
         What::Director(
             EventKind::Task { node: name, phase: TaskPhase::Start, .. }
-            | EventKind::Ability { ability: name, phase: AbilityPhase::Start }
-            | EventKind::Emit { name },
+            | EventKind::Ability { ability: name, phase: AbilityPhase::Start, .. }
+            | EventKind::Emit { name, .. },
         ) => Some(name),
         _ => None,
     }
 }
 
 /// A task that starts and ends with nothing between is one line.
-fn lines(group: &[&Entry]) -> Vec<Line> {
+fn lines(group: &[&Entry], line: fn(&Entry) -> Option<Line>) -> Vec<Line> {
     let ends_at_once =
         |index: usize| match (group[index].event(), group.get(index + 1).and_then(|next| next.event())) {
             (
@@ -156,7 +166,7 @@ fn lines(group: &[&Entry]) -> Vec<Line> {
     lines
 }
 
-fn line(entry: &Entry) -> Option<Line> {
+pub(super) fn line(entry: &Entry) -> Option<Line> {
     use EventKind as E;
     let event = match &entry.what {
         What::Probe(probe) => return Some(("probe", probe_text(probe))),
@@ -174,10 +184,12 @@ fn line(entry: &Entry) -> Option<Line> {
         E::Task { node, phase: TaskPhase::Success, .. } => ("task", format!("{node} succeeded")),
         E::Task { node, phase: TaskPhase::Failure, .. } => ("task", format!("{node} failed")),
         E::Task { node, cause, .. } => ("task", format!("{node} aborted: {}", cause.as_ref()?)),
-        E::Ability { ability, phase: AbilityPhase::Start } => ("ability", format!("{ability} started")),
-        E::Ability { ability, phase: AbilityPhase::End } => ("ability", format!("{ability} ended")),
-        E::Ability { ability, phase: AbilityPhase::Cancel } => ("ability", format!("{ability} cancelled")),
-        E::Emit { name } => ("emit", name.to_string()),
+        E::Ability { ability, phase: AbilityPhase::Start, .. } => ("ability", format!("{ability} started")),
+        E::Ability { ability, phase: AbilityPhase::End, .. } => ("ability", format!("{ability} ended")),
+        E::Ability { ability, phase: AbilityPhase::Cancel, .. } => {
+            ("ability", format!("{ability} cancelled"))
+        }
+        E::Emit { name, .. } => ("emit", name.to_string()),
         E::Leash { reason, distance } => {
             ("leash", format!("{reason:?}, {} from home", Rounded((*distance).into())))
         }

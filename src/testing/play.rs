@@ -2,7 +2,7 @@
 
 use super::Sandbox;
 use super::log::Probe;
-use crate::{EventKind, NpcState};
+use crate::{AbilityPhase, EventKind, NpcState};
 
 /// Seconds that a spawned body lies dead, unless the script names it.
 const CORPSE_SECONDS: f64 = 5.0;
@@ -86,6 +86,7 @@ impl Sandbox {
     }
 
     pub(super) fn gather_events(&mut self) {
+        self.game.finish_instant_casts(&mut self.director);
         let time = self.time();
         for event in self.director.drain_events() {
             let name = &self.game.bodies[event.actor as usize].name;
@@ -108,10 +109,19 @@ impl Sandbox {
             if let Some(recorder) = &mut self.recorder {
                 recorder.note(&event);
             }
-            if self.options.events.contains(event.kind.group()) {
-                self.log.event(time, event, &self.game.bodies);
+            let mut hits = Vec::new();
+            if let EventKind::Ability { ability, phase: AbilityPhase::End, .. } = &event.kind
+                && let Some(index) =
+                    self.game.landings.iter().position(|each| each.by == event.actor && each.tag == *ability)
+                && let Some(landing) = self.game.landings.remove(index)
+            {
+                hits = landing.hits;
+            }
+            if self.options.kept_events().contains(event.kind.group()) {
+                self.log.event(time, event, &hits, &self.game.bodies);
             }
         }
+        self.game.landings.clear();
         for (npc, command) in self.game.commands.drain(..) {
             self.log.command(time, &self.game.bodies[npc as usize].name, command);
         }

@@ -84,13 +84,13 @@ impl Sandbox {
 
     /// The story so far, for a person to read: aligned, rounded, and with repeats folded.
     pub fn trace(&self) -> String {
-        self.log.trace()
+        self.log.trace(self.options.detail)
     }
 
     /// Takes the part of the trace that is ready, for a run too long to hold. The parts of a whole
     /// scenario add up to its [`Sandbox::trace`].
     pub fn drain_trace(&mut self) -> String {
-        self.log.drain_trace(self.is_over())
+        self.log.drain_trace(self.is_over(), self.options.detail)
     }
 
     /// Takes what has happened, as data. What is taken is no longer in the trace.

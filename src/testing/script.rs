@@ -92,6 +92,15 @@ impl Sandbox {
             }
             Step::Probe { .. } => self.probe(who),
             Step::ProbeAll => self.probe_all(),
+            Step::SetTag { ref tag, on: true, .. } => {
+                game.bodies[who as usize].tags.insert(tag.as_str().into(), None);
+            }
+            Step::SetTag { ref tag, on: false, .. } => {
+                game.bodies[who as usize].tags.remove(tag.as_str());
+            }
+            Step::SetStat { ref name, value, .. } => {
+                game.bodies[who as usize].stats.insert(name.clone(), value);
+            }
             _ => {}
         }
     }
@@ -130,6 +139,10 @@ impl Sandbox {
             Step::SetFaction { faction, .. } => director.set_faction(who, faction.as_deref()),
             Step::Leash { .. } => _ = director.begin_leash(game, who),
             Step::Reset { .. } => _ = director.reset(game, who),
+            Step::Signal { signal, who: named, value, .. } => {
+                let value = value.as_ref().map(|literal| literal.0.clone().map_actor(|_| None));
+                director.signal(who, signal.clone(), named.is_some().then_some(other), value);
+            }
             Step::Wake { .. } => director.wake(who),
             Step::SetAnchor { at, facing, .. } => director.set_anchor(who, *at, *facing),
             Step::SetPatrol { mode, .. } => director.set_patrol(who, *mode),

@@ -27,6 +27,8 @@ pub struct Options {
     pub events: EventFilter,
     /// False keeps only the [summary](Sandbox::summary).
     pub log: bool,
+    /// Makes the trace tell each cast's target, each pick, the damage done, and signals.
+    pub detail: bool,
     /// As [`Settings::record`], which [`Sandbox::unreached`] needs. On by default.
     pub record: bool,
     /// Runs the thinks that a game would skip, and panics if one changes anything. That finds a node which
@@ -47,6 +49,7 @@ impl Default for Options {
             engine: Engine::Flat,
             events: EventFilter::default() | EventFilter::TRACE,
             log: true,
+            detail: false,
             record: true,
             check_skips: false,
             parallel: false,
@@ -84,12 +87,20 @@ impl Options {
         Ok(scenario)
     }
 
+    pub(super) fn kept_events(&self) -> EventFilter {
+        if self.detail {
+            self.events | EventFilter::DETAIL | EventFilter::SIGNAL | EventFilter::WARNING
+        } else {
+            self.events
+        }
+    }
+
     pub(super) fn settings(&self, scenario: &Scenario) -> Settings {
         let Scenario { seed, units_per_metre, up, level_of_detail, .. } = *scenario;
         let engine = self.engine;
         let record = self.record || self.replay;
         let check_skips = self.check_skips;
-        let mut events = self.events;
+        let mut events = self.kept_events();
         if self.replay {
             events = events | EventFilter::TRACE;
         }
@@ -121,6 +132,11 @@ impl Sandbox {
         Sandbox::with_options(content, Some(name), Options::default())
     }
 
+    /// As [`Sandbox::scenario`], with a trace that also tells each cast's target, each pick, the damage done, and signals.
+    pub fn detailed(content: &Content, name: &str) -> Result<Sandbox, Error> {
+        Sandbox::with_options(content, Some(name), Options { detail: true, ..Options::default() })
+    }
+
     /// A scenario, or with `None` empty ground, run in another way.
     pub fn with_options(
         content: &Content,
@@ -148,6 +164,7 @@ impl Sandbox {
                 pack: npc.pack.clone(),
                 route: npc.route.clone(),
                 faction: npc.faction.clone(),
+                with: npc.with.clone(),
                 ..Placement::new(&npc.npc)
             };
             sandbox.place_npc(&npc.name, placement, npc.at, npc.radius)?;
@@ -211,6 +228,7 @@ impl Sandbox {
         radius: Option<f32>,
     ) -> Result<(), Error> {
         let id = self.game.add(self.new_body(name, at)?);
+        self.game.bodies[id as usize].heading = Some(placement.facing);
         if let Err(error) = self.director.add_npc(&mut self.game, id, placement) {
             self.game.undo_add(id);
             return Err(error);

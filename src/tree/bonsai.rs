@@ -25,6 +25,8 @@ enum Act {
     Round(NodeId),
     /// Ends a round of a `While`: success goes round again, failure leaves with a verdict.
     Tally(NodeId, bool),
+    /// Counts the result of a `Parallel`'s child. It fails, with a verdict, when that decides the parallel.
+    Count(NodeId, bool),
 }
 
 /// Which of a think's three stages one tick of the `BT` performs.
@@ -92,8 +94,12 @@ fn body(tree: &Tree, id: NodeId, mut children: Vec<Behavior<Act>>) -> Behavior<A
         Kind::Parallel(Until::AllSucceed) => Behavior::WhenAll(children),
         Kind::Parallel(Until::AnySucceeds) => Behavior::WhenAny(children),
         Kind::Parallel(Until::FirstEnds) => Race(children),
-        Kind::Loop { again_on, times: Some(0) } => rounds(vec![Action(Act::Tally(id, again_on))]),
-        Kind::Loop { .. } => rounds(vec![Action(Act::Round(id)), tallied(children.remove(0))]),
+        Kind::Parallel(Until::Succeed(_) | Until::AllEnd) => Behavior::WhenAll(
+            children.into_iter().map(|child| then(child, |result| Act::Count(id, result))).collect(),
+        ),
+        Kind::Loop { .. } | Kind::ForEach { .. } => {
+            rounds(vec![Action(Act::Round(id)), tallied(children.remove(0))])
+        }
         Kind::Map { success, failure } => match (success, failure, Box::new(children.remove(0))) {
             (true, false, child) => *child,
             (false, true, child) => Invert(child),
@@ -183,12 +189,16 @@ impl<A: Agent> Actions<'_, '_, A> {
             Act::Gate(id) => self.open(id),
             Act::End(id, succeeded) => self.end(id, succeeded),
             Act::Watch(id) => self.watch(id),
+            Act::Round(id) if self.mark(id).verdict.is_some() && self.pass.empty_loop(id).is_some() => {
+                Status::Failure
+            }
             Act::Round(id) if self.mark(id).fresh || !self.may_act() => Status::Running,
             Act::Round(id) => {
                 self.mark(id).fresh = true;
                 Status::Success
             }
             Act::Tally(id, succeeded) => self.tally(id, succeeded),
+            Act::Count(id, succeeded) => self.count(id, succeeded),
         }
     }
 
@@ -197,7 +207,7 @@ impl<A: Agent> Actions<'_, '_, A> {
     }
 
     fn may_act(&self) -> bool {
-        self.stages.tasks && !self.pass.agent.interrupted()
+        self.stages.tasks && !self.pass.is_held()
     }
 
     fn may_watch(&self) -> bool {
@@ -236,10 +246,10 @@ impl<A: Agent> Actions<'_, '_, A> {
             return Status::Running;
         };
         let status = if self.mark(id).active {
-            self.pass.agent.tick(task)
+            self.pass.tick_task(task)
         } else {
             self.begin(id);
-            self.pass.agent.start(task)
+            self.pass.start_task(task)
         };
         if status == Status::Running {
             return status;
@@ -256,6 +266,7 @@ impl<A: Agent> Actions<'_, '_, A> {
             return Status::Failure;
         }
         self.begin(id);
+        self.mark(id).verdict = self.pass.empty_loop(id);
         if self.pass.tree.node(id).kind == Kind::RandomSelector {
             self.mark(id).turn = self.pass.draw(id).unwrap_or(NO_TURN);
         }
@@ -268,7 +279,8 @@ impl<A: Agent> Actions<'_, '_, A> {
         if self.stages.services {
             self.pass.serve(node.services);
         }
-        let observed = if node.aborts_itself && self.may_watch() { node.guards } else { Span::default() };
+        let is_observed = node.aborts_itself && self.may_watch() && !self.pass.is_shielded(id);
+        let observed = if is_observed { node.guards } else { Span::default() };
         let Some(guard) = self.pass.broken_guard(id, observed) else { return Status::Running };
         self.abort(id, Cause::GuardFailed { guard });
         self.mark(id).broken = true;
@@ -281,11 +293,12 @@ impl<A: Agent> Actions<'_, '_, A> {
             && turn != ROOT
             && self.mark(turn).active
             && self.may_watch()
+            && !self.pass.is_shielded(turn)
             && let Some(by) = self.pass.challenger(self.pass.tree.node(turn).rivals_above)
         {
             self.abort(turn, Cause::Preempted { by });
-            let mark = self.mark(id);
-            (mark.turn, mark.preempted) = (by, true);
+            self.mark(id).turn = by;
+            self.mark(id).preempted = true;
         }
         if self.may_act() && std::mem::take(&mut self.mark(id).preempted) {
             Status::Success
@@ -301,8 +314,21 @@ impl<A: Agent> Actions<'_, '_, A> {
         self.mark(id).verdict = Some(succeeded);
         status(match self.pass.tree.node(id).kind {
             Kind::RandomSelector => !succeeded && self.mark(id).turn != NO_TURN,
+            Kind::ForEach { guard } => {
+                let has_next = self.pass.agent.next_item(guard);
+                self.mark(id).verdict = Some(true);
+                self.mark(id).fresh = has_next && !self.pass.has_time_for_item();
+                has_next
+            }
             _ => self.pass.goes_round(id, succeeded),
         })
+    }
+
+    fn count(&mut self, id: NodeId, succeeded: bool) -> Status {
+        let Kind::Parallel(until) = self.pass.tree.node(id).kind else { return Status::Failure };
+        let verdict = self.pass.decide(id, until, succeeded);
+        self.mark(id).verdict = verdict;
+        status(verdict.is_none())
     }
 
     fn end(&mut self, id: NodeId, succeeded: bool) -> Status {

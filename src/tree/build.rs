@@ -9,6 +9,7 @@ impl Tree {
         tree.cells = Tree::deadline_cell(tree.services.len());
         tree.assign_cells();
         let mut next_bit = tree.cells as u32 * 64;
+        tree.assign_shield_bits(&mut next_bit);
         for id in 0..tree.nodes.len() as NodeId {
             tree.assign_bits(id, &mut next_bit);
             tree.plan(id);
@@ -31,6 +32,11 @@ impl Tree {
             preempts: guarded && matches!(shape.abort, Abort::LowerPriority | Abort::Both),
             wrapper: shape.wrapper,
             weight: shape.weight,
+            weight_from: shape.weight_from,
+            count_from: shape.count_from,
+            // Numbered once the cells are known.
+            shield_bit: shape.uninterruptible.then_some(0),
+            shield_bits: Span::default(),
             rival: None,
             rivals_above: Span::default(),
             rounds_cell: 0,
@@ -47,7 +53,7 @@ impl Tree {
 
     fn assign_cells(&mut self) {
         for id in 0..self.nodes.len() {
-            if matches!(self.nodes[id].kind, Kind::Loop { .. }) {
+            if self.nodes[id].kind.counts() {
                 self.nodes[id].rounds_cell = self.cells as u32;
                 self.cells += 1;
             }
@@ -55,6 +61,23 @@ impl Tree {
                 self.nodes[id].tip_cell = self.cells as u32;
                 self.cells += 1;
             }
+        }
+    }
+
+    /// In pre-order, so that the bits of each subtree lie together.
+    fn assign_shield_bits(&mut self, next_bit: &mut u32) {
+        let mut first_bits = Vec::new();
+        for node in &mut self.nodes {
+            first_bits.push(*next_bit);
+            if let Some(bit) = &mut node.shield_bit {
+                *bit = *next_bit;
+                *next_bit += 1;
+                self.has_shields = true;
+            }
+        }
+        first_bits.push(*next_bit);
+        for (node, &start) in self.nodes.iter_mut().zip(&first_bits) {
+            node.shield_bits = Span { start, end: first_bits[node.end as usize] };
         }
     }
 
@@ -91,13 +114,14 @@ impl Tree {
         let chain = branch as usize..=innermost as usize;
         let observed = self.nodes[chain.clone()].iter().filter(|node| node.preempts);
         let guards = observed.flat_map(|node| &self.guards[node.guards.range()]);
+        let retries = guards.clone().any(|guard| guard.retries);
         let watched: Vec<u32> = guards.map(|guard| guard.id).collect();
         let Some((&first_watched, others)) = watched.split_first() else { return };
         for node in &mut self.nodes[chain] {
             node.rival = Some(self.rivals.len() as u32);
         }
         let watched = append(&mut self.watched, others);
-        self.rivals.push(Rival { branch, innermost, first_watched, watched, open_bit: *next_bit });
+        self.rivals.push(Rival { branch, innermost, first_watched, watched, open_bit: *next_bit, retries });
         *next_bit += 1;
     }
 

@@ -128,6 +128,9 @@ impl<A: Agent> Pass<'_, A> {
     #[inline(always)]
     fn watch_down_to(&mut self, strand: NodeId, id: NodeId, node: &Node) -> bool {
         for watch in &self.tree.watch_plans[node.watch_plan.range()] {
+            if self.is_shielded(watch.node) {
+                continue;
+            }
             if let Some(by) = self.challenger(watch.rivals) {
                 self.abort_up_to(strand, watch.node, Cause::Preempted { by });
                 self.set_tip(strand, Tip::Before(by));
@@ -185,7 +188,7 @@ impl<A: Agent> Pass<'_, A> {
     /// Runs a strand's tasks until one is left running. Returns the strand's result if it ends.
     #[inline(never)]
     fn drive(&mut self, strand: NodeId) -> Option<bool> {
-        if self.agent.interrupted() {
+        if self.is_held() {
             return None;
         }
         let step = match self.tip(strand) {
@@ -203,7 +206,7 @@ impl<A: Agent> Pass<'_, A> {
 
     #[inline(always)]
     fn drive_leaf(&mut self, strand: NodeId, id: NodeId, task: u32) -> Option<bool> {
-        match self.agent.tick(task) {
+        match self.tick_task(task) {
             Status::Running => None,
             status => self.walk(strand, Step::Ended(id, status == Status::Success)),
         }
@@ -234,19 +237,21 @@ impl<A: Agent> Pass<'_, A> {
 
     #[inline(always)]
     fn step_into(&mut self, id: NodeId) -> Step {
-        if self.agent.interrupted() {
+        if self.is_held() {
             return Step::Park(Tip::Before(id));
         }
         match self.tree.node(id).kind {
-            Kind::Leaf { task } => match self.agent.start(task) {
+            Kind::Leaf { task } => match self.start_task(task) {
                 Status::Running => Step::Park(Tip::In(id)),
                 status => Step::Ended(id, status == Status::Success),
             },
             _ if !self.enter(id) => Step::Ended(id, false),
             Kind::RandomSelector => self.step_to_drawn(id),
-            Kind::Loop { again_on, times: Some(0) } => self.finish(id, again_on),
+            Kind::Loop { again_on, .. } if self.empty_loop(id).is_some() => self.finish(id, again_on),
             Kind::Parallel(until) => {
-                self.tree.children(id).for_each(|strand| self.set_tip(strand, Tip::Before(strand)));
+                for strand in self.tree.children(id) {
+                    self.set_tip(strand, Tip::Before(strand));
+                }
                 self.drive_strands(id, until)
             }
             _ => Step::Enter(id + 1),
@@ -269,6 +274,9 @@ impl<A: Agent> Pass<'_, A> {
                     Step::Enter(id)
                 }
             }
+            Kind::ForEach { guard } if !self.agent.next_item(guard) => self.finish(node.parent, true),
+            Kind::ForEach { .. } if self.has_time_for_item() => Step::Enter(id),
+            Kind::ForEach { .. } => Step::Park(Tip::Before(id)),
             Kind::Map { success, failure } => {
                 self.finish(node.parent, if succeeded { success } else { failure })
             }
@@ -293,18 +301,18 @@ impl<A: Agent> Pass<'_, A> {
     fn drive_strands(&mut self, parallel: NodeId, until: Until) -> Step {
         let mut running = false;
         for strand in self.tree.children(parallel) {
-            match self.drive(strand) {
-                Some(succeeded) if until.is_decided_by(succeeded) => {
-                    self.abort_strands(parallel, Cause::ParallelEnded { node: parallel });
-                    return self.finish(parallel, succeeded);
-                }
-                _ => running |= self.tip(strand) != Tip::Done,
+            if let Some(succeeded) = self.drive(strand)
+                && let Some(result) = self.decide(parallel, until, succeeded)
+            {
+                self.abort_strands(parallel, Cause::ParallelEnded { node: parallel });
+                return self.finish(parallel, result);
             }
+            running |= self.tip(strand) != Tip::Done;
         }
         if running {
             Step::Park(Tip::In(parallel))
         } else {
-            self.finish(parallel, until == Until::AllSucceed)
+            self.finish(parallel, matches!(until, Until::AllSucceed | Until::AllEnd))
         }
     }
 }

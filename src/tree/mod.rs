@@ -73,6 +73,20 @@ pub(crate) trait Agent {
     fn may_preempt(&self) -> bool {
         true
     }
+    /// Tells a guard that the branch it let in has started.
+    fn admitted(&mut self, _guard: u32) {}
+    /// Moves a `ForEach` on to the next item that its guard has listed. Returns false if there is none.
+    fn next_item(&mut self, _guard: u32) -> bool {
+        false
+    }
+    /// A weight or a count that varies.
+    fn number(&self, _index: u32) -> f64 {
+        0.0
+    }
+    /// The interval and deviation of a service for which they vary, in nanoseconds.
+    fn service_timing(&mut self, _service: u32) -> (i64, i64) {
+        (0, 0)
+    }
     /// Tells a guard that the branch it let in has ended.
     fn release(&mut self, guard: u32, outcome: Outcome);
     fn serve(&mut self, service: u32);

@@ -37,16 +37,10 @@ pub enum Until {
     AnySucceeds,
     /// It ends as the first child to end does.
     FirstEnds,
-}
-
-impl Until {
-    pub(super) fn is_decided_by(self, succeeded: bool) -> bool {
-        match self {
-            Until::AllSucceed => !succeeded,
-            Until::AnySucceeds => succeeded,
-            Until::FirstEnds => true,
-        }
-    }
+    /// It succeeds when so many children have, and fails once that is out of reach.
+    Succeed(u32),
+    /// It succeeds when every child has ended, however they did.
+    AllEnd,
 }
 
 /// The structural core. Every node of the tree language is one of these.
@@ -68,6 +62,17 @@ pub(crate) enum Kind {
         success: bool,
         failure: bool,
     },
+    /// Runs its child for each item that this guard has listed, and succeeds.
+    ForEach {
+        guard: u32,
+    },
+}
+
+impl Kind {
+    /// Whether a run keeps a count for it: of a loop's rounds, or of a parallel's results.
+    pub(super) fn counts(self) -> bool {
+        matches!(self, Kind::Loop { .. } | Kind::Parallel(Until::Succeed(_)))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +80,8 @@ pub(crate) struct Guard {
     pub id: u32,
     /// Its answer on entry is also its answer while waiting.
     pub steady: bool,
+    /// While it holds, its branch tries to take over at each scheduled think, and not only when it turns true.
+    pub retries: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +92,8 @@ pub(crate) struct Service {
     /// Nanoseconds.
     pub deviation: i64,
     pub on_wake: bool,
+    /// The agent gives its interval and deviation afresh for each run.
+    pub varies: bool,
 }
 
 /// A node and all beneath it. Only a leaf has no children, and a leaf has no guards or services.
@@ -97,14 +106,30 @@ pub(crate) struct Shape {
     pub children: Vec<Shape>,
     /// Its share of a `RandomSelector`'s draws.
     pub weight: f64,
-    /// The guards of its first child are observed through it.
+    /// The agent's numbers that stand for its weight, and for its `times` or `Succeed` count, if those vary.
+    pub weight_from: Option<u32>,
+    pub count_from: Option<u32>,
+    /// The guards of the node after it, in pre-order, are observed through it.
     pub wrapper: bool,
+    /// No guard aborts it while it runs.
+    pub uninterruptible: bool,
 }
 
 impl Shape {
     pub fn new(kind: Kind, children: Vec<Shape>) -> Shape {
         let wrapper = matches!(kind, Kind::Loop { .. } | Kind::Map { .. });
-        Shape { kind, guards: vec![], abort: Abort::Both, services: vec![], children, weight: 1.0, wrapper }
+        Shape {
+            kind,
+            guards: vec![],
+            abort: Abort::Both,
+            services: vec![],
+            children,
+            weight: 1.0,
+            weight_from: None,
+            count_from: None,
+            wrapper,
+            uninterruptible: false,
+        }
     }
 }
 
@@ -144,11 +169,17 @@ pub(super) struct Node {
     pub preempts: bool,
     pub wrapper: bool,
     pub weight: f64,
+    pub weight_from: Option<u32>,
+    pub count_from: Option<u32>,
+    /// Whether it is running, if it is uninterruptible.
+    pub shield_bit: Option<u32>,
+    /// The shield bits of it and all beneath it. While one is set, no guard aborts this node.
+    pub shield_bits: Span,
     /// The rival whose chain of wrappers holds this node.
     pub rival: Option<u32>,
     /// The earlier siblings that may pre-empt it.
     pub rivals_above: Span,
-    /// A loop's count of rounds.
+    /// Its count, if [`Kind::counts`].
     pub rounds_cell: u32,
     /// Where the flat engine keeps its place in the root, or in a child of a `Parallel`.
     pub tip_cell: u32,
@@ -170,6 +201,7 @@ pub(super) struct Rival {
     pub watched: Span,
     /// Whether the watched guards held when last asked.
     pub open_bit: u32,
+    pub retries: bool,
 }
 
 /// The observed guards that can end one active node.
@@ -192,6 +224,7 @@ pub(crate) struct Tree {
     pub(super) watch_plans: Vec<Watch>,
     /// A run's cells: the root's tip, a deadline for each service, loop counts and tips, then bits.
     pub(super) cells: usize,
+    pub(super) has_shields: bool,
     pub(super) lowered: OnceLock<Lowered>,
 }
 

@@ -1,10 +1,13 @@
 //! The rules that both engines share: guards, services and draws. Control flow is each engine's own.
 
-use super::model::{Kind, Node, NodeId, Rival, Service, Span, Tree};
-use super::{Agent, Ask, Outcome};
+use super::model::{Kind, Node, NodeId, Rival, Service, Span, Tree, Until};
+use super::{Agent, Ask, Outcome, Status};
 
 /// The deadline of a service that has not run yet.
 pub(super) const AT_ONCE: i64 = i64::MIN;
+
+/// Nested `ForEach`es multiply, so after this many rounds the rest wait for the next think.
+const MAX_ITEMS_A_THINK: u32 = 4096;
 
 /// When a think happens.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +17,8 @@ pub(crate) struct Beat {
     pub at: i64,
     /// The think was asked for out of turn.
     pub woken: bool,
+    /// The latest scheduled think is this one. It may have been asked for as well.
+    pub scheduled: bool,
 }
 
 /// What one think must remember. It is lent, so that no NPC has to hold it.
@@ -23,19 +28,40 @@ pub(crate) struct Scratch {
     admitted: Vec<NodeId>,
     /// Services that have run, among those whose deadline does not say so.
     served: Vec<u32>,
+    items: u32,
+    /// An uninterruptible branch has just ended, so nothing starts until the guards have been looked at again.
+    pub(super) paused: bool,
+    /// In a tree with such branches: those that started in this think, and the tasks that have had their turn.
+    fresh_shields: Vec<NodeId>,
+    ticked: Vec<u32>,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Scratch { admitted: Vec::with_capacity(16), served: Vec::with_capacity(16) }
+        Scratch { admitted: Vec::with_capacity(16), served: Vec::with_capacity(16), ..Scratch::empty() }
     }
 }
 
 impl Scratch {
+    /// With no room set aside.
+    pub(super) fn empty() -> Scratch {
+        Scratch {
+            admitted: Vec::new(),
+            served: Vec::new(),
+            items: 0,
+            paused: false,
+            fresh_shields: Vec::new(),
+            ticked: Vec::new(),
+        }
+    }
+
     #[inline]
     pub(super) fn clear(&mut self) {
         self.admitted.clear();
         self.served.clear();
+        self.items = 0;
+        self.fresh_shields.clear();
+        self.ticked.clear();
     }
 
     /// Returns false if the service has already run in this think.
@@ -75,27 +101,79 @@ impl<A: Agent> Pass<'_, A> {
     /// Starts a composite or wrapper and runs its due services, unless its guards keep it out.
     #[inline]
     pub fn enter(&mut self, id: NodeId) -> bool {
-        let node = self.tree.node(id);
+        let tree = self.tree;
+        let node = tree.node(id);
         if !node.guards.is_empty() && !self.admit(id, node) {
             return false;
         }
         self.agent.entered(id);
-        match node.kind {
-            Kind::Loop { .. } => self.cells[node.rounds_cell as usize] = 0,
-            Kind::RandomSelector => {
-                let tree = self.tree;
-                tree.children(id).for_each(|child| self.set_bit(tree.node(child).tried_bit, false));
+        for guard in &tree.guards[node.guards.range()] {
+            self.agent.admitted(guard.id);
+        }
+        if let Some(bit) = node.shield_bit {
+            self.set_bit(bit, true);
+            self.scratch.fresh_shields.push(id);
+        }
+        if node.kind.counts() {
+            self.cells[node.rounds_cell as usize] = 0;
+        } else if node.kind == Kind::RandomSelector {
+            for child in tree.children(id) {
+                self.set_bit(tree.node(child).tried_bit, false);
             }
-            _ => {}
         }
         self.serve(node.services);
         true
     }
 
+    /// Whether nothing may start or tick just now.
+    #[inline(always)]
+    pub fn is_held(&self) -> bool {
+        self.scratch.paused || self.agent.interrupted()
+    }
+
+    #[inline(always)]
+    pub fn start_task(&mut self, task: u32) -> Status {
+        if self.tree.has_shields {
+            self.scratch.ticked.push(task);
+        }
+        self.agent.start(task)
+    }
+
+    /// A think that was paused goes over the tree again, and must not tick a task twice.
+    #[inline(always)]
+    pub fn tick_task(&mut self, task: u32) -> Status {
+        if self.tree.has_shields {
+            if self.scratch.ticked.contains(&task) {
+                return Status::Running;
+            }
+            self.scratch.ticked.push(task);
+        }
+        self.agent.tick(task)
+    }
+
+    /// Whether an uninterruptible branch is running at or beneath this node.
+    #[inline(always)]
+    pub fn is_shielded(&self, id: NodeId) -> bool {
+        self.tree.has_shields && self.tree.node(id).shield_bits.range().any(|bit| self.bit(bit as u32))
+    }
+
     #[inline]
     pub fn leave(&mut self, id: NodeId, outcome: Outcome) {
-        for guard in &self.tree.guards[self.tree.node(id).guards.range()] {
+        let tree = self.tree;
+        let node = tree.node(id);
+        for guard in &tree.guards[node.guards.range()] {
             self.agent.release(guard.id, outcome);
+            // What it waited for is used up, so when it next holds it has turned true.
+            if guard.retries
+                && outcome != Outcome::Failure
+                && let Some(rival) = node.rival
+            {
+                self.set_bit(tree.rivals[rival as usize].open_bit, false);
+            }
+        }
+        if let Some(bit) = node.shield_bit {
+            self.set_bit(bit, false);
+            self.scratch.paused |= outcome != Outcome::Aborted && !self.scratch.fresh_shields.contains(&id);
         }
         self.agent.left(id, outcome);
     }
@@ -127,7 +205,7 @@ impl<A: Agent> Pass<'_, A> {
     pub fn challenger(&mut self, rivals: Span) -> Option<NodeId> {
         for rival in &self.tree.rivals[rivals.range()] {
             let open = self.is_open(rival);
-            if open != self.bit(rival.open_bit) {
+            if open != self.bit(rival.open_bit) || (rival.retries && self.beat.scheduled) {
                 self.set_bit(rival.open_bit, open);
                 if open && self.agent.may_preempt() && self.admit_chain(rival) {
                     return Some(rival.branch);
@@ -170,13 +248,14 @@ impl<A: Agent> Pass<'_, A> {
 
     #[inline(always)]
     pub fn serve(&mut self, services: Span) {
-        let (agent, beat) = (&mut *self.agent, self.beat);
+        let agent = &mut *self.agent;
+        let beat = self.beat;
         let deadlines = &mut self.cells[Tree::deadline_cell(services.start as usize)..];
         for (service, deadline) in self.tree.services[services.range()].iter().zip(deadlines) {
             let mut runs = *deadline <= beat.at;
             if runs {
                 let next = deadline.wrapping_add(service.interval);
-                let is_regular = next > beat.at && service.deviation == 0;
+                let is_regular = next > beat.at && service.deviation == 0 && !service.varies;
                 *deadline = if is_regular { next } else { next_deadline(*deadline, service, beat.at, agent) };
             }
             if beat.woken && service.on_wake {
@@ -192,9 +271,48 @@ impl<A: Agent> Pass<'_, A> {
     pub fn goes_round(&mut self, id: NodeId, succeeded: bool) -> bool {
         let node = self.tree.node(id);
         let Kind::Loop { again_on, times } = node.kind else { return false };
-        let rounds = &mut self.cells[node.rounds_cell as usize];
-        *rounds = rounds.saturating_add(1);
-        succeeded == again_on && times.is_none_or(|times| *rounds < i64::from(times))
+        let rounds = self.cells[node.rounds_cell as usize].saturating_add(1);
+        self.cells[node.rounds_cell as usize] = rounds;
+        succeeded == again_on && times.is_none_or(|times| rounds < self.count(node, times))
+    }
+
+    /// The result of a loop that is to make no round at all.
+    #[inline]
+    pub fn empty_loop(&self, id: NodeId) -> Option<bool> {
+        let node = self.tree.node(id);
+        let Kind::Loop { again_on, times: Some(times) } = node.kind else { return None };
+        (self.count(node, times) == 0).then_some(again_on)
+    }
+
+    /// Counts a round of a `ForEach`. Returns false if it must wait for the next think.
+    pub fn has_time_for_item(&mut self) -> bool {
+        self.scratch.items += 1;
+        self.scratch.items <= MAX_ITEMS_A_THINK
+    }
+
+    /// Takes the result of one child of a `Parallel`. Returns the parallel's own, if that decides it.
+    pub fn decide(&mut self, id: NodeId, until: Until, succeeded: bool) -> Option<bool> {
+        match until {
+            Until::AllSucceed => (!succeeded).then_some(false),
+            Until::AnySucceeds => succeeded.then_some(true),
+            Until::FirstEnds => Some(succeeded),
+            Until::AllEnd => None,
+            Until::Succeed(wanted) => {
+                let node = self.tree.node(id);
+                let wanted = self.count(node, wanted);
+                // Successes are counted in the low half of the cell, and failures in the high half.
+                let tally = &mut self.cells[node.rounds_cell as usize];
+                *tally = tally.saturating_add(if succeeded { 1 } else { 1 << 32 });
+                let successes = *tally & 0xffff_ffff;
+                let within_reach = self.tree.children(id).count() as i64 - (*tally >> 32);
+                (successes >= wanted || within_reach < wanted).then_some(successes >= wanted)
+            }
+        }
+    }
+
+    #[inline]
+    fn count(&self, node: &Node, fixed: u32) -> i64 {
+        node.count_from.map_or(fixed.into(), |index| self.agent.number(index) as i64)
     }
 
     /// Draws, by weight, a child that this `RandomSelector` has not tried.
@@ -202,14 +320,18 @@ impl<A: Agent> Pass<'_, A> {
         let tree = self.tree;
         let weight = |pass: &Self, child| {
             let node = tree.node(child);
-            if pass.bit(node.tried_bit) { 0.0 } else { node.weight }
+            if pass.bit(node.tried_bit) {
+                0.0
+            } else {
+                node.weight_from.map_or(node.weight, |index| pass.agent.number(index))
+            }
         };
         let total: f64 = tree.children(id).map(|child| weight(self, child)).sum();
         let mut rest = self.agent.roll() * total;
         let mut drawn = None;
         for child in tree.children(id).filter(|&child| weight(self, child) > 0.0) {
             drawn = Some(child);
-            rest -= tree.node(child).weight;
+            rest -= weight(self, child);
             if rest < 0.0 {
                 break;
             }
@@ -222,8 +344,10 @@ impl<A: Agent> Pass<'_, A> {
 /// The first time after `beat` that is a whole number of intervals after `deadline`.
 #[cold]
 fn next_deadline(deadline: i64, service: &Service, beat: i64, agent: &mut impl Agent) -> i64 {
-    let swing = if service.deviation == 0 { 0.0 } else { 2.0 * agent.roll() - 1.0 };
-    let interval = service.interval.saturating_add((service.deviation as f64 * swing) as i64).max(1);
+    let (interval, deviation) =
+        if service.varies { agent.service_timing(service.id) } else { (service.interval, service.deviation) };
+    let swing = if deviation == 0 { 0.0 } else { 2.0 * agent.roll() - 1.0 };
+    let interval = interval.saturating_add((deviation as f64 * swing) as i64).max(1);
     let late = if deadline == AT_ONCE { 0 } else { beat.saturating_sub(deadline) % interval };
     beat.saturating_add(interval - late)
 }

@@ -11,7 +11,7 @@ pub(crate) struct Position {
     pub tips: Vec<(u8, NodeId)>,
     /// When each service next runs, in nanoseconds. `None` is at once.
     pub services: Vec<Option<i64>>,
-    /// How many rounds each loop has made.
+    /// How many rounds each loop has made, and the tally of each parallel that counts.
     pub rounds: Vec<i64>,
     /// The branches whose guards last held, and those that a `RandomSelector` has tried.
     pub flagged: Vec<NodeId>,
@@ -24,7 +24,7 @@ impl Position {
             if tree.starts_strand(id) {
                 position.tips.push(split_tip(cells[node.tip_cell as usize]));
             }
-            if let Kind::Loop { .. } = node.kind {
+            if node.kind.counts() {
                 position.rounds.push(cells[node.rounds_cell as usize]);
             }
             if flag_bit(tree, id).is_some_and(|bit| is_set(cells, bit)) {
@@ -46,7 +46,7 @@ impl Position {
                 let &(kind, at) = tips.next()?;
                 cells[node.tip_cell as usize] = i64::from(kind) << 32 | i64::from(at);
             }
-            if let Kind::Loop { .. } = node.kind {
+            if node.kind.counts() {
                 cells[node.rounds_cell as usize] = *rounds.next()?;
             }
         }
@@ -58,7 +58,13 @@ impl Position {
             let bit = flag_bit(tree, id)?;
             cells[bit as usize / 64] |= 1 << (bit % 64);
         }
-        flat::is_sound(tree, &cells).then_some(cells)
+        if !flat::is_sound(tree, &cells) {
+            return None;
+        }
+        for bit in flat::active(tree, &cells).into_iter().filter_map(|id| tree.node(id).shield_bit) {
+            cells[bit as usize / 64] |= 1 << (bit % 64);
+        }
+        Some(cells)
     }
 
     /// Reads the cells of a version 1 save: the root's tip, a deadline for each service, each node's rounds

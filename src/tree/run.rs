@@ -9,6 +9,9 @@ use super::flat::{self, Flat};
 use super::model::{NodeId, Tree};
 use super::pass::{AT_ONCE, Beat, Pass, Scratch};
 
+/// For a pass that is no think.
+const NO_BEAT: Beat = Beat { at: 0, woken: false, scheduled: false };
+
 /// The control flow of a tree.
 pub(super) trait Flow {
     /// Gives a running root its services, guards and tasks. Returns whether it is left running.
@@ -45,10 +48,18 @@ impl Run {
         }
     }
 
+    /// Gives a tree one think on the flat engine, and aborts whatever that leaves running.
+    pub fn once<A: Agent>(tree: &Tree, agent: &mut A) {
+        let mut run = Run::flat(tree);
+        let mut pass =
+            Pass { tree, cells: &mut run.cells, scratch: &mut Scratch::empty(), agent, beat: NO_BEAT };
+        Flat.start(&mut pass);
+        Flat.halt(&mut pass);
+    }
+
     /// Aborts all that runs. The next think begins at the root.
     pub fn halt<A: Agent>(&mut self, tree: &Tree, scratch: &mut Scratch, agent: &mut A) {
-        let mut pass =
-            Pass { tree, cells: &mut self.cells, scratch, agent, beat: Beat { at: 0, woken: false } };
+        let mut pass = Pass { tree, cells: &mut self.cells, scratch, agent, beat: NO_BEAT };
         match &mut self.bonsai {
             None => restart(&mut Flat, &mut pass),
             Some(bonsai) => restart(&mut **bonsai, &mut pass),
@@ -69,7 +80,8 @@ impl Run {
         let leaf = flat::lone_leaf(tree, &self.cells).filter(|_| self.bonsai.is_none())?;
         let plan = tree.serve_plans[tree.node(leaf).serve_plan.range()].iter();
         plan.flat_map(|services| &tree.services[services.range()]).try_fold(0, |count, service| {
-            (service.on_wake && service.deviation == 0 && service.interval <= interval).then_some(count + 1)
+            let is_regular = service.deviation == 0 && !service.varies;
+            (service.on_wake && is_regular && service.interval <= interval).then_some(count + 1)
         })
     }
 
@@ -93,7 +105,12 @@ fn think<A: Agent>(flow: &mut impl Flow, mut pass: Pass<A>) {
     if pass.agent.interrupted() {
         restart(flow, &mut pass);
     }
-    if !flow.resume(&mut pass) {
+    let mut is_running = flow.resume(&mut pass);
+    // What changed while an uninterruptible branch ran takes effect as soon as that ends.
+    while std::mem::take(&mut pass.scratch.paused) && is_running {
+        is_running = flow.resume(&mut pass);
+    }
+    if !is_running {
         flow.start(&mut pass);
     }
     if pass.agent.interrupted() {

@@ -13,6 +13,8 @@ enum Call {
     Holds(u32, Ask, bool),
     Release(u32, Outcome),
     Serve(u32),
+    Admitted(u32),
+    NextItem(u32, bool),
     Entered(NodeId),
     Left(NodeId, Outcome),
 }
@@ -65,6 +67,20 @@ impl Agent for Fickle {
     fn release(&mut self, guard: u32, outcome: Outcome) {
         self.log(Call::Release(guard, outcome));
     }
+    fn admitted(&mut self, guard: u32) {
+        self.log(Call::Admitted(guard));
+    }
+    fn next_item(&mut self, guard: u32) -> bool {
+        let has_next = self.dice.roll() < 0.5;
+        self.log(Call::NextItem(guard, has_next));
+        has_next
+    }
+    fn number(&self, index: u32) -> f64 {
+        index.into()
+    }
+    fn service_timing(&mut self, service: u32) -> (i64, i64) {
+        (service.into(), 2)
+    }
     fn serve(&mut self, service: u32) {
         self.interrupted |= self.dice.roll() < 0.01;
         self.log(Call::Serve(service));
@@ -112,7 +128,7 @@ impl Grower {
     fn grow(&mut self, levels: u32) -> Shape {
         let id = self.nodes;
         self.nodes += 1;
-        let kind = match self.below(if self.plain { 9 } else { 11 }) {
+        let kind = match self.below(if self.plain { 10 } else { 13 }) {
             choice if choice == 0 || levels == 0 => return Shape::new(Kind::Leaf { task: id }, vec![]),
             1 | 2 => Kind::Sequence,
             3..=5 => Kind::Selector,
@@ -121,21 +137,44 @@ impl Grower {
                 Kind::Loop { again_on: self.coin(), times: [None, Some(0), Some(1), Some(3)][self.below(4)] }
             }
             8 => Kind::Map { success: self.coin(), failure: self.coin() },
-            _ => Kind::Parallel([Until::AllSucceed, Until::AnySucceeds, Until::FirstEnds][self.below(3)]),
+            9 => Kind::ForEach { guard: id },
+            _ => {
+                let all = [
+                    Until::AllSucceed,
+                    Until::AnySucceeds,
+                    Until::FirstEnds,
+                    Until::AllEnd,
+                    Until::Succeed(2),
+                ];
+                Kind::Parallel(all[self.below(5)])
+            }
         };
         let mut shape = Shape::new(kind, vec![]);
-        let count = if shape.wrapper { 1 } else { 1 + self.below(3) };
+        let count = if shape.wrapper || matches!(kind, Kind::ForEach { .. }) { 1 } else { 1 + self.below(3) };
         shape.children = (0..count).map(|_| self.grow(levels - 1)).collect();
         shape.wrapper |= kind == Kind::Parallel(Until::FirstEnds) && self.coin();
         shape.weight = self.below(4) as f64;
+        shape.weight_from = self.coin().then(|| self.below(3) as u32);
+        shape.count_from = self.coin().then(|| self.below(3) as u32);
+        shape.uninterruptible = self.below(6) == 0;
         shape.abort =
             [Abort::Never, Abort::Own, Abort::LowerPriority, Abort::Both, Abort::Both][self.below(5)];
         for _ in 0..self.below(3) {
-            shape.guards.push(Guard { id: self.attachment(), steady: self.coin() });
+            shape.guards.push(Guard {
+                id: self.attachment(),
+                steady: self.coin(),
+                retries: self.below(4) == 0,
+            });
         }
         for _ in 0..if self.plain && id > 0 { 0 } else { self.below(5).saturating_sub(2) } {
             let (interval, deviation) = (self.below(30) as i64, self.below(2) as i64 * 5);
-            shape.services.push(Service { id: self.attachment(), interval, deviation, on_wake: self.coin() });
+            shape.services.push(Service {
+                id: self.attachment(),
+                interval,
+                deviation,
+                on_wake: self.coin(),
+                varies: self.below(4) == 0,
+            });
         }
         shape
     }
@@ -149,7 +188,7 @@ fn play(tree: &Tree, mut run: Run, guards: u32, seed: u64) -> Vec<(Vec<Call>, Ve
     let mut thinks = Vec::new();
     for think in 0..=40 {
         if think < 40 {
-            let beat = Beat { at: think / 2 * 10, woken: think % 2 == 1 };
+            let beat = Beat { at: think / 2 * 10, woken: think % 2 == 1, scheduled: think % 2 == 0 };
             run.think(tree, &mut scratch, &mut agent, beat);
             let position = run.position(tree);
             assert_eq!(Run::at(tree, &position).unwrap().position(tree), position);
@@ -165,7 +204,9 @@ fn play(tree: &Tree, mut run: Run, guards: u32, seed: u64) -> Vec<(Vec<Call>, Ve
 fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
     let mut active = BTreeSet::new();
     for (calls, reported) in thinks {
+        let mut last_cause = None;
         let mut served = BTreeSet::new();
+        let mut ticked = BTreeSet::new();
         for call in calls {
             if let Call::Start(id, _) | Call::Entered(id) = *call {
                 let parent = tree.node(id).parent;
@@ -174,6 +215,21 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
                 assert!(alone, "{id} starts before its sibling has ended");
                 assert!(active.insert(id), "{id} starts twice");
             }
+            match *call {
+                Call::Tick(id, _) => assert!(ticked.insert(id), "{id} is ticked twice in a think"),
+                Call::Left(id, Outcome::Aborted) if tree.node(id).shield_bit.is_some() => {
+                    assert!(
+                        !matches!(last_cause, Some(Cause::GuardFailed { .. } | Cause::Preempted { .. })),
+                        "a guard aborts {id}"
+                    );
+                }
+                _ => {}
+            }
+            last_cause = match *call {
+                Call::Abort(_, cause) => Some(cause),
+                Call::Release(..) | Call::Left(_, Outcome::Aborted) => last_cause,
+                _ => None,
+            };
             match *call {
                 Call::Start(id, Status::Running) | Call::Tick(id, Status::Running) => {
                     assert!(active.contains(&id))

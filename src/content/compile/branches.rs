@@ -2,120 +2,172 @@
 
 use super::{Compiler, empty_composite, stand_in};
 use crate::base::time::Time;
+use crate::blackboard::{Param, ParamType, Source};
 use crate::content::language::{Keyword, Word, listed};
 use crate::content::scope::Scope;
-use crate::nodes::Wait;
-use crate::npc::{NodeKind, Slot, Stored};
+use crate::nodes::{Built, Wait, for_each};
+use crate::npc::{NodeKind, OnExit, Stored, Timeout};
 use crate::rules::spawn::Named;
 use crate::syntax::{Mistake, Syntax};
-use crate::tree::{Kind, Shape, Until};
+use crate::tree::{Abort, Kind, Shape, Until};
 
-const NOT_IN_LABEL: [&str; 5] = ["children", "child", "when", "services", "name"];
+const NOT_IN_LABEL: [&str; 6] = ["children", "child", "when", "services", "name", "then"];
+const MAX_WEIGHT: f64 = 1e12;
 
 impl<'a> Compiler<'a, '_> {
     pub(super) fn node(&mut self, scope: &Scope<'a>, node: &'a Syntax, parent: Option<u32>) -> Shape {
-        let Some(keyword) = Keyword::named(node.name()).filter(|keyword| keyword.kind != NodeKind::Decorator)
-        else {
+        let Some(keyword) = self.keyword(node).filter(|keyword| keyword.kind != NodeKind::Decorator) else {
             return self.leaf(scope, node, parent);
         };
+        let outer_timeout = self.timeout;
+        let outer_service_keys = self.service_keys.len();
         let (mut shape, item) = self.branch(scope, node, keyword, parent);
-        if keyword.word == Word::Subtree {
-            shape.children.push(self.subtree(scope, node, item));
+        let first_param = self.program.params.len();
+        let weights = self.read_weights(scope, node, keyword);
+        let seconds = self.read_own_numbers(scope, node, keyword, &mut shape);
+        if self.program.params.len() > first_param {
+            let params = first_param..self.program.params.len();
+            self.add_hidden_guard(&mut shape, Built::Guard(Box::new(OnExit(None))).with_params(params), item);
         }
+        match keyword.word {
+            Word::Subtree => shape.children.push(self.subtree(scope, node, item)),
+            Word::Finally => {
+                let routine = self.routine(scope, node, &[], None, Some(item));
+                self.add_hidden_guard(&mut shape, Built::Guard(Box::new(OnExit(Some(routine)))), item);
+            }
+            Word::ForEach => self.list_actors(scope, node, &mut shape, item),
+            Word::Timeout => {
+                self.timeout = Some(self.program.timeouts.len() as u32);
+                self.program.timeouts.push(Timeout { clock: 0, outer: outer_timeout });
+            }
+            _ => {}
+        }
+
         let field = if keyword.kind == NodeKind::Composite { "children" } else { "child" };
         for child in listed(node, field) {
             shape.children.push(self.node(scope, child, Some(item)));
         }
-        self.finish_branch(scope, node, keyword, &mut shape);
+        self.check_children(scope, node, keyword, &shape);
+        for (child, weight) in shape.children.iter_mut().zip(&weights) {
+            child.weight = weight.fixed().copied().unwrap_or(1.0);
+            child.weight_from = hidden_key(weight);
+        }
+        let timeout = std::mem::replace(&mut self.timeout, outer_timeout);
+        if let Some(timeout) = timeout.filter(|_| keyword.word == Word::Timeout) {
+            shape.children.push(self.deadline(timeout, seconds));
+        }
+        self.service_keys.truncate(outer_service_keys);
         shape
     }
 
     /// A branch with its guards and services, and its place in the outline.
     fn branch(
         &mut self,
-        scope: &Scope,
+        scope: &Scope<'a>,
         node: &Syntax,
         keyword: &Keyword,
         parent: Option<u32>,
     ) -> (Shape, u32) {
         self.check_fields(scope, node, keyword.fields());
         let item = self.describe(scope, &node.without(&NOT_IN_LABEL), keyword.kind, parent);
-        self.program.items.push(Some(item));
+        self.items.push(Some(item));
         let kind = match keyword.word {
             Word::Sequence => Kind::Sequence,
             Word::Selector => Kind::Selector,
             Word::RandomSelector => Kind::RandomSelector,
-            Word::Parallel => Kind::Parallel(self.setting(scope, node, "until").unwrap_or_default()),
+            Word::Parallel => Kind::Parallel(Until::AllSucceed),
             Word::Timeout => Kind::Parallel(Until::FirstEnds),
-            Word::Repeat | Word::Retry => Kind::Loop {
-                again_on: keyword.word == Word::Repeat,
-                times: self.setting(scope, node, "times"),
-            },
+            Word::Repeat | Word::Retry => Kind::Loop { again_on: keyword.word == Word::Repeat, times: None },
             Word::Invert => Kind::Map { success: false, failure: true },
             Word::ForceSuccess => Kind::Map { success: true, failure: true },
             Word::ForceFailure => Kind::Map { success: false, failure: false },
-            Word::Subtree | Word::Not | Word::Any => Kind::Map { success: true, failure: false },
+            _ => Kind::Map { success: true, failure: false },
         };
+        if matches!(keyword.word, Word::Repeat | Word::Retry | Word::Timeout) {
+            self.refuse_in_routine(scope, node);
+        }
         let mut shape = Shape::new(kind, Vec::new());
         shape.wrapper = keyword.kind == NodeKind::Wrapper;
         shape.abort = self.setting(scope, node, "abort").unwrap_or_default();
+        shape.uninterruptible = self.setting(scope, node, "interruptible") == Some(false);
         let guards = listed(node, "when");
         shape.guards = guards.iter().filter_map(|guard| self.guard(scope, guard, item)).collect();
         shape.services =
             listed(node, "services").iter().filter_map(|each| self.service(scope, each, item)).collect();
+
         let name = self.setting::<String>(scope, node, "name");
-        self.program.outline[item as usize].name = name.as_deref().map(Into::into);
-        let title = name.or_else(|| match node.field("tree") {
+        let title = name.clone().or_else(|| match node.field("tree") {
             Some(tree) => tree.text().map(String::from),
             None if guards.is_empty() => None,
             None => Some(Vec::from_iter(guards.iter().map(Syntax::to_string)).join(" and ")),
         });
-        self.program.outline[item as usize].title = title.map(Into::into);
+        let described = &mut self.program.outline[item as usize];
+        described.name = name.map(Into::into);
+        described.title = title.map(Into::into);
+        described.is_uninterruptible = shape.uninterruptible;
         (shape, item)
     }
 
-    fn finish_branch(&mut self, scope: &Scope, node: &Syntax, keyword: &Keyword, shape: &mut Shape) {
-        match (node.field("children"), node.field("child")) {
-            (Some(_), _) if keyword.kind == NodeKind::Composite && shape.children.is_empty() => {
-                self.fault(scope, node, empty_composite(node));
+    /// Reads a loop's `times` and a parallel's `until` into the shape. Returns a timeout's `seconds`.
+    fn read_own_numbers(
+        &mut self,
+        scope: &Scope<'a>,
+        node: &Syntax,
+        keyword: &Keyword,
+        shape: &mut Shape,
+    ) -> Param<f64> {
+        match (keyword.word, &mut shape.kind) {
+            (Word::Timeout, _) => {
+                let seconds = node
+                    .field("seconds")
+                    .and_then(|part| self.read_number(scope, node, "seconds", part, 0.0..));
+                return seconds.unwrap_or_default();
             }
-            (_, Some(child)) if keyword.kind == NodeKind::Wrapper && shape.children.len() != 1 => {
-                let cure = "give it one node, such as a `Sequence` of several";
-                self.fault(scope, child, Mistake::new(format!("`{}` takes one child", keyword.name), cure));
+            (_, Kind::Loop { times, .. }) => {
+                if let Some(count) = node
+                    .field("times")
+                    .and_then(|part| self.read_number::<u32>(scope, node, "times", part, 0.0..))
+                {
+                    *times = Some(count.fixed().copied().unwrap_or(1));
+                    shape.count_from = hidden_key(&count);
+                }
+            }
+            (_, Kind::Parallel(until)) => {
+                match node.field("until").filter(|until| until.name() == "Succeed").map(Syntax::args) {
+                    Some([only]) => {
+                        let allowed = 1.0..=listed(node, "children").len().max(1) as f64;
+                        let count = self
+                            .read_number::<u32>(scope, node, "until", &only.value, allowed)
+                            .unwrap_or_default();
+                        *until = Until::Succeed(count.fixed().copied().unwrap_or(1));
+                        shape.count_from = hidden_key(&count);
+                    }
+                    _ => *until = self.setting(scope, node, "until").unwrap_or_default(),
+                }
             }
             _ => {}
         }
-        match keyword.word {
-            Word::RandomSelector => self.set_weights(scope, node, &mut shape.children),
-            Word::Timeout => {
-                let seconds = self.seconds(scope, node, "seconds").unwrap_or_default();
-                shape.children.push(self.deadline(seconds));
-            }
-            _ => {}
+        Param::default()
+    }
+
+    fn read_weights(&mut self, scope: &Scope<'a>, node: &Syntax, keyword: &Keyword) -> Vec<Param<f64>> {
+        if keyword.word != Word::RandomSelector
+            || self.setting::<Vec<serde::de::IgnoredAny>>(scope, node, "weights").is_none()
+        {
+            return Vec::new();
         }
-    }
-
-    /// The hidden second child of a `Timeout`: a wait that fails.
-    fn deadline(&mut self, seconds: f64) -> Shape {
-        let node = Box::new(Stored::new::<Time>(Wait::exactly(seconds), false, &mut self.program.states));
-        let wait = Shape::new(Kind::Leaf { task: self.program.tasks.len() as u32 }, Vec::new());
-        self.program.tasks.push(Slot { node, item: None });
-        self.program.items.extend([None, None]);
-        Shape::new(Kind::Map { success: false, failure: false }, vec![wait])
-    }
-
-    fn set_weights(&mut self, scope: &Scope, node: &Syntax, children: &mut [Shape]) {
-        let errors_before = self.report.errors;
-        let Some(weights) = self.setting::<Vec<f64>>(scope, node, "weights") else { return };
-        let read_all_weights = errors_before == self.report.errors;
+        let Some(list) = node.field("weights").map(Syntax::unwrapped) else { return Vec::new() };
+        let read = |index| {
+            self.read_number(scope, node, &format!("weights.{index}"), list.element(index)?, 0.0..=MAX_WEIGHT)
+        };
+        let weights: Vec<Option<Param<f64>>> = (0..list.len()).map(read).collect();
+        let Some(weights) = weights.into_iter().collect::<Option<Vec<_>>>() else { return Vec::new() };
+        let children = listed(node, "children").len();
         scope.tree.check(node, self.report, |checks| {
-            for (index, &weight) in weights.iter().enumerate() {
-                checks.range(&format!("weights.{index}"), weight, 0.0..=1e12);
-            }
-            if read_all_weights && weights.len() != children.len() {
-                let message = format!("there are {} weights for {} children", weights.len(), children.len());
+            if weights.len() != children {
+                let message = format!("there are {} weights for {children} children", weights.len());
                 checks.error("weights", message, "give one weight for each child");
-            } else if read_all_weights && weights.iter().all(|&weight| weight == 0.0) {
+            } else if weights.iter().all(|weight| weight.fixed() == Some(&0.0)) {
                 checks.error(
                     "weights",
                     "every weight is zero",
@@ -123,16 +175,66 @@ impl<'a> Compiler<'a, '_> {
                 );
             }
         });
-        for (child, weight) in children.iter_mut().zip(weights) {
-            child.weight = weight;
+        weights
+    }
+
+    fn check_children(&mut self, scope: &Scope, node: &Syntax, keyword: &Keyword, shape: &Shape) {
+        match (node.field("children"), node.field("child")) {
+            (Some(_), _) if keyword.kind == NodeKind::Composite && shape.children.is_empty() => {
+                self.fault(scope, node, empty_composite(node))
+            }
+            (_, Some(child))
+                if keyword.kind == NodeKind::Wrapper
+                    && keyword.word != Word::Subtree
+                    && listed(node, "child").len() != 1 =>
+            {
+                let cure = "give it one node, such as a `Sequence` of several";
+                self.fault(scope, child, Mistake::new(format!("`{}` takes one child", keyword.name), cure));
+            }
+            _ => {}
         }
     }
 
-    fn subtree(&mut self, scope: &Scope<'a>, node: &'a Syntax, item: u32) -> Shape {
-        match self.open_subtree(scope, node) {
-            Some(inner) if self.expands => self.root(&inner, Some(item)),
-            _ => stand_in(),
+    /// Adds a guard that is asked only on entry. What it does is recorded against the branch itself.
+    fn add_hidden_guard(&mut self, shape: &mut Shape, guard: Built, item: u32) {
+        let Built::Guard(guard) = guard else { return };
+        if shape.guards.is_empty() {
+            shape.abort = Abort::Never;
         }
+
+        shape.guards.push(self.add_guard(guard, Some(item)));
+    }
+
+    fn list_actors(&mut self, scope: &Scope<'a>, node: &Syntax, shape: &mut Shape, item: u32) {
+        let Some(list) = self.make(scope, &node.without(&["child"]), NodeKind::Wrapper, &for_each::maker())
+        else {
+            return;
+        };
+        shape.kind = Kind::ForEach { guard: self.program.guards.len() as u32 };
+        // Its child's guards are about an actor that is not in the key until it runs.
+        shape.wrapper = false;
+        self.add_hidden_guard(shape, list, item);
+    }
+
+    /// The hidden second child of a `Timeout`: a wait that fails.
+    fn deadline(&mut self, timeout: u32, seconds: Param<f64>) -> Shape {
+        self.program.timeouts[timeout as usize].clock = self.program.states.len();
+        let clock = Stored::new::<Time>(Wait::exactly(seconds), false, &mut self.program.states);
+        self.items.push(None);
+        Shape::new(Kind::Map { success: false, failure: false }, vec![self.add_task(Box::new(clock), None)])
+    }
+
+    fn subtree(&mut self, scope: &Scope<'a>, node: &'a Syntax, item: u32) -> Shape {
+        let Some(inner) =
+            self.open_subtree(scope, node).filter(|inner| self.expands && self.may_copy(inner.tree))
+        else {
+            return stand_in();
+        };
+        let shape = self.root(&inner, Some(item));
+        if inner.tree.syntax.field("on").is_some() {
+            self.reacting_subtrees.push_back(inner);
+        }
+        shape
     }
 
     fn open_subtree(&mut self, scope: &Scope<'a>, node: &'a Syntax) -> Option<Scope<'a>> {
@@ -154,8 +256,12 @@ impl<'a> Compiler<'a, '_> {
             path,
             Some((scope, node.field("with"))),
             self.names,
-            &mut self.program.keys,
+            &mut self.keys,
             self.report,
         ))
     }
+}
+
+fn hidden_key<T: ParamType>(param: &Param<T>) -> Option<u32> {
+    if let Source::Varying(key) = &param.0 { Some(key.index) } else { None }
 }

@@ -53,13 +53,19 @@ impl TreeHash {
 }
 
 /// Names a node's state after the node, and the path of the subtree that it is in.
-pub(super) fn identify(plan: &mut StatePlan, path: &str, node: &Syntax) {
+pub(super) fn identify(plans: &mut [StatePlan], path: &str, node: &Syntax) {
+    if plans.is_empty() {
+        return;
+    }
     let mut hash = Fingerprint::EMPTY;
     hash.add_text(path);
     node.add_to(&mut hash);
-    plan.identity = hash.0 << COUNT_BITS;
-    plan.v1_identity = Fingerprint::of(format!("{path}{node}").as_bytes()) << COUNT_BITS;
-    plan.node = node.name().into();
+    let v1_hash = Fingerprint::of(format!("{path}{node}").as_bytes());
+    for plan in plans {
+        plan.identity = hash.0 << COUNT_BITS;
+        plan.v1_identity = v1_hash << COUNT_BITS;
+        plan.node = node.name().into();
+    }
 }
 
 fn count_equals<'a>(identities: impl Iterator<Item = &'a mut u64>) {

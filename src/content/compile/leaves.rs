@@ -1,20 +1,20 @@
 //! Tasks, guards and services, made by the registry.
 
+use super::settings::{Moment, Read};
 use super::{Compiler, fingerprint, stand_in, unknown_field};
-use crate::base::checks::{Checks, Role};
-
+use crate::base::checks::{Note, Role};
 use crate::base::suggest::nearest;
 use crate::base::time::nanos;
-use crate::content::language::{KEYWORDS, Keyword, SERVICE_FIELDS, SERVICE_INTERVAL, Word, operands};
+use crate::blackboard::Param;
+use crate::content::language::{KEYWORDS, SERVICE_FIELDS, SERVICE_INTERVAL, Word, operands};
 use crate::content::scope::Scope;
-use crate::nodes::Built;
-use crate::npc::{AnyGuard, AnyTask, Negated, NodeKind, OneOf, Slot, TaskOfGuard};
-use crate::syntax::{De, Mistake, Syntax, read_all};
+use crate::nodes::{Built, Maker};
+use crate::npc::{AnyGuard, AnyTask, Junction, Negated, NodeKind, Slot, Stored, TaskOfGuard};
+use crate::syntax::{Mistake, Syntax};
 use crate::tree::{Guard, Kind, Service, Shape};
 
-impl Compiler<'_, '_> {
-    pub(super) fn leaf(&mut self, scope: &Scope, node: &Syntax, parent: Option<u32>) -> Shape {
-        let task = self.program.tasks.len() as u32;
+impl<'a> Compiler<'a, '_> {
+    pub(super) fn leaf(&mut self, scope: &Scope<'a>, node: &Syntax, parent: Option<u32>) -> Shape {
         let built: Option<Box<dyn AnyTask>> = match self.kind_of(node) {
             Some(NodeKind::Decorator) => {
                 self.condition(scope, node).map(|guard| Box::new(TaskOfGuard(guard)) as _)
@@ -25,36 +25,59 @@ impl Compiler<'_, '_> {
             },
         };
         let Some(built) = built else { return stand_in() };
-        let item = Some(self.describe(scope, node, NodeKind::Task, parent));
-        self.program.items.push(item);
-        self.program.tasks.push(Slot { node: built, item });
+        let item = self.describe(scope, node, NodeKind::Task, parent);
+        self.add_task(built, Some(item))
+    }
+
+    /// `item` is `None` for a task that the language adds itself.
+    pub(super) fn add_task(&mut self, node: Box<dyn AnyTask>, item: Option<u32>) -> Shape {
+        let task = self.program.tasks.len() as u32;
+        self.items.push(item);
+        self.program.tasks.push(Slot { node, item, timeout: self.timeout });
         Shape::new(Kind::Leaf { task }, Vec::new())
     }
 
-    pub(super) fn guard(&mut self, scope: &Scope, node: &Syntax, branch: u32) -> Option<Guard> {
+    pub(super) fn guard(&mut self, scope: &Scope<'a>, node: &Syntax, branch: u32) -> Option<Guard> {
         let built = self.condition(scope, node)?;
-        let item = Some(self.describe(scope, node, NodeKind::Decorator, Some(branch)));
-        let guard = Guard { id: self.program.guards.len() as u32, steady: built.is_steady() };
-        self.program.guards.push(Slot { node: built, item });
-        Some(guard)
+        let item = self.describe(scope, node, NodeKind::Decorator, Some(branch));
+        Some(self.add_guard(built, Some(item)))
     }
 
-    pub(super) fn service(&mut self, scope: &Scope, node: &Syntax, branch: u32) -> Option<Service> {
-        let interval = nanos(self.seconds(scope, node, "interval").unwrap_or(SERVICE_INTERVAL));
-        let deviation = nanos(self.seconds(scope, node, "deviation").unwrap_or_default());
+    pub(super) fn add_guard(&mut self, node: Box<dyn AnyGuard>, item: Option<u32>) -> Guard {
+        let guard =
+            Guard { id: self.program.guards.len() as u32, steady: node.is_steady(), retries: node.retries() };
+        self.program.guards.push(Slot::new(node, item));
+        guard
+    }
+
+    pub(super) fn service(&mut self, scope: &Scope<'a>, node: &Syntax, branch: u32) -> Option<Service> {
+        let timing = [("interval", SERVICE_INTERVAL), ("deviation", 0.0)].map(|(field, usual)| {
+            let given = node.field(field).and_then(|part| self.read_number(scope, node, field, part, 0.0..));
+            given.unwrap_or(Param::from(usual))
+        });
         let settings = node.without(&SERVICE_FIELDS.map(|(name, _)| name));
         let Built::Service { node: built, on_wake } = self.build(scope, &settings, NodeKind::Service)? else {
             return None;
         };
-        let item = Some(self.describe(scope, node, NodeKind::Service, Some(branch)));
+        let item = self.describe(scope, node, NodeKind::Service, Some(branch));
         let id = self.program.services.len() as u32;
-        self.program.services.push(Slot { node: built, item });
-        Some(Service { id, interval, deviation, on_wake: on_wake || interval == 0 })
+        self.program.services.push(Slot::new(built, Some(item)));
+        if let [Some(&interval), Some(&deviation)] = timing.each_ref().map(Param::fixed) {
+            let interval = nanos(interval);
+            return Some(Service {
+                id,
+                interval,
+                deviation: nanos(deviation),
+                on_wake: on_wake || interval == 0,
+                varies: false,
+            });
+        }
+        self.program.timings.insert(id, timing);
+        Some(Service { id, interval: 0, deviation: 0, on_wake, varies: true })
     }
 
-    fn condition(&mut self, scope: &Scope, node: &Syntax) -> Option<Box<dyn AnyGuard>> {
-        let Some(keyword) = Keyword::named(node.name()).filter(|keyword| keyword.kind == NodeKind::Decorator)
-        else {
+    pub(super) fn condition(&mut self, scope: &Scope<'a>, node: &Syntax) -> Option<Box<dyn AnyGuard>> {
+        let Some(keyword) = self.keyword(node).filter(|keyword| keyword.kind == NodeKind::Decorator) else {
             let Built::Guard(guard) = self.build(scope, node, NodeKind::Decorator)? else { return None };
             return Some(guard);
         };
@@ -69,23 +92,42 @@ impl Compiler<'_, '_> {
         // Build every operand before giving up, so that all their mistakes are reported.
         let inner: Vec<_> = operands(node).map(|operand| self.condition(scope, operand)).collect();
         let mut inner = inner.into_iter().collect::<Option<Vec<_>>>()?;
+        let name = keyword.name;
         let mistake = match (keyword.word, inner.len()) {
             (Word::Not, 1) => return Some(Box::new(Negated(inner.remove(0)))),
             (Word::Not, _) => Mistake::new("`Not` takes one decorator", "write it as `Not(HasThreat)`"),
-            (_, 0) => Mistake::new("this `Any` is empty", "write it as `Any([HasThreat, IsLeashing])`"),
-            _ => return Some(Box::new(OneOf(inner))),
+            (_, 0) => Mistake::new(
+                format!("this `{name}` is empty"),
+                format!("write it as `{name}([HasThreat, IsLeashing])`"),
+            ),
+            (word, _) => return Some(self.junction(scope, node, word == Word::Any, inner)),
         };
         self.fault(scope, node, mistake);
         None
     }
 
+    fn junction(
+        &mut self,
+        scope: &Scope,
+        node: &Syntax,
+        decided_by: bool,
+        inner: Vec<Box<dyn AnyGuard>>,
+    ) -> Box<dyn AnyGuard> {
+        let states = &mut self.program.states;
+        let first = states.len();
+        let operands =
+            inner.into_iter().map(|guard| Stored::new::<Option<bool>>(guard, false, states)).collect();
+        fingerprint::identify(&mut states[first..], &scope.path, node);
+        Box::new(Junction { decided_by, operands })
+    }
+
     fn kind_of(&self, node: &Syntax) -> Option<NodeKind> {
-        let keyword = Keyword::named(node.name()).map(|keyword| keyword.kind);
+        let keyword = self.keyword(node).map(|keyword| keyword.kind);
         keyword.or_else(|| self.registry.0.get(node.name()).map(|recipe| recipe.kind))
     }
 
     /// Makes a registered node of the wanted kind, and reports all that is wrong with it.
-    fn build(&mut self, scope: &Scope, node: &Syntax, wanted: NodeKind) -> Option<Built> {
+    fn build(&mut self, scope: &Scope<'a>, node: &Syntax, wanted: NodeKind) -> Option<Built> {
         if self.kind_of(node) != Some(wanted) {
             self.report.has_unknown_node |= self.kind_of(node).is_none() && !node.name().is_empty();
             if !self.report.is_full() {
@@ -93,32 +135,44 @@ impl Compiler<'_, '_> {
             }
             return None;
         }
-        let make = &self.registry.0.get(node.name())?.make;
-        let mut checks = Checks::default();
-        let mut mistakes = Vec::new();
-        let states_before = self.program.states.len();
-        let built = read_all(node, &mut mistakes, |settings| {
-            make(De::new(settings, scope).contents(), &mut checks, &mut self.program.states)
-        });
-        for plan in &mut self.program.states[states_before..] {
-            fingerprint::identify(plan, &scope.path, node);
+        let recipe = self.registry.0.get(node.name())?;
+        if recipe.is_fake {
+            self.names.used_nodes.borrow_mut().insert(node.name().into());
         }
-        for mistake in &mut mistakes {
-            improve_field_advice(node, wanted, mistake);
-        }
-        scope.tree.report(mistakes, self.report);
-        let (built, settings) = built?;
-        if checks.roles.contains(&Role::NeverFails) {
+        self.make(scope, node, wanted, &recipe.make)
+    }
+
+    /// Makes a node from its settings, and takes in what it says of itself.
+    pub(super) fn make(
+        &mut self,
+        scope: &Scope<'a>,
+        node: &Syntax,
+        kind: NodeKind,
+        make: &Maker,
+    ) -> Option<Built> {
+        let moment = if kind == NodeKind::Decorator { Moment::Asking } else { Moment::Start };
+        let Read { value: built, mut checks, params } = self.read_settings(
+            scope,
+            node,
+            node,
+            moment,
+            |de, checks, states| make(de.contents(), checks, states),
+            |mistake| improve_field_advice(node, kind, mistake),
+        )?;
+        if checks.roles.contains(&Role::NeverFails) && params.is_empty() {
             self.infallible.insert(self.program.tasks.len() as u32);
+        }
+        if checks.roles.contains(&Role::TakesTime) {
+            self.refuse_in_routine(scope, node);
+        }
+        if kind == NodeKind::Service {
+            self.service_keys
+                .extend(checks.notes.iter().filter(|(_, note)| *note == Note::Written).map(|&(key, _)| key));
         }
         checks.roles.retain(|role| !self.program.roles.contains(role));
         self.program.roles.append(&mut checks.roles);
-        self.kept_keys.append(&mut checks.kept_keys);
-        // A key whose declaration was a mistake has no true type to check against.
-        if !scope.names_broken_key(&settings) {
-            scope.tree.check(&settings, self.report, |found| found.findings = checks.findings);
-        }
-        Some(built)
+        self.program.awaited.append(&mut checks.signals);
+        Some(built.with_params(params))
     }
 
     /// The mistake of a node that is unknown, or in the wrong place.
@@ -166,12 +220,12 @@ fn improve_field_advice(node: &Syntax, kind: NodeKind, mistake: &mut Mistake) {
     else {
         return;
     };
+    let Some(own) = mistake.known_fields else { return };
     let shared = SERVICE_FIELDS.map(|(name, _)| name);
-    let meant_shared =
-        kind == NodeKind::Service && nearest(label, shared).is_some() && !mistake.cure.ends_with('?');
-    if mistake.message.starts_with("unknown field")
-        && (meant_shared || matches!(label, "when" | "abort" | "services"))
-    {
+    let meant_shared = kind == NodeKind::Service
+        && nearest(label, shared).is_some()
+        && nearest(label, own.iter().copied()).is_none();
+    if meant_shared || matches!(label, "when" | "abort" | "services") {
         mistake.cure = unknown_field(node, label, shared.into_iter()).cure;
     }
 }

@@ -1,94 +1,251 @@
-//! Turns each `Tree` item into a program, with its subtrees expanded in place.
+//! Turns each `Tree` item into a program, with its subtrees expanded in place, and likewise each definition's reactions.
 
 mod branches;
 mod fingerprint;
 mod leaves;
+mod reactions;
+mod settings;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
 use super::diagnostic::Report;
-use super::language::Field;
-use super::library::{self, Library};
-use super::scope::{Names, Scope};
-use super::{limits, lints};
-
-use crate::base::resolve::Ability;
+use super::language::{Field, Keyword};
+use super::limits::{self, CopyBudget, MAX_NODES_IN_ALL};
+use super::scope::{DeclaredKeys, Names, Scope};
+use super::{library, lints};
 use crate::base::suggest::nearest;
-use crate::blackboard::BUILT_IN_KEYS;
+use crate::blackboard::Value;
 use crate::nodes::Registry;
 use crate::npc::{Item, NodeKind, Program};
 use crate::rules::spawn::Named;
+use crate::syntax::source::Place;
 use crate::syntax::{Mistake, Syntax};
 use crate::tree::{Kind, Shape, Tree};
 
-pub(super) const TREE_FIELDS: [Field; 3] = [("name", Some("")), ("root", None), ("blackboard", Some(""))];
+pub(super) const TREE_FIELDS: [Field; 5] =
+    [("name", Some("")), ("root", None), ("blackboard", Some("")), ("keep", Some("[]")), ("on", Some("[]"))];
+
+/// A program, with what the warnings need to know of it.
+pub(super) struct CompiledProgram {
+    pub program: Arc<Program>,
+    /// The tags that it names.
+    pub abilities: BTreeSet<String>,
+}
 
 #[derive(Default)]
 pub(super) struct Trees {
-    pub programs: BTreeMap<String, Arc<Program>>,
-    pub abilities: Vec<Ability>,
-    /// The tags that each tree names.
-    pub abilities_of: BTreeMap<String, BTreeSet<String>>,
+    pub by_name: BTreeMap<String, CompiledProgram>,
+    /// Each key that its own tree reads and never writes, with its declaration.
+    pub unwritten_keys: Vec<(String, Place)>,
+    /// False when a cycle or a limit makes it unsafe to expand subtrees, and the load has failed anyway.
+    expands: bool,
+    /// What the definitions' reactions have copied. The trees were measured before they were compiled.
+    copied: CopyBudget,
+    copied_nodes: u64,
 }
 
-pub(super) fn compile_trees(library: &Library, registry: &Registry, report: &mut Report) -> Trees {
-    let (expands, names) = (limits::check_trees(library, report), Names::new(library));
-    let mut trees = Trees::default();
-    for (name, tree) in library.all(Named::Tree).filter(|(_, tree)| limits::fits_alone(tree)) {
-        let compiler = Compiler {
-            names: &names,
-            registry,
-            report,
-            expands: expands && name.is_some(),
-            program: Program { name: name.unwrap_or_default().into(), ..Program::default() },
-            hash: fingerprint::TreeHash::new(),
-            uses: BTreeMap::new(),
-            kept_keys: Vec::new(),
-            infallible: BTreeSet::new(),
-        };
-        let (program, used) = (compiler.compile(tree), names.used_abilities.take());
-        if let Some(name) = name {
-            trees.programs.insert(name.into(), Arc::new(program));
-            trees.abilities_of.insert(name.into(), used.into_iter().collect());
+impl Trees {
+    pub fn compile(names: &Names, registry: &Registry, report: &mut Report) -> Trees {
+        let mut trees = Trees { expands: limits::check_trees(names.library, report), ..Trees::default() };
+        for (name, tree) in names.library.all(Named::Tree).filter(|(_, tree)| limits::fits_alone(tree)) {
+            let program = Program { name: name.unwrap_or_default().into(), ..Program::default() };
+            let mut compiler = Compiler::new(names, registry, report, &mut trees, program, 0);
+            compiler.expands &= name.is_some();
+            let compiled = compiler.tree(tree);
+            if let Some(name) = name {
+                trees.by_name.insert(name.into(), compiled);
+            }
         }
+        trees
     }
-    trees.abilities = names.into_abilities();
-    trees
+
+    /// Compiles the `on` of the definition `owner`, over the keys of the tree that it runs beside.
+    pub fn compile_reactions(
+        &mut self,
+        names: &Names,
+        registry: &Registry,
+        owner: (&str, &library::Item),
+        tree: Option<&str>,
+        report: &mut Report,
+    ) -> Option<CompiledProgram> {
+        let (name, item) = owner;
+        let base = match tree {
+            Some(tree) => self.by_name.get(tree)?.program.clone(),
+            None => Arc::default(),
+        };
+        if !self.copied.allows(item.bytes(), item, report) {
+            return None;
+        }
+        if !limits::fits_alone(item) {
+            report.error(
+                Some(item.place_of("on")),
+                "these reactions are too large or too deep",
+                "keep them within a tree's limits",
+            );
+            return None;
+        }
+        let program = Program {
+            name: name.into(),
+            is_reactions: true,
+            first_state: base.states.len(),
+            first_item: base.outline.len() as u32,
+            ..Program::default()
+        };
+        let mut compiler = Compiler::new(names, registry, report, self, program, base.keys.len());
+        // The tree's own keys come first, so opening it again gives them the same indices.
+        let keys_from = tree.and_then(|tree| names.library.named(Named::Tree).get(tree));
+        let mut scope = match keys_from {
+            Some(tree) => {
+                Scope::open(tree, String::new(), None, names, &mut DeclaredKeys::after(0), compiler.report)
+            }
+            None => Scope::built_in(item, String::new(), names),
+        };
+        scope.tree = item;
+        scope.path = "on/".into();
+        compiler.reactions(&scope);
+        let tree_keys = (crate::blackboard::BUILT_IN_KEYS.len() as u32..).zip(&base.keys);
+        let written = tree_keys.filter(|(index, _)| compiler.key_uses.written.contains(index));
+        names.given_keys.borrow_mut().extend(written.map(|(_, key)| key.name.clone()));
+        Some(compiler.finish())
+    }
+}
+
+/// The keys that a program's nodes name, by index.
+#[derive(Default)]
+struct KeyUses {
+    read: BTreeSet<u32>,
+    /// Read as `Key("name")`.
+    settings: BTreeSet<u32>,
+    written: BTreeSet<u32>,
 }
 
 struct Compiler<'a, 'r> {
     names: &'a Names<'a>,
     registry: &'a Registry,
     report: &'r mut Report,
-    /// False when a cycle or a limit makes it unsafe, and the load has failed anyway.
+    trees: &'r mut Trees,
     expands: bool,
     program: Program,
+    keys: DeclaredKeys,
+    key_uses: KeyUses,
     hash: fingerprint::TreeHash,
     /// How often each subtree path has been used.
     uses: BTreeMap<String, u32>,
-    kept_keys: Vec<u32>,
     /// The tasks that never fail.
     infallible: BTreeSet<u32>,
+    /// The outline item of each node so far of the tree or routine that is being compiled.
+    items: Vec<Option<u32>>,
+    /// What lies above the node that is being compiled: a `Timeout`, a routine, and the keys that services write.
+    timeout: Option<u32>,
+    in_routine: bool,
+    service_keys: Vec<u32>,
+    reacting_subtrees: VecDeque<Scope<'a>>,
 }
 
-impl<'a> Compiler<'a, '_> {
-    fn compile(mut self, tree: &'a library::Item) -> Program {
-        let scope = Scope::open(tree, String::new(), None, self.names, &mut self.program.keys, self.report);
+impl<'a, 'r> Compiler<'a, 'r> {
+    fn new(
+        names: &'a Names<'a>,
+        registry: &'a Registry,
+        report: &'r mut Report,
+        trees: &'r mut Trees,
+        program: Program,
+        keys_before: usize,
+    ) -> Self {
+        Compiler {
+            names,
+            registry,
+            report,
+            expands: trees.expands,
+            trees,
+            program,
+            keys: DeclaredKeys::after(keys_before),
+            key_uses: KeyUses::default(),
+            hash: fingerprint::TreeHash::new(),
+            uses: BTreeMap::new(),
+            infallible: BTreeSet::new(),
+            items: Vec::new(),
+            timeout: None,
+            in_routine: false,
+            service_keys: Vec::new(),
+            reacting_subtrees: VecDeque::new(),
+        }
+    }
+
+    fn tree(mut self, tree: &'a library::Item) -> CompiledProgram {
+        let scope = Scope::open(tree, String::new(), None, self.names, &mut self.keys, self.report);
         self.check_fields(&scope, &tree.syntax, TREE_FIELDS.into_iter());
         self.setting::<String>(&scope, &tree.syntax, "name");
         let shape = self.root(&scope, None);
-        for key in self.kept_keys.iter().filter_map(|&key| (key as usize).checked_sub(BUILT_IN_KEYS.len())) {
-            self.program.keys.get_mut(key).into_iter().for_each(|key| key.outlives_reset = true);
+        self.program.tree = self.finish_tree(&shape);
+        self.program.items = std::mem::take(&mut self.items);
+        self.reactions(&scope);
+        // A subtree's reactions are its caller's too.
+        while let Some(inner) = self.reacting_subtrees.pop_front() {
+            self.reactions(&inner);
         }
-        if self.report.errors == 0 {
-            lints::check_branches(&shape, &self.program, &self.infallible, self.report);
-            self.program.tree = Tree::new(&shape);
+        self.finish()
+    }
+
+    fn finish_tree(&mut self, shape: &Shape) -> Tree {
+        if self.report.errors > 0 {
+            return Tree::default();
         }
+        lints::check_branches(shape, &self.program.outline, &self.items, &self.infallible, self.report);
+        Tree::new(shape)
+    }
+
+    fn finish(mut self) -> CompiledProgram {
+        for &index in self
+            .key_uses
+            .read
+            .union(&self.key_uses.settings)
+            .filter(|index| !self.key_uses.written.contains(index))
+        {
+            let Some(position) = self.keys.position(index) else { continue };
+            let key = &self.keys.list[position];
+            // A setting with a value of its own is a constant, and meant to be.
+            if (self.key_uses.read.contains(&index) || !key.initial.is_set())
+                && let Some(place) = &self.keys.places[position]
+            {
+                self.trees
+                    .unwritten_keys
+                    .push((key.name.rsplit('/').next().unwrap_or_default().into(), place.clone()));
+            }
+        }
+        for key in &self.keys.list {
+            if let Value::Ability(tag) = &key.initial {
+                self.names.ability_index(tag);
+            }
+        }
+        self.program.keys = self.keys.list;
         self.hash.finish(&mut self.program);
-        self.program
+        CompiledProgram {
+            program: Arc::new(self.program),
+            abilities: self.names.used_abilities.take().into_iter().collect(),
+        }
+    }
+
+    fn keyword(&self, node: &Syntax) -> Option<&'static Keyword> {
+        Keyword::named(node.name()).filter(|keyword| !keyword.is_replaced_in(self.registry))
+    }
+
+    /// Counts a subtree that a definition's reactions copy, and returns whether the limits allow it.
+    fn may_copy(&mut self, tree: &library::Item) -> bool {
+        if !self.program.is_reactions {
+            return true;
+        }
+        if self.trees.copied_nodes > MAX_NODES_IN_ALL {
+            self.report.error(
+                None,
+                "the reactions are too large together: the limit is 2,000,000 nodes",
+                "use large subtrees in fewer of them",
+            );
+            return false;
+        }
+        self.trees.copied.allows(tree.bytes(), tree, self.report)
     }
 
     fn root(&mut self, scope: &Scope<'a>, parent: Option<u32>) -> Shape {
@@ -109,9 +266,19 @@ impl<'a> Compiler<'a, '_> {
     fn describe(&mut self, scope: &Scope, node: &Syntax, kind: NodeKind, parent: Option<u32>) -> u32 {
         let label: Arc<str> = node.to_string().into();
         self.hash.add_node(node, &label, kind, parent);
+        self.trees.copied_nodes += u64::from(self.program.is_reactions);
         let place = scope.tree.place(node.head());
         let node = if *label == *node.name() { label.clone() } else { node.name().into() };
-        self.program.outline.push(Item { node, label, name: None, title: None, kind, parent, place });
+        self.program.outline.push(Item {
+            node,
+            label,
+            name: None,
+            title: None,
+            is_uninterruptible: false,
+            kind,
+            parent,
+            place,
+        });
         self.program.outline.len() as u32 - 1
     }
 
@@ -119,15 +286,9 @@ impl<'a> Compiler<'a, '_> {
         scope.tree.read::<Option<T>>(node.field(field)?, self.report)?.0
     }
 
-    /// A number of seconds, which is never negative.
-    fn seconds(&mut self, scope: &Scope, node: &Syntax, field: &str) -> Option<f64> {
-        let seconds = self.setting(scope, node, field);
-        scope.tree.check(node, self.report, |checks| checks.range_if_set(field, seconds, 0.0..));
-        seconds
-    }
-
     fn check_fields(&mut self, scope: &Scope, node: &Syntax, fields: impl Iterator<Item = Field> + Clone) {
-        let (names, mut seen) = (fields.clone().map(|(name, _)| name), BTreeSet::new());
+        let names = fields.clone().map(|(name, _)| name);
+        let mut seen = BTreeSet::new();
         for arg in node.args() {
             let label = &*arg.label;
             let (mistake, meant) = if label.is_empty() {

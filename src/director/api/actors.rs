@@ -68,11 +68,8 @@ impl<Id: ActorId> Director<Id> {
 
     /// Moves an actor to another faction, or to none.
     pub fn set_faction<'a>(&mut self, id: Id, faction: impl Into<Option<&'a str>>) {
-        let Some(actor) = self.population.actor_of(id) else { return };
-        let faction = self.population.world.factions.number(faction.into());
-        self.population.set_faction(actor, faction);
-        if let Some(npc) = self.population.npcs.living_mut(actor) {
-            npc.assignment_mut().own_faction = true;
+        if let Some(actor) = self.population.actor_of(id) {
+            self.without_host(|population| population.change_faction(actor, faction.into()));
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use crate::base::actor::ActorId;
 use crate::base::error::Error;
+use crate::base::signal::Signal;
 use crate::base::space::finite;
 use crate::blackboard::Value;
 use crate::director::Director;
 use crate::host::Host;
-use crate::npc::{Context, Npc, state_machine};
+use crate::npc::{Context, Npc, state_machine, think};
 use crate::rules::definition::PatrolMode;
 use crate::rules::leash::LeashReason;
 use crate::rules::scaling::Difficulty;
@@ -38,9 +39,9 @@ impl<Id: ActorId> Director<Id> {
             return false;
         };
         self.with_host(host, |step, host| {
-            step.population.edit_tree(host, actor, |cx, tree, scratch| {
+            step.population.edit_tree(host, actor, |cx, run, scratch| {
                 cx.relocate();
-                tree.reset(cx, scratch);
+                think::reset(cx, run, scratch);
             });
             step.population.npcs.schedule_think(actor);
         });
@@ -68,6 +69,18 @@ impl<Id: ActorId> Director<Id> {
     /// Writes a key of an NPC's blackboard. The tree sees it at its next think.
     pub fn set_key(&mut self, npc: Id, key: &str, value: Value<Id>) -> Result<(), Error> {
         self.without_host(|population| population.set_key(npc, key, value))
+    }
+
+    /// Sends an NPC a signal, with an actor and a value if it has them. One that its content names wakes it, and any
+    /// other costs nothing.
+    ///
+    /// ```
+    /// # fn greet(director: &mut aggro::Director<u32>, innkeeper: u32, guest: u32) {
+    /// director.signal(innkeeper, "hello", Some(guest), None);
+    /// # }
+    /// ```
+    pub fn signal(&mut self, npc: Id, signal: impl Into<Signal>, who: Option<Id>, value: Option<Value<Id>>) {
+        self.without_host(|population| population.signal_by_id(npc, signal.into(), who, value));
     }
 
     /// The tier and party size that NPCs are scaled for.

@@ -26,16 +26,12 @@ impl<Id: ActorId> Director<Id> {
     /// Adds threat to an NPC's table, after the source's multiplier and redirect, and returns what was
     /// added. A dead source adds none, and nor does any while the NPC leashes, unless it may re-engage.
     pub fn add_threat(&mut self, npc: Id, source: Id, amount: f64, reason: ThreatReason) -> f64 {
-        let added = self.edit_with_source(npc, source, |cx, source| cx.add_threat(source, amount, reason));
-        if reason == ThreatReason::Taunt && amount.is_finite() {
-            self.turn_at_once(npc);
-        }
-        added.unwrap_or_default()
+        self.without_host(|population| population.add_threat(npc, source, amount, reason))
     }
 
     /// Makes a source the NPC's target at once and for a time. Returns the threat that added.
     pub fn taunt(&mut self, npc: Id, source: Id, seconds: f64) -> f64 {
-        self.force_target(npc, source, seconds, |table, source, now| table.taunt(source, seconds, now))
+        self.without_host(|population| population.force_target(npc, source, seconds, ThreatTable::taunt))
     }
 
     /// Makes a source the NPC's target for a time, above any taunt. Zero seconds ends that.
@@ -44,9 +40,11 @@ impl<Id: ActorId> Director<Id> {
             self.edit_entry(npc, source, |table, source, now| table.fixate(source, 0.0, now));
             self.wake(npc);
         } else {
-            self.force_target(npc, source, seconds, |table, source, now| {
-                table.fixate(source, seconds, now);
-                0.0
+            self.without_host(|population| {
+                population.force_target(npc, source, seconds, |table, source, seconds, now| {
+                    table.fixate(source, seconds, now);
+                    0.0
+                })
             });
         }
     }
@@ -154,31 +152,6 @@ impl<Id: ActorId> Director<Id> {
             && let Some(modifiers) = self.modifiers(from)
         {
             modifiers.redirect = Some((to, share.clamp(0.0, 1.0), until));
-        }
-    }
-
-    fn force_target(
-        &mut self,
-        npc: Id,
-        source: Id,
-        seconds: f64,
-        force: impl FnOnce(&mut ThreatTable<Actor>, Actor, Time) -> f64,
-    ) -> f64 {
-        if !(seconds >= 0.0 && seconds.is_finite()) {
-            return 0.0;
-        }
-        let added = self.edit_with_source(npc, source, |cx, source| {
-            take_threat(cx, source, ThreatReason::Taunt, |table, now| force(table, source, now))
-        });
-        if added.is_some() {
-            self.turn_at_once(npc);
-        }
-        added.unwrap_or_default()
-    }
-
-    fn turn_at_once(&mut self, npc: Id) {
-        if let Some(actor) = self.population.actor_of(npc) {
-            self.without_host(|population| population.turn_at_once(actor));
         }
     }
 

@@ -56,7 +56,8 @@ impl<Id: ActorId> Director<Id> {
         });
         let world = &mut self.population.world;
         world.actors.update_occupancy(world.usual_sight);
-        self.population.npcs.thinks.advance(world.now);
+        world.last_tick = self.population.npcs.thinks.thought_at;
+        self.population.npcs.mark_due(world.now);
         self.groups.pool_memory(&mut self.population, host);
     }
 

@@ -3,7 +3,7 @@
 mod absent;
 mod summons;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -14,14 +14,13 @@ pub(super) use absent::{AbsentLink, Relation};
 use super::AnyHost;
 use super::population::Population;
 use crate::base::actor::{Actor, ActorId};
+use crate::base::signal::Signal;
 use crate::base::state::NpcState;
 use crate::npc::targeting;
 use crate::rules::faction::Attitude;
 use crate::rules::leash::LeashReason;
 
 pub(super) struct Groups<Id> {
-    /// The living members of each pack, in order.
-    packs: BTreeMap<Arc<str>, Vec<Actor>>,
     /// The packs that may be fighting, so that a tick need not look at the rest.
     engaged: BTreeSet<Arc<str>>,
     /// Links to actors that are in another director, or on their way.
@@ -32,14 +31,14 @@ pub(super) struct Groups<Id> {
 
 impl<Id> Default for Groups<Id> {
     fn default() -> Self {
-        Groups { packs: BTreeMap::new(), engaged: BTreeSet::new(), absent: Vec::new(), fresh: Vec::new() }
+        Groups { engaged: BTreeSet::new(), absent: Vec::new(), fresh: Vec::new() }
     }
 }
 
 impl<Id: ActorId> Groups<Id> {
-    pub fn join(&mut self, population: &Population<Id>, actor: Actor) {
+    pub fn join(&mut self, population: &mut Population<Id>, actor: Actor) {
         let Some(pack) = population.npcs.living(actor).and_then(|npc| npc.pack()) else { return };
-        let members = self.packs.entry(pack.clone()).or_default();
+        let members = population.world.packs.entry(pack.clone()).or_default();
         members.insert(members.partition_point(|&other| other < actor), actor);
         self.engaged.insert(pack.clone());
     }
@@ -47,15 +46,27 @@ impl<Id: ActorId> Groups<Id> {
     /// After a death or a removal.
     pub fn leave(&mut self, population: &mut Population<Id>, actor: Actor) {
         if let Some(pack) = population.npcs.npc(actor).and_then(|npc| npc.pack())
-            && let Some(members) = self.packs.get_mut(pack)
+            && let Some(members) = population.world.packs.get_mut(pack)
         {
             members.retain(|&other| other != actor);
             if members.is_empty() {
-                self.packs.remove(pack);
+                population.world.packs.remove(pack);
             }
         }
         self.part_with_summons(population, actor);
         self.absent.retain(|link| link.npc != actor);
+    }
+
+    /// Signals a death to the NPC's summoner and its packmates.
+    pub fn tell_of_death(&mut self, population: &mut Population<Id>, actor: Actor) {
+        let Some(npc) = population.npcs.npc(actor) else { return };
+        let mates = npc.pack().and_then(|pack| population.world.packs.get(pack)).cloned().unwrap_or_default();
+        if let Some(summoner) = npc.summoner() {
+            population.signal(summoner, Signal::SummonDied, Some(actor), None);
+        }
+        for mate in mates {
+            population.signal(mate, Signal::PackmateDied, Some(actor), None);
+        }
     }
 
     /// Passes a source on to the NPC's packmates and summons, if the NPC still has it.
@@ -89,7 +100,7 @@ impl<Id: ActorId> Groups<Id> {
         against: Actor,
         radius: f32,
     ) {
-        let Some(at): Option<Vec3> = population.npcs.living(caller).map(|npc| npc.at) else { return };
+        let Some(at): Option<Vec3> = population.npcs.npc(caller).map(|npc| npc.at) else { return };
         if radius.is_nan() || radius < 0.0 {
             return;
         }
@@ -111,7 +122,7 @@ impl<Id: ActorId> Groups<Id> {
     /// since a think cannot read another NPC's table.
     pub fn pool_memory(&mut self, population: &mut Population<Id>, host: &AnyHost<Id>) {
         self.engaged.retain(|pack| {
-            let Some(members) = self.packs.get(pack) else { return false };
+            let Some(members) = population.world.packs.get(pack) else { return false };
             if members.iter().all(|member| !population.npcs.thinks.is_marked(member.0)) {
                 return true;
             }
@@ -145,7 +156,15 @@ impl<Id: ActorId> Groups<Id> {
             return SmallVec::new();
         };
         self.engaged.insert(pack.clone());
-        self.packs.get(pack).into_iter().flatten().copied().filter(|&mate| mate != actor).collect()
+        population
+            .world
+            .packs
+            .get(pack)
+            .into_iter()
+            .flatten()
+            .copied()
+            .filter(|&mate| mate != actor)
+            .collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Groups, Relation};
 use crate::base::actor::{Actor, ActorId};
+use crate::base::signal::Signal;
 use crate::director::population::Population;
 use crate::npc::{Effect, targeting};
 
@@ -9,6 +10,7 @@ impl<Id: ActorId> Groups<Id> {
     /// Links a new summons, and brings it into its summoner's fight.
     pub fn add_summons(&mut self, population: &mut Population<Id>, summoner: Actor, summons: Actor) {
         link(population, summoner, summons);
+        population.signal(summoner, Signal::Summoned, Some(summons), None);
         let Some(npc) = population.npcs.living(summoner) else { return };
         // Ties go to the older entry, so the summoner's target comes first.
         let mut enemies = Vec::from_iter(npc.target);

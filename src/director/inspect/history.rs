@@ -30,8 +30,8 @@ pub(super) struct PastAbort {
 #[derive(Default)]
 pub(in crate::director) struct History {
     pub(super) npcs: FxHashMap<Actor, Past>,
-    /// The outline items that any NPC has reached, by tree.
-    pub(super) reached: BTreeMap<String, BTreeSet<u32>>,
+    /// For each tree, and then each definition with reactions: a profile that runs it, and the outline items reached.
+    pub(super) reached: BTreeMap<(bool, String), (u32, BTreeSet<u32>)>,
 }
 
 impl History {
@@ -43,10 +43,13 @@ impl History {
         let past = self.npcs.entry(actor).or_default();
         match recorded {
             Recorded::Result { item, result } => {
-                let program = &world.profiles[world.actors.records[actor.slot()].profile as usize].program;
-                past.results.resize(program.outline.len(), None);
+                let profile = world.actors.records[actor.slot()].profile;
+                let programs = world.profiles[profile as usize].programs();
+                past.results.resize(programs.item_count(), None);
                 if past.results[item as usize].is_none() {
-                    self.reached.entry(program.name.clone()).or_default().insert(item);
+                    let (program, _) = programs.item(item);
+                    let key = (program.is_reactions, program.name.clone());
+                    self.reached.entry(key).or_insert_with(|| (profile, BTreeSet::new())).1.insert(item);
                 }
                 past.results[item as usize] = Some((result, world.now));
             }

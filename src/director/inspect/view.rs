@@ -6,6 +6,7 @@ use crate::blackboard::Value;
 use crate::director::Director;
 use crate::director::npcs::Agent;
 use crate::host::Goal;
+use crate::npc::think;
 use crate::npc::{Item, NodeKind, NodeResult, Npc, Pace, Profile, TreeState};
 use crate::rules::definition::{Definition, PatrolMode};
 use crate::rules::leash::Leash;
@@ -39,6 +40,8 @@ pub struct NpcView<'a, Id> {
 pub struct NodeView<'a> {
     pub(super) index: u32,
     pub(super) item: &'a Item,
+    /// The index that its program's items count from.
+    first: u32,
     pub(super) last: Option<(NodeResult, Time)>,
 }
 
@@ -74,13 +77,15 @@ impl<Id: ActorId> Director<Id> {
     /// The nodes that no NPC has reached, with the tree of each, among the trees that any has run.
     /// It needs [`Settings::record`](crate::Settings::record).
     pub fn unreached(&self) -> impl Iterator<Item = (&str, NodeView<'_>)> {
-        let trees = self.population.history.reached.iter();
-        trees.filter_map(|(name, reached)| Some((self.content.0.programs.get(name)?, reached))).flat_map(
-            |(program, reached)| {
-                let missed = (0..).zip(&program.outline).filter(|(index, _)| !reached.contains(index));
-                missed.map(|(index, item)| (program.name.as_str(), NodeView { index, item, last: None }))
-            },
-        )
+        self.population.history.reached.iter().flat_map(|(&(is_reactions, _), (profile, reached))| {
+            let programs = self.population.world.profiles[*profile as usize].programs();
+            let program = programs.reactions.filter(|_| is_reactions).unwrap_or(programs.tree);
+            let missed =
+                (program.first_item..).zip(&program.outline).filter(|(index, _)| !reached.contains(index));
+            missed.map(|(index, item)| {
+                (program.name.as_str(), NodeView { index, item, first: program.first_item, last: None })
+            })
+        })
     }
 
     fn view<'a>(&'a self, Agent { npc, tree }: &'a Agent) -> Option<NpcView<'a, Id>> {
@@ -107,7 +112,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
 
     /// The multipliers that it was last equipped with.
     pub fn scaling(&self) -> Scaling {
-        self.definition().scaling(self.npc.scaled_at)
+        self.definition().scaling(self.npc.scaled_at())
     }
 
     /// Its state.
@@ -209,33 +214,38 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
 
     /// One key of its blackboard. A subtree's private key is named by its path, as in `attack/count`.
     pub fn key(&self, name: &str) -> Option<Value<Id>> {
-        self.keys().find(|&(each, _)| each == name).map(|(_, value)| value)
+        self.profile.programs().key_index(name).map(|index| self.key_at(index))
     }
 
-    /// Its whole blackboard, built-in keys first.
+    fn key_at(&self, index: u32) -> Value<Id> {
+        self.npc.key(index, &self.director.population.world).map_actor(|actor| self.living(actor))
+    }
+
+    /// Its whole blackboard, built-in keys first, but for the read-only `Me`, `Owner` and `Leader`.
     pub fn keys(&self) -> impl Iterator<Item = (&'a str, Value<Id>)> + use<'a, Id> {
         let view = *self;
-        let value = move |index| {
-            view.npc.key(index, &view.director.population.world).map_actor(|actor| view.living(actor))
-        };
-        self.profile.program.key_names().zip((0..).map(value))
+        self.profile.programs().listed_keys().map(move |(index, name)| (name, view.key_at(index)))
     }
 
-    /// Every node of its tree. A branch comes before its guards, its services and its children.
+    /// Every node of its tree. A branch comes before its guards, its services and its children. Each
+    /// reaction follows, as a root of its own.
     pub fn nodes(&self) -> impl Iterator<Item = NodeView<'a>> + use<'a, Id> {
         let view = *self;
-        (0..self.profile.program.outline.len() as u32).map(move |index| view.node(index))
+        (0..self.profile.programs().item_count() as u32).map(move |index| view.node(index))
     }
 
     /// The nodes that have started and not ended, from the root down to the running tasks.
     pub fn active_path(&self) -> impl Iterator<Item = NodeView<'a>> + use<'a, Id> {
         let view = *self;
-        self.tree.active_items(&self.profile.program).into_iter().map(move |index| view.node(index))
+        think::active_items(&self.tree.run, &self.profile.program)
+            .into_iter()
+            .map(move |index| view.node(index))
     }
 
     pub(super) fn node(&self, index: u32) -> NodeView<'a> {
         let last = self.past().and_then(|past| *past.results.get(index as usize)?);
-        NodeView { index, item: &self.profile.program.outline[index as usize], last }
+        let (program, item) = self.profile.programs().item(index);
+        NodeView { index, item, first: program.first_item, last }
     }
 
     pub(super) fn past(&self) -> Option<&'a Past> {
@@ -260,7 +270,7 @@ impl<'a> NodeView<'a> {
 
     /// The index of its branch.
     pub fn parent(&self) -> Option<usize> {
-        self.item.parent.map(|parent| parent as usize)
+        self.item.parent.map(|parent| (self.first + parent) as usize)
     }
 
     /// What part it plays. A decorator used as a leaf counts as a task.

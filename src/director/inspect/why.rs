@@ -66,8 +66,55 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
             first.location = Some(self.definition().1.location());
         }
         let mut branch = self.why_branch();
+        branch.extend(self.why_waiting());
         branch.extend(self.remarks());
         Explanation { target, branch, abort: self.why_aborted() }
+    }
+
+    /// The signals that wait for it, and its reactions' last results.
+    fn why_waiting(&self) -> Vec<Reason> {
+        let mut reasons = Vec::new();
+        let mut waiting = self
+            .npc
+            .agenda
+            .iter()
+            .flat_map(|agenda| &agenda.signals)
+            .filter(|each| each.is_new || each.kept_until.is_some());
+        if let Some(oldest) = waiting.next() {
+            let more = match waiting.count() {
+                0 => String::new(),
+                count => format!(", and {count} more"),
+            };
+            reasons.push(Reason {
+                text: format!(
+                    "The signal {} has waited since {:.2} s{more}.",
+                    oldest.signal,
+                    oldest.sent_at.as_secs()
+                ),
+                location: None,
+            });
+        }
+        let first_reaction = self.profile.program.outline.len().min(1);
+        for root in self.nodes().skip(first_reaction).filter(|node| node.parent().is_none()) {
+            let is_refusal = |node: &NodeView| {
+                node.parent() == Some(root.index())
+                    && node.kind() == NodeKind::Decorator
+                    && matches!(node.last, Some((NodeResult::Failure, _)))
+            };
+            if let Some(guard) = self.nodes().find(is_refusal) {
+                reasons.push(about(
+                    guard,
+                    format!("The reaction {} was kept out: {} was false.", root.label(), guard.label()),
+                ));
+            } else if let Some((result, at)) = root.last {
+                let verb = if result == NodeResult::Success { "ran" } else { "failed" };
+                reasons.push(about(
+                    root,
+                    format!("The reaction {} {verb} at {:.2} s.", root.label(), at.as_secs()),
+                ));
+            }
+        }
+        reasons
     }
 
     /// What its nodes have had to say lately, oldest first.
@@ -161,6 +208,10 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
                 if titles.is_empty() { String::new() } else { format!(", in {}", titles.join(" > ")) };
             reasons.push(about(task, format!("Running {}{within}.", task.label())));
         }
+        for &branch in active.iter().filter(|node| node.item.is_uninterruptible) {
+            let title = self.profile.program.title_of(branch.index);
+            reasons.push(about(branch, format!("{title} is not interruptible, so no guard aborts it.")));
+        }
         if reasons.is_empty() && self.state() != NpcState::Dead {
             let text = if self.is_asleep() {
                 "It sleeps: no player is near."
@@ -169,7 +220,10 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
             };
             reasons.push(Reason { text: text.into(), location: None });
         }
-        let ended_root = self.nodes().take(1).filter(|_| active.is_empty() && self.state() != NpcState::Dead);
+        let ended_root = self
+            .nodes()
+            .take(self.profile.program.outline.len().min(1))
+            .filter(|_| active.is_empty() && self.state() != NpcState::Dead);
         for selector in active.iter().copied().chain(ended_root).filter(|node| &*node.item.node == "Selector")
         {
             let higher = self

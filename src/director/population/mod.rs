@@ -10,10 +10,11 @@ use super::AnyHost;
 use super::ids::Ids;
 use super::inspect::History;
 use super::npcs::{Agent, Npcs};
-use super::profiles::profiles;
+use super::profiles::{name_table, profiles};
 use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
 use crate::base::random::Random;
+use crate::base::signal::Signal;
 use crate::base::state::NpcState;
 use crate::base::time::{Time, nanos};
 use crate::blackboard::Value;
@@ -23,9 +24,9 @@ use crate::host::event::{Event, EventKind};
 use crate::host::settings::{Engine, Settings};
 use crate::npc::{
     ActorKind, ActorRecord, Actors, Context, Effect, Factions, HostCommand, HostSenses, LastKnown, Life,
-    LodRegion, Outbox, TreeState, World, state_machine, targeting,
+    LodRegion, Outbox, World, agenda, state_machine, targeting,
 };
-use crate::tree::Scratch;
+use crate::tree::{Run, Scratch};
 
 pub(super) struct Population<Id> {
     pub world: World,
@@ -67,6 +68,9 @@ impl<Id: ActorId> Population<Id> {
         let region = |far: crate::Distance| LodRegion::new(far.resolve(units_per_metre));
         let mut world = World {
             now: Time::ZERO,
+            last_tick: Time(-1),
+            names: name_table(content),
+            packs: Default::default(),
             units_per_metre,
             up: settings.up,
             height_tolerance: settings.height_tolerance.resolve(units_per_metre),
@@ -123,7 +127,7 @@ impl<Id: ActorId> Population<Id> {
     }
 
     pub fn senses<'a, 'h>(&'a self, host: &'a AnyHost<'h, Id>) -> HostSenses<'a, AnyHost<'h, Id>> {
-        HostSenses { host, ids: &self.ids.by_slot }
+        self.ids.senses(host)
     }
 
     pub fn emit(&mut self, actor: Actor, kind: EventKind<Actor>) {
@@ -199,23 +203,48 @@ impl<Id: ActorId> Population<Id> {
     pub fn set_key(&mut self, npc: Id, key: &str, value: Value<Id>) -> Result<(), Error> {
         let value = value.map_actor(|id| self.actor_of(id));
         let npc = self.actor_of(npc).and_then(|actor| self.npcs.living_mut(actor)).ok_or(Error::NoSuchNpc)?;
-        let names = self.world.profiles[npc.profile as usize].program.key_names();
-        let Some(index) = names.clone().position(|name| name == key) else {
-            return Err(Error::unknown("key", key, names));
+        let programs = self.world.profiles[npc.profile as usize].programs();
+        let Some(index) = programs.key_index(key) else {
+            return Err(Error::unknown("key", key, programs.listed_keys().map(|(_, name)| name)));
         };
-        let kind = npc.key(index as u32, &self.world).kind();
-        if value.into_kind(kind).is_some_and(|value| npc.set_key(index as u32, value)) {
+        let kind = npc.key(index, &self.world).kind();
+        if value.into_kind(kind).is_some_and(|value| npc.set_key(index, value)) {
             Ok(())
         } else {
             Err(Error::Invalid(format!("key `{key}` holds {kind:?}, and cannot hold this value")))
         }
     }
 
+    /// Gives a living NPC a signal, if its content names it.
+    #[inline]
+    pub fn signal(&mut self, actor: Actor, signal: Signal, who: Option<Actor>, value: Option<Value>) {
+        if self.npcs.living(actor).is_some_and(|npc| self.world.profiles[npc.profile as usize].listens) {
+            self.edit_npc(actor, |cx| agenda::receive(cx, signal, who, value));
+        }
+    }
+
+    /// As [`Population::signal`], by the host's ids.
+    pub fn signal_by_id(&mut self, npc: Id, signal: Signal, who: Option<Id>, value: Option<Value<Id>>) {
+        let Some(actor) = self.actor_of(npc) else { return };
+        let value = value.map(|value| value.map_actor(|id| self.actor_of(id))).filter(Value::is_valid);
+        self.signal(actor, signal, who.and_then(|id| self.actor_of(id)), value);
+    }
+
+    /// Gives an actor a faction that no longer follows its definition's.
+    pub fn change_faction(&mut self, actor: Actor, faction: Option<&str>) {
+        let faction = self.world.factions.number(faction);
+        self.set_faction(actor, faction);
+        if let Some(npc) = self.npcs.living_mut(actor) {
+            npc.assignment_mut().own_faction = true;
+        }
+    }
+
     /// Changes a living NPC's threat, keys or state. It runs no node, so it needs no host.
     pub fn edit_npc<R>(&mut self, actor: Actor, edit: impl FnOnce(&mut Context) -> R) -> Option<R> {
-        let npc = self.npcs.living_mut(actor)?;
+        self.npcs.living(actor)?;
+        let Agent { npc, tree } = self.npcs.get_mut(actor)?;
         let senses = LastKnown(&self.world.actors);
-        let mut cx = Context::new(npc, &self.world, &senses, &mut self.outbox);
+        let mut cx = Context::new(npc, &mut tree.states, &self.world, &senses, &mut self.outbox);
         let (result, must_think) = run_edit(&mut cx, edit);
         self.finish_edit(None, actor, must_think);
         Some(result)
@@ -226,13 +255,13 @@ impl<Id: ActorId> Population<Id> {
         &mut self,
         host: &mut AnyHost<Id>,
         actor: Actor,
-        edit: impl FnOnce(&mut Context, &mut TreeState, &mut Scratch) -> R,
+        edit: impl FnOnce(&mut Context, &mut Run, &mut Scratch) -> R,
     ) -> Option<R> {
         self.npcs.living(actor)?;
         let Agent { npc, tree } = self.npcs.get_mut(actor)?;
-        let senses = HostSenses { host: &*host, ids: &self.ids.by_slot };
-        let mut cx = Context::new(npc, &self.world, &senses, &mut self.outbox);
-        let (result, must_think) = run_edit(&mut cx, |cx| edit(cx, tree, &mut self.scratch));
+        let senses = self.ids.senses(&*host);
+        let mut cx = Context::new(npc, &mut tree.states, &self.world, &senses, &mut self.outbox);
+        let (result, must_think) = run_edit(&mut cx, |cx| edit(cx, &mut tree.run, &mut self.scratch));
         self.finish_edit(Some(host), actor, must_think);
         Some(result)
     }
@@ -266,6 +295,7 @@ fn run_edit<R>(cx: &mut Context, edit: impl FnOnce(&mut Context) -> R) -> (R, bo
     let result = edit(cx);
     targeting::sync_table(cx);
     state_machine::announce(cx);
+    agenda::sync(cx);
     let is_lost = |target| !cx.is_alive(target) || !(cx.profile.chooses_target || cx.has_threat_from(target));
     let has_first_source = cx.npc.has_sources && !had_sources;
     (result, has_first_source || cx.target().is_some_and(is_lost) || cx.npc.interrupt.is_some())

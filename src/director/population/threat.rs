@@ -2,8 +2,11 @@
 
 use super::Population;
 use crate::base::actor::{Actor, ActorId};
-use crate::npc::{Context, targeting};
-use crate::rules::threat::ThreatReason;
+use crate::base::signal::Signal;
+use crate::base::time::Time;
+use crate::blackboard::Value;
+use crate::npc::{Context, agenda, targeting};
+use crate::rules::threat::{ThreatReason, ThreatTable};
 
 impl<Id: ActorId> Population<Id> {
     /// Returns the threat that it added.
@@ -18,7 +21,42 @@ impl<Id: ActorId> Population<Id> {
         {
             modifiers.hurt_player = Some((to, self.world.now));
         }
-        self.edit_npc(to, |cx| cx.add_threat(from, amount, ThreatReason::Damage)).unwrap_or_default()
+        let added = self.edit_npc(to, |cx| {
+            agenda::receive(cx, Signal::Damaged, Some(from), Some(Value::Float(amount)));
+            cx.add_threat(from, amount, ThreatReason::Damage)
+        });
+        added.unwrap_or_default()
+    }
+
+    /// Returns the threat that it added.
+    pub fn add_threat(&mut self, npc: Id, source: Id, amount: f64, reason: ThreatReason) -> f64 {
+        let (Some(npc), Some(source)) = (self.actor_of(npc), self.actor_of(source)) else { return 0.0 };
+        let added = self.edit_npc(npc, |cx| cx.add_threat(source, amount, reason));
+        if reason == ThreatReason::Taunt && amount.is_finite() {
+            self.turn_at_once(npc);
+        }
+        added.unwrap_or_default()
+    }
+
+    /// Taunts or fixates, as `force` says, and turns the NPC at once. Returns the threat that it added.
+    pub fn force_target(
+        &mut self,
+        npc: Id,
+        source: Id,
+        seconds: f64,
+        force: fn(&mut ThreatTable<Actor>, Actor, f64, Time) -> f64,
+    ) -> f64 {
+        let (Some(npc), Some(source)) = (self.actor_of(npc), self.actor_of(source)) else { return 0.0 };
+        if !(seconds >= 0.0 && seconds.is_finite()) {
+            return 0.0;
+        }
+        let added = self.edit_npc(npc, |cx| {
+            targeting::take_threat(cx, source, ThreatReason::Taunt, |table, now| {
+                force(table, source, seconds, now)
+            })
+        });
+        self.turn_at_once(npc);
+        added.unwrap_or_default()
     }
 
     /// Returns how many tables shared the threat.
@@ -71,7 +109,7 @@ impl<Id: ActorId> Population<Id> {
     }
 
     /// Picks an NPC's target now, and not at its next think.
-    pub fn turn_at_once(&mut self, actor: Actor) {
+    fn turn_at_once(&mut self, actor: Actor) {
         if self.npcs.living(actor).is_some_and(|npc| npc.has_sources) {
             self.edit_npc(actor, targeting::choose_target);
             self.npcs.schedule_think(actor);

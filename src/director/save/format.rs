@@ -36,6 +36,14 @@ macro_rules! saved {
             $($(#[$field_doc])* pub $field: $type,)*
             $($(#[$extra_doc])* #[serde(default, skip_serializing_if = "is_default")] pub $extra: $extra_type,)*
         }
+
+        impl $name {
+            /// With each optional field at its default, for a converter that knows only some.
+            #[allow(dead_code, clippy::too_many_arguments)]
+            pub fn bare($($field: $type),*) -> Self {
+                Self { $($field,)* $($extra: Default::default(),)* }
+            }
+        }
     )*};
 }
 
@@ -146,6 +154,20 @@ saved! {
         order: Option<SavedMove>,
         assignment: Option<SavedAssignment>,
         fight: Option<SavedFight>,
+        signals: Vec<SavedSignal>,
+        alarms: Vec<(Time, Option<u32>)>,
+        timers: Vec<(Arc<str>, Time)>,
+    }
+
+    struct SavedSignal {
+        name: Arc<str>,
+        sent_at: Time,
+    } optional {
+        is_built_in: bool,
+        who: Option<Actor>,
+        value: Option<Value>,
+        is_new: bool,
+        kept_until: Option<Time>,
     }
 
     /// An NPC's place in its tree. Nodes are counted in pre-order.
@@ -184,6 +206,7 @@ saved! {
         difficulty: Option<Difficulty>,
         summoner: Option<Actor>,
         own_faction: bool,
+        with: BTreeMap<String, Value>,
     }
 
     struct SavedFight {
@@ -199,6 +222,8 @@ saved! {
         summons: Vec<Actor>,
         in_sight: Vec<Actor>,
         answered_call: bool,
+        engaged_at: Option<Time>,
+        casts_accepted: u32,
     }
 
     struct SavedTable {
@@ -247,6 +272,8 @@ saved! {
     } optional {
         task: Option<u32>,
         target: Option<Actor>,
+        at: Option<Point>,
+        is_lasting: bool,
     }
 
     struct SavedSpawners {} optional {

@@ -8,6 +8,7 @@ use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
 use crate::base::hash::Fingerprint;
 use crate::base::remap::Remap;
+use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::content::Content;
 use crate::director::npcs::Agent;
@@ -16,9 +17,10 @@ use crate::director::{AnyHost, profiles};
 use crate::host::event::{AbortCause, EventKind, TaskPhase};
 use crate::host::settings::Engine;
 use crate::npc::{
-    ActiveCast, Assignment, Fight, MoveOrder, NodeKind, Npc, Profile, Program, Reachability, ThreatModifiers,
+    ActiveCast, Assignment, Fight, MoveOrder, NodeKind, Npc, Profile, Reachability, ThreatModifiers,
     TreeState, World,
 };
+use crate::npc::{Agenda, Message, WaitingSignal, think};
 use crate::rules::definition::Definition;
 use crate::rules::scaling::Tier;
 use crate::tree::{Position, Run};
@@ -71,7 +73,8 @@ fn loadout_hash(definition: &Definition) -> u64 {
 impl SavedNpc {
     /// `definition` is the place of the NPC's definition in the save.
     pub fn of(Agent { npc, tree }: &Agent, definition: u32, world: &World) -> Result<SavedNpc, Error> {
-        let program = &world.profiles[npc.profile as usize].program;
+        let profile = &world.profiles[npc.profile as usize];
+        let agenda = npc.agenda.as_deref().cloned().unwrap_or_default();
         Ok(SavedNpc {
             me: npc.me,
             definition,
@@ -80,7 +83,10 @@ impl SavedNpc {
             anchor: npc.anchor.into(),
             level: npc.level,
             random: npc.random.clone(),
-            run: SavedRun::of(tree, program)?,
+            run: SavedRun::of(tree, profile)?,
+            signals: agenda.signals.into_iter().map(SavedSignal::of).collect(),
+            alarms: agenda.alarms.to_vec(),
+            timers: agenda.timers,
             home: (npc.home != npc.anchor).then_some(npc.home.into()),
             home_follows: npc.home_follows,
             facing: npc.facing,
@@ -93,8 +99,13 @@ impl SavedNpc {
             has_threat_key: npc.has_threat_key,
             target: npc.target,
             target_key: npc.target_key,
-            keys: program.keys.iter().map(|key| key.name.clone()).zip(npc.keys.iter().cloned()).collect(),
-            scaled_at: npc.scaled_at,
+            keys: profile
+                .programs()
+                .keys()
+                .map(|key| key.name.clone())
+                .zip(npc.keys.iter().cloned())
+                .collect(),
+            scaled_at: npc.scaled_at(),
             tickets: npc.tickets,
             order: npc.order.map(SavedMove::of),
             assignment: npc.assignment.as_deref().map(SavedAssignment::of),
@@ -129,12 +140,21 @@ impl SavedNpc {
         npc.has_threat_key = self.has_threat_key;
         npc.target = self.target;
         npc.target_key = self.target_key;
-        npc.keys = profile.program.keys_from(|name| self.keys.get(name).cloned());
-        npc.scaled_at = self.scaled_at;
+
+        npc.set_scaled_at(self.scaled_at);
         npc.tickets = self.tickets;
         npc.order = self.order.map(SavedMove::restore);
         npc.assignment = self.assignment.map(|saved| Box::new(saved.restore()));
         npc.fight = self.fight.map(|saved| Box::new(saved.restore(self.target, profile, world.now)));
+        npc.keys = profile.keys_for(&npc, |name| self.keys.get(name).cloned());
+        if !(self.signals.is_empty() && self.alarms.is_empty() && self.timers.is_empty()) {
+            npc.agenda = Some(Box::new(Agenda {
+                signals: self.signals.into_iter().map(SavedSignal::restore).collect(),
+                next_alarm: self.alarms.iter().map(|&(time, _)| time).min(),
+                alarms: self.alarms.into(),
+                timers: self.timers,
+            }));
+        }
         npc.has_sources = npc.table().is_some_and(|table| !table.is_empty());
         if !(npc.at.is_finite() && npc.anchor.is_finite() && npc.home.is_finite()) {
             return Err(corrupt("an NPC is nowhere"));
@@ -142,21 +162,23 @@ impl SavedNpc {
         let is_redefined = definition.loadout.is_some_and(|hash| hash != loadout_hash(&profile.definition));
         let mut losses = Losses { npc: npc.me, aborted: None, states: Vec::new(), is_redefined };
         let is_same_tree = definition.tree == Some(profile.program.fingerprint);
-        let tree = self.run.restore(&profile.program, is_same_tree, remap, &mut losses);
+        let tree = self.run.restore(profile, is_same_tree, remap, &mut losses);
         Ok((Agent { npc, tree }, losses))
     }
 }
 
 impl SavedRun {
-    fn of(tree: &TreeState, program: &Program) -> Result<SavedRun, Error> {
+    fn of(tree: &TreeState, profile: &Profile) -> Result<SavedRun, Error> {
+        let program = &profile.program;
         let mut saved = SavedRun::at(tree.run.position(&program.tree));
-        for (state, plan) in tree.states.iter().zip(&program.states) {
+        for (state, plan) in tree.states.iter().zip(profile.programs().states()) {
             let text = state
                 .save()
                 .map_err(|why| Error::Invalid(format!("a node's state cannot be saved: {why}")))?;
             saved.states.insert(plan.identity, text);
         }
-        let active = tree.active_items(program).into_iter().map(|item| &program.outline[item as usize]);
+        let active =
+            think::active_items(&tree.run, program).into_iter().map(|item| &program.outline[item as usize]);
         saved.tasks =
             active.filter(|item| item.kind == NodeKind::Task).map(|item| item.node.clone()).collect();
         Ok(saved)
@@ -167,9 +189,10 @@ impl SavedRun {
         SavedRun { tips, services, rounds, flagged, states: Default::default(), tasks: Vec::new() }
     }
 
-    fn restore(self, program: &Program, is_same_tree: bool, remap: &Remap, losses: &mut Losses) -> TreeState {
-        let mut tree = TreeState::new(program, Engine::Flat);
-        for (state, plan) in tree.states.iter_mut().zip(&program.states) {
+    fn restore(self, profile: &Profile, is_same_tree: bool, remap: &Remap, losses: &mut Losses) -> TreeState {
+        let program = &profile.program;
+        let mut tree = TreeState::new(profile, Engine::Flat);
+        for (state, plan) in tree.states.iter_mut().zip(profile.programs().states()) {
             if let Some(text) = self.states.get(&plan.identity)
                 && let Err(why) = state.load(text, remap)
             {
@@ -207,7 +230,12 @@ impl Losses {
                 EventKind::Task { node, phase: TaskPhase::Abort, cause: Some(AbortCause::Reload) },
             );
         }
-        population.edit_tree(host, self.npc, |cx, _, _| cx.drop_requests());
+        population.edit_tree(host, self.npc, |cx, _, _| {
+            cx.drop_requests();
+            if let Some(agenda) = &mut cx.npc.agenda {
+                agenda.alarms.retain(|(_, task)| task.is_none());
+            }
+        });
         population.npcs.schedule_think(self.npc);
     }
 }
@@ -235,6 +263,7 @@ impl SavedAssignment {
             difficulty: own.difficulty,
             summoner: own.summoner,
             own_faction: own.own_faction,
+            with: own.with.clone(),
         }
     }
 
@@ -247,6 +276,7 @@ impl SavedAssignment {
             difficulty: self.difficulty,
             summoner: self.summoner,
             own_faction: self.own_faction,
+            with: self.with,
         }
     }
 }
@@ -265,6 +295,8 @@ impl SavedFight {
             summons: fight.summons.clone(),
             in_sight: fight.in_sight.clone(),
             answered_call: fight.answered_call,
+            engaged_at: fight.engaged_at,
+            casts_accepted: fight.casts.accepted,
         }
     }
 
@@ -283,6 +315,8 @@ impl SavedFight {
         fight.summons = self.summons;
         fight.in_sight = self.in_sight;
         fight.answered_call = self.answered_call;
+        fight.engaged_at = self.engaged_at;
+        fight.casts.accepted = self.casts_accepted;
         fight
     }
 }
@@ -295,6 +329,8 @@ impl SavedCast {
             progress: cast.progress,
             task: cast.owner,
             target: cast.target,
+            at: cast.at,
+            is_lasting: cast.is_lasting,
         }
     }
 
@@ -305,7 +341,9 @@ impl SavedCast {
             tag: self.ability,
             unsent: None,
             target: self.target,
+            at: self.at,
             progress: self.progress,
+            is_lasting: self.is_lasting,
         }
     }
 }
@@ -320,5 +358,31 @@ impl SavedModifiers {
     pub fn restore(self) -> Box<ThreatModifiers> {
         let SavedModifiers { multiplier, standing, redirect, hurt_player } = self;
         Box::new(ThreatModifiers { multiplier, standing, redirect, hurt_player })
+    }
+}
+
+impl SavedSignal {
+    fn of(WaitingSignal { signal, message, sent_at, is_new, kept_until }: WaitingSignal) -> SavedSignal {
+        SavedSignal {
+            name: signal.name().into(),
+            is_built_in: !matches!(signal, Signal::Custom(_)),
+            who: message.who,
+            value: message.value,
+            sent_at,
+            is_new,
+            kept_until,
+        }
+    }
+
+    fn restore(self) -> WaitingSignal {
+        let signal =
+            Signal::built_in(&self.name).filter(|_| self.is_built_in).unwrap_or(Signal::Custom(self.name));
+        WaitingSignal {
+            signal,
+            message: Message { who: self.who, value: self.value },
+            sent_at: self.sent_at,
+            is_new: self.is_new,
+            kept_until: self.kept_until,
+        }
     }
 }

@@ -30,7 +30,7 @@ impl<Id: ActorId> Director<Id> {
         let transfer = self.write_transfer(agent)?;
         self.with_host(host, |step, host| {
             if let Some(leaving) = step.population.npcs.npc(actor) {
-                if leaving.order.is_some() {
+                if leaving.order.is_some_and(|order| order.sent) {
                     host.stop(npc);
                 }
                 for cast in leaving.casts().iter().filter(|cast| cast.progress.is_live()) {
@@ -139,7 +139,7 @@ impl<Id: ActorId> Director<Id> {
         };
         let finder = Remap::new(0, &note);
         finder.read::<TransferBody>(&write(&body)?).map_err(Error::Invalid)?;
-        for plan in &profile.program.states {
+        for plan in profile.programs().states() {
             (plan.make)().load(&body.npc.run.states[&plan.identity], &finder).map_err(Error::Invalid)?;
         }
         let actors = named.take();

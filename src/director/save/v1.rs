@@ -258,14 +258,6 @@ impl WholeNpc {
         }
         let npc = self.npc;
         let saved = SavedNpc {
-            me: npc.me,
-            definition,
-            state: npc.state,
-            at: npc.at.into(),
-            anchor: npc.anchor.into(),
-            level: npc.level,
-            random: npc.dice,
-            run,
             home: Some(npc.home.into()),
             home_follows: npc.roves,
             facing: npc.facing,
@@ -284,6 +276,16 @@ impl WholeNpc {
             order: npc.order.map(Order::convert),
             assignment: npc.post.map(Post::convert),
             fight: npc.fight.map(Fight::convert),
+            ..SavedNpc::bare(
+                npc.me,
+                definition,
+                npc.state,
+                npc.at.into(),
+                npc.anchor.into(),
+                npc.level,
+                npc.dice,
+                run,
+            )
         };
         let tree = is_same_tree.then_some(program.fingerprint);
         (SavedDefinition { name: self.definition, tree, loadout: None }, saved)
@@ -293,13 +295,7 @@ impl WholeNpc {
 impl Spawners {
     /// Version 1 does not say what came from a zone, so the content's zones are taken to be as they were.
     fn convert(self, routes: BTreeMap<String, Vec<Point>>, content: &Content) -> SavedSpawners {
-        let mut saved = SavedSpawners {
-            counter: self.counter,
-            running: BTreeMap::new(),
-            requests: BTreeMap::new(),
-            zones: BTreeMap::new(),
-            routes: BTreeMap::new(),
-        };
+        let mut saved = SavedSpawners { counter: self.counter, ..SavedSpawners::bare() };
         let zones = || self.zones.iter().filter_map(|name| content.0.zones.get(name));
         for (name, points) in routes {
             let from_zone = zones().any(|zone| zone.routes.get(&name) == Some(&points));
@@ -310,17 +306,18 @@ impl Spawners {
             saved.zones.insert(name.clone(), spawners.map(|spawner| spawner.name().into()).collect());
         }
         for (number, Running { spec, dice, members, queue, next_round, waves }) in self.running {
-            let timers = queue
-                .into_iter()
-                .map(|(due, npc)| SavedTimer { due, npc, is_initial: false, respawn_since: None })
-                .collect();
+            let timers =
+                queue.into_iter().map(|(due, npc)| SavedTimer { npc, ..SavedTimer::bare(due) }).collect();
             let cap = LiveSpawner::cap_of(&spec, content);
-            saved
-                .running
-                .insert(number, SavedSpawner { spec, cap, random: dice, members, timers, next_round, waves });
+            saved.running.insert(
+                number,
+                SavedSpawner { members, timers, next_round, waves, ..SavedSpawner::bare(spec, cap, dice) },
+            );
         }
         for (ticket, Request { placement, class, spawner, summoner }) in self.requests {
-            saved.requests.insert(ticket, SavedRequest { placement, class, spawner, summoner });
+            saved
+                .requests
+                .insert(ticket, SavedRequest { class, spawner, summoner, ..SavedRequest::bare(placement) });
         }
         saved
     }
@@ -344,22 +341,27 @@ impl Post {
     fn convert(self) -> SavedAssignment {
         let Post { patrol_points, roam_radius, route, pack, difficulty, summoner, own_faction } = self;
         let route = route.map(|route| route.into_iter().map(Into::into).collect());
-        SavedAssignment { patrol_points, roam_radius, route, pack, difficulty, summoner, own_faction }
+        SavedAssignment {
+            patrol_points,
+            roam_radius,
+            route,
+            pack,
+            difficulty,
+            summoner,
+            own_faction,
+            ..SavedAssignment::bare()
+        }
     }
 }
 
 impl Fight {
     fn convert(self) -> SavedFight {
         let cast = |Cast { serial, owner, tag, target, progress }| SavedCast {
-            serial,
-            ability: tag,
-            progress,
             task: owner,
             target,
+            ..SavedCast::bare(serial, tag, progress)
         };
         SavedFight {
-            table: SavedTable::of(&self.table),
-            tended_at: self.tended_at,
             highest: self.highest,
             retreat: self.retreat.map(SavedRetreat::of),
             only_hidden_since: self.only_hidden_since,
@@ -369,6 +371,9 @@ impl Fight {
             summons: self.summons,
             in_sight: self.in_sight,
             answered_call: self.answered_call,
+            // It did not keep the time of the pull, and this is the nearest that it has.
+            engaged_at: Some(self.tended_at),
+            ..SavedFight::bare(SavedTable::of(&self.table), self.tended_at)
         }
     }
 }

@@ -206,6 +206,7 @@ impl Running {
                     patrol_points: point.patrol_points.clone(),
                     roam_radius: point.wander_radius,
                     pack: point.pack.clone(),
+                    with: point.with.clone(),
                     ..Placement::new(&point.npc)
                 })),
                 Spawner::Factory(factory) => requests.push(Request::new(Placement {

@@ -1,6 +1,6 @@
 //! Spawners that come from content, and keeping spawners true to content that changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use super::{Routes, Spawners};
 use crate::base::checks::Checks;
 use crate::base::error::Error;
 use crate::base::time::Time;
+use crate::blackboard::Value;
 use crate::content::Content;
 use crate::director::population::Seeds;
 use crate::rules::spawn::{Catalogue, Named, Spawner, Zone};
@@ -25,6 +26,10 @@ struct KnownNames<'a> {
 impl Catalogue for KnownNames<'_> {
     fn units_per_metre(&self) -> f32 {
         self.units_per_metre
+    }
+
+    fn check_starting_values(&self, definition: &str, with: &BTreeMap<String, Value>, checks: &mut Checks) {
+        self.content.check_starting_values(definition, with, checks);
     }
 
     fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks) {

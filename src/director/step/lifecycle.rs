@@ -3,18 +3,21 @@
 use super::Step;
 use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
+use crate::base::signal::Signal;
 use crate::base::space::finite;
 use crate::director::npcs::Agent;
 use crate::director::{AnyHost, profiles};
 use crate::host::event::EventKind;
-use crate::npc::{ActorKind, Assignment, Interrupt, Life, Npc, TreeState, state_machine};
+use crate::npc::{ActorKind, Assignment, Interrupt, Life, Npc, TreeState, state_machine, think};
 use crate::rules::spawn::Placement;
 
 impl<Id: ActorId> Step<'_, Id> {
     pub fn add_npc(&mut self, host: &mut AnyHost<Id>, id: Id, placement: &Placement) -> Result<Actor, Error> {
         Error::check(|checks| placement.check(checks))?;
         let index = profiles::index_of(self.content, &placement.npc)?;
+        Error::check(|checks| self.content.check_starting_values(&placement.npc, &placement.with, checks))?;
         let assignment = Assignment {
+            with: placement.with.clone(),
             patrol_points: placement.patrol_points.as_deref().map(Into::into),
             roam_radius: placement.roam_radius,
             route: placement.route.as_deref().map(|name| self.spawners.routes.get(name)).transpose()?,
@@ -36,13 +39,14 @@ impl<Id: ActorId> Step<'_, Id> {
             npc.assignment = Some(Box::new(assignment));
         }
         npc.home_follows = profile.patrol.walks_points() && !npc.patrol_points(profile).is_empty();
-        npc.keys = profile.program.keys_from(|_| None);
+        npc.keys = profile.keys_for(&npc, |_| None);
         npc.profile = index;
-        npc.scaled_at = population.world.difficulty;
+        npc.set_scaled_at(population.world.difficulty);
         npc.level = placement.level.unwrap_or(definition.level());
-        let tree = TreeState::new(&profile.program, population.engine);
+        let tree = TreeState::new(profile, population.engine);
         self.install(Agent { npc, tree });
         self.population.equip(host, actor);
+        self.population.signal(actor, Signal::Spawned, None, None);
         Ok(actor)
     }
 
@@ -60,11 +64,15 @@ impl<Id: ActorId> Step<'_, Id> {
         };
         let by = by.and_then(|by| self.population.actor_of(by));
         self.population.emit(actor, EventKind::Death { by });
-        self.population.edit_tree(host, actor, |cx, tree, scratch| {
+        self.population.edit_tree(host, actor, |cx, run, scratch| {
             cx.relocate();
-            tree.halt(cx, scratch, Interrupt::Death);
-            state_machine::die(cx);
+            think::halt(cx, run, scratch, Interrupt::Death);
+            state_machine::die(cx, by);
         });
+        if let Some(killer) = by {
+            self.population.signal(killer, Signal::Killed, Some(actor), None);
+        }
+        self.groups.tell_of_death(self.population, actor);
         self.pay_rewards(host, actor, by);
         self.end_life(actor, Life::Dead);
     }
@@ -79,8 +87,8 @@ impl<Id: ActorId> Step<'_, Id> {
 
     /// Ends an actor's tasks, and frees its slot.
     pub fn remove(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
-        let halted = self.population.edit_tree(host, actor, |cx, tree, scratch| {
-            tree.halt(cx, scratch, Interrupt::Despawn);
+        let halted = self.population.edit_tree(host, actor, |cx, run, scratch| {
+            think::halt(cx, run, scratch, Interrupt::Despawn);
             state_machine::disengage(cx);
         });
         if halted.is_some() || self.spawners.owns(actor) {

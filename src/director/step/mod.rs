@@ -12,6 +12,7 @@ use crate::base::actor::{Actor, ActorId};
 use crate::content::Content;
 use crate::host::Report;
 use crate::npc::Effect;
+use crate::rules::threat::ThreatTable;
 
 /// The director's parts, lent for one call.
 pub(super) struct Step<'a, Id> {
@@ -40,41 +41,42 @@ impl<Id: ActorId> Step<'_, Id> {
     #[inline]
     pub fn settle_without_host(&mut self) {
         while let Some((actor, effect)) = self.population.effects.pop_front() {
-            if !self.apply_without_host(actor, &effect) {
+            if let Some(effect) = self.apply_without_host(actor, effect) {
                 self.population.effects.push_front((actor, effect));
                 return;
             }
         }
     }
 
-    /// Returns false, having done nothing, if the effect needs a host.
-    fn apply_without_host(&mut self, actor: Actor, effect: &Effect) -> bool {
+    /// Gives the effect back if it needs a host.
+    fn apply_without_host(&mut self, actor: Actor, effect: Effect) -> Option<Effect> {
         let population = &mut *self.population;
-        match *effect {
+        match effect {
             Effect::Share { source, fought } => self.groups.share(population, actor, source, fought),
             Effect::Leashed => self.groups.leash_pack(population, actor),
             Effect::Pace(pace) => population.npcs.set_pace(actor, pace, &population.world),
-            _ => return false,
+            Effect::Signal(to, signal, message) => population.signal(to, signal, message.who, message.value),
+            Effect::SetFaction(faction) if population.is_alive(actor) => {
+                population.change_faction(actor, faction.as_deref())
+            }
+            Effect::SetFaction(_) => {}
+            _ => return Some(effect),
         }
-        true
+        None
     }
 
     fn apply(&mut self, host: &mut AnyHost<Id>, actor: Actor, effect: Effect) {
-        if self.population.npcs.living(actor).is_none() {
-            return;
-        }
-        match effect {
-            Effect::CallForHelp { against, radius } => {
-                self.groups.call_for_help(self.population, host, actor, against, radius)
-            }
-            Effect::Reset => self.after_reset(host, actor),
-            Effect::Summon { definition, at, max_alive } => {
+        let is_alive = self.population.is_alive(actor);
+        match self.apply_without_host(actor, effect) {
+            Some(Effect::Summon { definition, at, max_alive, is_orphan }) if is_alive || is_orphan => {
                 self.summon(host, actor, definition, at, max_alive)
             }
-            Effect::Despawn => self.despawn(host, actor),
-            Effect::Share { .. } | Effect::Leashed | Effect::Pace(_) => {
-                self.apply_without_host(actor, &effect);
+            Some(Effect::CallForHelp { against, radius }) => {
+                self.groups.call_for_help(self.population, host, actor, against, radius)
             }
+            Some(Effect::Reset) if is_alive => self.after_reset(host, actor),
+            Some(Effect::Despawn) => self.despawn(host, actor),
+            _ => {}
         }
     }
 
@@ -85,6 +87,20 @@ impl<Id: ActorId> Step<'_, Id> {
             }
             Report::Heal { from, to, amount } => {
                 self.population.heal(from, to, amount);
+            }
+            Report::Threat { npc, source, amount, reason } => {
+                self.population.add_threat(npc, source, amount, reason);
+            }
+            Report::Taunt { npc, source, seconds } => {
+                self.population.force_target(npc, source, seconds, ThreatTable::taunt);
+            }
+            Report::Key { npc, key, value } => {
+                if let Err(error) = self.population.set_key(npc, &key, value) {
+                    log::warn!("a reported key was not set: {error}");
+                }
+            }
+            Report::Signal { npc, signal, who, value } => {
+                self.population.signal_by_id(npc, signal, who, value)
             }
             Report::Death { who, by } => self.kill(host, who, by),
             Report::Progress(ticket, progress) => self.population.report_progress(ticket, progress),

@@ -29,7 +29,7 @@ impl<Id: ActorId> Step<'_, Id> {
         let others = world.actors.non_npcs.iter().map(|&slot| world.actors.actor(slot));
         let in_range: Vec<Actor> =
             others.filter(|&hero| world.actors.is_player(hero) && is_near(hero) && !is_ally(hero)).collect();
-        for paid in rules.pay(definition.scaling(npc.scaled_at).xp, killer, &in_range) {
+        for paid in rules.pay(definition.scaling(npc.scaled_at()).xp, killer, &in_range) {
             self.population
                 .emit(paid.hero, EventKind::Reward { money: paid.money, xp: paid.xp, denies: paid.denies });
         }

@@ -59,7 +59,9 @@ impl<Id: ActorId> Step<'_, Id> {
         let faction = world.factions.name(npc.faction).map(|name| name.to_string());
         let placement =
             Placement { anchor: Some(at.into()), facing: npc.facing, faction, ..Placement::new(name) };
-        self.request_body(host, Request { summoner: Some(summoner), ..Request::new(placement) });
+        // What is summoned at a death belongs to no one.
+        let summoner = self.population.is_alive(summoner).then_some(summoner);
+        self.request_body(host, Request { summoner, ..Request::new(placement) });
     }
 
     /// Takes the host's answer to a spawn: the body, or `None` for a refusal.

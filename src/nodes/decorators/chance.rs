@@ -4,7 +4,7 @@ use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Chance {
-    probability: f64,
+    probability: Param<f64>,
 }
 
 impl Decorator for Chance {
@@ -14,10 +14,10 @@ impl Decorator for Chance {
     type State = ();
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
-        cx.random() < self.probability
+        cx.random() < cx.read(&self.probability)
     }
 
     fn check(&self, checks: &mut Checks) {
-        checks.range("probability", self.probability, 0.0..=1.0);
+        checks.bounds("probability", &self.probability, 0.0..=1.0);
     }
 }

@@ -1,22 +1,27 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::me;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct HealthBelow {
-    fraction: f64,
+    fraction: Param<f64>,
+    #[serde(default = "me")]
+    target_key: Key<Option<Actor>>,
 }
 
 impl Decorator for HealthBelow {
     const NAME: &str = "HealthBelow";
-    const ABOUT: &str = "The NPC's health is below this `fraction` of full.";
+    const ABOUT: &str = "The health of the actor in `target_key` is below this `fraction` of full. False \
+        if there is no living actor.";
     type State = ();
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
-        cx.health_of(cx.me()) < self.fraction
+        let target = cx.get(self.target_key).filter(|&target| cx.is_alive(target));
+        target.is_some_and(|target| cx.health_of(target) < cx.read(&self.fraction))
     }
 
     fn check(&self, checks: &mut Checks) {
-        checks.range("fraction", self.fraction, 0.0..=1.0);
+        checks.bounds("fraction", &self.fraction, 0.0..=1.0);
     }
 }

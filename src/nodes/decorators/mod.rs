@@ -1,27 +1,51 @@
 mod ability_ready;
+mod can_reach;
+mod can_see;
 mod chance;
 mod check;
 mod cooldown;
+mod every;
 mod faction_attitude;
+mod found;
+mod has_tag;
 mod has_target;
 mod has_threat;
 mod health_below;
+mod in_combat_for;
 mod is_leashing;
+mod on;
 mod once;
+mod players_at_least;
+mod stat;
+mod summons_below;
+mod target_in_cone;
 mod target_within;
+mod tier_at_least;
 
 use super::Registry;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.decorator::<ability_ready::AbilityReady>();
+    registry.decorator::<can_reach::CanReach>();
+    registry.decorator::<can_see::CanSee>();
     registry.decorator::<chance::Chance>();
     registry.decorator::<check::Check>();
     registry.decorator::<cooldown::Cooldown>();
+    registry.decorator::<every::Every>();
     registry.decorator::<faction_attitude::FactionAttitude>();
+    registry.decorator::<found::Found>();
+    registry.decorator::<has_tag::HasTag>();
     registry.decorator::<has_target::HasTarget>();
     registry.decorator::<has_threat::HasThreat>();
     registry.decorator::<health_below::HealthBelow>();
+    registry.decorator::<in_combat_for::InCombatFor>();
     registry.decorator::<is_leashing::IsLeashing>();
+    registry.decorator::<on::On>();
     registry.decorator::<once::Once>();
+    registry.decorator::<players_at_least::PlayersAtLeast>();
+    registry.decorator::<stat::Stat>();
+    registry.decorator::<summons_below::SummonsBelow>();
+    registry.decorator::<target_in_cone::TargetInCone>();
     registry.decorator::<target_within::TargetWithin>();
+    registry.decorator::<tier_at_least::TierAtLeast>();
 }

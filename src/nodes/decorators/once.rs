@@ -1,22 +1,57 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::Ending;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Once;
+pub(crate) struct Once {
+    #[serde(default = "Ending::usual")]
+    counts: Vec<Ending>,
+    #[serde(default = "times")]
+    times: Param<u32>,
+}
+
+fn times() -> Param<u32> {
+    1.into()
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Uses {
+    Count(u32),
+    /// As version 1 saves have it.
+    Spent(bool),
+}
+
+impl Default for Uses {
+    fn default() -> Self {
+        Uses::Count(0)
+    }
+}
+
+impl Uses {
+    fn count(self) -> u32 {
+        match self {
+            Uses::Count(count) => count,
+            Uses::Spent(spent) => spent.into(),
+        }
+    }
+}
 
 impl Decorator for Once {
     const NAME: &str = "Once";
-    const ABOUT: &str = "Holds until its branch has succeeded or been aborted, and again after the \
-        next reset.";
-    type State = bool;
+    const ABOUT: &str = "Holds until its branch has ended so many `times` in a way that `counts` lists: \
+        `Success`, `Failure` or `Abort`. A reset starts the count again.";
+    type State = Uses;
 
-    fn holds(&self, spent: &bool, cx: &mut Context) -> bool {
+    fn holds(&self, uses: &Uses, cx: &mut Context) -> bool {
         cx.allow_skipping(None);
-        !spent
+        uses.count() < cx.read(&self.times)
     }
 
-    fn branch_ended(&self, spent: &mut bool, _: &mut Context, outcome: Outcome) {
-        *spent |= outcome != Outcome::Failure;
+    fn branch_ended(&self, uses: &mut Uses, _: &mut Context, outcome: Outcome) {
+        if self.counts.contains(&Ending::of(outcome)) {
+            *uses = Uses::Count(uses.count().saturating_add(1));
+        }
     }
 }

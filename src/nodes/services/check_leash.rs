@@ -30,6 +30,7 @@ impl Service for CheckLeash {
     }
 
     fn check(&self, checks: &mut Checks) {
+        checks.writes("state_key", self.state_key);
         checks.declare(Role::Leashes);
     }
 }

@@ -6,18 +6,18 @@ use crate::prelude::*;
 #[serde(default)]
 pub(crate) struct UpdateSight {
     target_key: Key<Option<Actor>>,
-    chase_limit: Distance,
+    chase_limit: Param<Distance>,
     priorities: Vec<Priority>,
-    attack_memory: f64,
+    attack_memory: Param<f64>,
 }
 
 impl Default for UpdateSight {
     fn default() -> Self {
         UpdateSight {
             target_key: Key::TARGET,
-            chase_limit: Distance::metres(15.0),
+            chase_limit: Distance::metres(15.0).into(),
             priorities: Vec::new(),
-            attack_memory: 2.0,
+            attack_memory: 2.0.into(),
         }
     }
 }
@@ -64,7 +64,8 @@ impl Service for UpdateSight {
     }
 
     fn check(&self, checks: &mut Checks) {
-        checks.range("attack_memory", self.attack_memory, 0.0..);
+        checks.writes("target_key", self.target_key);
+        checks.bounds("attack_memory", &self.attack_memory, 0.0..);
         checks.declare(Role::ChoosesTarget);
     }
 }
@@ -74,7 +75,7 @@ impl UpdateSight {
     fn rank(&self, other: Actor, cx: &Context) -> usize {
         let applies = |priority: &Priority| match priority {
             Priority::AttackingFriendlyHero => {
-                let victim = cx.player_hurt_by(other, self.attack_memory);
+                let victim = cx.player_hurt_by(other, cx.read(&self.attack_memory));
                 victim.and_then(|hero| cx.attitude_to(hero)) == Some(Attitude::Friendly)
             }
             Priority::Hero => cx.is_player(other),
@@ -85,7 +86,7 @@ impl UpdateSight {
 
     fn may_chase(&self, other: Actor, cx: &Context) -> bool {
         match cx.position_of(other).and_then(|at| cx.distance_from_lane(at)) {
-            Some(distance) => distance <= cx.length(self.chase_limit),
+            Some(distance) => distance <= cx.read_length(&self.chase_limit),
             None => cx.target() == Some(other) || cx.is_within_leash(other),
         }
     }

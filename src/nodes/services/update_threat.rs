@@ -7,12 +7,16 @@ use crate::prelude::*;
 pub(crate) struct UpdateThreat {
     target_key: Key<Option<Actor>>,
     has_threat_key: Key<bool>,
-    proximity_threat: f64,
+    proximity_threat: Param<f64>,
 }
 
 impl Default for UpdateThreat {
     fn default() -> Self {
-        UpdateThreat { target_key: Key::TARGET, has_threat_key: Key::HAS_THREAT, proximity_threat: 1.0 }
+        UpdateThreat {
+            target_key: Key::TARGET,
+            has_threat_key: Key::HAS_THREAT,
+            proximity_threat: 1.0.into(),
+        }
     }
 }
 
@@ -30,7 +34,7 @@ impl Service for UpdateThreat {
             cx.hostiles_within(sight.max(hearing), |cx, other, distance| {
                 let noticed = (hearing > 0.0 && distance <= hearing) || cx.can_see(other);
                 if noticed && (cx.has_threat_from(other) || cx.is_within_leash(other)) {
-                    cx.add_threat(other, self.proximity_threat, ThreatReason::Proximity);
+                    cx.add_threat(other, cx.read(&self.proximity_threat), ThreatReason::Proximity);
                 }
             });
         }
@@ -40,7 +44,9 @@ impl Service for UpdateThreat {
     }
 
     fn check(&self, checks: &mut Checks) {
-        checks.range("proximity_threat", self.proximity_threat, 0.0..);
+        checks.writes("target_key", self.target_key);
+        checks.writes("has_threat_key", self.has_threat_key);
+        checks.bounds("proximity_threat", &self.proximity_threat, 0.0..);
         checks.declare(Role::Leashes);
     }
 }

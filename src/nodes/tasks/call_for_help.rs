@@ -1,17 +1,16 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::status;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct CallForHelp {
-    radius: Distance,
+    #[serde(default = "radius")]
+    radius: Param<Distance>,
 }
 
-impl Default for CallForHelp {
-    fn default() -> Self {
-        CallForHelp { radius: Distance::metres(10.0) }
-    }
+fn radius() -> Param<Distance> {
+    Distance::metres(10.0).into()
 }
 
 impl Task for CallForHelp {
@@ -21,7 +20,7 @@ impl Task for CallForHelp {
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        cx.call_for_help(cx.length(self.radius));
-        if cx.target().is_some() { Status::Success } else { Status::Failure }
+        cx.call_for_help(cx.read_length(&self.radius));
+        status(cx.target().is_some())
     }
 }

@@ -23,4 +23,8 @@ impl Task for FindThreatTarget {
         cx.set(self.target_key, cx.target());
         if cx.target().is_some() { Status::Success } else { Status::Failure }
     }
+
+    fn check(&self, checks: &mut Checks) {
+        checks.writes("target_key", self.target_key);
+    }
 }

@@ -1,19 +1,22 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::{check_speed, full_speed};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct FollowRoute {
-    acceptance_radius: Distance,
+    acceptance_radius: Param<Distance>,
     target_key: Key<Option<Actor>>,
     index_key: Key<i64>,
+    speed: Param<f64>,
 }
 
 impl Default for FollowRoute {
     fn default() -> Self {
         FollowRoute {
-            acceptance_radius: Distance::metres(1.0),
+            speed: full_speed(),
+            acceptance_radius: Distance::metres(1.0).into(),
             target_key: Key::TARGET,
             index_key: Key::PATROL_INDEX,
         }
@@ -42,7 +45,11 @@ impl Task for FollowRoute {
         *left_at = Some(cx.position());
         while let Some(point) = cx.route_point(self.next(cx)) {
             let is_last = cx.route_point(self.next(cx) + 1).is_none();
-            let progress = cx.go(Goal::Point(point), cx.length(self.acceptance_radius), 1.0);
+            let progress = cx.go(
+                Goal::Point(point),
+                cx.read_length(&self.acceptance_radius),
+                cx.read(&self.speed) as f32,
+            );
             if progress.is_live() {
                 cx.mark_patrolling();
                 break;
@@ -53,7 +60,14 @@ impl Task for FollowRoute {
                 cx.mark_patrolling();
                 break;
             }
-            if progress == Progress::Failed {
+            if progress == Progress::Done {
+                cx.send_signal(
+                    cx.me(),
+                    crate::Signal::Waypoint,
+                    None,
+                    Some(Value::Int(self.next(cx) as i64)),
+                );
+            } else {
                 cx.explain(format_args!("skipped point {}, as there is no path to it", self.next(cx)));
             }
             cx.set(self.index_key, self.next(cx) as i64 + 1);
@@ -65,6 +79,9 @@ impl Task for FollowRoute {
     }
 
     fn check(&self, checks: &mut Checks) {
+        check_speed(&self.speed, checks);
+        checks.declare(Role::TakesTime);
+        checks.writes("index_key", self.index_key);
         checks.declare(Role::ReturnsHome);
     }
 }

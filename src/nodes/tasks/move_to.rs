@@ -1,38 +1,45 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::{PLACE_KINDS, check_speed, full_speed};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct MoveTo {
-    key: Key<Value>,
+    key: Option<Key<Value>>,
+    at: Option<Param<[f32; 3]>>,
     #[serde(default = "acceptance_radius")]
-    acceptance_radius: Distance,
+    acceptance_radius: Param<Distance>,
+    #[serde(default = "full_speed")]
+    speed: Param<f64>,
 }
 
-fn acceptance_radius() -> Distance {
-    Distance::metres(1.0)
+fn acceptance_radius() -> Param<Distance> {
+    Distance::metres(1.0).into()
 }
 
 impl Task for MoveTo {
     const NAME: &str = "MoveTo";
-    const ABOUT: &str = "Walks to within `acceptance_radius` of the place or actor in `key`. Fails if \
-        there is no path, or no actor.";
+    const ABOUT: &str = "Walks to within `acceptance_radius` of the place `at`, or of the place or actor \
+        in `key`. Fails if there is no path, or the actor is lost.";
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        let goal = match cx.get(self.key) {
-            Value::Vector(place) => Goal::Point(place),
-            Value::Actor(Some(actor)) if cx.is_alive(actor) => Goal::Actor(actor),
+        let goal = match (&self.at, self.key.map(|key| cx.get(key))) {
+            (Some(at), _) => Goal::Point(cx.read(at)),
+            (_, Some(Value::Vector(place))) => Goal::Point(place),
+            (_, Some(Value::Actor(Some(actor)))) => Goal::Actor(actor),
             _ => return Status::Failure,
         };
-        cx.go(goal, cx.length(self.acceptance_radius), 1.0).into()
+        cx.go(goal, cx.read_length(&self.acceptance_radius), cx.read(&self.speed) as f32).into()
     }
 
     fn check(&self, checks: &mut Checks) {
-        let kind = self.key.kind();
-        if !matches!(kind, ValueKind::Vector | ValueKind::Actor) {
-            let message = format!("this key is of the wrong type: it holds {kind:?}");
-            checks.error("key", message, "name a Vector or Actor key");
+        match (self.key, &self.at) {
+            (Some(key), None) => checks.holds_one_of("key", key, &PLACE_KINDS),
+            (None, Some(at)) => checks.point("at", at.fixed().unwrap_or(&[0.0; 3])),
+            _ => checks.error("at", "`MoveTo` needs exactly one of `key` and `at`", "give one of them"),
         }
+        check_speed(&self.speed, checks);
+        checks.declare(Role::TakesTime);
     }
 }

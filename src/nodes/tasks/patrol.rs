@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::{check_speed, full_speed};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -8,24 +9,26 @@ pub(crate) struct Patrol {
     #[serde(deserialize_with = "given_mode")]
     mode: Option<PatrolMode>,
     #[serde(serialize_with = "or_usual::<WAIT_MIN, _>")]
-    wait_min: Option<f64>,
+    wait_min: Option<Param<f64>>,
     #[serde(serialize_with = "or_usual::<WAIT_MAX, _>")]
-    wait_max: Option<f64>,
-    roam_radius: Option<Distance>,
-    acceptance_radius: Distance,
-    points: Option<Vec<[f32; 3]>>,
+    wait_max: Option<Param<f64>>,
+    roam_radius: Option<Param<Distance>>,
+    acceptance_radius: Param<Distance>,
+    points: Option<Vec<Param<[f32; 3]>>>,
     index_key: Key<i64>,
     during_combat: bool,
+    speed: Param<f64>,
 }
 
 impl Default for Patrol {
     fn default() -> Self {
         Patrol {
+            speed: full_speed(),
             mode: None,
             wait_min: None,
             wait_max: None,
             roam_radius: None,
-            acceptance_radius: Distance::metres(1.0),
+            acceptance_radius: Distance::metres(1.0).into(),
             points: None,
             index_key: Key::PATROL_INDEX,
             during_combat: false,
@@ -43,10 +46,10 @@ fn given_mode<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Optio
 
 /// Lets the node reference show a wait's default.
 fn or_usual<const USUAL: u8, S: serde::Serializer>(
-    given: &Option<f64>,
+    given: &Option<Param<f64>>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.serialize_f64(given.unwrap_or(USUAL.into()))
+    given.clone().unwrap_or(f64::from(USUAL).into()).serialize(serializer)
 }
 
 /// It outlasts a fight, so that the NPC then heads for the place it was heading for.
@@ -85,7 +88,11 @@ impl Task for Patrol {
             *leg = Leg { mode, ..Leg::default() };
             cx.stop();
         }
-        let count = if mode.walks_points() { self.points(cx).len() } else { 0 };
+        let count = if mode.walks_points() {
+            self.points.as_ref().map_or(cx.patrol_points().len(), Vec::len)
+        } else {
+            0
+        };
         cx.set_roving(count > 0);
         if mode == PatrolMode::RandomRoam || self.index(mode, count, cx).is_some() {
             cx.mark_patrolling();
@@ -98,23 +105,38 @@ impl Task for Patrol {
                 return Status::Running;
             }
             cx.stop();
-            let (least, most) = self.waits();
-            leg.waits_until = Some(cx.now().after(least + (most - least) * cx.random()));
+            let (least, most) = self.waits(|seconds| Some(cx.read(seconds)));
+            leg.waits_until = Some(cx.now().after(least + (most - least).max(0.0) * cx.random()));
         }
         cx.allow_skipping(leg.waits_until);
         if leg.waits_until > Some(cx.now()) { Status::Running } else { Status::Success }
     }
 
     fn check(&self, checks: &mut Checks) {
-        let (least, most) = self.waits();
-        checks.range("wait_min", self.wait_min.unwrap_or(0.0), 0.0..);
-        checks.range("wait_max", self.wait_max.unwrap_or(0.0), 0.0..);
+        check_speed(&self.speed, checks);
+        checks.declare(Role::TakesTime);
+        checks.writes("index_key", self.index_key);
+        let (least, most) = self.waits(|seconds| seconds.fixed().copied());
+        for (setting, seconds) in [("wait_min", &self.wait_min), ("wait_max", &self.wait_max)] {
+            if let Some(seconds) = seconds {
+                checks.bounds(setting, seconds, 0.0..);
+            }
+        }
+        match self.mode {
+            Some(mode) if mode.walks_points() => checks.declare(Role::WalksPoints),
+            Some(mode) if self.points.is_some() => checks.warn(
+                "points",
+                format!("these points are never walked, as the mode is {mode:?}"),
+                "write `mode: Waypoint`, `PingPong` or `Once`",
+            ),
+            _ => {}
+        }
         if least > most {
             let message = format!("`wait_min` ({least}) is above `wait_max` ({most})");
             checks.error("wait_min", message, "lower `wait_min`, or raise `wait_max`");
         }
         for (index, point) in self.points.iter().flatten().enumerate() {
-            checks.point(&format!("points.{index}"), point);
+            checks.point(&format!("points.{index}"), point.fixed().unwrap_or(&[0.0; 3]));
         }
         checks.keep_through_reset(self.index_key);
     }
@@ -122,14 +144,11 @@ impl Task for Patrol {
 
 impl Patrol {
     /// A bound that is left out never crosses the one that is given.
-    fn waits(&self) -> (f64, f64) {
-        let least = self.wait_min.unwrap_or(self.wait_max.unwrap_or(f64::MAX).min(WAIT_MIN.into()));
-        (least, self.wait_max.unwrap_or(least.max(WAIT_MAX.into())))
-    }
-
-    #[inline]
-    fn points<'a>(&'a self, cx: &'a Context) -> &'a [[f32; 3]] {
-        self.points.as_deref().unwrap_or_else(|| cx.patrol_points())
+    fn waits(&self, read: impl Fn(&Param<f64>) -> Option<f64>) -> (f64, f64) {
+        let most = self.wait_max.as_ref().and_then(&read);
+        let least =
+            self.wait_min.as_ref().and_then(&read).unwrap_or(most.unwrap_or(f64::MAX).min(WAIT_MIN.into()));
+        (least, most.unwrap_or(least.max(WAIT_MAX.into())))
     }
 
     /// The waypoint that it is heading for, if any is left.
@@ -145,13 +164,22 @@ impl Patrol {
     fn walk(&self, leg: &mut Leg, count: usize, cx: &mut Context) -> bool {
         while let Some(index) = self.index(leg.mode, count, cx).filter(|_| (leg.skipped as usize) < 2 * count)
         {
-            let point = cx.relative_to_spawn(self.points(cx)[index]);
-            let progress = cx.go(Goal::Point(point), cx.length(self.acceptance_radius), 1.0);
+            let point = cx.relative_to_spawn(
+                self.points
+                    .as_ref()
+                    .map_or_else(|| cx.patrol_points()[index], |points| cx.read(&points[index])),
+            );
+            let progress = cx.go(
+                Goal::Point(point),
+                cx.read_length(&self.acceptance_radius),
+                cx.read(&self.speed) as f32,
+            );
             if progress.is_live() {
                 return true;
             }
             cx.set(self.index_key, leg.after(index, count) as i64);
             if progress == Progress::Done {
+                cx.send_signal(cx.me(), crate::Signal::Waypoint, None, Some(Value::Int(index as i64)));
                 break;
             }
             cx.explain(format_args!("skipped point {index}, at {point:.0?}, as there is no path to it"));
@@ -163,11 +191,12 @@ impl Patrol {
     /// Returns whether it is still on its way.
     fn roam(&self, leg: &mut Leg, cx: &mut Context) -> bool {
         leg.roams_to = leg.roams_to.or_else(|| {
-            let radius = self.roam_radius.map_or(cx.roam_radius(), |radius| cx.length(radius));
+            let radius = self.roam_radius.as_ref().map_or(cx.roam_radius(), |radius| cx.read_length(radius));
             cx.random_place(cx.get(Key::SPAWN), radius)
         });
-        let radius = cx.length(self.acceptance_radius);
-        leg.roams_to.take_if(|place| !cx.go(Goal::Point(*place), radius, 1.0).is_live());
+        let radius = cx.read_length(&self.acceptance_radius);
+        leg.roams_to
+            .take_if(|place| !cx.go(Goal::Point(*place), radius, cx.read(&self.speed) as f32).is_live());
         leg.roams_to.is_some()
     }
 }

@@ -4,11 +4,12 @@ use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PlayAbility {
-    ability: Ability,
+    ability: Param<Ability>,
     #[serde(default = "wait_for_end")]
     wait_for_end: bool,
     #[serde(default = "Key::target")]
     target_key: Key<Option<Actor>>,
+    at: Option<Param<[f32; 3]>>,
 }
 
 fn wait_for_end() -> bool {
@@ -17,21 +18,35 @@ fn wait_for_end() -> bool {
 
 impl Task for PlayAbility {
     const NAME: &str = "PlayAbility";
-    const ABOUT: &str = "Activates `ability` by its tag, on the actor in `target_key` if there is \
-        one. Runs until the host says it ended or, without `wait_for_end`, accepted it. Fails if it is \
-        refused or interrupted. It is cancelled if its target dies, and finishes if the target only \
-        changes.";
+    const ABOUT: &str = "Activates `ability` by its tag, at the place `at`, or else on the actor in \
+        `target_key` if there is one. Runs until the host says it ended or, without `wait_for_end`, accepted \
+        it. Fails if it is refused or interrupted, or the actor is lost. It is cancelled if its target dies, \
+        and finishes if the target only changes. In a reaction it succeeds at once.";
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut Context) -> Status {
-        cx.activate(&self.ability, cx.get(self.target_key));
-        Status::Running
+        let ability = cx.read(&self.ability);
+        match (&self.at, cx.get(self.target_key)) {
+            (Some(at), _) => cx.activate_at(&ability, cx.read(at)),
+            (None, Some(target)) if cx.is_lost(target) => {
+                cx.explain("failed, as its target is lost");
+                return Status::Failure;
+            }
+            (None, target) => cx.activate(&ability, target),
+        }
+        if cx.can_wait() { Status::Running } else { Status::Success }
     }
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
         match cx.ability_progress() {
             Progress::Underway if !self.wait_for_end => Status::Success,
             progress => progress.into(),
+        }
+    }
+
+    fn check(&self, checks: &mut Checks) {
+        if let Some(at) = self.at.as_ref().and_then(Param::fixed) {
+            checks.point("at", at);
         }
     }
 }

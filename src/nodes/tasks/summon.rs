@@ -5,20 +5,20 @@ use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Summon {
-    npc: DefinitionName,
+    npc: Param<DefinitionName>,
     #[serde(default = "count")]
-    count: u32,
+    count: Param<u32>,
     #[serde(default = "radius")]
-    radius: Distance,
-    max_alive: Option<u32>,
+    radius: Param<Distance>,
+    max_alive: Option<Param<u32>>,
 }
 
-fn count() -> u32 {
-    1
+fn count() -> Param<u32> {
+    1.into()
 }
 
-fn radius() -> Distance {
-    Distance::metres(3.0)
+fn radius() -> Param<Distance> {
+    Distance::metres(3.0).into()
 }
 
 impl Task for Summon {
@@ -28,16 +28,17 @@ impl Task for Summon {
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        let max_alive = self.max_alive.unwrap_or(u32::MAX);
-        let room = (max_alive as usize).saturating_sub(cx.summons(&self.npc));
-        for _ in 0..room.min(self.count as usize) {
-            let at = cx.random_place(cx.position(), cx.length(self.radius)).unwrap_or(cx.position());
-            cx.summon(&self.npc, at, max_alive);
+        let max_alive = self.max_alive.as_ref().map_or(u32::MAX, |most| cx.read(most));
+        let npc = cx.read(&self.npc);
+        let room = (max_alive as usize).saturating_sub(cx.summons(&npc));
+        for _ in 0..room.min(cx.read(&self.count) as usize) {
+            let at = cx.random_place(cx.position(), cx.read_length(&self.radius)).unwrap_or(cx.position());
+            cx.summon(&npc, at, max_alive);
         }
         if room > 0 { Status::Success } else { Status::Failure }
     }
 
     fn check(&self, checks: &mut Checks) {
-        checks.range("count", self.count, 0.0..=1000.0);
+        checks.bounds("count", &self.count, 0.0..=1000.0);
     }
 }

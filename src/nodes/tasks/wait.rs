@@ -4,36 +4,44 @@ use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Wait {
-    seconds: f64,
+    seconds: Param<f64>,
     #[serde(default)]
-    deviation: f64,
+    deviation: Param<f64>,
+    #[serde(default)]
+    exact: bool,
+}
+
+impl Wait {
+    pub fn exactly(seconds: Param<f64>) -> Wait {
+        Wait { seconds, deviation: Param::default(), exact: true }
+    }
 }
 
 impl Task for Wait {
     const NAME: &str = "Wait";
-    const ABOUT: &str = "Succeeds after `seconds`, give or take up to `deviation`.";
+    const ABOUT: &str = "Succeeds after `seconds`, give or take up to `deviation`: at the next scheduled \
+        think or, if `exact`, on the first tick.";
     type State = Time;
 
     fn start(&self, until: &mut Time, cx: &mut Context) -> Status {
-        let swing = if self.deviation > 0.0 { self.deviation * (2.0 * cx.random() - 1.0) } else { 0.0 };
-        *until = cx.now().after(self.seconds + swing);
+        let deviation = cx.read(&self.deviation);
+        let swing = if deviation > 0.0 { deviation * (2.0 * cx.random() - 1.0) } else { 0.0 };
+        *until = cx.now().after(cx.read(&self.seconds) + swing);
         self.tick(until, cx)
     }
 
     fn tick(&self, until: &mut Time, cx: &mut Context) -> Status {
+        if self.exact {
+            cx.wake_at(*until);
+        }
         cx.allow_skipping(Some(*until));
         if cx.now() < *until { Status::Running } else { Status::Success }
     }
 
     fn check(&self, checks: &mut Checks) {
-        checks.range("seconds", self.seconds, 0.0..);
-        checks.range("deviation", self.deviation, 0.0..);
+        checks.bounds("seconds", &self.seconds, 0.0..);
+        checks.bounds("deviation", &self.deviation, 0.0..);
         checks.declare(Role::NeverFails);
-    }
-}
-
-impl Wait {
-    pub fn exactly(seconds: f64) -> Wait {
-        Wait { seconds, deviation: 0.0 }
+        checks.declare(Role::TakesTime);
     }
 }

@@ -3,18 +3,43 @@
 use super::Context;
 use crate::base::actor::Actor;
 use crate::base::resolve::Ability;
+use crate::base::space::finite;
 use crate::host::Progress;
 use crate::npc::{ActiveCast, casts};
+use crate::tree::Outcome;
 
 impl Context<'_> {
-    /// Asks the host to use an ability. It is cancelled if the task fails or is aborted first.
+    /// Asks the host to use an ability, unless the target [is lost](Context::is_lost). It is cancelled if the task
+    /// fails or is aborted first. In a reaction it is never cancelled.
     pub fn activate(&mut self, ability: &Ability, target: Option<Actor>) {
+        if target.is_none_or(|target| !self.is_lost(target)) {
+            self.start_cast(ability, target, None);
+        } else if let Some(task) = self.task {
+            casts::end_task(self, task, Outcome::Success);
+        }
+    }
+
+    /// As [`Context::activate`], at a place.
+    pub fn activate_at(&mut self, ability: &Ability, at: [f32; 3]) {
+        if finite(at).is_some() {
+            self.start_cast(ability, None, Some(at));
+        }
+    }
+
+    /// How many of the NPC's abilities the host has ever accepted. It wraps round, so compare it only for equality.
+    pub fn abilities_accepted(&self) -> u32 {
+        self.npc.fight.as_ref().map_or(0, |fight| fight.casts.accepted)
+    }
+
+    fn start_cast(&mut self, ability: &Ability, target: Option<Actor>, at: Option<[f32; 3]>) {
         let cast = ActiveCast {
             serial: self.npc.next_ticket(),
-            owner: self.task,
+            owner: self.task.filter(|_| !self.in_routine),
+            is_lasting: self.in_routine,
             tag: ability.tag.clone(),
             unsent: Some(ability.index),
-            target: target.filter(|&target| self.is_alive(target)),
+            target,
+            at,
             progress: Progress::Pending,
         };
         casts::start(self, cast);

@@ -3,15 +3,60 @@
 use std::sync::Arc;
 
 use super::Context;
+use crate::base::space::Distance;
 use crate::base::state::NpcState;
-use crate::blackboard::{BUILT_IN_KEYS, BuiltIn, Key, KeyType, Value};
+use crate::blackboard::{BUILT_IN_KEYS, BuiltIn, Key, KeyType, Param, ParamType, Source, Value};
+use crate::host::event::{EventFilter, EventKind};
 use crate::npc::{Npc, World};
 
 impl Context<'_> {
     /// What a key holds.
     #[inline]
     pub fn get<T: KeyType>(&self, key: Key<T>) -> T {
-        T::from_value(self.npc.key(key.index, self.world))
+        T::from_value(self.value_at(key.index))
+    }
+
+    /// The value of a setting that may vary.
+    #[inline]
+    pub fn read<T: ParamType>(&self, param: &Param<T>) -> T {
+        match &param.0 {
+            Source::Fixed(value) => value.clone(),
+            Source::Varying(key) => Param::convert(&self.value_at(key.index), &self.world.names),
+        }
+    }
+
+    /// The value of a distance setting that may vary, in the host's units.
+    #[inline]
+    pub fn read_length(&self, param: &Param<Distance>) -> f32 {
+        self.length(self.read(param))
+    }
+
+    /// Reads a setting afresh, and rolls it if it is a range. `None` if the value is out of its bounds.
+    pub fn roll<T: ParamType>(&mut self, param: &Param<T>) -> Option<T> {
+        let Source::Varying(key) = &param.0 else { return param.fixed().cloned() };
+        let plans = &self.program.params;
+        let plan = &plans[plans.binary_search_by_key(&key.index, |plan| plan.key).ok()?];
+        plan.evaluate(self, true).map(|value| Param::convert(&value, &self.world.names))
+    }
+
+    /// As [`Context::set`], for an actor or a place that the node has picked. The detailed trace tells of it.
+    pub fn set_pick<T: KeyType>(&mut self, key: Key<T>, value: T) {
+        self.set(key, value);
+        if self.wants(EventFilter::DETAIL) {
+            self.event(EventKind::Pick {
+                key: self.profile.programs().key_name(key.index).into(),
+                value: Some(self.value_at(key.index)),
+            });
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn value_at(&self, index: u32) -> Value {
+        // Who leads a pack changes with no word to the rest.
+        if index == BuiltIn::Leader as u32 {
+            self.dependencies.forbid_skip();
+        }
+        self.npc.key(index, self.world)
     }
 
     /// Writes a key. A value of another type, or with a NaN or infinite number, is ignored.
@@ -46,6 +91,13 @@ impl Npc {
             Some(BuiltIn::State) => Value::Text(world.state_names[self.state_key as usize].clone()),
             Some(BuiltIn::PatrolIndex) => Value::Int(self.patrol_index),
             Some(BuiltIn::HasThreat) => Value::Bool(self.has_threat_key),
+            Some(BuiltIn::Me) => Value::Actor(Some(self.me)),
+            Some(BuiltIn::Owner) => Value::Actor(self.summoner()),
+            Some(BuiltIn::Leader) => Value::Actor(
+                self.pack()
+                    .and_then(|pack| world.packs.get(pack)?.first().copied())
+                    .filter(|&leader| leader != self.me),
+            ),
             None => {
                 self.keys.get(index as usize - BUILT_IN_KEYS.len()).cloned().unwrap_or(Value::Actor(None))
             }
@@ -66,7 +118,7 @@ impl Npc {
     /// Returns whether the key could hold the value.
     pub fn set_key(&mut self, index: u32, value: Value) -> bool {
         match (BUILT_IN_KEYS.get(index as usize).map(|&(key, ..)| key), value) {
-            (_, value) if !value.is_finite() => return false,
+            (_, value) if !value.is_valid() => return false,
             (Some(BuiltIn::Target), Value::Actor(actor)) => self.target_key = actor,
             (Some(BuiltIn::HasThreat), Value::Bool(has_threat)) => self.has_threat_key = has_threat,
             (Some(BuiltIn::PatrolIndex), Value::Int(index)) => self.patrol_index = index,

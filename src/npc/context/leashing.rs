@@ -64,6 +64,11 @@ impl Context<'_> {
     /// Leashes the NPC without aborting the caller, and walks it to within `radius` of home. Call it
     /// at every tick. It is done once the NPC has arrived, or been teleported, and has reset.
     pub fn walk_home(&mut self, radius: f32) -> Progress {
+        self.walk_home_at(radius, 1.0)
+    }
+
+    /// As [`Context::walk_home`], at a share of full speed.
+    pub fn walk_home_at(&mut self, radius: f32, speed_factor: f32) -> Progress {
         if state_machine::begin_leash(self, LeashReason::Script)
             && let Some(retreat) = &mut self.npc.fight(&self.profile.threat).retreat
         {
@@ -76,7 +81,7 @@ impl Context<'_> {
         if self.own_order().is_some_and(|order| order.progress == Progress::Failed) {
             self.stop();
         }
-        let progress = self.go(Goal::Point(self.npc.home.into()), radius, 1.0);
+        let progress = self.go(Goal::Point(self.npc.home.into()), radius, speed_factor);
         if let Some(order) = self.npc.order.as_mut().filter(|order| Some(order.owner) == self.task) {
             order.homing = true;
         }

@@ -7,21 +7,29 @@ mod leashing;
 mod moving;
 mod patrol;
 mod perception;
+mod search;
+mod signals;
 mod targeting;
+
+pub(crate) use search::Candidate;
+pub use search::{Among, Conditions, Pick, Search};
 
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use super::{
-    Dependencies, Effect, HostCommand, Interrupt, Npc, Outbox, Output, Profile, Recorded, Senses, World,
+    Dependencies, Effect, HostCommand, Interrupt, Npc, Outbox, Output, Profile, Program, Recorded, Senses,
+    States, World,
 };
-use crate::base::actor::Actor;
+use crate::base::actor::{Actor, ActorId};
 use crate::base::resolve::DefinitionName;
 use crate::base::space::{Distance, finite};
 use crate::base::state::NpcState;
 use crate::base::time::Time;
+use crate::blackboard::Value;
 use crate::host::event::{EventFilter, EventKind};
 use crate::rules::definition::Definition;
+use crate::rules::scaling::Difficulty;
 
 /// One NPC, as its nodes see it during a think.
 ///
@@ -29,7 +37,10 @@ use crate::rules::definition::Definition;
 /// NPCs is carried out after every NPC has thought.
 pub struct Context<'a> {
     pub(crate) npc: &'a mut Npc,
+    pub(crate) states: &'a mut States,
     pub(crate) profile: &'a Profile,
+    /// The program of the node that is being called.
+    pub(super) program: &'a Program,
     pub(crate) world: &'a World,
     pub(super) senses: &'a dyn Senses,
     pub(super) out: &'a mut Outbox,
@@ -38,6 +49,12 @@ pub struct Context<'a> {
     /// The outline item of the node that is being called, while recording.
     pub(super) item: Option<u32>,
     pub(super) starting: bool,
+    /// The task that is ending was refused its settings, and never started.
+    pub(super) never_started: bool,
+    /// The node is in a reaction or a `Finally`.
+    pub(super) in_routine: bool,
+    /// The node is in a reaction to the NPC's death.
+    pub(super) is_dying: bool,
     pub(super) threat_changed: bool,
     pub(super) was_reset: bool,
     pub(super) patrolled: bool,
@@ -52,12 +69,19 @@ impl<'a> Context<'a> {
     #[inline]
     pub(crate) fn new(
         npc: &'a mut Npc,
+        states: &'a mut States,
         world: &'a World,
         senses: &'a dyn Senses,
         out: &'a mut Outbox,
     ) -> Self {
+        let profile = &world.profiles[npc.profile as usize];
         Context {
-            profile: &world.profiles[npc.profile as usize],
+            profile,
+            program: &profile.program,
+            states,
+            never_started: false,
+            in_routine: false,
+            is_dying: false,
             announced: npc.state,
             npc,
             world,
@@ -124,7 +148,27 @@ impl<'a> Context<'a> {
 
     /// Tells the host of something by name, with an [`EventKind::Emit`].
     pub fn emit(&mut self, name: &Arc<str>) {
-        self.event(EventKind::Emit { name: name.clone() });
+        self.emit_with(name, None, None);
+    }
+
+    /// As [`Context::emit`], about an actor, living or dead, and with a value.
+    pub fn emit_with(&mut self, name: &Arc<str>, target: Option<Actor>, value: Option<Value>) {
+        self.event(EventKind::Emit { name: name.clone(), target, value });
+    }
+
+    /// The tier and party size that the NPC is scaled for.
+    pub fn difficulty(&self) -> Difficulty {
+        self.npc.scaled_at()
+    }
+
+    /// The handle for one of the host's ids, as from the game's own data. `Id` must be the host's id type.
+    pub fn actor_of<Id: ActorId>(&self, id: Id) -> Option<Actor> {
+        self.host().slot_of(&id).map(|slot| self.world.actors.actor(slot))
+    }
+
+    /// Moves the NPC to another faction, or to none, once every NPC has thought.
+    pub fn set_faction(&mut self, faction: Option<Arc<str>>) {
+        self.effect(Effect::SetFaction(faction));
     }
 
     /// Leaves a remark for [`NpcView::why`](crate::NpcView::why), such as why the node failed. It
@@ -157,14 +201,22 @@ impl<'a> Context<'a> {
     /// takes this NPC's faction, joins its fight, and goes when it resets.
     pub fn summon(&mut self, npc: &DefinitionName, at: [f32; 3], max_alive: u32) {
         if let Some(at) = finite(at) {
-            self.effect(Effect::Summon { definition: npc.index, at, max_alive });
+            self.effect(Effect::Summon { definition: npc.index, at, max_alive, is_orphan: self.is_dying });
         }
     }
 
     /// How many living NPCs of a definition this one has summoned.
     pub fn summons(&self, npc: &DefinitionName) -> usize {
-        let living = self.npc.summons().iter().filter_map(|&summons| self.living(summons));
-        living.filter(|record| record.profile == npc.index).count()
+        self.living_summons().filter(|record| record.profile == npc.index).count()
+    }
+
+    /// How many living NPCs this one has summoned in all.
+    pub fn summons_count(&self) -> usize {
+        self.living_summons().count()
+    }
+
+    fn living_summons(&self) -> impl Iterator<Item = &super::ActorRecord> {
+        self.npc.summons().iter().filter_map(|&summons| self.living(summons))
     }
 
     /// Removes the NPC, and has the host remove its body. No further task starts.

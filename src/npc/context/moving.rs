@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Context;
 use crate::base::actor::Actor;
-use crate::base::space::finite;
+use crate::base::space::{Up, finite};
 use crate::host::{Goal, Move, Progress, Ticket};
 use crate::npc::state::MoveOrder;
 use crate::npc::{HostCommand, World, casts, reachability};
@@ -25,9 +25,16 @@ impl Context<'_> {
     ///
     /// Call it at every tick: the host hears again only if the arguments change, and not at all if
     /// the NPC is already there. The move stops when the task ends. Of two tasks under a `Parallel`,
-    /// the one that started later moves the body, and the other waits.
+    /// the one that started later moves the body, and the other waits. A move toward someone who
+    /// [is lost](Context::is_lost) fails.
     #[inline]
     pub fn go(&mut self, goal: Goal<Actor>, radius: f32, speed_factor: f32) -> Progress {
+        if let Goal::Actor(actor) = goal
+            && self.is_lost(actor)
+        {
+            self.stop();
+            return Progress::Failed;
+        }
         let owner = self.task.unwrap_or(NO_TASK);
         let progress = match &self.npc.order {
             Some(order) if order.owner == owner && order.goal == goal => {
@@ -61,6 +68,28 @@ impl Context<'_> {
         if self.world.up.flatten(offset).length() > 0.0 {
             self.send(HostCommand::Face(self.world.up.facing(offset.into())));
         }
+    }
+
+    /// Turns the NPC to a facing, in degrees as [`Up`](crate::Up) says.
+    pub fn turn_to(&mut self, degrees: f32) {
+        if degrees.is_finite() {
+            self.send(HostCommand::Face(degrees));
+        }
+    }
+
+    /// Which axis points at the sky, and with it what a facing means.
+    pub fn up(&self) -> Up {
+        self.world.up
+    }
+
+    /// Whether nothing blocks the line between two places.
+    pub fn is_line_clear(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        self.host().is_line_clear(from, to)
+    }
+
+    /// Whether the NPC has a path to a place. True if the only way to know is to try.
+    pub fn can_reach(&self, to: [f32; 3]) -> bool {
+        self.host().can_reach(self.me(), to) != Some(false)
     }
 
     /// The walkable place at `near`, unless there is none or the host knows the NPC has no path to it.
@@ -127,11 +156,11 @@ impl Context<'_> {
         }
     }
 
-    /// Stops the move and cancels the abilities, whoever owns them.
+    /// Stops the move and cancels the abilities, whichever task owns them.
     pub(crate) fn drop_requests(&mut self) {
         if let Some(order) = self.npc.order {
             self.release_move(order.owner);
         }
-        casts::cancel(self, |_| true);
+        casts::cancel(self, |cast| !cast.is_lasting);
     }
 }

@@ -29,10 +29,44 @@ impl<'a> Context<'a> {
         self.world.position_of(self.host(), actor).map(|at| at.distance(self.npc.at))
     }
 
+    /// How far away a place is.
+    pub fn distance_to_place(&self, place: [f32; 3]) -> f32 {
+        Vec3::from(self.position()).distance(place.into())
+    }
+
     /// Whether an actor is neither dead nor gone.
     #[inline]
     pub fn is_alive(&self, actor: Actor) -> bool {
         self.living(actor).is_some()
+    }
+
+    /// Whether an actor is dead, gone, hidden, or one that the host says the NPC cannot sense.
+    #[inline]
+    pub fn is_lost(&self, actor: Actor) -> bool {
+        let is_sensed = |record: &ActorRecord| {
+            record.standing() != Standing::Hidden && self.host().can_sense(self.me(), actor)
+        };
+        actor != self.me() && !self.living(actor).is_some_and(is_sensed)
+    }
+
+    /// Which way a living actor faces, in degrees, if the host says. For the NPC itself it is otherwise its spawn's facing.
+    pub fn facing_of(&self, actor: Actor) -> Option<f32> {
+        self.living(actor)?;
+        self.host()
+            .facing(actor)
+            .filter(|degrees| degrees.is_finite())
+            .or((actor == self.me()).then_some(self.npc.facing))
+    }
+
+    /// Whether the host says that a living actor has a tag.
+    pub fn has_tag(&self, actor: Actor, tag: &str) -> bool {
+        self.is_alive(actor) && self.host().has_tag(actor, tag)
+    }
+
+    /// One of a living actor's numbers, if the host has it.
+    pub fn stat(&self, actor: Actor, name: &str) -> Option<f64> {
+        self.living(actor)?;
+        self.host().stat(actor, name)
     }
 
     /// Whether an actor is a player.

@@ -66,6 +66,12 @@ impl<'a> Context<'a> {
         targeting::edit_threat(self, |table, now| table.wipe(now));
     }
 
+    /// Multiplies the threat of one source.
+    pub fn multiply_threat(&mut self, source: Actor, factor: f64) {
+        self.dependencies.forbid_skip();
+        targeting::edit_threat(self, |table, now| table.multiply(source, factor, now));
+    }
+
     /// Sets the target, `TargetActor` and the state. It is for a node that declares
     /// [`Role::ChoosesTarget`](crate::Role::ChoosesTarget): in any other tree, threat overrules it.
     pub fn set_target(&mut self, target: Option<Actor>) {
@@ -77,7 +83,7 @@ impl<'a> Context<'a> {
         if target != self.npc.target {
             self.npc.fight(&self.profile.threat);
             if target.is_some() {
-                state_machine::engage(self);
+                state_machine::engage(self, target);
                 targeting::change_target(self, target, SwitchReason::Sight);
             } else {
                 targeting::change_target(self, None, SwitchReason::Lost);

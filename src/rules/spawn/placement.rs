@@ -1,6 +1,9 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::base::checks::Checks;
+use crate::blackboard::{Value, starting_values};
 
 /// How an NPC enters the world. A definition's name converts to one with nothing else set.
 ///
@@ -31,6 +34,9 @@ pub struct Placement {
     pub faction: Option<String>,
     /// `None` takes the definition's.
     pub level: Option<u32>,
+    /// Starting values for the keys of its tree, over those of its definition.
+    #[serde(default, with = "starting_values")]
+    pub with: BTreeMap<String, Value>,
 }
 
 impl Placement {

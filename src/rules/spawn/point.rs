@@ -1,7 +1,10 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, MAX_POPULATION, Named};
 use crate::base::checks::Checks;
+use crate::blackboard::{Value, starting_values};
 
 /// A place that keeps a number of one NPC alive.
 ///
@@ -35,6 +38,9 @@ pub struct SpawnPoint {
     pub spawn_on_start: bool,
     /// The pack that its NPCs join.
     pub pack: Option<String>,
+    /// Starting values for the keys of its tree, over those of its definition.
+    #[serde(default, with = "starting_values")]
+    pub with: BTreeMap<String, Value>,
 }
 
 fn yes() -> bool {
@@ -56,11 +62,13 @@ impl SpawnPoint {
             patrol_points: None,
             spawn_on_start: true,
             pack: None,
+            with: BTreeMap::new(),
         }
     }
 
     pub(crate) fn check(&self, known: &dyn Catalogue, checks: &mut Checks) {
         known.require(Named::Definition, &self.npc, "npc", checks);
+        known.check_starting_values(&self.npc, &self.with, checks);
         checks.point("at", &self.at);
         checks.range("facing", self.facing, ..);
         checks.range_if_set("respawn_time", self.respawn_time, 0.0..);

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Factory, SpawnPoint, SpawnVolume};
 use crate::base::checks::Checks;
+use crate::blackboard::Value;
 
 /// A kind of thing that content refers to by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +40,9 @@ pub(crate) trait Catalogue {
     fn units_per_metre(&self) -> f32;
     /// Reports `setting` unless `name` is known.
     fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks);
+
+    /// Checks a `with` for this definition. The loader cannot until its trees are compiled, and does it later.
+    fn check_starting_values(&self, _definition: &str, _with: &BTreeMap<String, Value>, _: &mut Checks) {}
 }
 
 /// Any of the three spawners. Each converts to it with `into`.

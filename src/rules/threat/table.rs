@@ -245,6 +245,10 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         }
     }
 
+    pub(crate) fn entry_of(&self, source: Id, now: Time) -> Option<ThreatEntry<Id>> {
+        self.entry(source).map(|entry| entry.read(self.rules.fade(), now))
+    }
+
     /// Takes a source off the table because it is dead or gone.
     pub(crate) fn forget(&mut self, source: Id) {
         self.forgotten = self.forgotten.saturating_add(self.remove(source).into());

@@ -1,0 +1,28 @@
+use super::super::shared::search_node;
+use crate::prelude::*;
+
+search_node!(Found {});
+
+impl Decorator for Found {
+    const NAME: &str = "Found";
+    const ABOUT: &str = "Holds if `SelectTarget` would find someone with these settings. It writes `key` \
+        on entry, and holds while its branch runs.";
+    const OBSERVED: Observed = Observed::UntilEntered;
+    type State = Option<Actor>;
+
+    fn prepare(&self, found: &mut Option<Actor>, cx: &mut Context) {
+        *found = cx.find(&self.search(cx));
+    }
+
+    fn holds(&self, found: &Option<Actor>, _: &mut Context) -> bool {
+        found.is_some()
+    }
+
+    fn branch_started(&self, found: &mut Option<Actor>, cx: &mut Context) {
+        cx.set_pick(self.key, *found);
+    }
+
+    fn check(&self, checks: &mut Checks) {
+        checks.picks_into("key", self.key);
+    }
+}

@@ -1,0 +1,22 @@
+use serde::{Deserialize, Serialize};
+
+use crate::DefinitionName;
+use crate::prelude::*;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SummonsBelow {
+    count: Param<u32>,
+    npc: Option<Param<DefinitionName>>,
+}
+
+impl Decorator for SummonsBelow {
+    const NAME: &str = "SummonsBelow";
+    const ABOUT: &str = "The NPC has fewer than `count` living summons, of the definition `npc` if that \
+        is given.";
+    type State = ();
+
+    fn holds(&self, _: &(), cx: &mut Context) -> bool {
+        let living = self.npc.as_ref().map_or_else(|| cx.summons_count(), |npc| cx.summons(&cx.read(npc)));
+        living < cx.read(&self.count) as usize
+    }
+}

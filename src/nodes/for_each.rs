@@ -1,0 +1,59 @@
+//! The list behind a `ForEach`. The wrapper itself belongs to the language.
+
+use std::sync::Arc;
+
+use super::shared::search_node;
+use super::{Built, Maker};
+use crate::npc::{AnyGuard, Stored};
+use crate::prelude::*;
+use crate::tree::Ask;
+
+search_node!(ActorList { count: Option<Param<u32>>, });
+
+pub(crate) fn maker() -> Maker {
+    Arc::new(|de, checks, plans| {
+        let list: ActorList = de.read()?;
+        checks.picks_into("key", list.key);
+        Ok(Built::Guard(Box::new(Stored::new::<Vec<Actor>>(list, false, plans))))
+    })
+}
+
+/// Its state is the actors who are still to come, last first.
+impl AnyGuard for Stored<ActorList> {
+    fn holds(&self, cx: &mut Context, ask: Ask) -> Option<bool> {
+        if ask != Ask::Entry {
+            return None;
+        }
+        self.with(cx, |rest: &mut Vec<Actor>, cx| {
+            cx.find_all(&self.node.search(cx), rest);
+            if let Some(count) = &self.node.count {
+                rest.truncate(cx.read(count) as usize);
+            }
+            rest.reverse();
+            if rest.is_empty() {
+                cx.explain("found no one");
+            }
+            Some(!rest.is_empty())
+        })
+    }
+
+    fn admitted(&self, cx: &mut Context) {
+        self.next_item(cx);
+    }
+
+    fn next_item(&self, cx: &mut Context) -> bool {
+        self.with(cx, |rest: &mut Vec<Actor>, cx| {
+            while let Some(actor) = rest.pop() {
+                if cx.is_alive(actor) {
+                    cx.set_pick(self.node.key, Some(actor));
+                    return true;
+                }
+            }
+            false
+        })
+    }
+
+    fn observed(&self) -> Observed {
+        Observed::Never
+    }
+}

@@ -1,0 +1,106 @@
+//! Settings that several built-in nodes have in common.
+
+use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
+
+/// How a branch ended, as `counts` lists it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Ending {
+    Success,
+    Failure,
+    Abort,
+}
+
+impl Ending {
+    pub fn usual() -> Vec<Ending> {
+        vec![Ending::Success, Ending::Abort]
+    }
+
+    pub fn of(outcome: Outcome) -> Ending {
+        match outcome {
+            Outcome::Success => Ending::Success,
+            Outcome::Failure => Ending::Failure,
+            Outcome::Aborted => Ending::Abort,
+        }
+    }
+}
+
+pub(super) fn status(succeeded: bool) -> Status {
+    if succeeded { Status::Success } else { Status::Failure }
+}
+
+pub(super) fn me() -> Key<Option<Actor>> {
+    Key::ME
+}
+
+pub(super) fn full_speed() -> Param<f64> {
+    1.0.into()
+}
+
+/// A share of full speed. Above 1 is a sprint.
+pub(super) fn check_speed(speed: &Param<f64>, checks: &mut Checks) {
+    checks.bounds("speed", speed, (std::ops::Bound::Excluded(0.0), std::ops::Bound::Included(100.0)));
+}
+
+/// The place in a key that holds a place, or an actor who is not lost.
+pub(super) fn place_in(key: Key<Value>, cx: &Context) -> Option<[f32; 3]> {
+    match cx.get(key) {
+        Value::Vector(place) => Some(place),
+        Value::Actor(Some(actor)) if actor == cx.me() => Some(cx.position()),
+        Value::Actor(Some(actor)) if !cx.is_lost(actor) => cx.position_of(actor),
+        _ => None,
+    }
+}
+
+pub(super) const PLACE_KINDS: [ValueKind; 2] = [ValueKind::Vector, ValueKind::Actor];
+
+/// Whether a number passes each bound that is given, or `None` if none is. The bounds are `above`, `below`,
+/// `at_least` and `at_most`.
+pub(super) fn compare(number: f64, bounds: [&Option<Param<f64>>; 4], cx: &Context) -> Option<bool> {
+    let tests: [fn(&f64, &f64) -> bool; 4] = [f64::gt, f64::lt, f64::ge, f64::le];
+    let results = bounds
+        .into_iter()
+        .zip(tests)
+        .filter_map(|(bound, test)| Some(test(&number, &cx.read(bound.as_ref()?))));
+    results.reduce(|all, next| all && next)
+}
+
+/// Declares a node with the settings of a search. Serde's `flatten` would hide them from the loader.
+macro_rules! search_node {
+    ($name:ident { $($field:ident: $type:ty,)* }) => {
+        #[derive(serde::Serialize, serde::Deserialize)]
+        pub(crate) struct $name {
+            #[serde(default)]
+            by: $crate::Pick,
+            #[serde(default = "Key::target")]
+            key: Key<Option<Actor>>,
+            #[serde(default)]
+            from: $crate::Among,
+            within: Option<Param<Distance>>,
+            npc: Option<Param<$crate::DefinitionName>>,
+            #[serde(default)]
+            include_self: bool,
+            #[serde(default, rename = "where")]
+            conditions: $crate::Conditions,
+            #[serde(default)]
+            skip: Param<u32>,
+            $($field: $type,)*
+        }
+
+        impl $name {
+            fn search(&self, cx: &Context) -> $crate::Search {
+                let mut search = $crate::Search::among(self.from);
+                search.by = self.by;
+                search.within = self.within.as_ref().map(|within| cx.read_length(within));
+                search.npc = self.npc.as_ref().map(|npc| cx.read(npc));
+                search.include_self = self.include_self;
+                search.filter = Some((self.conditions, self.key));
+                search.skip = cx.read(&self.skip);
+                search
+            }
+        }
+    };
+}
+
+pub(super) use search_node;

@@ -1,0 +1,153 @@
+//! What one NPC has ahead of it: signals to handle, alarms, and named timers. One that has none keeps nothing.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Context, Output, agent};
+use crate::base::actor::Actor;
+use crate::base::signal::Signal;
+use crate::base::time::Time;
+use crate::blackboard::Value;
+use crate::host::event::EventKind;
+
+const MAX_SIGNALS: usize = 256;
+
+/// What came with a signal.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Message {
+    /// Its actor.
+    pub who: Option<Actor>,
+    /// Its value.
+    pub value: Option<Value>,
+}
+
+#[derive(Clone)]
+pub(crate) struct WaitingSignal {
+    pub signal: Signal,
+    pub message: Message,
+    pub sent_at: Time,
+    /// No think has begun since it came, so the reactions have yet to have it.
+    pub is_new: bool,
+    /// Until when a guard may take it, if one may.
+    pub kept_until: Option<Time>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Agenda {
+    /// Oldest first.
+    pub signals: VecDeque<WaitingSignal>,
+    /// When the NPC must think, each with the task that asked, if one did.
+    pub alarms: SmallVec<[(Time, Option<u32>); 2]>,
+    /// The alarm that the director has.
+    pub next_alarm: Option<Time>,
+    pub timers: Vec<(Arc<str>, Time)>,
+}
+
+/// Gives the NPC a signal, if its content names it.
+#[inline]
+pub(crate) fn receive(cx: &mut Context, signal: Signal, who: Option<Actor>, value: Option<Value>) {
+    if cx.profile.listens {
+        enqueue(cx, signal, Message { who, value });
+    }
+}
+
+fn enqueue(cx: &mut Context, signal: Signal, message: Message) {
+    let programs = cx.profile.programs();
+    let awaited = programs.iter().flat_map(|program| &program.awaited).filter(|(each, _)| *each == signal);
+    let kept_until = awaited.map(|&(_, seconds)| cx.now().after(seconds)).max();
+    if kept_until.is_none()
+        && programs.iter().flat_map(|program| &program.reactions).all(|each| each.signal != signal)
+    {
+        return;
+    }
+    cx.event(EventKind::Signal { signal: signal.clone(), who: message.who, value: message.value.clone() });
+    let signals = &mut cx.npc.agenda.get_or_insert_default().signals;
+    signals.push_back(WaitingSignal { signal, message, sent_at: cx.world.now, is_new: true, kept_until });
+    if signals.len() > MAX_SIGNALS
+        && let Some(oldest) = signals.pop_front()
+    {
+        cx.event(EventKind::SignalDropped { signal: oldest.signal });
+    }
+}
+
+/// At the start of a think: drops what has run out, and runs the reactions to the signals that are new.
+pub(super) fn begin_think(cx: &mut Context) {
+    let now = cx.now();
+    let Some(agenda) = cx.npc.agenda.as_deref_mut() else { return };
+    agenda.alarms.retain(|(time, _)| *time > now);
+    // Taken out first, so that a signal which a reaction raises waits for the next think.
+    let mut new = std::mem::take(&mut cx.out.signals);
+    for waiting in agenda.signals.iter_mut().filter(|waiting| waiting.is_new) {
+        waiting.is_new = false;
+        new.push((waiting.signal.clone(), waiting.message.clone()));
+    }
+    agenda.signals.retain(|waiting| waiting.kept_until >= Some(now));
+    for (signal, message) in new.drain(..) {
+        react(cx, &signal, &message);
+    }
+    cx.out.signals = new;
+}
+
+/// The NPC's last acts. It never thinks again, so whatever else was waiting is dropped.
+pub(crate) fn react_to_death(cx: &mut Context, killer: Option<Actor>) {
+    if cx.profile.listens {
+        receive(cx, Signal::Died, killer, None);
+        cx.is_dying = true;
+        react(cx, &Signal::Died, &Message { who: killer, value: None });
+    }
+    if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
+        agenda.signals.clear();
+        agenda.alarms.clear();
+    }
+}
+
+fn react(cx: &mut Context, signal: &Signal, message: &Message) {
+    cx.dependencies.forbid_skip();
+    for program in cx.profile.programs().iter() {
+        cx.program = program;
+        for reaction in program.reactions.iter().filter(|reaction| reaction.signal == *signal) {
+            cx.write_message(message, reaction.who, reaction.value);
+            agent::run_routine(cx, &reaction.routine);
+        }
+    }
+    cx.program = &cx.profile.program;
+}
+
+/// A reset drops it all, but for the news of how the fight ended, which the reactions have yet to hear.
+pub(super) fn reset(cx: &mut Context) {
+    if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
+        agenda.signals.retain_mut(|waiting| {
+            waiting.kept_until = None;
+            waiting.is_new && matches!(waiting.signal, Signal::Killed | Signal::Disengaged)
+        });
+        agenda.alarms.retain(|(_, task)| task.is_some());
+        agenda.timers.clear();
+    }
+    receive(cx, Signal::Reset, None, None);
+}
+
+#[inline]
+pub(super) fn end_task(cx: &mut Context, task: u32) {
+    if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
+        agenda.alarms.retain(|(_, owner)| *owner != Some(task));
+    }
+}
+
+/// After a think or an edit: asks the director for the thinks that the agenda now calls for.
+#[inline]
+pub(crate) fn sync(cx: &mut Context) {
+    let Some(agenda) = cx.npc.agenda.as_deref_mut() else { return };
+    let has_news = agenda.signals.iter().any(|waiting| waiting.is_new);
+    let old = agenda.next_alarm;
+    let new = agenda.alarms.iter().map(|&(time, _)| time).min();
+    agenda.next_alarm = new;
+    if old != new {
+        cx.output(Output::Alarm { old, new });
+    }
+    if has_news && !cx.npc.woken {
+        cx.output(Output::ThinkAgain);
+    }
+}

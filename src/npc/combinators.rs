@@ -1,0 +1,146 @@
+//! The guards and tasks that the language itself makes: `Not`, `Any`, `All`, `Finally`, and a decorator as a leaf.
+
+use super::{AnyGuard, AnyTask, Context, Observed, Routine, Stored, agent};
+use crate::tree::{Ask, Outcome, Status};
+
+/// `Not`.
+pub(crate) struct Negated(pub Box<dyn AnyGuard>);
+
+impl AnyGuard for Negated {
+    fn holds(&self, cx: &mut Context, ask: Ask) -> Option<bool> {
+        self.0.holds(cx, ask).map(|holds| !holds)
+    }
+
+    fn release(&self, cx: &mut Context, outcome: Outcome) {
+        self.0.release(cx, outcome);
+    }
+
+    /// What its operand waits for is not there, so there is nothing to try again.
+    fn observed(&self) -> Observed {
+        match self.0.observed() {
+            Observed::UntilHandled => Observed::UntilEntered,
+            observed => observed,
+        }
+    }
+
+    fn is_steady(&self) -> bool {
+        self.0.is_steady()
+    }
+}
+
+/// An operand of `Any` or `All`. Its state is the answer that it gave on entry, if it was asked then.
+pub(crate) type Operand = Stored<Box<dyn AnyGuard>>;
+
+/// `Any`, which one true operand decides, or `All`, which one false operand does.
+pub(crate) struct Junction {
+    pub decided_by: bool,
+    pub operands: Vec<Operand>,
+}
+
+impl Junction {
+    fn ask(operand: &Operand, cx: &mut Context, ask: Ask) -> Option<bool> {
+        operand.with(cx, |on_entry: &mut Option<bool>, cx| match (ask, operand.node.observed()) {
+            (Ask::Entry, _) => {
+                *on_entry = operand.node.holds(cx, ask);
+                *on_entry
+            }
+            // A `Chance` that an earlier operand spared is rolled when it first matters, and keeps that roll.
+            (Ask::Running, Observed::Never) => {
+                if on_entry.is_none() {
+                    *on_entry = operand.node.holds(cx, Ask::Entry);
+                }
+                *on_entry
+            }
+            (Ask::Running, Observed::UntilHandled) => Some(*on_entry == Some(true)),
+            _ => operand.node.holds(cx, ask),
+        })
+    }
+}
+
+impl AnyGuard for Junction {
+    fn holds(&self, cx: &mut Context, ask: Ask) -> Option<bool> {
+        if ask == Ask::Entry {
+            for operand in &self.operands {
+                operand.with(cx, |on_entry: &mut Option<bool>, _| *on_entry = None);
+            }
+        }
+        let mut has_answer = false;
+        let mut has_unknown = false;
+        for operand in &self.operands {
+            match Junction::ask(operand, cx, ask) {
+                Some(answer) if answer == self.decided_by => return Some(answer),
+                Some(_) => has_answer = true,
+                None => has_unknown = true,
+            }
+        }
+        // An `Any` that waits is shut until an operand that can be watched opens it.
+        let is_known = !has_unknown || (self.decided_by && ask == Ask::Waiting && has_answer);
+        is_known.then_some(!self.decided_by)
+    }
+
+    fn admitted(&self, cx: &mut Context) {
+        for operand in &self.operands {
+            if operand.with(cx, |on_entry: &mut Option<bool>, _| *on_entry == Some(true)) {
+                operand.node.admitted(cx);
+            }
+        }
+    }
+
+    fn release(&self, cx: &mut Context, outcome: Outcome) {
+        for operand in &self.operands {
+            operand.node.release(cx, outcome);
+        }
+    }
+
+    fn observed(&self) -> Observed {
+        Observed::Always
+    }
+
+    fn is_steady(&self) -> bool {
+        self.operands.iter().all(|operand| operand.node.is_steady())
+    }
+
+    fn retries(&self) -> bool {
+        self.operands.iter().any(|operand| operand.node.retries())
+    }
+}
+
+/// A hidden guard that always holds. It carries a branch's varying settings, or the nodes of a `Finally`.
+pub(crate) struct OnExit(pub Option<Routine>);
+
+impl AnyGuard for OnExit {
+    fn holds(&self, _: &mut Context, ask: Ask) -> Option<bool> {
+        (ask == Ask::Entry).then_some(true)
+    }
+
+    fn release(&self, cx: &mut Context, _: Outcome) {
+        if let Some(routine) = &self.0 {
+            agent::run_routine(cx, routine);
+        }
+    }
+
+    fn observed(&self) -> Observed {
+        Observed::Never
+    }
+}
+
+/// A decorator used as a leaf.
+pub(crate) struct TaskOfGuard(pub Box<dyn AnyGuard>);
+
+impl AnyTask for TaskOfGuard {
+    fn start(&self, cx: &mut Context) -> Status {
+        // What a decorator sets up, such as an alarm, outlasts this task.
+        let task = cx.task.take();
+        let holds = self.0.holds(cx, Ask::Entry) != Some(false);
+        if holds {
+            self.0.admitted(cx);
+            self.0.release(cx, Outcome::Success);
+        }
+        cx.task = task;
+        if holds { Status::Success } else { Status::Failure }
+    }
+
+    fn tick(&self, cx: &mut Context) -> Status {
+        self.start(cx)
+    }
+}

@@ -1,0 +1,279 @@
+//! Finding actors.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use serde::de::{self, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::Context;
+use crate::base::actor::Actor;
+use crate::base::resolve::{DefinitionName, NameKind};
+use crate::blackboard::Key;
+use crate::npc::ActorKind;
+use crate::rules::faction::Attitude;
+use crate::rules::threat::Standing;
+use crate::tree::Ask;
+
+/// Whom a [`Search`] looks among.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Among {
+    /// The sources on the NPC's threat table.
+    #[default]
+    Threat,
+    /// The members of its pack.
+    Pack,
+    /// What it has summoned.
+    Summons,
+    /// Those nearby that it is hostile to.
+    Hostiles,
+    /// Those nearby that it is friendly to.
+    Friends,
+    /// The players nearby.
+    Players,
+    /// Everyone nearby.
+    Anyone,
+}
+
+/// Whom a [`Search`] puts first. On a threat table, a better standing comes before any of these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Pick {
+    /// Anyone, evenly.
+    #[default]
+    Random,
+    /// The nearest.
+    Nearest,
+    /// The farthest.
+    Farthest,
+    /// The one with the least threat.
+    LowestThreat,
+    /// Anyone but the target, evenly.
+    NotCurrent,
+    /// The one with the most threat. One who has only stood near comes after all who have fought.
+    HighestThreat,
+    /// The one with the smallest share of its health.
+    LowestHealth,
+    /// The one with the largest share of its health.
+    HighestHealth,
+}
+
+/// A list of decorators in a node's settings, such as `where`. Ask it with [`Context::all_hold`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conditions(Option<u32>);
+
+/// A query for [`Context::find`]. The default finds anyone on the threat table.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Search {
+    /// Whom to look among.
+    pub from: Among,
+    /// How far to look. `None` is the aggro radius for those nearby, and any distance for the rest.
+    pub within: Option<f32>,
+    /// Only NPCs of this definition.
+    pub npc: Option<DefinitionName>,
+    /// Whether the NPC may find itself.
+    pub include_self: bool,
+    /// Whether it also finds the living who are hidden or cannot be sensed, other than on its threat table.
+    pub include_lost: bool,
+    /// What must hold, and the key that holds each candidate while that is asked.
+    pub filter: Option<(Conditions, Key<Option<Actor>>)>,
+    /// Whom to put first.
+    pub by: Pick,
+    /// How many of the first to pass over.
+    pub skip: u32,
+}
+
+impl Search {
+    /// Finds anyone among these.
+    pub fn among(from: Among) -> Search {
+        Search { from, ..Search::default() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    actor: Actor,
+    standing: Standing,
+    /// Lower comes first.
+    cost: f64,
+    /// Its place before sorting, which breaks ties.
+    order: usize,
+}
+
+impl Context<'_> {
+    /// The first actor that a search finds.  Unless the search says so, it is never one who [is lost](Context::is_lost).
+    pub fn find(&mut self, search: &Search) -> Option<Actor> {
+        let mut found = None;
+        self.search(search, false, |actor| found = found.or(Some(actor)));
+        found
+    }
+
+    /// Lists all that a search finds, in its order.
+    pub fn find_all(&mut self, search: &Search, found: &mut Vec<Actor>) {
+        found.clear();
+        self.search(search, true, |actor| found.push(actor));
+    }
+
+    /// Whether every decorator of a list holds.
+    pub fn all_hold(&mut self, conditions: Conditions) -> bool {
+        self.dependencies.forbid_skip();
+        let program = self.program;
+        let guards = conditions.0.and_then(|index| program.conditions.get(index as usize));
+        guards.into_iter().flatten().all(|guard| guard.holds(self, Ask::Entry) != Some(false))
+    }
+
+    fn search(&mut self, search: &Search, wants_all: bool, mut visit: impl FnMut(Actor)) {
+        // Always drawn, so that what the NPC rolls later does not depend on who was there.
+        let mut roll = self.random();
+        let mut list = self.out.candidates.pop().unwrap_or_default();
+        self.gather(search, &mut list);
+        self.filter(search, &mut list);
+        for (order, candidate) in list.iter_mut().enumerate() {
+            candidate.order = order;
+            candidate.cost = self.cost(search.by, candidate.actor);
+        }
+        list.sort_unstable_by(|a, b| {
+            Reverse(a.standing)
+                .cmp(&Reverse(b.standing))
+                .then(a.cost.total_cmp(&b.cost))
+                .then(a.order.cmp(&b.order))
+        });
+        let skip = search.skip as usize;
+        let end = if wants_all { list.len() } else { list.len().min(skip.saturating_add(1)) };
+        for index in 0..end {
+            if matches!(search.by, Pick::Random | Pick::NotCurrent) {
+                if index > 0 {
+                    roll = self.random();
+                }
+                let equals = list[index..].partition_point(|other| other.standing == list[index].standing);
+                list.swap(index, index + (roll * equals as f64) as usize);
+            }
+            if index >= skip {
+                visit(list[index].actor);
+            }
+        }
+        list.clear();
+        self.out.candidates.push(list);
+    }
+
+    fn gather(&self, search: &Search, list: &mut Vec<Candidate>) {
+        let mut add = |actor, standing, cost| list.push(Candidate { actor, standing, cost, order: 0 });
+        match search.from {
+            Among::Threat => {
+                for entry in self.threat().filter(|entry| entry.standing != Standing::Hidden) {
+                    add(entry.source, entry.standing, 0.0);
+                }
+            }
+            Among::Pack => {
+                for &member in
+                    self.npc.pack().and_then(|pack| self.world.packs.get(pack)).into_iter().flatten()
+                {
+                    add(member, Standing::Normal, 0.0);
+                }
+            }
+            Among::Summons => {
+                for &summons in self.npc.summons() {
+                    add(summons, Standing::Normal, 0.0);
+                }
+            }
+            Among::Hostiles | Among::Friends | Among::Players | Among::Anyone => {
+                let radius = search.within.unwrap_or(self.aggro_radius());
+                if search.include_self && matches!(search.from, Among::Friends | Among::Anyone) {
+                    add(self.me(), Standing::Normal, 0.0);
+                }
+                self.world.anyone_near(self.senses, self.npc.at, radius, |slot, at| {
+                    let actor = self.world.actors.actor(slot);
+                    let distance = at.distance(self.npc.at);
+                    if distance <= radius && actor != self.me() && self.is_among(actor, search.from) {
+                        add(actor, Standing::Normal, distance.into());
+                    }
+                });
+                // The index keeps no set order, and results must not depend on it.
+                list.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost).then(a.actor.cmp(&b.actor)));
+            }
+        }
+    }
+
+    fn is_among(&self, actor: Actor, among: Among) -> bool {
+        match among {
+            Among::Hostiles => self.attitude_to(actor) == Some(Attitude::Hostile),
+            Among::Friends => self.attitude_to(actor) == Some(Attitude::Friendly),
+            Among::Players => self.is_player(actor),
+            _ => true,
+        }
+    }
+
+    fn filter(&mut self, search: &Search, list: &mut Vec<Candidate>) {
+        let spared = self.target().filter(|_| search.by == Pick::NotCurrent);
+        list.retain(|&Candidate { actor, .. }| {
+            let is_of = |npc: &DefinitionName| {
+                self.living(actor)
+                    .is_some_and(|record| record.kind == ActorKind::Npc && record.profile == npc.index)
+            };
+            (search.include_self || actor != self.me())
+                && Some(actor) != spared
+                && (!self.is_lost(actor) || (search.include_lost && self.is_alive(actor)))
+                && search.npc.as_ref().is_none_or(is_of)
+                && search
+                    .within
+                    .is_none_or(|within| self.distance_to(actor).is_some_and(|distance| distance <= within))
+        });
+        let Some((conditions @ Conditions(Some(_)), key)) = search.filter else { return };
+        let before = self.get(key);
+        list.retain(|candidate| {
+            self.set(key, Some(candidate.actor));
+            self.all_hold(conditions)
+        });
+        self.set(key, before);
+    }
+
+    fn cost(&self, by: Pick, actor: Actor) -> f64 {
+        let distance = || f64::from(self.distance_to(actor).unwrap_or_default());
+        let entry = || self.npc.table()?.entry_of(actor, self.now());
+        match by {
+            Pick::Random | Pick::NotCurrent => 0.0,
+            Pick::Nearest => distance(),
+            Pick::Farthest => -distance(),
+            Pick::LowestThreat => entry().map_or(0.0, |entry| entry.value),
+            Pick::HighestThreat => entry().map_or(f64::INFINITY, |entry| {
+                if entry.has_fought { -entry.value } else { 1.0 / (1.0 + entry.value) }
+            }),
+            Pick::LowestHealth => self.health_of(actor),
+            Pick::HighestHealth => -self.health_of(actor),
+        }
+    }
+}
+
+impl Serialize for Conditions {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq([(); 0])
+    }
+}
+
+impl<'de> Deserialize<'de> for Conditions {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_newtype_struct(NameKind::Conditions.marker(), ConditionsVisitor)
+    }
+}
+
+struct ConditionsVisitor;
+
+impl<'de> Visitor<'de> for ConditionsVisitor {
+    type Value = Conditions;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of decorators, read by aggro's loader")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, list: D) -> Result<Conditions, D::Error> {
+        Vec::<IgnoredAny>::deserialize(list).map(|_| Conditions(None))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Conditions, A::Error> {
+        let (_, index): (String, u32) =
+            map.next_entry()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
+        Ok(Conditions(Some(index)))
+    }
+}

@@ -1,0 +1,113 @@
+//! Signals, alarms and timers.
+
+use std::sync::Arc;
+
+use super::Context;
+use crate::base::actor::Actor;
+use crate::base::signal::Signal;
+use crate::base::state::NpcState;
+use crate::base::time::Time;
+use crate::blackboard::{Key, Value};
+use crate::npc::{Effect, Message, WaitingSignal};
+
+impl Context<'_> {
+    /// Sends an NPC a signal, which arrives on the next tick. It costs nothing unless that NPC's content names it.
+    pub fn send_signal(&mut self, to: Actor, signal: Signal, who: Option<Actor>, value: Option<Value>) {
+        let listens = |record: &crate::npc::ActorRecord| {
+            record.kind == crate::npc::ActorKind::Npc && self.world.profiles[record.profile as usize].listens
+        };
+        if self.living(to).is_some_and(listens) {
+            self.effect(Effect::Signal(to, signal, Message { who, value }));
+        }
+    }
+
+    /// Whether such a signal is waiting, and is no more than `expires` seconds old. The node must have named it to
+    /// [`Checks::waits_for`](crate::Checks::waits_for).
+    pub fn has_signal(&self, signal: &Signal, expires: f64) -> bool {
+        self.find_signal(signal, expires).is_some()
+    }
+
+    /// Takes the oldest signal that [`Context::has_signal`] would find.
+    pub fn take_signal(&mut self, signal: &Signal, expires: f64) -> Option<Message> {
+        let index = self.find_signal(signal, expires)?;
+        let waiting = &mut self.npc.agenda.as_mut()?.signals[index];
+        // It stays in the list until the next think, in case the reactions have yet to have it.
+        waiting.kept_until = None;
+        Some(waiting.message.clone())
+    }
+
+    /// Writes what came with a signal to these keys. A missing value, or one that its key cannot hold, leaves that key as it is.
+    pub fn write_message(
+        &mut self,
+        message: &Message,
+        who: Option<Key<Option<Actor>>>,
+        value: Option<Key<Value>>,
+    ) {
+        if let Some(key) = who {
+            self.set(key, message.who);
+        }
+        let (Some(key), Some(value)) = (value, &message.value) else { return };
+        match value.clone().into_kind(key.kind()) {
+            Some(value) => self.set(key, value),
+            None => self.explain(format_args!(
+                "got a value of type {:?} for a key that holds {:?}",
+                value.kind(),
+                key.kind()
+            )),
+        }
+    }
+
+    /// Has the NPC think on the first tick at or after a time. A task's alarm goes when the task ends, and any other
+    /// at a reset.
+    pub fn wake_at(&mut self, time: Time) {
+        if time <= self.now() {
+            return;
+        }
+        let alarms = &mut self.npc.agenda.get_or_insert_default().alarms;
+        if !alarms.contains(&(time, self.task)) {
+            alarms.push((time, self.task));
+        }
+    }
+
+    /// The time of the tick before this one.
+    pub fn last_tick(&self) -> Time {
+        self.dependencies.forbid_skip();
+        self.world.last_tick
+    }
+
+    /// When the NPC was pulled, if it is in combat.
+    pub fn engaged_at(&self) -> Option<Time> {
+        self.npc.fight.as_ref()?.engaged_at.filter(|_| self.state() == NpcState::Combat)
+    }
+
+    /// The time in one of the NPC's named timers, which all its nodes share and a reset clears.
+    pub fn timer(&self, name: &Arc<str>) -> Option<Time> {
+        self.npc.agenda.as_ref()?.timers.iter().find(|(each, _)| each == name).map(|&(_, time)| time)
+    }
+
+    /// Sets a named timer.
+    pub fn set_timer(&mut self, name: &Arc<str>, time: Time) {
+        self.dependencies.forbid_skip();
+        let timers = &mut self.npc.agenda.get_or_insert_default().timers;
+        timers.retain(|(each, _)| each != name);
+        timers.push((name.clone(), time));
+    }
+
+    /// Whether a task may return `Running`. It may not in a reaction or a `Finally`, which gets one think.
+    pub fn can_wait(&self) -> bool {
+        !self.in_routine
+    }
+
+    fn find_signal(&self, signal: &Signal, expires: f64) -> Option<usize> {
+        let signals = &self.npc.agenda.as_ref()?.signals;
+        let is_wanted = |waiting: &WaitingSignal| {
+            waiting.kept_until.is_some()
+                && waiting.signal == *signal
+                && self.now() <= waiting.sent_at.after(expires)
+        };
+        let index = signals.iter().position(is_wanted)?;
+        // It will expire.
+        self.dependencies.forbid_skip();
+        Some(index)
+    }
+}
