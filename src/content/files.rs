@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::diagnostic::Report;
 use crate::syntax::source::{Source, Span};
 
-const MAX_FILE_BYTES: usize = 16 << 20;
+pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// Whether a folder's entry could be content. Editors keep their swap and lock files hidden.
 pub(crate) fn is_content(path: &Path) -> bool {

@@ -8,10 +8,11 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::diagnostic::Report;
+use super::parsed_file::ParsedFile;
 use crate::base::checks::Checks;
 use crate::rules::spawn::{Catalogue, Named};
 use crate::syntax::source::{Place, Source, Span};
-use crate::syntax::{De, Form, Mistake, Syntax, Unlinked, parse, read_all};
+use crate::syntax::{De, Mistake, Syntax, Unlinked, read_all};
 
 pub(super) const ITEMS: [(&str, Named); 7] = [
     ("Tree", Named::Tree),
@@ -28,7 +29,7 @@ const MOST_SUGGESTIONS: u32 = 200;
 
 pub(super) struct Item {
     pub source: Arc<Source>,
-    pub syntax: Syntax,
+    pub syntax: Arc<Syntax>,
 }
 
 impl Item {
@@ -90,7 +91,7 @@ pub(super) struct Library {
 }
 
 impl Library {
-    pub fn new(sources: Vec<Option<Arc<Source>>>, units_per_metre: f32, report: &mut Report) -> Library {
+    pub fn new(files: Vec<Option<Arc<ParsedFile>>>, units_per_metre: f32, report: &mut Report) -> Library {
         let named = ITEMS.iter().map(|&(_, kind)| (kind, BTreeMap::new())).collect();
         let mut library = Library {
             named,
@@ -100,24 +101,18 @@ impl Library {
             suggestions: Cell::new(0),
             units_per_metre,
         };
-        for source in sources {
-            let mut mistakes = Vec::new();
-            let values = source.as_ref().and_then(|source| parse(&source.text, &mut mistakes));
-            if let Some(source) = &source {
-                report_in(source, mistakes, report);
-            }
-            let (Some(source), Some(values)) = (&source, values) else {
-                match source {
-                    Some(source) => library.maybe_defined.extend(source.text.split('"').map(String::from)),
-                    None => library.has_unread_file = true,
-                }
+        for file in files {
+            let Some(file) = file else {
+                library.has_unread_file = true;
                 continue;
             };
-            for value in values {
-                let items = if let Form::List(items) = value.form { items } else { vec![value] };
-                for syntax in items {
-                    library.add(Item { source: source.clone(), syntax }, report);
-                }
+            report_in(&file.source, file.mistakes.iter().cloned(), report);
+            let Some(items) = &file.items else {
+                library.maybe_defined.extend(file.source.text.split('"').map(String::from));
+                continue;
+            };
+            for syntax in items {
+                library.add(Item { source: file.source.clone(), syntax: syntax.clone() }, report);
             }
         }
         library

@@ -6,15 +6,20 @@ use std::sync::Arc;
 
 use super::diagnostic::Report;
 use super::library::Library;
+use super::parsed_file::ParsedFile;
 use super::{Content, Diagnostics, TreeBuilder, files, items};
 use crate::base::space::STANDARD_UNITS_PER_METRE;
 use crate::nodes::Registry;
-use crate::syntax::source::Source;
 
 #[derive(Clone)]
 pub(super) enum Input {
     Path(PathBuf),
-    Bytes { name: String, bytes: Arc<[u8]> },
+    Bytes {
+        name: String,
+        bytes: Arc<[u8]>,
+    },
+    #[cfg(feature = "cli")]
+    Parsed(Arc<ParsedFile>),
 }
 
 /// Says where content comes from, and which nodes it may use.
@@ -85,6 +90,11 @@ impl Loader {
         self.text(&format!("<tree {}>", tree.name), tree.to_string())
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn parsed(&mut self, file: Arc<ParsedFile>) {
+        self.inputs.push(Input::Parsed(file));
+    }
+
     /// Reads, checks and compiles it all. Either everything loads, or every mistake is returned.
     pub fn load(&self) -> Result<Content, Diagnostics> {
         let mut report = Report::default();
@@ -99,16 +109,20 @@ impl Loader {
     }
 
     /// Returns each source once, or `None` in the place of one that cannot be read.
-    fn read_sources(&self, report: &mut Report) -> Vec<Option<Arc<Source>>> {
+    fn read_sources(&self, report: &mut Report) -> Vec<Option<Arc<ParsedFile>>> {
         let mut sources = Vec::new();
         let mut seen = BTreeSet::new();
         for input in &self.inputs {
             match input {
-                Input::Bytes { name, bytes } => sources.push(files::decode(name, bytes, report)),
+                Input::Bytes { name, bytes } => {
+                    sources.push(files::decode(name, bytes, report).map(ParsedFile::new))
+                }
+                #[cfg(feature = "cli")]
+                Input::Parsed(file) => sources.push(Some(file.clone())),
                 Input::Path(path) => {
                     for file in files::find(path, report) {
                         if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
-                            sources.push(files::read(&file, report));
+                            sources.push(files::read(&file, report).map(ParsedFile::new));
                         }
                     }
                 }

@@ -14,6 +14,7 @@ mod library;
 mod limits;
 mod lints;
 mod loader;
+mod parsed_file;
 mod scenario;
 #[cfg(feature = "cli")]
 pub(crate) mod schema;
@@ -30,9 +31,11 @@ pub use builder::{NodeBuilder, TreeBuilder};
 pub use describe::{NodeDescription, SettingDescription};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 #[cfg(feature = "cli")]
-pub(crate) use files::{is_content, is_hidden, read_bytes};
+pub(crate) use files::{MAX_FILE_BYTES, is_content, is_hidden, read_bytes};
 pub(crate) use items::Defaults;
 pub use loader::Loader;
+#[cfg(feature = "cli")]
+pub(crate) use parsed_file::{ParsedFile, items_in};
 pub(crate) use scenario::{AbilitySpec, ActorSpec, Scenario};
 pub(crate) use step::Step;
 #[cfg(feature = "watch")]

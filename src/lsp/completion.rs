@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, TextDocumentPositionParams, TextEdit};
 
-use super::document::{Document, items_of};
+use super::document::Document;
 use super::hover::signature;
 use super::names::{self, Meaning, Namespace};
 use super::navigation::Index;
 use super::workspace::Workspace;
 use crate::blackboard::BUILT_IN_KEYS;
+use crate::content::items_in;
 use crate::content::schema::{Schema, Slot};
 use crate::syntax::source::Span;
-use crate::syntax::{Edge, Form, PathStep, Syntax, Wanted, raw_prefix};
+use crate::syntax::{Edge, Form, PathStep, Syntax, Wanted, parse_half_typed, raw_prefix};
 
 /// Typed in at the cursor before the text is parsed, so that even an empty place holds a word.
 const MARK: &str = "cursor";
@@ -47,7 +48,7 @@ pub fn complete(workspace: &Workspace, at: &TextDocumentPositionParams) -> Optio
     let document = workspace.document(&at.text_document.uri)?;
     let cursor = document.offset(at.position);
     let (before, after) = document.source.text.split_at(cursor as usize);
-    let items = items_of(&format!("{before}{MARK}{after}"));
+    let items = items_in(parse_half_typed(&format!("{before}{MARK}{after}")));
     // Inside the mark, and so in no neighbour of it.
     let inside = cursor + 1;
     let item = items.iter().find(|item| item.span.touches(inside))?;
@@ -59,7 +60,7 @@ pub fn complete(workspace: &Workspace, at: &TextDocumentPositionParams) -> Optio
 
     let completer = Completer { workspace, document, cursor };
     let path = item.path_to(inside);
-    let value = path.last().map_or(item, |step| step.child);
+    let value = path.last().map_or(&**item, |step| step.child);
     let (start, choices) = match (path.split_last(), &value.form) {
         (Some((PathStep { parent, edge: Edge::Field(arg), .. }, above)), _) if arg.span.touches(inside) => {
             (arg.span.start, fields(&workspace.schema, parent, above, ""))

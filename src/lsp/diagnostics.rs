@@ -9,7 +9,7 @@ use super::document::Document;
 use super::notification_of;
 use super::workspace::Workspace;
 use crate::base::text::printable;
-use crate::content::{Diagnostic, Severity};
+use crate::content::{Diagnostic, Diagnostics, Severity};
 
 /// What the editor is showing.
 #[derive(Default)]
@@ -20,9 +20,9 @@ pub struct Published {
 }
 
 impl Published {
-    /// Checks the content, and returns the messages that bring the editor up to date.
-    pub fn update(&mut self, workspace: &Workspace) -> Vec<Message> {
-        let now = Published::of(workspace);
+    /// Returns the messages that make the editor show what a load has found.
+    pub fn update(&mut self, workspace: &Workspace, found: &Diagnostics) -> Vec<Message> {
+        let now = Published::of(workspace, found);
         let publish = |uri: &Uri, diagnostics: &[lsp::Diagnostic]| {
             let params = lsp::PublishDiagnosticsParams::new(uri.clone(), None, diagnostics.into());
             notification_of::<lsp::PublishDiagnosticsNotification>(params)
@@ -44,11 +44,11 @@ impl Published {
         messages
     }
 
-    fn of(workspace: &Workspace) -> Published {
+    fn of(workspace: &Workspace, found: &Diagnostics) -> Published {
         let documents: BTreeMap<&str, &Document> =
             workspace.all_content().into_iter().map(|document| (&*document.source.name, document)).collect();
         let mut published = Published::default();
-        for diagnostic in &workspace.check() {
+        for diagnostic in found {
             match diagnostic.location.as_ref().and_then(|at| documents.get(&*at.file)) {
                 Some(document) => {
                     published

@@ -8,30 +8,48 @@ use line_index::{LineIndex, WideEncoding, WideLineCol};
 
 use super::names::{self, Mention};
 use crate::content::schema::Schema;
+use crate::content::{Loader, MAX_FILE_BYTES, ParsedFile, items_in};
 use crate::syntax::source::{Source, Span};
-use crate::syntax::{Form, Syntax, parse_half_typed};
+use crate::syntax::{Syntax, parse_half_typed};
 
 pub struct Document {
     pub uri: Uri,
-    /// As they were given, for the loader to find fault with.
-    pub bytes: Vec<u8>,
-    /// The same text that the loader reads, so that its spans fit.
     pub source: Arc<Source>,
-    pub items: Vec<Syntax>,
+    /// The likeliest ones, if the file is half typed.
+    pub items: Vec<Arc<Syntax>>,
     /// False for a game's other RON files, such as its scenes.
     pub is_content: bool,
+    parsed: Arc<ParsedFile>,
+    /// The file's bytes, if they are too many or are not text. The loader is to say which.
+    refused: Option<Vec<u8>>,
     lines: LineIndex,
     mentions: OnceCell<Vec<Mention>>,
 }
 
 impl Document {
     /// Diagnostics call it `name`.
-    pub fn new(uri: Uri, name: String, bytes: Vec<u8>, schema: &Schema) -> Document {
-        let source = Source::new(name, &encoding_rs::UTF_8.decode(&bytes).0);
-        let items = items_of(&source.text);
-        let is_content = items.iter().any(|item| schema.looks_like_item(item));
-        let lines = LineIndex::new(&source.text);
-        Document { uri, bytes, source, items, is_content, lines, mentions: OnceCell::new() }
+    pub fn new(uri: Uri, name: String, bytes: &[u8], schema: &Schema) -> Document {
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let source = Source::new(name, &text);
+        let parsed = ParsedFile::new(source.clone());
+        let items = parsed.items.clone().unwrap_or_else(|| items_in(parse_half_typed(&source.text)));
+        Document {
+            uri,
+            is_content: items.iter().any(|item| schema.looks_like_item(item)),
+            lines: LineIndex::new(&source.text),
+            source,
+            items,
+            parsed,
+            refused: (is_malformed || bytes.len() > MAX_FILE_BYTES).then(|| bytes.into()),
+            mentions: OnceCell::new(),
+        }
+    }
+
+    pub fn add_to(&self, loader: &mut Loader) {
+        match &self.refused {
+            Some(bytes) => _ = loader.text(&self.source.name, bytes),
+            None => loader.parsed(self.parsed.clone()),
+        }
     }
 
     /// Every name that the document declares or uses, in order.
@@ -64,16 +82,4 @@ impl Document {
     pub fn location(&self, span: Span) -> Location {
         Location::new(self.uri.clone(), self.range(span))
     }
-}
-
-/// A file holds items, or lists of them.
-pub fn items_of(text: &str) -> Vec<Syntax> {
-    let mut items = Vec::new();
-    for value in parse_half_typed(text) {
-        match value.form {
-            Form::List(listed) => items.extend(listed),
-            _ => items.push(value),
-        }
-    }
-    items
 }

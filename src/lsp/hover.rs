@@ -24,7 +24,7 @@ pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<H
     } else {
         let item = document.items.iter().find(|item| item.span.touches(offset))?;
         let path = item.path_to(offset);
-        let value = path.last().map_or(item, |step| step.child);
+        let value = path.last().map_or(&**item, |step| step.child);
         match path.last().map(|step| step.edge) {
             Some(Edge::Field(arg)) if arg.span.touches(offset) => (arg.span, about_field(schema, &path)?),
             _ if !value.name().is_empty() && value.head().touches(offset) => {

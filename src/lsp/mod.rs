@@ -29,7 +29,7 @@ use diagnostics::Published;
 use workspace::Workspace;
 
 /// A check waits for a pause this long, so that a burst of edits costs one load.
-const PAUSE: Duration = Duration::from_millis(10);
+const PAUSE: Duration = Duration::from_millis(5);
 
 type Served<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -125,13 +125,24 @@ impl Server {
             if let Ok(message) = self.connection.receiver.recv_timeout(PAUSE) {
                 return Ok(Some(message));
             }
-            self.needs_check = false;
-            self.workspace.refresh();
-            for message in self.published.update(&self.workspace) {
-                self.connection.sender.send(message)?;
-            }
+            self.check()?;
         }
         Ok(self.connection.receiver.recv().ok())
+    }
+
+    fn check(&mut self) -> Served {
+        self.needs_check = false;
+        self.workspace.refresh();
+        // It is kept until the editor has been told, because freeing much content takes a while.
+        let loaded = self.workspace.load();
+        let found = match &loaded {
+            Ok(content) => content.warnings(),
+            Err(mistakes) => mistakes,
+        };
+        for message in self.published.update(&self.workspace, found) {
+            self.connection.sender.send(message)?;
+        }
+        Ok(())
     }
 
     fn answer(&mut self, request: Request) -> Response {

@@ -65,7 +65,7 @@ impl<'a> Index<'a> {
     pub fn new(workspace: &'a Workspace, namespace: Namespace) -> Index<'a> {
         let mut index = Index { mentions: Vec::new(), items: BTreeMap::new() };
         for document in workspace.all_content() {
-            index.items.extend(document.items.iter().filter_map(|item| Some((item_id(item)?, item))));
+            index.items.extend(document.items.iter().filter_map(|item| Some((item_id(item)?, &**item))));
             for mention in document.mentions(&workspace.schema) {
                 if mention.meaning.namespace == namespace {
                     index.mentions.push(Found { document, mention });

@@ -61,7 +61,7 @@ fn a_game_s_own_node_completes_down_to_its_innermost_setting() {
 #[test]
 fn a_game_s_own_node_is_checked_and_explained() {
     let (workspace, at) = open("Medi|tate(poses: [])");
-    assert_eq!(workspace.check().to_string(), "");
+    assert_eq!(workspace.load().unwrap().warnings().to_string(), "");
     let hover = serde_json::to_value(hover::hover(&workspace, &at)).unwrap();
     assert_eq!(
         hover["contents"]["value"],

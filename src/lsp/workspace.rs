@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::document::Document;
 use crate::content::schema::Schema;
-use crate::content::{Diagnostics, Loader, is_content, is_hidden, read_bytes};
+use crate::content::{Content, Diagnostics, Loader, is_content, is_hidden, read_bytes};
 
 pub struct Workspace {
     pub schema: Schema,
@@ -49,7 +49,7 @@ impl Workspace {
         }
         // The loader drops a byte-order mark, but the editor that sends one counts it as a column.
         let text = text.strip_prefix('\u{feff}').map_or(text.into(), |rest| format!(" {rest}"));
-        let mut document = Document::new(uri, key.display().to_string(), text.into_bytes(), &self.schema);
+        let mut document = Document::new(uri, key.display().to_string(), text.as_bytes(), &self.schema);
         // A typing mistake in its only item does not make it someone else's file.
         document.is_content |= self.by_key(&key).is_some_and(|before| before.is_content);
         self.buffers.insert(key, document);
@@ -110,7 +110,7 @@ impl Workspace {
 
     fn read(&self, path: &Path, key: &Path) -> Option<Document> {
         let uri = Uri::from_file_path(path).ok()?;
-        Some(Document::new(uri, key.display().to_string(), read_bytes(path).ok()?, &self.schema))
+        Some(Document::new(uri, key.display().to_string(), &read_bytes(path).ok()?, &self.schema))
     }
 
     fn by_key(&self, key: &Path) -> Option<&Document> {
@@ -140,16 +140,12 @@ impl Workspace {
         all.into_values().filter(|document| document.is_content).collect()
     }
 
-    /// Loads the content, and returns its mistakes or its warnings.
-    pub fn check(&self) -> Diagnostics {
+    pub fn load(&self) -> Result<Content, Diagnostics> {
         let mut loader = self.loader.clone();
         for document in self.all_content() {
-            loader.text(&document.source.name, &document.bytes);
+            document.add_to(&mut loader);
         }
-        match loader.load() {
-            Ok(content) => content.warnings().clone(),
-            Err(mistakes) => mistakes,
-        }
+        loader.load()
     }
 }
 

@@ -44,6 +44,9 @@ fn diagnostics_follow_unsaved_buffers_and_the_disk_across_files() {
     editor.save("tree.ron", r#"Tree(name: "t", root: Selector(children: [Repeat(child: Patrol), ForceSuccess(child: Patrol), Despawn]))"#);
     editor.notify("workspace/didChangeWatchedFiles", json!({"changes": []}));
     editor.expect_diagnostics(&["tree.ron 0:94-0:101 this branch can never run"]);
+    editor.save("tree.ron", b"Tree(name: \"t\", root: Patrol) // caf\xe9");
+    editor.notify("workspace/didChangeWatchedFiles", json!({"changes": []}));
+    editor.expect_diagnostics(&["tree.ron 0:36-0:37 this is not UTF-8, or UTF-16 with a byte-order mark"]);
     std::fs::remove_file(editor.path("tree.ron")).unwrap();
     editor.notify("textDocument/didSave", json!({"textDocument": {"uri": editor.uri("npc.ron")}}));
     editor.expect_diagnostics(&unknown);
