@@ -417,8 +417,11 @@ impl<'a> Deserializer<'a> for De<'a> {
         self.wants(Wanted::Variant(variants))?;
         let name = match &self.syntax.form {
             Form::Group { name, .. } | Form::Text(name) if !name.is_empty() => &**name,
+            // These words are parsed as values, but a variant may have such a name.
             Form::Bool(true) if variants.contains(&"true") => "true",
             Form::Bool(false) if variants.contains(&"false") => "false",
+            Form::Float(f64::INFINITY) if variants.contains(&"inf") => "inf",
+            Form::Float(value) if value.is_nan() && variants.contains(&"NaN") => "NaN",
             Form::Placeholder => *variants.first().unwrap_or(&""),
             _ => return Err(self.wrong_type(&format!("one of {}", variants.join(", ")))),
         };

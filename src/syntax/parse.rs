@@ -129,7 +129,6 @@ impl<'a> Parser<'a> {
     }
 
     fn group(&mut self) -> Form {
-        let start = self.scanner.at;
         let name = self.scanner.name();
         let after_name = self.scanner.at;
         self.scanner.skip_space();
@@ -137,7 +136,7 @@ impl<'a> Parser<'a> {
             return Form::Group { name: name.into(), args: self.separated(')', Self::arg) };
         }
         self.scanner.at = after_name;
-        match &self.scanner.text[start..after_name] {
+        match name {
             "true" => Form::Bool(true),
             "false" => Form::Bool(false),
             "NaN" | "NaNf32" | "NaNf64" => Form::Float(f64::NAN),

@@ -68,6 +68,10 @@ impl Visitor<'_> for Bytes {
 enum Setting {
     #[serde(rename = "fire-ball")]
     FireBall,
+    #[serde(rename = "inf")]
+    Infinite,
+    #[serde(rename = "true")]
+    True,
     None,
     Unit(()),
     Marker(Marker),
@@ -100,6 +104,8 @@ fn setting() -> impl Strategy<Value = Setting> {
         prop_oneof![
             prop::sample::select(vec![
                 Setting::FireBall,
+                Setting::Infinite,
+                Setting::True,
                 Setting::None,
                 Setting::Unit(()),
                 Setting::Marker(Marker)
