@@ -5,6 +5,7 @@
 
 mod access;
 mod de;
+mod deserializer;
 mod literal;
 mod mistake;
 mod parse;
@@ -62,7 +63,6 @@ pub(crate) enum Form {
     /// the place of a value that could not be parsed.
     Placeholder,
     /// No type can read it, and the mistake tells what the type wanted. An editor asks with it.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Probe,
 }
 

@@ -1,7 +1,6 @@
 //! Finds every mistake in a value: after each, it leaves out the part at fault and reads again.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use super::{Form, Mistake, Syntax};
 use crate::base::suggest::nearest;
@@ -17,37 +16,49 @@ pub(crate) fn read_all<'s, T>(
     mut read: impl FnMut(&Syntax) -> Result<T, Mistake>,
 ) -> Option<(T, Cow<'s, Syntax>)> {
     let mut rest = Cow::Borrowed(syntax);
-    // Each group that has lost a field, with the field's name.
-    let mut dropped: BTreeSet<(u32, Box<str>)> = BTreeSet::new();
-    for _ in 0..(EFFORT / syntax.span.range().len().max(1)).clamp(8, 500) {
+    let mut removed: Vec<Removed> = Vec::new();
+    let attempts = (EFFORT / syntax.span.range().len().max(1)).clamp(8, 500);
+    for _ in 0..attempts {
         let mistake = match read(&rest) {
             Ok(value) => return Some((value, rest)),
             Err(mistake) => mistake.at(syntax.head()),
         };
-        let (part, start) = (mistake.drop, mistake.span.unwrap_or_default().start);
-        let lost = dropped.iter().filter(|(group, _)| *group == start);
-        let follows =
-            |field| lost.clone().any(|(_, label)| label.is_empty() || nearest(label, [field]).is_some());
-        if !mistake.missing.is_some_and(follows) {
+        let part = mistake.drop;
+        if !removed.iter().any(|earlier| earlier.explains(&mistake)) {
             mistakes.push(mistake);
         }
-        dropped.insert(remove(rest.to_mut(), part?)?);
+        removed.push(remove(rest.to_mut(), part?)?);
     }
     None
 }
 
-/// Removes the field, element or entry whose value has this span. Says whose it was, and its label.
-fn remove(syntax: &mut Syntax, part: Span) -> Option<(u32, Box<str>)> {
+/// A part that was left out.
+struct Removed {
+    /// Where the value that held it starts.
+    owner: u32,
+    /// Empty if it had no field name.
+    label: Box<str>,
+}
+
+impl Removed {
+    /// Whether the mistake is only that this part is missing. It may have been a misspelt field.
+    fn explains(&self, mistake: &Mistake) -> bool {
+        let Some(field) = mistake.missing else { return false };
+        self.owner == mistake.span.unwrap_or_default().start
+            && (self.label.is_empty() || nearest(&self.label, [field]).is_some())
+    }
+}
+
+/// Removes the field, element or entry whose value has this span.
+fn remove(syntax: &mut Syntax, part: Span) -> Option<Removed> {
     let holds = |value: &Syntax| value.span.start <= part.start && part.end <= value.span.end;
-    let owner = syntax.span.start;
-    match &mut syntax.form {
+    let label = match &mut syntax.form {
         Form::Group { args, .. } => {
             let index = args.iter().position(|arg| holds(&arg.value))?;
-            if args[index].value.span == part {
-                Some((owner, args.remove(index).label))
-            } else {
-                remove(&mut args[index].value, part)
+            if args[index].value.span != part {
+                return remove(&mut args[index].value, part);
             }
+            args.remove(index).label
         }
         Form::List(items) => {
             let index = items.iter().position(holds)?;
@@ -55,7 +66,7 @@ fn remove(syntax: &mut Syntax, part: Span) -> Option<(u32, Box<str>)> {
                 return remove(&mut items[index], part);
             }
             items.remove(index);
-            Some((owner, "".into()))
+            Box::default()
         }
         Form::Map(entries) => {
             let index = entries.iter().position(|(_, value)| holds(value))?;
@@ -63,8 +74,9 @@ fn remove(syntax: &mut Syntax, part: Span) -> Option<(u32, Box<str>)> {
                 return remove(&mut entries[index].1, part);
             }
             entries.remove(index);
-            Some((owner, "".into()))
+            Box::default()
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    Some(Removed { owner: syntax.span.start, label })
 }
