@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 const FILES: usize = 1000;
 const EDITS: usize = 40;
 
-/// Each file has a tree of 20 nodes and a subtree, two definitions, and a zone of five spawn points.
+/// Each file has a tree that uses a subtree, two definitions, and a zone of five spawn points.
 fn creature(number: usize, task: &str) -> String {
     let points: String =
         (0..5).map(|n| format!(r#"(name: "p{n}", npc: "npc{number}", at: ({n}00, 0, 0)), "#)).collect();
