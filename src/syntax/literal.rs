@@ -1,6 +1,6 @@
 //! Reads text, characters, bytes, numbers and ranges. Escapes and unusual numbers are left to `ron`.
 
-use super::scanner::{Damage, Scanner};
+use super::scanner::{Damage, MAX_MISTAKES, Scanner};
 use super::source::Span;
 use super::{Arg, Form, Syntax};
 
@@ -34,6 +34,11 @@ impl Scanner<'_> {
             let line = self.take_while(|c| c != '\n');
             let cure = format!("end it with `\"{}`", fence.unwrap_or_default());
             self.report(Damage::Shape, self.char_at(start), "this text is never closed", cure);
+            // Each of these may have cost a search to the end of the file.
+            self.unclosed_texts += 1;
+            if self.unclosed_texts > MAX_MISTAKES {
+                self.at = self.text.len();
+            }
             return Form::Text(line.into());
         };
         self.at += length + 1 + fence.map_or(0, str::len);

@@ -3,7 +3,7 @@
 use super::Mistake;
 use super::source::Span;
 
-const MAX_MISTAKES: usize = 100;
+pub(super) const MAX_MISTAKES: usize = 100;
 
 /// How far a file's tree can be trusted, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,13 +21,14 @@ pub(super) struct Scanner<'a> {
     pub at: usize,
     pub mistakes: Vec<Mistake>,
     pub damage: Damage,
+    pub unclosed_texts: usize,
     /// Mistakes before this offset most likely follow from the last one, and are not told.
     quiet_until: usize,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Scanner<'a> {
-        Scanner { text, at: 0, mistakes: Vec::new(), damage: Damage::None, quiet_until: 0 }
+        Scanner { text, at: 0, mistakes: Vec::new(), damage: Damage::None, unclosed_texts: 0, quiet_until: 0 }
     }
 
     pub fn rest(&self) -> &'a str {

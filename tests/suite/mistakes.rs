@@ -92,6 +92,14 @@ fn a_broken_file_brings_no_false_mistakes_however_many_use_its_names() {
 }
 
 #[test]
+fn a_file_of_nothing_but_mistakes_is_read_to_its_end() {
+    for line in ["\\\"\n", "r#\"\n", "(]\n", "@\n", "'", "a: ", "{1\n"] {
+        let mistakes = refusal(format!("[{}", line.repeat(100_000)));
+        assert!((1..=100).contains(&mistakes.lines().count()), "{line}");
+    }
+}
+
+#[test]
 fn warnings_do_not_stop_the_load() {
     let content = Content::from_ron(
         r#"[

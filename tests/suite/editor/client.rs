@@ -23,10 +23,11 @@ pub struct Editor {
 impl Editor {
     /// Starts the server in a workspace that has these files.
     pub fn start(files: &[(&str, &str)]) -> Editor {
-        Editor::start_with(&[], files)
+        Editor::start_with(&[], Some(""), files)
     }
 
-    pub fn start_with(arguments: &[&str], files: &[(&str, &str)]) -> Editor {
+    /// `root` is the folder that the editor has open, if any.
+    pub fn start_with(arguments: &[&str], root: Option<&str>, files: &[(&str, &str)]) -> Editor {
         let folder = tempfile::Builder::new().prefix("my gäme ").tempdir().unwrap();
         let mut server = Command::new(env!("CARGO_BIN_EXE_aggro"))
             .arg("lsp")
@@ -47,7 +48,9 @@ impl Editor {
         for (name, text) in files {
             editor.save(name, text);
         }
-        editor.request("initialize", json!({"rootUri": editor.uri(""), "capabilities": {}})).unwrap();
+        editor
+            .request("initialize", json!({"rootUri": root.map(|root| editor.uri(root)), "capabilities": {}}))
+            .unwrap();
         editor.notify("initialized", json!({}));
         editor
     }

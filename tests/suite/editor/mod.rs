@@ -65,7 +65,7 @@ fn files_that_are_not_the_content_are_left_alone() {
         ("ai/target/a.ron", broken),
         ("fixtures/a.ron", broken),
     ];
-    let mut editor = Editor::start_with(&["ai"], &files);
+    let mut editor = Editor::start_with(&["ai"], Some(""), &files);
     for (name, text) in &files[1..] {
         editor.open(name, text);
         for method in ["completion", "hover", "documentSymbol"] {
@@ -74,6 +74,14 @@ fn files_that_are_not_the_content_are_left_alone() {
     }
     editor.open("ai/a.ron", &format!("\n{broken}"));
     editor.expect_diagnostics(&["ai/a.ron 1:22-1:24 -1 is out of range"]);
+}
+
+#[test]
+fn with_no_workspace_a_file_is_checked_with_its_folder() {
+    let files = [("ai/trees.ron", TREES), ("other/trees.ron", TREES)];
+    let mut editor = Editor::start_with(&[], None, &files);
+    editor.open("ai/npc.ron", r#"Npc(name: "a", tree: "rest") Npc(name: "b", tree: "x")"#);
+    editor.expect_diagnostics(&["ai/npc.ron 0:50-0:53 unknown tree `x`"]);
 }
 
 #[test]
