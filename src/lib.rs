@@ -65,16 +65,19 @@ pub use host::{
 pub use nodes::Registry;
 pub use npc::{
     Among, Conditions, Context, Decorator, Message, NodeKind, NodeResult, Observed, Pick, Search, Service,
-    Task,
+    Summoning, Task,
 };
 #[cfg(feature = "replay")]
 pub use replay::Recorder;
+pub use rules::bounds::{Bounds, Pack};
+pub use rules::control::{Control, Stance};
 pub use rules::definition::{Category, Definition, PatrolMode};
 pub use rules::faction::{Attitude, FactionTable};
-pub use rules::leash::{Leash, LeashOverrides, LeashReason, LeashRules};
+pub use rules::leash::{AfterFight, Leash, LeashOverrides, LeashReason, LeashRules};
 pub use rules::scaling::{Difficulty, Scaling, Tier, TierRules};
 pub use rules::spawn::{
-    Factory, Placement, SpawnEntry, SpawnPoint, SpawnTable, SpawnVolume, Spawner, WaveMember,
+    Factory, PathPoint, Placement, SpawnEntry, SpawnPoint, SpawnPool, SpawnTable, SpawnVolume, Spawner,
+    WaveMember,
 };
 pub use rules::threat::{
     Decay, Presence, Standing, SwitchReason, TargetChange, TauntPolicy, ThreatEntry, ThreatOverrides,

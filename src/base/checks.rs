@@ -27,6 +27,8 @@ pub enum Role {
     TakesTime,
     /// It walks the NPC's patrol points, whatever the NPC's own mode.
     WalksPoints,
+    /// It walks a leashing NPC home, so one that picks by sight goes home when its fight ends.
+    WalksHome,
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +64,10 @@ pub struct Checks {
     pub(crate) notes: Vec<(u32, Note)>,
     /// The signals that it waits for, and for how many seconds.
     pub(crate) signals: Vec<(Signal, f64)>,
+    /// The paths that it walks, each with its setting.
+    pub(crate) paths: Vec<(String, String)>,
+    /// The definitions that it summons. `None` is one that a key names.
+    pub(crate) summons: Vec<Option<u32>>,
     prefix: String,
 }
 
@@ -82,6 +88,16 @@ impl Checks {
     /// must keep each one for up to `seconds`.
     pub fn waits_for(&mut self, signal: &Signal, seconds: f64) {
         self.signals.push((signal.clone(), seconds));
+    }
+
+    /// Says that a setting names a path, which some zone or scenario must then have.
+    pub fn walks_path(&mut self, setting: &str, path: &str) {
+        self.paths.push((setting.into(), path.into()));
+    }
+
+    /// Says that the node summons a definition, or with `None` whichever a key names, so that the loader can warn of a ring.
+    pub fn summons(&mut self, npc: Option<&super::resolve::DefinitionName>) {
+        self.summons.push(npc.map(|npc| npc.index));
     }
 
     /// Reports a number that lies outside `allowed`, or is not finite.

@@ -36,6 +36,7 @@ impl CrossChecks<'_> {
                 parents.contains(definition.name()),
             );
         }
+        self.warn_of_summoning_rings();
         self.check_zones();
         self.check_scenarios();
         for (name, place) in trees.unwritten_keys.iter().filter(|(name, _)| !self.given.contains(name)) {
@@ -101,7 +102,7 @@ impl CrossChecks<'_> {
                 }
             }
             if item.syntax.field("patrol_points").is_some() && !is_parent {
-                check_walks(self.content, definition, checks);
+                check_walks(self.content, definition, "patrol_points", checks);
             }
         });
     }
@@ -110,6 +111,43 @@ impl CrossChecks<'_> {
     fn is_from_template(&self, definition: &Definition, key: &str) -> bool {
         let parent = definition.0.extends.as_ref().and_then(|parent| self.content.definition(parent));
         parent.is_some_and(|parent| parent.tree().is_none() && parent.0.with.contains_key(key))
+    }
+
+    fn warn_of_summoning_rings(&mut self) {
+        let content = self.content;
+        let mut edges = Vec::new();
+        for (index, definition) in content.definitions.iter().enumerate() {
+            let programs = content.programs_of(definition);
+            for summoned in programs.iter().flat_map(|program| &program.summons) {
+                if let Some(summoned) = summoned {
+                    edges.push((index, *summoned as usize));
+                    continue;
+                }
+                for key in programs.keys() {
+                    if let Value::Npc(name) = key.starting_value(None, &definition.0.with)
+                        && let Some(summoned) = content.definition_index(&name)
+                    {
+                        edges.push((index, summoned));
+                    }
+                }
+            }
+        }
+        let graph = petgraph::graph::DiGraph::<(), (), usize>::from_edges(edges);
+        for ring in petgraph::algo::kosaraju_scc(&graph) {
+            let Some(&first) = ring.iter().min() else { continue };
+            let Some(next) = graph.neighbors(first).find(|next| ring.contains(next)) else { continue };
+            let name = content.definitions[first.index()].name();
+            let through = if next == first {
+                String::new()
+            } else {
+                format!(", through `{}`", content.definitions[next.index()].name())
+            };
+            self.report.warn(
+                self.library.named(Named::Definition)[name].place_of("name"),
+                format!("definition `{name}` can summon itself{through}"),
+                "have it summon a definition that summons nothing, or its summons will stop only at 1,000",
+            );
+        }
     }
 
     fn check_zones(&mut self) {
@@ -139,7 +177,14 @@ impl CrossChecks<'_> {
                 }
                 if is_written("npcs") {
                     checks.each("npcs", &scenario.npcs, |npc, checks| {
-                        check_placed(content, &npc.npc, &npc.with, npc.patrol_points.is_some(), given, checks)
+                        check_placed(
+                            content,
+                            &npc.npc,
+                            &npc.with,
+                            walked(&npc.path, &npc.patrol_points),
+                            given,
+                            checks,
+                        )
                     });
                 }
                 checks.each("script", &scenario.script, |(_, step), checks| match step {
@@ -181,22 +226,27 @@ pub(super) fn warn_of_unused_fakes(names: &Names, registry: &Registry, report: &
 }
 
 fn check_point(content: &Compiled, point: &SpawnPoint, given: &mut BTreeSet<String>, checks: &mut Checks) {
-    check_placed(content, &point.npc, &point.with, point.patrol_points.is_some(), given, checks);
+    check_placed(content, &point.npc, &point.with, walked(&point.path, &point.patrol_points), given, checks);
+}
+
+/// The setting that gives an NPC places to walk, if one does.
+fn walked(path: &Option<String>, points: &Option<Vec<[f32; 3]>>) -> Option<&'static str> {
+    path.as_ref().map(|_| "path").or(points.as_ref().map(|_| "patrol_points"))
 }
 
 fn check_placed(
     content: &Compiled,
     npc: &str,
     with: &BTreeMap<String, Value>,
-    has_points: bool,
+    walked: Option<&str>,
     given: &mut BTreeSet<String>,
     checks: &mut Checks,
 ) {
     let Some(definition) = content.definition(npc) else { return };
     note_given(given, with);
     content.check_starting_values(definition, with, checks);
-    if has_points {
-        check_walks(content, definition, checks);
+    if let Some(setting) = walked {
+        check_walks(content, definition, setting, checks);
     }
     for key in content.programs_of(definition).keys().filter(|key| with.contains_key(&key.name)) {
         if let Value::Ability(tag) = key.starting_value(None, with) {
@@ -225,11 +275,11 @@ fn check_granted(definition: &Definition, tag: &str, setting: &str, user: &str, 
     }
 }
 
-fn check_walks(content: &Compiled, definition: &Definition, checks: &mut Checks) {
+fn check_walks(content: &Compiled, definition: &Definition, setting: &str, checks: &mut Checks) {
     let mode = definition.0.patrol.unwrap_or_default();
     if !mode.walks_points() && !content.tree_of(definition).roles.contains(&Role::WalksPoints) {
         checks.warn(
-            "patrol_points",
+            setting,
             format!(
                 "these points are never walked, as the patrol mode of `{}` is {mode:?}",
                 definition.name()

@@ -16,6 +16,7 @@ use super::scope::Names;
 use super::{Compiled, Scenario};
 use crate::blackboard::{Value, ValueKind};
 use crate::nodes::Registry;
+use crate::rules::bounds::{Bounds, Pack};
 
 use crate::rules::definition::{Definition, NpcSpec};
 use crate::rules::faction::{Attitude, FactionTable};
@@ -49,6 +50,7 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
     let mut content = Compiled {
         defaults: defaults(library, report),
         factions: factions(library, report),
+        packs: packs(library, report),
         units_per_metre: library.units_per_metre(),
         ..Compiled::default()
     };
@@ -148,6 +150,16 @@ fn defaults(library: &Library, report: &mut Report) -> Defaults {
     last
 }
 
+fn packs(library: &Library, report: &mut Report) -> BTreeMap<String, Pack> {
+    let mut packs = BTreeMap::new();
+    for (name, item) in library.all(Named::Pack) {
+        let Some((pack, syntax)) = item.read::<Pack>(&item.syntax, report) else { continue };
+        item.check(&syntax, report, |checks| Bounds::check_if_set(&pack.bounds, checks));
+        packs.extend(name.map(|name| (name.to_owned(), pack)));
+    }
+    packs
+}
+
 fn factions(library: &Library, report: &mut Report) -> FactionTable {
     let mut table = FactionTable::default();
     for (_, item) in library.all(Named::Factions) {
@@ -232,8 +244,8 @@ fn zones(library: &Library, report: &mut Report) -> BTreeMap<String, Zone> {
     let mut zones = BTreeMap::new();
     for (name, item) in library.all(Named::Zone) {
         let Some((zone, syntax)) = item.read::<Zone>(&item.syntax, report) else { continue };
-        let routes = lost_nothing(&syntax, item).then(|| zone.route_names().collect());
-        let known = ZoneNames { library, routes, units_per_metre: library.units_per_metre() };
+        let own = lost_nothing(&syntax, item).then(|| zone.names().collect());
+        let known = ZoneNames { library, own, units_per_metre: library.units_per_metre() };
         item.check(&syntax, report, |checks| zone.check(&known, BTreeSet::new(), checks));
         if let Some(name) = name {
             zones.insert(name.to_owned(), zone);
@@ -246,7 +258,7 @@ fn zones(library: &Library, report: &mut Report) -> BTreeMap<String, Zone> {
 /// name must not be reported as unknown too.
 fn lost_nothing(salvaged: &Syntax, item: &Item) -> bool {
     let count = |syntax: &Syntax, field| syntax.field(field).map(Syntax::len);
-    let lists = ["actors", "npcs", "spawn_points", "spawn_volumes", "factories", "routes"];
+    let lists = ["actors", "npcs", "spawn_points", "spawn_volumes", "factories", "routes", "paths", "pools"];
     lists.iter().all(|field| count(salvaged, field) == count(&item.syntax, field))
 }
 
@@ -290,12 +302,17 @@ fn scenarios(
         let own = scenario.own_zone();
         let zone = scenario.zone.as_ref().and_then(|zone| zones.get(zone));
         let is_complete = lost_nothing(&syntax, item) && zone.is_some() == scenario.zone.is_some();
-        let mut routes: Vec<_> = own.route_names().collect();
-        if let Some(zone) = zone {
-            routes.extend(zone.route_names());
-        }
-        let routes = is_complete.then_some(routes);
-        let known = ZoneNames { library, routes, units_per_metre: scenario.units_per_metre };
+        let added = scenario
+            .script
+            .iter()
+            .filter_map(|(_, step)| step.added_spawner())
+            .map(|name| (Named::Point, name));
+        let names = own.names().chain(zone.into_iter().flat_map(Zone::names)).chain(added);
+        let known = ZoneNames {
+            library,
+            own: is_complete.then(|| names.collect()),
+            units_per_metre: scenario.units_per_metre,
+        };
         let definitions = library.named(Named::Definition).keys().map(String::as_str);
         // A field that was dropped for a mistake may have been `duration`, so do not call that missing too.
         let lost_a_field = item.syntax.args().len() > syntax.args().len();

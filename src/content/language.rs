@@ -50,6 +50,7 @@ pub(super) enum Word {
     All,
     Finally,
     ForEach,
+    Claim,
 }
 
 pub(super) struct Keyword {
@@ -67,7 +68,8 @@ impl Keyword {
 
     /// A game's node of the same name wins over a keyword that came after the first release.
     pub fn is_replaced_in(&self, registry: &Registry) -> bool {
-        matches!(self.word, Word::All | Word::Finally | Word::ForEach) && registry.0.contains_key(self.name)
+        matches!(self.word, Word::All | Word::Finally | Word::ForEach | Word::Claim)
+            && registry.0.contains_key(self.name)
     }
 
     pub fn fields(&self) -> impl Iterator<Item = Field> + Clone {
@@ -111,6 +113,10 @@ keywords! {
     ForEach Wrapper [CHILD, SEARCH, &[("count", Some(""))]]
         "Lists actors on entry as `SelectTarget` finds them, up to `count`, and runs its child with each in `key` who \
          is still alive, whatever the results. It fails only if the list is empty.",
+    Claim Wrapper [&[("name", None)], CHILD, &[("slots", Some("1")), ("among", Some("Target"))]]
+        "Lets only `slots` NPCs run their child at once, `among` those with one `Target` or in one `Pack` who claim this \
+         `name`. The answer comes on the next tick, and it fails if no slot is free. Slots go to those who have gone \
+         longest without one, and are freed however the child ends.",
 }
 
 /// The nodes of a field that holds a list of them.

@@ -1,11 +1,11 @@
 //! Every item of every file, parsed and sorted by kind and name.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::diagnostic::Report;
 use super::parsed_file::ParsedFile;
@@ -14,13 +14,14 @@ use crate::rules::spawn::{Catalogue, Named};
 use crate::syntax::source::{Place, Source, Span};
 use crate::syntax::{De, Mistake, Syntax, Unlinked, read_all};
 
-pub(super) const ITEMS: [(&str, Named); 7] = [
+pub(super) const ITEMS: [(&str, Named); 8] = [
     ("Tree", Named::Tree),
     ("Npc", Named::Definition),
     ("SpawnTable", Named::Table),
     ("Factions", Named::Factions),
     ("Defaults", Named::Defaults),
     ("Zone", Named::Zone),
+    ("Pack", Named::Pack),
     ("Scenario", Named::Scenario),
 ];
 
@@ -90,6 +91,7 @@ pub(super) struct Library {
     /// Whether a file could not even be read, so that any name may be defined in it.
     has_unread_file: bool,
     suggestions: Cell<u32>,
+    paths: OnceCell<BTreeSet<String>>,
     units_per_metre: f32,
 }
 
@@ -102,6 +104,7 @@ impl Library {
             maybe_defined: BTreeSet::new(),
             has_unread_file: false,
             suggestions: Cell::new(0),
+            paths: OnceCell::new(),
             units_per_metre,
         };
         for file in files {
@@ -190,6 +193,21 @@ impl Library {
         }
         Some(Mistake::unknown(kind.noun(), name, self.named(kind).keys().map(String::as_str)))
     }
+
+    /// The mistake to report if no zone or scenario has a path of this name.
+    pub fn lacks_path(&self, name: &str) -> Option<Mistake> {
+        let paths = self.paths.get_or_init(|| {
+            let maps = self
+                .all(Named::Zone)
+                .chain(self.all(Named::Scenario))
+                .filter_map(|(_, item)| item.syntax.field("paths"));
+            maps.filter_map(|map| De::new(map, &Unlinked).read::<BTreeMap<String, IgnoredAny>>().ok())
+                .flat_map(BTreeMap::into_keys)
+                .collect()
+        });
+        let may_exist = paths.contains(name) || self.has_unread_file || self.maybe_defined.contains(name);
+        (!may_exist).then(|| Mistake::unknown("path", name, paths.iter().map(String::as_str)))
+    }
 }
 
 impl Catalogue for Library {
@@ -204,11 +222,11 @@ impl Catalogue for Library {
     }
 }
 
-/// The library, with the routes and units of one zone or scenario.
+/// The library, with the routes, paths, points and units of one zone or scenario.
 pub(super) struct ZoneNames<'a> {
     pub library: &'a Library,
-    /// `None` if some were dropped for a mistake, in which case no route is reported as unknown.
-    pub routes: Option<Vec<&'a str>>,
+    /// `None` if some were dropped for a mistake, in which case none is reported as unknown.
+    pub own: Option<BTreeSet<(Named, &'a str)>>,
     pub units_per_metre: f32,
 }
 
@@ -218,12 +236,13 @@ impl Catalogue for ZoneNames<'_> {
     }
 
     fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks) {
-        if kind != Named::Route {
+        if !matches!(kind, Named::Route | Named::Path | Named::Point) {
             self.library.require(kind, name, setting, checks);
-        } else if let Some(routes) = &self.routes
-            && !routes.contains(&name)
+        } else if let Some(own) = &self.own
+            && !own.contains(&(kind, name))
         {
-            let mistake = Mistake::unknown(kind.noun(), name, routes.iter().copied());
+            let known = own.iter().filter(|(each, _)| *each == kind).map(|&(_, name)| name);
+            let mistake = Mistake::unknown(kind.noun(), name, known);
             checks.error(setting, mistake.message, mistake.cure);
         }
     }

@@ -80,6 +80,7 @@ pub(crate) struct Compiled {
     pub zones: BTreeMap<String, Zone>,
     pub scenarios: BTreeMap<String, Arc<Scenario>>,
     pub factions: FactionTable,
+    pub packs: BTreeMap<String, crate::rules::bounds::Pack>,
     pub defaults: Defaults,
     pub units_per_metre: f32,
     pub warnings: Diagnostics,

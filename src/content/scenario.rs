@@ -11,8 +11,11 @@ use crate::base::checks::{Checks, POSITIVE};
 use crate::base::space::{STANDARD_UNITS_PER_METRE, Up};
 use crate::blackboard::{Value, starting_values};
 use crate::host::settings::LevelOfDetail;
+use crate::rules::bounds::Bounds;
 use crate::rules::scaling::Tier;
 use crate::rules::spawn::{Catalogue, Factory, Named, SpawnPoint, SpawnVolume, Zone};
+use crate::rules::spawn::{PathPoint, SpawnPool};
+use crate::syntax::Mistake;
 
 /// Limited because path planning looks at every pair of corners.
 const MAX_OBSTACLES: usize = 1000;
@@ -40,6 +43,8 @@ pub(crate) struct Scenario {
     spawn_volumes: Vec<SpawnVolume>,
     routes: BTreeMap<String, Vec<[f32; 3]>>,
     factories: Vec<Factory>,
+    paths: BTreeMap<String, Vec<PathPoint>>,
+    pools: Vec<SpawnPool>,
     pub probe_every: Option<f64>,
     pub script: Vec<(f64, Step)>,
     /// Each step as it was written.
@@ -69,6 +74,8 @@ impl Default for Scenario {
             spawn_volumes: Vec::new(),
             routes: BTreeMap::new(),
             factories: Vec::new(),
+            paths: BTreeMap::new(),
+            pools: Vec::new(),
             probe_every: None,
             script: Vec::new(),
             script_text: Vec::new(),
@@ -81,6 +88,8 @@ impl Default for Scenario {
 pub(crate) struct Obstacle {
     pub min: [f32; 2],
     pub max: [f32; 2],
+    #[serde(default = "super::step::yes")]
+    pub blocks_sight: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -170,6 +179,9 @@ pub(crate) struct PlacedSpec {
     pub pack: Option<String>,
     pub faction: Option<String>,
     pub route: Option<String>,
+    pub path: Option<String>,
+    pub bounds: Option<Bounds>,
+    pub owner: Option<String>,
     #[serde(default, with = "starting_values")]
     pub with: BTreeMap<String, Value>,
     pub radius: Option<f32>,
@@ -193,7 +205,19 @@ impl Scenario {
             obstacles,
             abilities
         );
-        inherit!(actors, npcs, zone, spawn_points, spawn_volumes, routes, factories, probe_every, script);
+        inherit!(
+            actors,
+            npcs,
+            zone,
+            spawn_points,
+            spawn_volumes,
+            routes,
+            factories,
+            paths,
+            pools,
+            probe_every,
+            script
+        );
         if !is_written("script") {
             self.script_text = parent.script_text.clone();
         }
@@ -206,6 +230,8 @@ impl Scenario {
             spawn_volumes: self.spawn_volumes.clone(),
             routes: self.routes.clone(),
             factories: self.factories.clone(),
+            paths: self.paths.clone(),
+            pools: self.pools.clone(),
         }
     }
 
@@ -263,7 +289,7 @@ impl Scenario {
                 "use fewer, larger boxes",
             );
         }
-        checks.each("obstacles", &self.obstacles, |Obstacle { min, max }, checks| {
+        checks.each("obstacles", &self.obstacles, |Obstacle { min, max, .. }, checks| {
             checks.point("min", min);
             checks.point("max", max);
             if min[0] > max[0] || min[1] > max[1] {
@@ -297,7 +323,32 @@ impl Scenario {
             if let Some(route) = &npc.route {
                 known.require(Named::Route, route, "route", checks);
             }
+            if let Some(path) = &npc.path {
+                known.require(Named::Path, path, "path", checks);
+            }
+            Bounds::check_if_set(&npc.bounds, checks);
         });
+        self.check_owners(&names, checks);
         names
+    }
+
+    fn check_owners(&self, names: &BTreeSet<String>, checks: &mut Checks) {
+        let owners: BTreeMap<_, _> =
+            self.npcs.iter().filter_map(|npc| Some((&npc.name, npc.owner.as_ref()?))).collect();
+        checks.each("npcs", &self.npcs, |npc, checks| {
+            let Some(owner) = &npc.owner else { return };
+            let mut chain =
+                std::iter::successors(Some(owner), |&pet| owners.get(pet).copied()).take(owners.len());
+            if !names.contains(owner) {
+                let mistake = Mistake::unknown("actor", owner, names.iter().map(String::as_str));
+                checks.error("owner", mistake.message, mistake.cure);
+            } else if chain.any(|each| *each == npc.name) {
+                checks.error(
+                    "owner",
+                    format!("`{}` is in a ring of owners", npc.name),
+                    "take `owner` off one of them",
+                );
+            }
+        });
     }
 }

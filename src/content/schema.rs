@@ -110,7 +110,8 @@ impl Schema {
             Some(Named::Scenario) => &read::<Scenario>,
             Some(Named::Factions) => &read::<FactionsSpec>,
             Some(Named::Defaults) => &read::<Defaults>,
-            Some(Named::Route) | None => return Slot::Unknown,
+            Some(Named::Pack) => &read::<crate::rules::bounds::Pack>,
+            Some(Named::Route | Named::Path | Named::Point) | None => return Slot::Unknown,
         };
         self.in_type(reader, path)
     }
@@ -150,6 +151,7 @@ impl Schema {
             ("when", _) => self.in_nodes(NodeSlot::Guard, rest),
             ("services", _) => self.in_nodes(NodeSlot::Service, rest),
             ("abort", _) => self.in_type(&read::<Abort>, rest),
+            ("among", _) => self.in_type(&read::<crate::npc::Sharers>, rest),
             ("until", _) => self.in_type(&read::<Until>, rest),
             ("name" | "tree", []) => Slot::Value(Wanted::Text),
             ("blackboard" | "with", [PathStep { edge: Edge::Key, .. }]) => Slot::Value(Wanted::Text),

@@ -8,6 +8,7 @@ use crate::base::checks::{Checks, POSITIVE};
 use crate::base::error::Error;
 use crate::base::signal::Signal;
 use crate::blackboard::Literal;
+use crate::rules::control::{Control, Stance};
 use crate::rules::definition::PatrolMode;
 use crate::rules::scaling::Tier;
 use crate::rules::spawn::{Catalogue, Spawner};
@@ -55,6 +56,10 @@ pub(crate) enum Step {
     Signal { npc: String, signal: Signal, who: Option<String>, value: Option<Literal> },
     SetTag { who: String, tag: String, #[serde(default = "yes")] on: bool },
     SetStat { who: String, name: String, value: f64 },
+    Control { npc: String, kind: Control, seconds: f64 },
+    ClearControl { npc: String, kind: Control },
+    SetStance { npc: String, stance: Stance },
+    SetOwner { npc: String, owner: Option<String> },
     SpawnNow { spawner: String },
     StartTimer { spawner: String },
     CancelTimer { spawner: String },
@@ -66,7 +71,7 @@ fn taunt_seconds() -> f64 {
     TAUNT_SECONDS
 }
 
-fn yes() -> bool {
+pub(super) fn yes() -> bool {
     true
 }
 
@@ -137,10 +142,14 @@ impl Step {
             | S::Leash { npc }
             | S::Reset { npc }
             | S::Wake { npc }
+            | S::Control { npc, .. }
+            | S::ClearControl { npc, .. }
+            | S::SetStance { npc, .. }
             | S::Interrupt { npc }
             | S::SetAnchor { npc, .. }
             | S::SetPatrol { npc, .. } => vec![("npc", Some(npc))],
             S::Signal { npc, who, .. } => vec![("npc", Some(npc)), ("who", who.as_ref())],
+            S::SetOwner { npc, owner } => vec![("npc", Some(npc)), ("owner", owner.as_ref())],
             S::Kill { who, by } => vec![("who", Some(who)), ("by", by.as_ref())],
             S::TransferThreat { npc, from, to, .. } => {
                 vec![("npc", Some(npc)), ("from", Some(from)), ("to", Some(to))]
@@ -194,7 +203,9 @@ impl Step {
                 checks.range_if_set("every", *every, POSITIVE);
             }
             S::Move { to, .. } | S::Teleport { to, .. } => checks.point("to", to),
-            S::Taunt { seconds, .. } | S::Fixate { seconds, .. } => checks.range("seconds", *seconds, 0.0..),
+            S::Taunt { seconds, .. } | S::Fixate { seconds, .. } | S::Control { seconds, .. } => {
+                checks.range("seconds", *seconds, 0.0..)
+            }
             S::SetThreat { value, .. } => checks.range("value", *value, 0.0..),
             S::ModifyThreat { factor, .. } | S::ThreatMultiplier { factor, .. } => {
                 checks.range("factor", *factor, 0.0..)

@@ -123,6 +123,14 @@ impl<Id: ActorId> Director<Id> {
         self.population.events.drain(..)
     }
 
+    /// Lets thinks see the paths, and the settings of packs, as they now are.
+    fn share_places(&mut self) {
+        let world = &mut self.population.world;
+        world.paths = self.spawners.paths.clone();
+        world.pack_settings = self.content.0.packs.clone();
+        world.pack_settings.extend(self.groups.host_packs.clone());
+    }
+
     fn log_warnings(&self) {
         for warning in self.warnings() {
             log::warn!("{warning}");

@@ -91,17 +91,21 @@ impl Npcs {
         if pace == Pace::Slow {
             interval = interval.max(world.slow_interval);
         }
+        // One that sees farther than anyone looks for sleepers must look for itself.
+        let sight = world.profiles[npc.profile as usize].aggro_radius;
+        let sleeps_lightly =
+            sight > world.usual_sight || world.awake.as_ref().is_some_and(|region| sight > region.distance());
         npc.pace = pace;
         self.leave_cohorts(actor);
         let cohort = self.thinks.cohort(actor.0, interval);
         if let Some(npc) = self.living_mut(actor) {
             npc.cohort = cohort;
         }
-        if pace == Pace::Asleep {
-            return;
+        if pace != Pace::Asleep {
+            self.thinks.join(actor.0, cohort);
         }
-        self.thinks.join(actor.0, cohort);
-        if interval > TRACKING_INTERVAL {
+        let is_tracked = if pace == Pace::Asleep { sleeps_lightly } else { interval > TRACKING_INTERVAL };
+        if is_tracked {
             let cohort = self.tracking.cohort(actor.0, TRACKING_INTERVAL);
             self.tracking.join(actor.0, cohort);
         }
@@ -120,6 +124,10 @@ impl Npcs {
             self.alarms.remove(&(old, actor));
         }
         self.alarms.extend(new.map(|new| (new, actor)));
+    }
+
+    pub fn with_alarms(&self) -> impl Iterator<Item = Actor> {
+        self.alarms.iter().map(|&(_, actor)| actor)
     }
 
     /// Marks the NPCs that are to think on this tick, by their schedule or by an alarm.

@@ -40,6 +40,8 @@ pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Pro
             patrol: spec.patrol.unwrap_or_default(),
             think_interval: nanos(spec.think_interval.unwrap_or(THINK_INTERVAL)),
             chooses_target: program.roles.contains(&Role::ChoosesTarget),
+            resets: !program.roles.contains(&Role::ChoosesTarget) || program.roles.contains(&Role::WalksHome),
+            stance: spec.stance.unwrap_or_default(),
         });
     }
     Ok(profiles)

@@ -53,6 +53,7 @@ impl<Id: ActorId> Director<Id> {
             self.population.change_profile(host, actor, old, index);
         }
         self.spawners.follow_content(&self.content, &mut self.population.seeds, self.clock.now);
+        self.share_places();
         Ok(())
     }
 
@@ -107,7 +108,7 @@ impl<Id: ActorId> Population<Id> {
             self.emit(actor, EventKind::StateLost { node, why: "its type has changed".into() });
         }
         self.follow_definition_faction(actor);
-        self.npcs.set_pace(actor, pace, &self.world);
+        self.set_pace(actor, pace);
         if is_redefined && self.is_alive(actor) {
             self.equip(host, actor);
         }

@@ -66,6 +66,11 @@ impl Thinkers {
         }
     }
 
+    /// The slots that had their turn on this tick.
+    pub fn due(&self) -> &[u32] {
+        &self.due
+    }
+
     fn add_workers(&mut self, count: usize) {
         self.workers.resize_with(count.max(self.workers.len()), Worker::default);
     }

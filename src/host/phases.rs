@@ -60,6 +60,8 @@ pub enum AbortCause {
     Sleep,
     /// It was in a reaction or a `Finally`, which gets one think.
     ReactionEnded,
+    /// The NPC was stunned or feared.
+    Control,
 }
 
 impl std::fmt::Display for AbortCause {
@@ -76,6 +78,7 @@ impl std::fmt::Display for AbortCause {
             AbortCause::Despawn => "the NPC was removed",
             AbortCause::Reload => "the content was reloaded",
             AbortCause::ReactionEnded => "a reaction cannot wait",
+            AbortCause::Control => "the NPC was stunned or feared",
             AbortCause::Sleep => "the NPC fell asleep",
         })
     }

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::blackboard::Value;
+use crate::rules::control::Control;
 use crate::rules::threat::ThreatReason;
 use bonsai_bt::Status;
 
@@ -55,6 +56,7 @@ pub(crate) enum Report<Id> {
     Progress(Ticket, Progress),
     Threat { npc: Id, source: Id, amount: f64, reason: ThreatReason },
     Taunt { npc: Id, source: Id, seconds: f64 },
+    Control { npc: Id, kind: Control, seconds: f64 },
     Key { npc: Id, key: String, value: Value<Id> },
     Signal { npc: Id, signal: Signal, who: Option<Id>, value: Option<Value<Id>> },
 }
@@ -95,6 +97,11 @@ impl<Id> Reports<Id> {
     /// Makes a source the NPC's target for a time.
     pub fn taunt(&mut self, npc: Id, source: Id, seconds: f64) {
         self.0.push_back(Report::Taunt { npc, source, seconds });
+    }
+
+    /// Stuns, fears or roots an NPC for a time.
+    pub fn set_control(&mut self, npc: Id, kind: Control, seconds: f64) {
+        self.0.push_back(Report::Control { npc, kind, seconds });
     }
 
     /// Writes a key of an NPC's blackboard. An unknown key or a wrong value goes to the `log` crate as a warning.

@@ -51,6 +51,8 @@ pub struct Settings {
     pub threat: ThreatOverrides,
     /// Project-wide leash rules, overridden in the same way.
     pub leash: LeashOverrides,
+    /// Seconds after which a move, an ability or a spawn that the host has left pending counts as failed. Off by default.
+    pub ticket_timeout: Option<f64>,
 }
 
 impl Settings {
@@ -62,6 +64,7 @@ impl Settings {
     pub(crate) fn check(&self, checks: &mut Checks) {
         checks.range("units_per_metre", self.units_per_metre, 1e-6..=1e6);
         checks.range("height_tolerance", self.height_tolerance.resolve(1.0), 0.0..);
+        checks.range_if_set("ticket_timeout", self.ticket_timeout, POSITIVE);
         if let Some(detail) = &self.level_of_detail {
             checks.within("level_of_detail", |checks| detail.check(checks));
         }
@@ -83,6 +86,7 @@ impl Default for Settings {
             record: false,
             check_skips: false,
             level_of_detail: None,
+            ticket_timeout: None,
             threat: ThreatOverrides::default(),
             leash: LeashOverrides::default(),
         }
@@ -102,7 +106,8 @@ pub struct LevelOfDetail {
     pub slow_beyond: Option<Distance>,
     /// Seconds between slow thinks. One.
     pub slow_interval: f64,
-    /// Beyond this its tasks are aborted and it costs nothing, unless it has a route. 150 metres.
+    /// Beyond this its tasks are aborted and it costs nothing, unless it has a route or someone is within
+    /// its aggro radius. 150 metres.
     /// `None` is never.
     pub sleep_beyond: Option<Distance>,
 }

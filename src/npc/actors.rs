@@ -44,6 +44,8 @@ pub(crate) struct ThreatModifiers {
     pub redirect: Option<(Actor, f64, Time)>,
     /// The last player that it hurt, and when.
     pub hurt_player: Option<(Actor, Time)>,
+    /// A copy of a pet's owner, for others to read.
+    pub owner: Option<Actor>,
 }
 
 #[derive(Clone)]
@@ -53,6 +55,7 @@ pub(crate) struct ActorRecord {
     pub kind: ActorKind,
     /// The host knows where it is.
     pub present: bool,
+    pub is_asleep: bool,
     /// As of this tick for an actor that is not an NPC. For an NPC, as of its last change of cell.
     pub at: Vec3,
     pub faction: u32,
@@ -69,6 +72,7 @@ impl ActorRecord {
             life: Life::Alive,
             kind,
             present: false,
+            is_asleep: false,
             at: Vec3::ZERO,
             faction,
             profile: 0,
@@ -141,6 +145,10 @@ impl Actors {
 
     pub fn is_player(&self, actor: Actor) -> bool {
         self.get(actor).is_some_and(|record| record.kind == ActorKind::Player)
+    }
+
+    pub fn owner_of(&self, actor: Actor) -> Option<Actor> {
+        self.get(actor)?.modifiers.as_ref()?.owner
     }
 
     pub fn modifiers(&mut self, actor: Actor) -> Option<&mut ThreatModifiers> {

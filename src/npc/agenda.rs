@@ -1,16 +1,19 @@
-//! What one NPC has ahead of it: signals to handle, alarms, and named timers. One that has none keeps nothing.
+//! What one NPC has ahead of it: signals, alarms, timers, and the ends of its controls and claims.
+//! One that has none keeps nothing.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::Claim;
 use super::{Context, Output, agent};
 use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::blackboard::Value;
 use crate::host::event::EventKind;
+use crate::rules::control::Control;
 
 const MAX_SIGNALS: usize = 256;
 
@@ -44,6 +47,28 @@ pub(crate) struct Agenda {
     /// The alarm that the director has.
     pub next_alarm: Option<Time>,
     pub timers: Vec<(Arc<str>, Time)>,
+    /// Each with its end. One stays here until the think after that.
+    pub controls: Vec<(Control, Time)>,
+    pub claims: Vec<Claim>,
+    /// When a summons goes.
+    pub expires_at: Option<Time>,
+    /// The tickets that the host left pending, each with when.
+    pub unanswered: Vec<(u32, Time)>,
+}
+
+impl Agenda {
+    pub fn earliest_alarm(&self) -> Option<Time> {
+        let alarms = self.alarms.iter().map(|&(time, _)| time);
+        alarms.chain(self.controls.iter().map(|&(_, end)| end)).chain(self.expires_at).min()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.signals.is_empty()
+            && self.earliest_alarm().is_none()
+            && self.timers.is_empty()
+            && self.claims.is_empty()
+            && self.unanswered.is_empty()
+    }
 }
 
 /// Gives the NPC a signal, if its content names it.
@@ -89,10 +114,17 @@ pub(super) fn begin_think(cx: &mut Context) {
         react(cx, &signal, &message);
     }
     cx.out.signals = new;
+    if cx.npc.agenda.as_mut().and_then(|agenda| agenda.expires_at.take_if(|end| *end <= now)).is_some() {
+        cx.despawn();
+    }
 }
 
 /// The NPC's last acts. It never thinks again, so whatever else was waiting is dropped.
 pub(crate) fn react_to_death(cx: &mut Context, killer: Option<Actor>) {
+    if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
+        agenda.controls.clear();
+        agenda.expires_at = None;
+    }
     if cx.profile.listens {
         receive(cx, Signal::Died, killer, None);
         cx.is_dying = true;
@@ -142,7 +174,7 @@ pub(crate) fn sync(cx: &mut Context) {
     let Some(agenda) = cx.npc.agenda.as_deref_mut() else { return };
     let has_news = agenda.signals.iter().any(|waiting| waiting.is_new);
     let old = agenda.next_alarm;
-    let new = agenda.alarms.iter().map(|&(time, _)| time).min();
+    let new = agenda.earliest_alarm();
     agenda.next_alarm = new;
     if old != new {
         cx.output(Output::Alarm { old, new });

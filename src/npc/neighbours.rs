@@ -10,7 +10,7 @@ use crate::spatial::grid::Grid;
 
 impl World {
     #[inline]
-    fn may_be_hostile(&self, of: u32, toward: u32) -> bool {
+    pub fn may_be_hostile(&self, of: u32, toward: u32) -> bool {
         self.host_has_attitudes || self.factions.attitude(of, toward) == Attitude::Hostile
     }
 
@@ -93,5 +93,26 @@ impl World {
         let own = self.actors.get(of)?.faction;
         let other = self.actors.get(toward)?.faction;
         Some(senses.attitude(of, toward).unwrap_or_else(|| self.factions.attitude(own, other)))
+    }
+
+    /// Whether a player, or a hostile that is awake, is within an NPC's aggro radius, so that it may not sleep.
+    pub fn is_disturbed(&self, senses: &dyn Senses, npc: &super::Npc) -> bool {
+        let radius = self.profiles[npc.profile as usize].aggro_radius;
+        if radius <= 0.0 {
+            return false;
+        }
+        let is_near = |at| self.up.ground_distance(at, npc.at) <= radius;
+        let mut found = false;
+        self.actors.non_npc_grid.near(self.up.flatten(npc.at), radius, |slot| {
+            let record = &self.actors.records[slot as usize];
+            found |= record.kind == ActorKind::Player && is_near(record.at);
+        });
+        self.foes_near(senses, npc.faction, npc.at, radius, |slot, at| {
+            found |= slot != npc.me.0
+                && !self.actors.records[slot as usize].is_asleep
+                && is_near(at)
+                && self.attitude(senses, npc.me, self.actors.actor(slot)) == Some(Attitude::Hostile);
+        });
+        found
     }
 }

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Candidate, Message, NodeResult, Pace};
+use super::{ClaimKey, SummonTerms};
 use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::host::event::{AbortCause, EventKind};
+use crate::rules::leash::LeashReason;
 
 /// Concerns only the NPC itself, its body and the director's indices.
 #[derive(Debug)]
@@ -72,8 +74,11 @@ pub(crate) enum Effect {
     CallForHelp {
         against: Actor,
         radius: f32,
+        in_sight: bool,
     },
-    Leashed,
+    Leashed(LeashReason),
+    /// It has asked for a slot.
+    Claim(ClaimKey),
     Reset,
     Summon {
         definition: u32,
@@ -81,6 +86,7 @@ pub(crate) enum Effect {
         max_alive: u32,
         /// It is summoned at a death, and belongs to no one.
         is_orphan: bool,
+        terms: Box<SummonTerms>,
     },
     /// To this actor.
     Signal(Actor, Signal, Message),

@@ -131,6 +131,8 @@ pub(crate) struct Program {
     pub reactions: Vec<Reaction>,
     /// The signals that its guards wait for, and for how many seconds at most.
     pub awaited: Vec<(Signal, f64)>,
+    /// The definitions that it summons. `None` is one that a key names.
+    pub summons: Vec<Option<u32>>,
     /// Differs if the tree or any of its subtrees says anything else.
     pub fingerprint: u64,
     /// The same, as version 1 saves have it.

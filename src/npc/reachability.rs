@@ -46,6 +46,7 @@ pub(super) fn note_chase(cx: &mut Context, chased: Actor, progress: Progress) {
             fight.reachability.remove(chased);
             fight.reachability.blocked_since = None;
         }
+        Progress::Failed if cx.profile.chooses_target => fight.reachability.add(chased, world.now),
         Progress::Failed if fight.table.contains(chased) => {
             // Asking about the others now saves trying each in turn.
             for source in fight.table.sources() {
@@ -70,6 +71,13 @@ pub(super) fn recheck(cx: &mut Context) {
     if fight.reachability.unreachable.is_empty() {
         return;
     }
+    if profile.chooses_target {
+        fight
+            .reachability
+            .unreachable
+            .retain(|&(_, found_at)| world.now < found_at.after(profile.leash.unreachable_after));
+        return;
+    }
     fight.reachability.unreachable.retain(|&(enemy, found_at)| {
         let Some(at) = world.position_of(senses, enemy).filter(|_| fight.table.contains(enemy)) else {
             return false;
@@ -85,9 +93,11 @@ pub(super) fn recheck(cx: &mut Context) {
     }
 }
 
-/// Whether the NPC has had no path to anyone for as long as its leash allows.
+/// Whether neither the NPC nor its band has had a path to anyone for as long as its leash allows.
 pub(super) fn is_hopeless(cx: &Context) -> bool {
     let (Some(fight), Some(target)) = (cx.npc.fight.as_deref(), cx.target()) else { return false };
     let Some(since) = fight.reachability.blocked_since else { return false };
-    cx.now() >= since.after(cx.profile.leash.unreachable_after) && fight.reachability.is_unreachable(target)
+    cx.now() >= since.after(cx.profile.leash.unreachable_after)
+        && fight.reachability.is_unreachable(target)
+        && !fight.band.has_path
 }

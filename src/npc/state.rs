@@ -16,6 +16,8 @@ use crate::base::time::Time;
 use crate::blackboard::Value;
 use crate::host::event::AbortCause;
 use crate::host::{Goal, Progress};
+use crate::rules::bounds::Bounds;
+use crate::rules::control::Stance;
 use crate::rules::definition::PatrolMode;
 use crate::rules::leash::Retreat;
 use crate::rules::scaling::{Difficulty, Tier};
@@ -34,6 +36,8 @@ pub(crate) struct Npc {
     pub woken: bool,
     /// Its table is not empty. Kept here so that a peaceful think need not look in `fight`.
     pub has_sources: bool,
+    /// It has been hurt since its last reset, and is owed one even if no fight comes of it.
+    pub is_wounded: bool,
     /// It walks waypoints, so its home is wherever a fight begins.
     pub home_follows: bool,
     pub interrupt: Option<Interrupt>,
@@ -71,6 +75,7 @@ impl Npc {
             pace: Pace::Full,
             woken: false,
             has_sources: false,
+            is_wounded: false,
             home_follows: false,
             interrupt: None,
             patrol: None,
@@ -104,7 +109,7 @@ impl Npc {
     /// It is at peace, with no one on its table.
     #[inline]
     pub fn is_calm(&self) -> bool {
-        !self.has_sources && self.state.is_peaceful()
+        !self.has_sources && !self.is_wounded && self.state.is_peaceful()
     }
 
     pub fn assignment_mut(&mut self) -> &mut Assignment {
@@ -142,6 +147,31 @@ impl Npc {
 
     pub fn summoner(&self) -> Option<Actor> {
         self.assignment.as_ref()?.summoner
+    }
+
+    #[inline]
+    pub fn owner(&self) -> Option<Actor> {
+        self.assignment.as_ref()?.owner
+    }
+
+    /// The summoner whose fight it shares.
+    pub fn fights_for(&self) -> Option<Actor> {
+        self.assignment.as_ref().filter(|own| !own.is_ambusher && own.pack.is_none())?.summoner
+    }
+
+    pub fn first_summoner(&self) -> Option<Actor> {
+        let own = self.assignment.as_ref()?;
+        own.first_summoner.or(own.summoner)
+    }
+
+    #[inline]
+    pub fn stance(&self, profile: &super::Profile) -> Stance {
+        self.assignment.as_ref().and_then(|own| own.stance).unwrap_or(profile.stance)
+    }
+
+    /// Whom it is fighting, or is about to.
+    pub fn foe(&self, now: Time) -> Option<Actor> {
+        self.target.or_else(|| self.table()?.highest(now))
     }
 
     #[inline]
@@ -186,6 +216,7 @@ pub(crate) enum Interrupt {
     Despawn,
     Reload,
     Sleep,
+    Control,
 }
 
 impl From<Interrupt> for AbortCause {
@@ -198,6 +229,7 @@ impl From<Interrupt> for AbortCause {
             Interrupt::Despawn => AbortCause::Despawn,
             Interrupt::Reload => AbortCause::Reload,
             Interrupt::Sleep => AbortCause::Sleep,
+            Interrupt::Control => AbortCause::Control,
         }
     }
 }
@@ -215,6 +247,40 @@ pub(crate) struct Assignment {
     pub own_faction: bool,
     /// Starting values for its keys, by name.
     pub with: BTreeMap<String, Value>,
+    pub path: Option<Arc<str>>,
+    pub bounds: Option<Bounds>,
+    /// It is this actor's pet.
+    pub owner: Option<Actor>,
+    pub stance: Option<Stance>,
+    /// Who began the chain of summons that it comes from.
+    pub first_summoner: Option<Actor>,
+    /// It is a summons that joins no fight of its summoner's.
+    pub is_ambusher: bool,
+    /// The member of a pack with the lowest leads it.
+    pub seniority: u64,
+    pub formation: Option<Formation>,
+}
+
+/// A follower's place beside the one that it follows.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Formation {
+    pub followed: Actor,
+    /// Forward and left.
+    pub offset: [f32; 2],
+    /// Which way the followed actor last went, in degrees, and from where that is next measured.
+    pub heading: f32,
+    pub seen_at: Vec3,
+}
+
+/// What an NPC's band has to do with its fight. It is worked out before each think, and never saved.
+#[derive(Clone, Default)]
+pub(crate) struct BandFight {
+    /// The sources that the band is still fighting, in order of handle.
+    pub kept: SmallVec<[Actor; 2]>,
+    pub last_damage: Option<Time>,
+    /// A member has a path to its target.
+    pub has_path: bool,
+    pub summoner_fights: bool,
 }
 
 /// The move that the NPC is making.
@@ -239,8 +305,11 @@ pub(crate) struct Fight {
     pub table: ThreatTable<Actor>,
     /// The actors whose lists of holders have this NPC on them.
     pub held: SmallVec<[Actor; 2]>,
-    /// The sources that its pack is still fighting. Worked out before each think.
-    pub kept: SmallVec<[Actor; 2]>,
+    pub band: BandFight,
+    /// When it last gave or took damage, or else began the fight.
+    pub last_damage: Option<Time>,
+    /// Crowd control has left it outside its leash, and it is running back to the fight.
+    pub is_displaced: bool,
     pub highest: Option<Actor>,
     pub retreat: Option<Retreat>,
     /// When it was pulled, until its reset.
@@ -262,7 +331,9 @@ impl Fight {
         Fight {
             table: ThreatTable::sharing(rules),
             held: SmallVec::new(),
-            kept: SmallVec::new(),
+            band: BandFight::default(),
+            last_damage: None,
+            is_displaced: false,
             highest: None,
             retreat: None,
             engaged_at: None,

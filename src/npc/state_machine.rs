@@ -18,17 +18,21 @@ pub(super) fn engage(cx: &mut Context, target: Option<Actor>) {
     if !cx.state().is_peaceful() {
         return;
     }
-    if cx.npc.home_follows {
+    if cx.npc.is_roving() {
         cx.npc.home = cx.npc.at;
     }
-    cx.npc.fight(&cx.profile.threat).engaged_at = Some(cx.now());
+    let fight = cx.npc.fight(&cx.profile.threat);
+    fight.engaged_at = Some(cx.world.now);
+    fight.last_damage = Some(cx.world.now);
     set_state(cx, NpcState::Combat);
     agenda::receive(cx, Signal::Engaged, target, None);
 }
 
 /// Turns back to the fight from the way home.
 pub(super) fn reengage(cx: &mut Context) {
-    cx.npc.fight(&cx.profile.threat).retreat = None;
+    let fight = cx.npc.fight(&cx.profile.threat);
+    fight.retreat = None;
+    fight.last_damage = Some(cx.world.now);
     cx.interrupt(Interrupt::Reengage);
     set_state(cx, NpcState::Combat);
 }
@@ -41,11 +45,23 @@ pub(super) fn stand_down(cx: &mut Context) {
     cx.npc.state = NpcState::Idle;
 }
 
-/// Ends the fight: by leashing, or on the spot for an NPC that cannot leash.
+/// Ends the fight: by leashing, or on the spot for an NPC that cannot leash or that resumes. Under crowd control it waits.
 pub(super) fn give_up(cx: &mut Context, reason: LeashReason) {
-    if !cx.begin_leash(reason) {
+    if cx.is_controlled(None) {
+        return;
+    }
+    let resumes = reason == LeashReason::NoTargets && cx.resumes();
+    if cx.state().is_peaceful() && cx.npc.is_roving() {
+        cx.npc.home = cx.npc.at;
+    }
+    if resumes || !cx.begin_leash(reason) {
         disengage(cx);
         stand_down(cx);
+        cx.npc.is_wounded = false;
+    }
+    // A summons that has lost its summoner goes at its reset, and this one will have none.
+    if resumes && cx.npc.summoner().is_some_and(|summoner| !cx.is_alive(summoner)) {
+        cx.despawn();
     }
 }
 
@@ -64,7 +80,7 @@ pub(super) fn begin_leash(cx: &mut Context, reason: LeashReason) -> bool {
     fight.retreat = Some(Retreat::new(reason, distance, now));
     fight.tended_at = now;
     if cx.npc.pack().is_some() && reason != LeashReason::Pack {
-        cx.effect(Effect::Leashed);
+        cx.effect(Effect::Leashed(reason));
     }
     true
 }
@@ -78,7 +94,7 @@ pub(super) fn reset(cx: &mut Context) {
             cx.npc.keys[index] = key.starting_value(cx.npc.starting_values(), &cx.profile.definition.0.with);
         }
     }
-    if cx.npc.home_follows {
+    if cx.npc.is_roving() {
         cx.npc.home = cx.npc.anchor;
     }
     cx.send(HostCommand::Face(cx.npc.facing));
@@ -88,6 +104,7 @@ pub(super) fn reset(cx: &mut Context) {
     }
     cx.effect(Effect::Reset);
     cx.was_reset = true;
+    cx.npc.is_wounded = false;
     cx.event(EventKind::ResetComplete);
     set_state(cx, NpcState::Idle);
     agenda::reset(cx);
@@ -119,8 +136,12 @@ pub(crate) fn disengage(cx: &mut Context) {
     if let Some(fight) = cx.npc.fight.as_deref_mut() {
         fight.table.clear();
         fight.table.choose(cx.world.now);
-        fight.reachability.clear();
-        fight.kept.clear();
+        // One that picks by sight would otherwise turn straight back to someone that it cannot reach.
+        if !cx.profile.chooses_target {
+            fight.reachability.clear();
+        }
+        fight.band = Default::default();
+        fight.is_displaced = false;
         fight.retreat = None;
         fight.only_hidden_since = None;
         fight.answered_call = false;

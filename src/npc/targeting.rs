@@ -1,10 +1,14 @@
 //! Threat coming in, and the target that follows from it.
 
+use super::Npc;
 use super::{Context, Effect, HostCommand, Output, reachability, state_machine};
+use super::{Senses, World};
 use crate::base::actor::Actor;
 use crate::base::state::NpcState;
 use crate::base::time::Time;
 use crate::host::event::{EventFilter, EventKind};
+use crate::rules::control::Control;
+use crate::rules::faction::Attitude;
 use crate::rules::leash::LeashReason;
 use crate::rules::threat::{Presence, Standing, SwitchReason, ThreatEntry, ThreatReason, ThreatTable};
 
@@ -24,8 +28,14 @@ pub(crate) fn take_threat(
     if amount != 0.0 {
         cx.event(EventKind::Threat { source, amount, reason });
     }
-    if cx.npc.pack().is_some() || !cx.npc.summons().is_empty() {
-        cx.effect(Effect::Share { source, fought: reason != ThreatReason::Proximity });
+    if reason != ThreatReason::Proximity
+        && let Some(owner) = cx.world.actors.owner_of(source)
+    {
+        hear_of(cx, owner, false);
+    }
+    if cx.npc.pack().is_some() || !cx.npc.summons().is_empty() || cx.npc.fights_for().is_some() {
+        let fought = reason == ThreatReason::Taunt || (reason != ThreatReason::Proximity && amount != 0.0);
+        cx.effect(Effect::Share { source, fought });
     }
     amount
 }
@@ -33,6 +43,28 @@ pub(crate) fn take_threat(
 /// Takes on a friend's enemy.
 pub(crate) fn hear_of(cx: &mut Context, source: Actor, fought: bool) {
     admit(cx, source, |table, now| table.hear_of(source, fought, now));
+}
+
+/// Follows the threat of a hit that the NPC has taken.
+pub(crate) fn note_hit(cx: &mut Context, source: Actor, amount: f64) {
+    let is_admitted = cx.has_threat_from(source);
+    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    fight.table.note_hit_from(source);
+    if amount > 0.0 {
+        fight.last_damage = Some(cx.world.now);
+        cx.npc.is_wounded |= is_admitted && cx.profile.resets && cx.npc.route().is_none();
+    }
+}
+
+/// How a living source ranks for this NPC, leaving paths aside.
+#[inline]
+fn standing_of(world: &World, senses: &dyn Senses, me: Actor, source: Actor) -> Option<Standing> {
+    Some(match world.actors.living(source)?.standing() {
+        Standing::Hidden => Standing::Hidden,
+        _ if !senses.can_sense(me, source) => Standing::Hidden,
+        _ if world.attitude(senses, me, source) == Some(Attitude::Friendly) => Standing::Friendly,
+        standing => standing,
+    })
 }
 
 /// Changes what is already on the table, and tells of each value that moves.
@@ -54,9 +86,11 @@ fn admit<R>(cx: &mut Context, source: Actor, change: impl FnOnce(&mut Table, Tim
     if source == cx.me() || !cx.takes_threat() {
         return None;
     }
-    let record = cx.world.actors.living(source)?;
+    cx.world.actors.living(source)?;
+    let is_rooted = cx.is_controlled(Some(Control::Rooted));
     let now = cx.now();
     let was_calm = cx.npc.is_calm();
+    let Npc { me, at, .. } = *cx.npc;
     let fight = cx.npc.fight(&cx.profile.threat);
     let is_new = !fight.table.contains(source);
     let result = change(&mut fight.table, now);
@@ -64,7 +98,10 @@ fn admit<R>(cx: &mut Context, source: Actor, change: impl FnOnce(&mut Table, Tim
         if !fight.table.contains(source) {
             return None;
         }
-        fight.table.set_standing(source, record.standing());
+        fight.table.set_standing(source, standing_of(cx.world, cx.senses, me, source)?);
+        if is_rooted && let Some(place) = cx.world.position_of(cx.senses, source) {
+            fight.table.set_distance(source, place.distance(at));
+        }
     }
     if let Some(retreat) = &mut fight.retreat {
         retreat.calm_since = now;
@@ -89,6 +126,7 @@ pub(super) fn upkeep(cx: &mut Context) {
     if !cx.profile.chooses_target && reachability::is_hopeless(cx) {
         state_machine::give_up(cx, LeashReason::Unreachable);
     }
+    cx.check_room_and_time();
 }
 
 /// Pays what has built up since the last think: health while leashing, and the threat trickle.
@@ -118,21 +156,22 @@ fn pay_over_time(cx: &mut Context) {
 
 fn forget_lapsed(cx: &mut Context) {
     let Context { world, senses, .. } = *cx;
-    let at = cx.npc.at;
+    let Npc { me, at, .. } = *cx.npc;
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
     fight.table.forget_lapsed(world.now, |source| {
         let distance = world.position_of(senses, source)?.distance(at);
-        let standing = match world.actors.get(source)?.standing() {
-            Standing::Hidden => Standing::Hidden,
-            _ if fight.reachability.is_unreachable(source) => Standing::Unreachable,
-            standing => standing,
-        };
-        Some(Presence::at(distance).standing(standing).kept(fight.kept.contains(&source)))
+        let mut standing = standing_of(world, senses, me, source)?;
+        if fight.reachability.is_unreachable(source) {
+            standing = standing.min(Standing::Unreachable);
+        }
+        Some(Presence::at(distance).standing(standing).kept(fight.band.kept.binary_search(&source).is_ok()))
     });
     if fight.table.is_empty() && cx.npc.state == NpcState::Combat {
-        // Otherwise it would leash, and send home a pack that is still fighting.
-        for source in fight.kept.clone() {
-            hear_of(cx, source, true);
+        // Its band fights on, so it does too, against those that it can go for.
+        for source in fight.band.kept.clone() {
+            if cx.attitude_to(source) != Some(Attitude::Friendly) && cx.is_within_leash(source) {
+                hear_of(cx, source, true);
+            }
         }
     }
 }
@@ -142,7 +181,11 @@ pub(crate) fn choose_target(cx: &mut Context) {
     cx.threat_changed = false;
     let now = cx.now();
     let leash = &cx.profile.leash;
+    let is_rooted = cx.is_controlled(Some(Control::Rooted));
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    if is_rooted {
+        fight.table.prefer_melee();
+    }
     let reason = fight.table.choose(now).map_or(SwitchReason::Acquired, |change| change.reason);
     let chosen = fight.table.target();
     if chosen.is_some() || fight.table.is_empty() {
@@ -153,7 +196,14 @@ pub(crate) fn choose_target(cx: &mut Context) {
     let has_waited = fight.only_hidden_since.is_some_and(|since| now >= since.after(leash.unreachable_after));
     let is_over = fight.table.is_empty() || has_waited;
     match cx.npc.state {
-        _ if cx.profile.chooses_target => {}
+        NpcState::Idle | NpcState::Patrol if is_over && cx.npc.is_wounded => {
+            state_machine::give_up(cx, LeashReason::NoTargets)
+        }
+        _ if cx.profile.chooses_target => {
+            if let Some((forced, _)) = fight.table.forced_target(now) {
+                cx.set_target(Some(forced));
+            }
+        }
         NpcState::Leashing
             if chosen.is_some() && leash.allows_reengaging(cx.npc.at.distance(cx.npc.home)) =>
         {
@@ -192,15 +242,18 @@ fn sync_held(cx: &mut Context) {
     let target = cx.target();
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
     let wanted = fight.table.sources().chain(target.filter(|&target| !fight.table.contains(target)));
-    if !wanted.clone().eq(fight.held.iter().copied()) {
-        for &actor in fight.held.iter().filter(|&&held| !wanted.clone().any(|each| each == held)) {
-            cx.out.outputs.push((me, Output::Release(actor)));
+    // A table keeps its order and grows at the end, so one pass finds the changes.
+    let mut wanted = wanted.peekable();
+    fight.held.retain(|held| {
+        let stays = wanted.next_if_eq(held).is_some();
+        if !stays {
+            cx.out.outputs.push((me, Output::Release(*held)));
         }
-        for actor in wanted.clone().filter(|each| !fight.held.contains(each)) {
-            cx.out.outputs.push((me, Output::Hold(actor)));
-        }
-        fight.held.clear();
-        fight.held.extend(wanted);
+        stays
+    });
+    for actor in wanted {
+        cx.out.outputs.push((me, Output::Hold(actor)));
+        fight.held.push(actor);
     }
 }
 

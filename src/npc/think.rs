@@ -7,6 +7,7 @@ use super::{
     Context, Effect, Interrupt, NodeState, Output, Pace, Profile, Program, Skip, agenda, state_machine,
     targeting,
 };
+use super::{control, tickets};
 use crate::base::space::finite;
 use crate::host::settings::Engine;
 use crate::tree::{Beat, Run, Scratch};
@@ -42,6 +43,15 @@ pub(crate) fn think(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, at: 
     let beat =
         Beat { at: beat, woken: std::mem::take(&mut cx.npc.woken), scheduled: beat > cx.world.last_tick.0 };
     cx.locate(at);
+    if let Some(owner) = cx.npc.owner() {
+        cx.make_home_with(owner);
+    }
+    if cx.npc.agenda.is_some() {
+        control::begin_think(cx);
+        if let Some(seconds) = cx.world.ticket_timeout {
+            tickets::time_out(cx, seconds);
+        }
+    }
     if !cx.npc.is_calm() {
         cx.dependencies.forbid_skip();
         targeting::upkeep(cx);
@@ -49,13 +59,17 @@ pub(crate) fn think(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, at: 
             reset(cx, run, scratch);
         }
     }
+    let can_act = cx.can_act();
+    if !can_act {
+        halt(cx, run, scratch, Interrupt::Control);
+    }
     if cx.npc.agenda.is_some() {
         agenda::begin_think(cx);
     }
     let program = cx.program;
     if cx.world.has_level_of_detail() && update_pace(cx) == Pace::Asleep {
         halt(cx, run, scratch, Interrupt::Sleep);
-    } else if program.outline.is_empty() {
+    } else if program.outline.is_empty() || !can_act {
         cx.npc.interrupt = None;
     } else {
         run.think(&program.tree, scratch, &mut NpcAgent::new(cx), beat);
@@ -104,7 +118,12 @@ fn has_signals(cx: &Context) -> bool {
 /// Asks for the pace that the NPC should now have, and returns it.
 #[inline]
 fn update_pace(cx: &mut Context) -> Pace {
-    let may_sleep = || cx.npc.route().is_none() && !has_signals(cx);
+    let may_sleep = || {
+        cx.npc.route().is_none()
+            && !has_signals(cx)
+            && !cx.is_controlled(None)
+            && !cx.world.is_disturbed(cx.senses, cx.npc)
+    };
     let pace = if cx.npc.is_calm() { cx.world.pace_at(cx.npc.at, may_sleep) } else { Pace::Full };
     if pace != cx.npc.pace {
         cx.effect(Effect::Pace(pace));

@@ -15,11 +15,23 @@ use crate::base::space::Up;
 use crate::base::time::Time;
 use crate::blackboard::Value;
 use crate::host::event::EventFilter;
+use crate::rules::bounds::Pack;
+use crate::rules::control::Stance;
 use crate::rules::definition::{Definition, PatrolMode};
 use crate::rules::faction::{Attitude, FactionTable};
 use crate::rules::leash::LeashRules;
 use crate::rules::scaling::Difficulty;
+use crate::rules::spawn::PathPoint;
 use crate::rules::threat::SharedRules;
+
+pub(crate) type Paths = BTreeMap<String, Path>;
+
+#[derive(Clone)]
+pub(crate) struct Path {
+    pub points: Arc<[PathPoint]>,
+    /// It follows the content. One that the host added does not.
+    pub from_zone: bool,
+}
 
 pub(crate) struct World {
     pub now: Time,
@@ -42,6 +54,15 @@ pub(crate) struct World {
     pub names: NameTable,
     /// The living members of each pack, in order of handle.
     pub packs: BTreeMap<Arc<str>, Vec<Actor>>,
+    /// The longest-standing of each.
+    pub leaders: BTreeMap<Arc<str>, Actor>,
+    pub pack_settings: BTreeMap<String, Pack>,
+    /// How many living summons come from each first summoner.
+    pub broods: FxHashMap<Actor, usize>,
+    pub paths: Arc<Paths>,
+    pub ticket_timeout: Option<f64>,
+    /// Whether any profile is immune while leashing.
+    pub has_immunity: bool,
     /// Where NPCs think at full pace, and where they are awake at all. `None` is everywhere.
     pub full_pace: Option<LodRegion>,
     pub awake: Option<LodRegion>,
@@ -59,6 +80,7 @@ impl World {
             (USUAL_METRES.start() * self.units_per_metre, USUAL_METRES.end() * self.units_per_metre);
         let sights = profiles.iter().map(|profile| profile.aggro_radius.max(profile.threat.proximity_radius));
         self.usual_sight = sights.filter(|&sight| sight <= most).fold(least, f32::max);
+        self.has_immunity = profiles.iter().any(|profile| profile.leash.immune);
         std::mem::replace(&mut self.profiles, profiles)
     }
 
@@ -101,6 +123,9 @@ pub(crate) struct Profile {
     pub think_interval: i64,
     /// A node of its tree sets its target, and threat does not.
     pub chooses_target: bool,
+    /// It goes home and resets when a fight ends, unless it has a route.
+    pub resets: bool,
+    pub stance: Stance,
 }
 
 impl Profile {

@@ -150,6 +150,7 @@ impl Recording {
                 Spawner::Point(point) => [point.at; 2],
                 Spawner::Volume(volume) => [volume.min, volume.max],
                 Spawner::Factory(factory) => [factory.at; 2],
+                Spawner::Pool(_) => continue,
             };
             self.spawners.insert(spawner.name().into(), corners.map(|at| self.ground(at)));
         }

@@ -28,5 +28,7 @@ fn in_words(reason: LeashReason) -> &'static str {
         LeashReason::Unreachable => "no path to anyone",
         LeashReason::Pack => "a packmate leashed",
         LeashReason::Script => "told to",
+        LeashReason::Timeout => "no damage for too long",
+        LeashReason::Bounds => "out of its room",
     }
 }

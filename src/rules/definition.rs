@@ -8,9 +8,11 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::base::checks::Checks;
 use crate::blackboard::{Value, starting_values};
+use crate::rules::control::Stance;
 use crate::rules::lane::RewardRules;
 use crate::rules::leash::LeashOverrides;
 use crate::rules::scaling::{Difficulty, Scaling, Tier, TierOverrides, TierRules};
+use crate::rules::spawn::Interval;
 use crate::rules::spawn::{Catalogue, Named};
 use crate::rules::threat::ThreatOverrides;
 use crate::syntax::source::Place;
@@ -84,7 +86,8 @@ pub(crate) struct NpcSpec {
     pub attributes: BTreeMap<String, f64>,
     pub tier_scaling: BTreeMap<Tier, TierOverrides>,
     pub faction: Option<String>,
-    pub respawn_time: Option<f64>,
+    pub respawn_time: Option<Interval>,
+    pub stance: Option<Stance>,
     pub max_active: Option<u32>,
     pub think_interval: Option<f64>,
     pub rewards: Option<RewardRules>,
@@ -111,6 +114,7 @@ impl NpcSpec {
             max_active,
             think_interval,
             rewards,
+            stance,
             reactions_from
         );
         self.leash = self.leash.inherit(&parent.leash);
@@ -148,7 +152,7 @@ impl NpcSpec {
         checks.points("patrol_points", self.patrol_points.as_deref().unwrap_or_default());
         checks.range_if_set("roam_radius", self.roam_radius, 0.0..);
         checks.range_if_set("aggro_radius", self.aggro_radius, 0.0..);
-        checks.range_if_set("respawn_time", self.respawn_time, 0.0..);
+        Interval::check_seconds("respawn_time", self.respawn_time, checks);
         checks.range_if_set("max_active", self.max_active, 0.0..=crate::rules::spawn::MAX_POPULATION);
         checks.range_if_set("think_interval", self.think_interval, 0.0..=86_400.0);
         checks.within("leash", |checks| self.leash.check(checks));

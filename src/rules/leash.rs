@@ -24,6 +24,21 @@ pub enum LeashReason {
     Pack,
     /// The host or its tree said so.
     Script,
+    /// It neither gave nor took damage for `give_up_after`.
+    Timeout,
+    /// It left its room.
+    Bounds,
+}
+
+/// What an NPC does when no one is left to fight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum AfterFight {
+    /// It goes home and resets.
+    #[default]
+    Reset,
+    /// Its tree goes on from where it stands, with its keys, timers, health and summons.
+    Resume,
 }
 
 rules_and_overrides! {
@@ -49,6 +64,12 @@ rules_and_overrides! {
     reengage: bool,
     /// Seconds with no path to any target before it leashes.
     unreachable_after: f64,
+    /// Seconds with no damage given or taken before it leashes, whatever `can_leash` says. Zero is never.
+    give_up_after: f64,
+    /// Whether it takes no damage while leashing. The host must obey [`NpcView::is_immune`](crate::NpcView::is_immune).
+    immune: bool,
+    /// What it does when no one is left to fight.
+    after_fight: AfterFight,
 }
 
 impl LeashRules {
@@ -64,6 +85,9 @@ impl LeashRules {
             can_leash: true,
             reengage: false,
             unreachable_after: 5.0,
+            give_up_after: 0.0,
+            immune: false,
+            after_fight: AfterFight::Reset,
         }
     }
 
@@ -111,6 +135,7 @@ impl LeashOverrides {
         checks.range_if_set("soft_radius", self.soft_radius, 0.0..);
         checks.range_if_set("pursuit_speed", self.pursuit_speed, 0.0..=1.0);
         checks.range_if_set("regen", self.regen, 0.0..);
+        checks.range_if_set("give_up_after", self.give_up_after, 0.0..);
         checks.range_if_set("reset_delay", self.reset_delay, 0.0..);
         checks.range_if_set("unreachable_after", self.unreachable_after, 0.0..);
     }

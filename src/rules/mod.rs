@@ -7,3 +7,6 @@ pub mod leash;
 pub mod scaling;
 pub mod spawn;
 pub mod threat;
+
+pub mod bounds;
+pub mod control;

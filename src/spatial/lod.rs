@@ -33,6 +33,10 @@ impl LodRegion {
         }
     }
 
+    pub fn distance(&self) -> f32 {
+        self.cell_size * REACH as f32
+    }
+
     #[inline]
     pub fn is_warm(&self, at: Vec2) -> bool {
         self.warmth.contains_key(&cell_of(at, self.cell_size.recip()))

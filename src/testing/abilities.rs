@@ -136,6 +136,7 @@ impl Game {
             landing.hits.push((id, before - self.bodies[id as usize].health));
         }
         for id in foes.into_iter().filter(|_| damage > 0.0) {
+            self.note_immunity(id, director);
             let Some(killed) = self.hurt_for(&mut landing, id, damage) else { continue };
             director.report_damage(user, id, damage);
             if killed {

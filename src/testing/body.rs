@@ -16,6 +16,9 @@ pub(super) struct Body {
     pub gone: bool,
     pub dead: bool,
     pub invulnerable: bool,
+    /// A copy of what the director says, for when that cannot be asked.
+    #[serde(skip)]
+    pub is_immune: bool,
     pub speed: f32,
     pub radius: f32,
     pub walk: Option<Walk>,

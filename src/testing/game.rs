@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::abilities::Landing;
 use super::body::{Body, Cast};
 use super::paths::Paths;
+use crate::Control;
 use crate::content::Scenario;
 use crate::{Director, Error, Goal, Progress, Time};
 
@@ -124,6 +125,9 @@ impl Game {
 
     /// Moves every body on by `dt` seconds, and lands the abilities and repeated steps that are due.
     pub fn step(&mut self, dt: f32, director: &mut Director<u32>) {
+        for id in director.controlled() {
+            self.run_if_feared(id, dt, director);
+        }
         for id in 0..self.bodies.len() as u32 {
             if self.busy[id as usize] {
                 if let Some((ticket, progress)) = self.walk(id, dt) {
@@ -155,6 +159,31 @@ impl Game {
         }
     }
 
+    /// Runs a feared NPC straight away from its target, unless it is held still or an obstacle is in the way.
+    fn run_if_feared(&mut self, id: u32, dt: f32, director: &Director<u32>) {
+        let Some(npc) = director.npc(id) else { return };
+        let is_running =
+            npc.controls().next().is_some() && npc.controls().all(|(kind, _)| kind == Control::Feared);
+        let Some(target) = npc.target().filter(|_| is_running) else { return };
+        let up = self.paths.up;
+        let from = self.bodies[target as usize].at;
+        let body = &mut self.bodies[id as usize];
+        let heading = up.bearing(from.into(), body.at.into());
+        let to = up.offset(body.at.into(), heading, body.speed * dt).into();
+        if self.paths.is_clear(up.flatten(body.at), up.flatten(to)) {
+            body.at = to;
+            body.heading = Some(heading);
+        }
+    }
+
+    pub fn note_immunity(&mut self, id: u32, director: &Director<u32>) {
+        if director.has_immunity()
+            && let Some(body) = self.bodies.get_mut(id as usize)
+        {
+            body.is_immune = director.npc(id).is_some_and(|npc| npc.is_immune());
+        }
+    }
+
     /// Walks one body. Returns an NPC's ticket when its move ends.
     pub fn walk(&mut self, id: u32, dt: f32) -> Option<(crate::Ticket, Progress)> {
         let goal = match self.bodies[id as usize].walk.as_ref()?.goal {
@@ -182,7 +211,7 @@ impl Game {
     /// Takes health from a living body. Returns whether that kills it.
     pub fn hurt(&mut self, id: u32, amount: f64) -> Option<bool> {
         let body = self.living(id)?;
-        let taken = if body.invulnerable { 0.0 } else { amount };
+        let taken = if body.invulnerable || body.is_immune { 0.0 } else { amount };
         body.health = (body.health - taken).max(0.0);
         Some(body.health <= 0.0 && self.kill(id))
     }
@@ -198,6 +227,7 @@ impl Game {
 
     /// Hurts a body, and tells the director of the damage and of any death.
     pub fn damage(&mut self, from: u32, to: u32, amount: f64, director: &mut Director<u32>) {
+        self.note_immunity(to, director);
         let Some(killed) = self.hurt(to, amount) else { return };
         if director.is_player(from) {
             self.turn_toward(from, self.bodies[to as usize].at);

@@ -78,11 +78,11 @@ impl Movement for Game {
 impl Host for Game {
     fn has_line_of_sight(&self, npc: u32, other: u32) -> bool {
         let ground = |id| self.present(id).map(|body| self.paths.up.flatten(body.at));
-        ground(npc).zip(ground(other)).is_some_and(|(from, to)| self.paths.is_clear(from, to))
+        ground(npc).zip(ground(other)).is_some_and(|(from, to)| self.paths.is_in_sight(from, to))
     }
 
     fn is_line_clear(&self, from: [f32; 3], to: [f32; 3]) -> bool {
-        self.paths.is_clear(self.paths.up.flatten(from.into()), self.paths.up.flatten(to.into()))
+        self.paths.is_in_sight(self.paths.up.flatten(from.into()), self.paths.up.flatten(to.into()))
     }
 
     fn has_tag(&self, actor: u32, tag: &str) -> bool {

@@ -18,6 +18,8 @@ pub(super) struct Paths {
     /// Each one's lowest and highest corner, seen from above. Touching one is being blocked by it, so
     /// boxes that meet leave no seam.
     boxes: Vec<(Vec2, Vec2)>,
+    /// Those of them that block sight too.
+    walls: Vec<(Vec2, Vec2)>,
     corners: UnGraph<Vec2, f32>,
     /// Corners with a path between them have the same label.
     regions: Vec<usize>,
@@ -35,6 +37,13 @@ impl Paths {
             boxes: ends.map(|(a, b)| (a.min(b), a.max(b))).collect(),
             ..Paths::default()
         };
+        paths.walls = paths
+            .boxes
+            .iter()
+            .zip(&scenario.obstacles)
+            .filter(|(_, each)| each.blocks_sight)
+            .map(|(&ends, _)| ends)
+            .collect();
         let mut regions = UnionFind::new(4 * paths.boxes.len());
         for (min, max) in paths.boxes.clone() {
             let low = min - margin;
@@ -62,13 +71,11 @@ impl Paths {
 
     /// Whether the straight line between two points touches no box.
     pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
-        let low = from.min(to);
-        let high = from.max(to);
-        let across = (to - from).perp();
-        self.boxes.iter().all(|&(min, max)| {
-            let apart = low.cmpgt(max).any() || high.cmplt(min).any();
-            apart || across.dot(min.midpoint(max) - from).abs() > across.abs().dot((max - min) / 2.0)
-        })
+        misses(&self.boxes, from, to)
+    }
+
+    pub fn is_in_sight(&self, from: Vec2, to: Vec2) -> bool {
+        misses(&self.walls, from, to)
     }
 
     /// Whether there is any path between two points.
@@ -109,4 +116,14 @@ impl Paths {
         }
         node
     }
+}
+
+fn misses(boxes: &[(Vec2, Vec2)], from: Vec2, to: Vec2) -> bool {
+    let low = from.min(to);
+    let high = from.max(to);
+    let across = (to - from).perp();
+    boxes.iter().all(|&(min, max)| {
+        let apart = low.cmpgt(max).any() || high.cmplt(min).any();
+        apart || across.dot(min.midpoint(max) - from).abs() > across.abs().dot((max - min) / 2.0)
+    })
 }

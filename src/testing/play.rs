@@ -78,6 +78,12 @@ impl Sandbox {
     }
 
     fn think(&mut self) {
+        if self.director.has_immunity() {
+            for id in 0..self.game.bodies.len() as u32 {
+                self.game.note_immunity(id, &self.director);
+            }
+        }
+
         #[cfg(feature = "parallel")]
         if self.options.parallel {
             return self.director.think_parallel(&mut self.game);

@@ -143,6 +143,10 @@ impl Sandbox {
                 let value = value.as_ref().map(|literal| literal.0.clone().map_actor(|_| None));
                 director.signal(who, signal.clone(), named.is_some().then_some(other), value);
             }
+            Step::Control { kind, seconds, .. } => director.set_control(who, *kind, *seconds),
+            Step::ClearControl { kind, .. } => director.clear_control(who, *kind),
+            Step::SetStance { stance, .. } => director.set_stance(who, *stance),
+            Step::SetOwner { owner, .. } => director.set_owner(who, owner.is_some().then_some(other))?,
             Step::Wake { .. } => director.wake(who),
             Step::SetAnchor { at, facing, .. } => director.set_anchor(who, *at, *facing),
             Step::SetPatrol { mode, .. } => director.set_patrol(who, *mode),

@@ -154,6 +154,9 @@ impl Sandbox {
         for (name, points) in &own.routes {
             sandbox.director.add_route(name, points)?;
         }
+        for (name, points) in &own.paths {
+            sandbox.director.add_path(name, points)?;
+        }
         for actor in &scenario.actors {
             sandbox.place_actor(actor)?;
         }
@@ -165,9 +168,18 @@ impl Sandbox {
                 route: npc.route.clone(),
                 faction: npc.faction.clone(),
                 with: npc.with.clone(),
+                path: npc.path.clone(),
+                bounds: npc.bounds.clone(),
                 ..Placement::new(&npc.npc)
             };
             sandbox.place_npc(&npc.name, placement, npc.at, npc.radius)?;
+        }
+        for npc in &scenario.npcs {
+            if let Some(owner) = &npc.owner {
+                sandbox
+                    .director
+                    .set_owner(sandbox.game.require(&npc.name)?, Some(sandbox.game.require(owner)?))?;
+            }
         }
         for spawner in own.spawners() {
             sandbox.director.add_spawner(spawner)?;

@@ -6,6 +6,7 @@ use crate::blackboard::{Param, ParamType, Source};
 use crate::content::language::{Keyword, Word, listed};
 use crate::content::scope::Scope;
 use crate::nodes::{Built, Wait, for_each};
+use crate::npc::{AskForSlot, AwaitSlot};
 use crate::npc::{NodeKind, OnExit, Stored, Timeout};
 use crate::rules::spawn::Named;
 use crate::syntax::{Mistake, Syntax};
@@ -25,6 +26,10 @@ impl<'a> Compiler<'a, '_> {
         let first_param = self.program.params.len();
         let weights = self.read_weights(scope, node, keyword);
         let seconds = self.read_own_numbers(scope, node, keyword, &mut shape);
+        let slots = node
+            .field("slots")
+            .filter(|_| keyword.word == Word::Claim)
+            .and_then(|part| self.read_number(scope, node, "slots", part, 1.0..));
         if self.program.params.len() > first_param {
             let params = first_param..self.program.params.len();
             self.add_hidden_guard(&mut shape, Built::Guard(Box::new(OnExit(None))).with_params(params), item);
@@ -35,6 +40,7 @@ impl<'a> Compiler<'a, '_> {
                 let routine = self.routine(scope, node, &[], None, Some(item));
                 self.add_hidden_guard(&mut shape, Built::Guard(Box::new(OnExit(Some(routine)))), item);
             }
+            Word::Claim => self.claim(scope, node, slots.unwrap_or(1.into()), &mut shape, item),
             Word::ForEach => self.list_actors(scope, node, &mut shape, item),
             Word::Timeout => {
                 self.timeout = Some(self.program.timeouts.len() as u32);
@@ -72,7 +78,7 @@ impl<'a> Compiler<'a, '_> {
         let item = self.describe(scope, &node.without(&NOT_IN_LABEL), keyword.kind, parent);
         self.items.push(Some(item));
         let kind = match keyword.word {
-            Word::Sequence => Kind::Sequence,
+            Word::Sequence | Word::Claim => Kind::Sequence,
             Word::Selector => Kind::Selector,
             Word::RandomSelector => Kind::RandomSelector,
             Word::Parallel => Kind::Parallel(Until::AllSucceed),
@@ -83,7 +89,7 @@ impl<'a> Compiler<'a, '_> {
             Word::ForceFailure => Kind::Map { success: false, failure: false },
             _ => Kind::Map { success: true, failure: false },
         };
-        if matches!(keyword.word, Word::Repeat | Word::Retry | Word::Timeout) {
+        if matches!(keyword.word, Word::Repeat | Word::Retry | Word::Timeout | Word::Claim) {
             self.refuse_in_routine(scope, node);
         }
         let mut shape = Shape::new(kind, Vec::new());
@@ -214,6 +220,23 @@ impl<'a> Compiler<'a, '_> {
         // Its child's guards are about an actor that is not in the key until it runs.
         shape.wrapper = false;
         self.add_hidden_guard(shape, list, item);
+    }
+
+    /// A `Claim` is a sequence of a hidden wait for the answer, and its child.
+    fn claim(&mut self, scope: &Scope<'a>, node: &Syntax, slots: Param<u32>, shape: &mut Shape, item: u32) {
+        let name = self.program.outline[item as usize].name.clone().unwrap_or_default();
+        let among = self.setting(scope, node, "among").unwrap_or_default();
+        let ask = Stored::new::<()>(
+            AskForSlot { name: name.clone(), slots, among },
+            false,
+            &mut self.program.states,
+        );
+        self.add_hidden_guard(shape, Built::Guard(Box::new(ask)), item);
+        let wait = Stored::new::<()>(AwaitSlot(name), false, &mut self.program.states);
+        let mut wait = self.add_task(Box::new(wait), None);
+        // The child's guards are observed through it.
+        wait.wrapper = true;
+        shape.children.push(wait);
     }
 
     /// The hidden second child of a `Timeout`: a wait that fails.

@@ -172,6 +172,12 @@ impl<'a> Compiler<'a, '_> {
         checks.roles.retain(|role| !self.program.roles.contains(role));
         self.program.roles.append(&mut checks.roles);
         self.program.awaited.append(&mut checks.signals);
+        self.program.summons.append(&mut checks.summons);
+        for (setting, path) in &checks.paths {
+            if let Some(mistake) = self.names.library.lacks_path(path) {
+                self.fault(scope, node.field(setting).unwrap_or(node), mistake);
+            }
+        }
         Some(built.with_params(params))
     }
 

@@ -11,13 +11,13 @@ impl<Id: ActorId> Director<Id> {
     /// Adds a player: one who keeps spawn volumes and NPCs awake, and earns rewards as a hero. Its
     /// position is asked of the host at every tick.
     pub fn add_player<'a>(&mut self, id: Id, faction: impl Into<Option<&'a str>>) -> Result<(), Error> {
-        self.population.add(id, ActorKind::Player, faction.into()).map(drop)
+        self.add_mindless(id, ActorKind::Player, faction.into())
     }
 
     /// Adds an actor that NPCs can notice and fight, and that is neither a player nor one of them,
     /// such as a pet. Its position is asked of the host at every tick.
     pub fn add_actor<'a>(&mut self, id: Id, faction: impl Into<Option<&'a str>>) -> Result<(), Error> {
-        self.population.add(id, ActorKind::Other, faction.into()).map(drop)
+        self.add_mindless(id, ActorKind::Other, faction.into())
     }
 
     /// Gives a mind to a body that the host has made, and has the host equip it.
@@ -66,10 +66,38 @@ impl<Id: ActorId> Director<Id> {
         self.population.actor_of(id).is_some_and(|actor| self.population.is_alive(actor))
     }
 
-    /// Moves an actor to another faction, or to none.
+    /// Moves an actor and its pets to another faction, or to none. Those whom that makes friends leave each
+    /// other's tables.
     pub fn set_faction<'a>(&mut self, id: Id, faction: impl Into<Option<&'a str>>) {
         if let Some(actor) = self.population.actor_of(id) {
             self.without_host(|population| population.change_faction(actor, faction.into()));
         }
+    }
+
+    /// Makes an NPC another actor's pet, or with `None` no longer one. It fails if either is unknown, or that would make a ring.
+    ///
+    /// A pet has its owner's faction, measures its leash from its owner, joins its owner's fights, and earns it rewards. If the
+    /// owner is removed or handed over, the pet is its again when that id is next added.
+    pub fn set_owner(&mut self, npc: Id, owner: Option<Id>) -> Result<(), Error> {
+        let population = &self.population;
+        let pet = population
+            .actor_of(npc)
+            .filter(|&pet| population.npcs.living(pet).is_some())
+            .ok_or(Error::NoSuchNpc)?;
+        let unknown = || Error::Invalid("the owner is unknown: add it first".into());
+        let owner = owner.map(|id| population.actor_of(id).ok_or_else(unknown)).transpose()?;
+        if !self.without_host(|population| population.set_owner(pet, owner)) {
+            return Err(Error::Invalid(
+                "this would make a ring of owners: a pet cannot own itself or its owner".into(),
+            ));
+        }
+        self.groups.forget_owner(pet);
+        Ok(())
+    }
+
+    fn add_mindless(&mut self, id: Id, kind: ActorKind, faction: Option<&str>) -> Result<(), Error> {
+        let actor = self.population.add(id, kind, faction)?;
+        self.groups.reunite_pets(&mut self.population, actor, id);
+        Ok(())
     }
 }

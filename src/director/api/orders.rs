@@ -7,7 +7,9 @@ use crate::base::space::finite;
 use crate::blackboard::Value;
 use crate::director::Director;
 use crate::host::Host;
+use crate::npc::control;
 use crate::npc::{Context, Npc, state_machine, think};
+use crate::rules::control::{Control, Stance};
 use crate::rules::definition::PatrolMode;
 use crate::rules::leash::LeashReason;
 use crate::rules::scaling::Difficulty;
@@ -66,6 +68,22 @@ impl<Id: ActorId> Director<Id> {
         }
     }
 
+    /// Stuns, fears or roots an NPC for a time. Of two ends for one kind, the later wins. Its tasks are aborted, or its
+    /// move is stopped, on the next tick.
+    pub fn set_control(&mut self, npc: Id, kind: Control, seconds: f64) {
+        self.without_host(|population| population.set_control(npc, kind, seconds));
+    }
+
+    /// Ends one kind of crowd control now.
+    pub fn clear_control(&mut self, npc: Id, kind: Control) {
+        self.edit_and_wake(npc, |cx| control::clear(cx, kind));
+    }
+
+    /// Changes how readily an NPC fights, until that is changed again.
+    pub fn set_stance(&mut self, npc: Id, stance: Stance) {
+        self.edit_and_wake(npc, |cx| cx.set_stance(stance));
+    }
+
     /// Writes a key of an NPC's blackboard. The tree sees it at its next think.
     pub fn set_key(&mut self, npc: Id, key: &str, value: Value<Id>) -> Result<(), Error> {
         self.without_host(|population| population.set_key(npc, key, value))
@@ -112,6 +130,13 @@ impl<Id: ActorId> Director<Id> {
                 rescale_if_calm(cx);
             });
         });
+    }
+
+    fn edit_and_wake(&mut self, npc: Id, edit: impl FnOnce(&mut Context)) {
+        if let Some(actor) = self.population.actor_of(npc) {
+            self.without_host(|population| population.edit_npc(actor, edit));
+            self.population.npcs.schedule_think(actor);
+        }
     }
 
     fn living_npc(&mut self, id: Id) -> Option<&mut Npc> {

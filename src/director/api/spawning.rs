@@ -4,10 +4,12 @@ use crate::base::actor::ActorId;
 use crate::base::error::Error;
 use crate::director::Director;
 use crate::host::{Host, SpawnTicket};
+use crate::rules::bounds::{Bounds, Pack};
+use crate::rules::spawn::{PathPoint, check_path};
 use crate::rules::spawn::{Spawner, check_route};
 
 impl<Id: ActorId> Director<Id> {
-    /// Starts the routes and spawners of one of the content's zones. A reload keeps them up to date.
+    /// Starts the routes, paths and spawners of one of the content's zones. A reload keeps them up to date.
     pub fn add_zone(&mut self, name: &str) -> Result<(), Error> {
         let content = &self.content;
         let zone = content.0.zones.get(name).ok_or_else(|| Error::unknown("zone", name, content.zones()))?;
@@ -15,17 +17,18 @@ impl<Id: ActorId> Director<Id> {
             self.spawners.check_new(&spawner, Some(zone), content, self.settings.units_per_metre)?;
         }
         self.spawners.add_zone(zone, content, &mut self.population.seeds, self.clock.now);
+        self.share_places();
         Ok(())
     }
 
     /// Stops a zone's spawners, and returns whether it had been added. What they spawned lives on,
-    /// and its routes stay.
+    /// and its routes and paths stay.
     pub fn remove_zone(&mut self, name: &str) -> bool {
         self.spawners.remove_zone(name)
     }
 
-    /// Starts a spawn point, a spawn volume or a factory. It fails if the name is taken, a number is
-    /// out of range, or a definition, table or route is unknown.
+    /// Starts a spawn point, a spawn volume, a factory or a pool. It fails if the name is taken, a number is
+    /// out of range, or a definition, table, route, path or point is unknown.
     pub fn add_spawner(&mut self, spawner: impl Into<Spawner>) -> Result<(), Error> {
         let spawner = spawner.into();
         self.spawners.check_new(&spawner, None, &self.content, self.settings.units_per_metre)?;
@@ -45,6 +48,29 @@ impl<Id: ActorId> Director<Id> {
         Ok(())
     }
 
+    /// Adds a path, or replaces one, also for those who are on it.
+    pub fn add_path(&mut self, name: &str, points: &[PathPoint]) -> Result<(), Error> {
+        Error::check(|checks| check_path("points", points, checks))?;
+        // With the map in one hand only, it is changed and not copied.
+        self.population.world.paths = Default::default();
+        self.spawners.insert_path(name, points, false);
+        self.population.world.paths = self.spawners.paths.clone();
+        Ok(())
+    }
+
+    /// The paths, in order of name.
+    pub fn paths(&self) -> impl Iterator<Item = (&str, &[PathPoint])> {
+        self.spawners.paths.iter().map(|(name, path)| (name.as_str(), &*path.points))
+    }
+
+    /// Gives a pack its settings, in place of any that the content gives it.
+    pub fn set_pack(&mut self, pack: Pack) -> Result<(), Error> {
+        Error::check(|checks| Bounds::check_if_set(&pack.bounds, checks))?;
+        self.population.world.pack_settings.insert(pack.name.clone(), pack.clone());
+        self.groups.host_packs.insert(pack.name.clone(), pack);
+        Ok(())
+    }
+
     /// The spawners, in the order in which they were added.
     pub fn spawners(&self) -> impl Iterator<Item = &Spawner> {
         self.spawners.iter().map(|(_, running)| &*running.spec)
@@ -58,13 +84,12 @@ impl<Id: ActorId> Director<Id> {
 
     /// How many living actors a spawner has.
     pub fn active_count(&self, spawner: &str) -> usize {
-        self.spawners.get(spawner).map_or(0, |running| running.members.len())
+        self.spawners.members_of(spawner).count()
     }
 
     /// A spawner's living actors.
     pub fn spawned_by(&self, spawner: &str) -> impl Iterator<Item = Id> {
-        let members = self.spawners.get(spawner).map_or(&[][..], |running| &running.members);
-        members.iter().filter_map(|&member| self.population.id_of(member))
+        self.spawners.members_of(spawner).filter_map(|member| self.population.id_of(member))
     }
 
     /// Has a spawner act out of turn: one NPC from a point or a volume, or a wave from a factory.
@@ -79,10 +104,12 @@ impl<Id: ActorId> Director<Id> {
         self.with_host(host, |step, host| step.answer_spawn(host, ticket, body));
     }
 
-    /// Starts a respawn timer at a spawn point. Returns false if every slot is filled or has one.
+    /// Starts a respawn timer at a spawn point. Returns false if every slot is filled or has one,
+    /// or the point is in a pool.
     pub fn start_respawn_timer(&mut self, point: &str) -> bool {
-        self.spawners.edit_named(point, |running| running.start_timer(&self.content, self.clock.now))
-            == Some(true)
+        self.spawners.pool_name(point).is_none()
+            && self.spawners.edit_named(point, |running| running.start_timer(&self.content, self.clock.now))
+                == Some(true)
     }
 
     /// Cancels a spawn point's timers, and returns how many there were. Their slots stay empty until

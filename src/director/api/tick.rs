@@ -64,5 +64,7 @@ impl<Id: ActorId> Director<Id> {
     fn after_thinks(&mut self, host: &mut AnyHost<Id>) {
         self.thinkers.dispatch(&mut self.population, host);
         self.step().settle(host);
+        self.groups.claims.answer(&mut self.population);
+        self.population.wake_sleepers_near(host, self.thinkers.due());
     }
 }

@@ -1,7 +1,7 @@
 //! Links that outlast a transfer. NPCs cross between directors one at a time and in any order, so each end
 //! of a link remembers the other by the host's id until both are in one director again.
 
-use super::{Groups, summons};
+use super::Groups;
 use crate::base::actor::{Actor, ActorId};
 use crate::base::time::Time;
 use crate::director::population::Population;
@@ -15,6 +15,7 @@ const WAIT_SECONDS: f64 = 10.0;
 pub(in crate::director) enum Relation {
     Summoner,
     Summons,
+    Owner,
 }
 
 #[derive(Clone, Copy)]
@@ -34,19 +35,40 @@ impl<Id: ActorId> Groups<Id> {
         for (relation, other) in present_links(population, actor) {
             links.extend(population.living_id(other).map(|id| (relation, id)));
         }
+        let owner = population.npcs.npc(actor).and_then(|npc| population.id_of(npc.owner()?));
+        if links.iter().all(|&(relation, _)| relation != Relation::Owner) {
+            links.extend(owner.map(|id| (Relation::Owner, id)));
+        }
         links
+    }
+
+    /// Has the pets of an actor that is leaving wait for its id to come back.
+    pub fn leave_pets(&mut self, population: &Population<Id>, owner: Actor) {
+        let Some(id) = population.id_of(owner) else { return };
+        for &pet in population.pets_of(owner).iter().filter(|&&pet| population.is_alive(pet)) {
+            self.absent.push(AbsentLink {
+                npc: pet,
+                relation: Relation::Owner,
+                other: id,
+                waits_until: None,
+            });
+        }
     }
 
     /// Has those who stay behind remember an NPC that is being handed over.
     pub fn depart(&mut self, population: &mut Population<Id>, actor: Actor, id: Id) {
         for (relation, other) in present_links(population, actor) {
             if population.is_alive(other) {
-                self.await_other(other, relation.opposite(), id, population.world.now);
+                let opposite =
+                    if relation == Relation::Summons { Relation::Summoner } else { Relation::Summons };
+                self.await_other(other, opposite, id, population.world.now);
             }
         }
         // They wait for it now, and are not sent away as for a removal.
         if let Some(fight) = population.npcs.living_mut(actor).and_then(|npc| npc.fight.as_mut()) {
-            fight.summons.clear();
+            for summons in std::mem::take(&mut fight.summons) {
+                self.strike_out(population, summons);
+            }
         }
     }
 
@@ -60,12 +82,12 @@ impl<Id: ActorId> Groups<Id> {
     ) {
         for &(relation, other) in links {
             match population.actor_of(other) {
-                Some(other) => connect(population, actor, relation, other),
+                Some(other) => self.connect(population, actor, relation, other),
                 None => self.await_other(actor, relation, other, population.world.now),
             }
         }
-        for link in self.absent.extract_if(.., |link| link.other == id) {
-            connect(population, link.npc, link.relation, actor);
+        for link in Vec::from_iter(self.absent.extract_if(.., |link| link.other == id)) {
+            self.connect(population, link.npc, link.relation, actor);
         }
     }
 
@@ -84,17 +106,28 @@ impl<Id: ActorId> Groups<Id> {
         }
     }
 
+    fn connect(&mut self, population: &mut Population<Id>, npc: Actor, relation: Relation, other: Actor) {
+        match relation {
+            Relation::Summoner => self.link(population, other, npc),
+            Relation::Summons => self.link(population, npc, other),
+            Relation::Owner => _ = population.set_owner(npc, Some(other)),
+        }
+    }
+
+    /// Stops a pet waiting for an owner that has left.
+    pub fn forget_owner(&mut self, pet: Actor) {
+        self.absent.retain(|link| !(link.npc == pet && link.relation == Relation::Owner));
+    }
+
+    /// Links a new actor with the pets that wait for its id.
+    pub fn reunite_pets(&mut self, population: &mut Population<Id>, actor: Actor, id: Id) {
+        for link in self.absent.extract_if(.., |link| link.other == id && link.relation == Relation::Owner) {
+            population.set_owner(link.npc, Some(actor));
+        }
+    }
+
     fn await_other(&mut self, npc: Actor, relation: Relation, other: Id, now: Time) {
         self.absent.push(AbsentLink { npc, relation, other, waits_until: Some(now.after(WAIT_SECONDS)) });
-    }
-}
-
-impl Relation {
-    fn opposite(self) -> Relation {
-        match self {
-            Relation::Summoner => Relation::Summons,
-            Relation::Summons => Relation::Summoner,
-        }
     }
 }
 
@@ -103,11 +136,4 @@ fn present_links<Id: ActorId>(population: &Population<Id>, actor: Actor) -> Vec<
     let mut links: Vec<_> = npc.summons().iter().map(|&summons| (Relation::Summons, summons)).collect();
     links.extend(npc.summoner().map(|summoner| (Relation::Summoner, summoner)));
     links
-}
-
-fn connect<Id: ActorId>(population: &mut Population<Id>, npc: Actor, relation: Relation, other: Actor) {
-    match relation {
-        Relation::Summoner => summons::link(population, other, npc),
-        Relation::Summons => summons::link(population, npc, other),
-    }
 }

@@ -3,28 +3,61 @@
 use super::{Groups, Relation};
 use crate::base::actor::{Actor, ActorId};
 use crate::base::signal::Signal;
+use crate::blackboard::Value;
 use crate::director::population::Population;
+use crate::npc::SummonTerms;
 use crate::npc::{Effect, targeting};
+use crate::rules::threat::ThreatReason;
 
 impl<Id: ActorId> Groups<Id> {
-    /// Links a new summons, and brings it into its summoner's fight.
-    pub fn add_summons(&mut self, population: &mut Population<Id>, summoner: Actor, summons: Actor) {
-        link(population, summoner, summons);
-        population.signal(summoner, Signal::Summoned, Some(summons), None);
-        let Some(npc) = population.npcs.living(summoner) else { return };
-        // Ties go to the older entry, so the summoner's target comes first.
-        let mut enemies = Vec::from_iter(npc.target);
-        enemies.extend(
-            npc.table()
-                .into_iter()
-                .flat_map(|table| table.sources())
-                .filter(|&each| Some(each) != npc.target),
-        );
+    /// Links a new summons, and brings it into its summoner's fight. One that was summoned at a death has no summoner.
+    pub fn add_summons(
+        &mut self,
+        population: &mut Population<Id>,
+        summoner: Option<Actor>,
+        summons: Actor,
+        terms: &SummonTerms,
+    ) {
+        let first_summoner = terms.first_summoner.or(summoner);
         population.edit_npc(summons, |cx| {
-            for enemy in enemies {
-                targeting::hear_of(cx, enemy, true);
+            let own = cx.npc.assignment_mut();
+            own.first_summoner = first_summoner;
+            own.is_ambusher = terms.own_faction;
+            if let Some(seconds) = terms.lifetime {
+                cx.npc.agenda.get_or_insert_default().expires_at = Some(cx.world.now.after(seconds));
             }
         });
+        if let Some(first) = first_summoner.filter(|_| population.npcs.living(summons).is_some()) {
+            *population.world.broods.entry(first).or_default() += 1;
+        }
+        let Some(summoner) = summoner else { return };
+        self.link(population, summoner, summons);
+        if terms.pet {
+            population.set_owner(summons, Some(summoner));
+        }
+        if let Some(key) = &terms.key {
+            population.edit_npc(summoner, |cx| {
+                if let Some(index) = cx.profile.programs().key_index(key) {
+                    cx.npc.set_key(index, Value::Actor(Some(summons)));
+                }
+            });
+        }
+        population.signal(summoner, Signal::Summoned, Some(summons), None);
+        if !terms.own_faction {
+            join_fight(population, summoner, summons, terms.inherit_threat);
+        }
+    }
+
+    pub(super) fn link(&mut self, population: &mut Population<Id>, summoner: Actor, summons: Actor) {
+        let Some(npc) = population.npcs.living_mut(summons) else { return };
+        npc.assignment_mut().summoner = Some(summoner);
+        population.edit_npc(summoner, |cx| {
+            let list = &mut cx.npc.fight(&cx.profile.threat).summons;
+            if !list.contains(&summons) {
+                list.push(summons);
+            }
+        });
+        self.engage(population, summoner);
     }
 
     /// Sends the NPC's summons away. Returns whether it must go itself, as a summons with no summoner.
@@ -35,6 +68,17 @@ impl<Id: ActorId> Groups<Id> {
         npc.summoner().is_some_and(|summoner| !population.is_alive(summoner))
     }
 
+    /// Makes a summons whose summoner has gone the head of its own band.
+    pub(super) fn strike_out(&mut self, population: &mut Population<Id>, summons: Actor) {
+        let Some(npc) = population.npcs.living_mut(summons) else { return };
+        if let Some(fight) = &mut npc.fight {
+            fight.band = Default::default();
+        }
+        if !npc.summons().is_empty() {
+            self.engaged.insert(super::Band::headed_by(npc));
+        }
+    }
+
     /// Takes an NPC that has died or gone off its summoner's list, and sends away its own idle summons.
     pub(super) fn part_with_summons(&mut self, population: &mut Population<Id>, actor: Actor) {
         if let Some(summoner) = population.npcs.npc(actor).and_then(|npc| npc.summoner())
@@ -43,21 +87,42 @@ impl<Id: ActorId> Groups<Id> {
             fight.summons.retain(|&summons| summons != actor);
         }
         let Some(npc) = population.npcs.npc(actor) else { return };
-        for &summons in npc.summons() {
+        if let Some(first) = npc.first_summoner()
+            && let Some(alive) = population.world.broods.get_mut(&first)
+        {
+            *alive -= 1;
+            if *alive == 0 {
+                population.world.broods.remove(&first);
+            }
+        }
+        for summons in npc.summons().to_vec() {
             if population.npcs.living(summons).is_some_and(|npc| npc.state.is_peaceful()) {
                 population.effects.push_back((summons, Effect::Despawn));
             }
+            self.strike_out(population, summons);
         }
     }
 }
 
-pub(super) fn link<Id: ActorId>(population: &mut Population<Id>, summoner: Actor, summons: Actor) {
-    let Some(npc) = population.npcs.living_mut(summons) else { return };
-    npc.assignment_mut().summoner = Some(summoner);
-    population.edit_npc(summoner, |cx| {
-        let list = &mut cx.npc.fight(&cx.profile.threat).summons;
-        if !list.contains(&summons) {
-            list.push(summons);
+fn join_fight<Id: ActorId>(population: &mut Population<Id>, summoner: Actor, summons: Actor, share: f64) {
+    let Some(npc) = population.npcs.living(summoner) else { return };
+    let now = population.world.now;
+    let foe = npc.foe(now);
+    let entries: Vec<_> = npc.table().into_iter().flat_map(|table| table.iter(now)).collect();
+    population.edit_npc(summons, |cx| {
+        // Ties go to the older entry, so the summoner's target comes first.
+        for enemy in foe.into_iter().chain(entries.iter().map(|entry| entry.source)) {
+            targeting::hear_of(cx, enemy, true);
+        }
+        if share > 0.0 {
+            targeting::choose_target(cx);
+            targeting::edit_threat(cx, |table, now| {
+                for entry in &entries {
+                    if table.contains(entry.source) {
+                        table.add(entry.source, entry.value * share, ThreatReason::Script, now);
+                    }
+                }
+            });
         }
     });
 }

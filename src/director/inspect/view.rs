@@ -155,8 +155,12 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
         self.npc.patrol.unwrap_or(self.profile.patrol)
     }
 
-    /// Its spawner's or definition's waypoints, as places in the world.
+    /// Its path, or its spawner's or definition's waypoints, as places in the world.
     pub fn waypoints(&self) -> Vec<[f32; 3]> {
+        if let Some(path) = self.npc.path(&self.director.population.world) {
+            return path.iter().map(|point| point.at).collect();
+        }
+
         let place = |&offset| self.npc.relative_to_spawn(offset, self.director.population.world.up);
         self.npc.patrol_points(self.profile).iter().map(place).collect()
     }
@@ -209,6 +213,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
             switches: stats.map_or(0, |stats| stats.switches),
             switches_suppressed: stats.map_or(0, |stats| stats.switches_suppressed),
             forgotten: stats.map_or(0, |stats| stats.forgotten),
+            evicted: stats.map_or(0, |stats| stats.evicted),
         }
     }
 

@@ -60,12 +60,17 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     /// Explains the NPC's target and branch, calling each actor what `name` says. What kept a branch
     /// out, and the last abort, need [`Settings::record`](crate::Settings::record).
     pub fn why(&self, name: impl Fn(Id) -> String) -> Explanation {
-        let mut target: Vec<_> =
-            self.why_target(&name).into_iter().map(|text| Reason { text, location: None }).collect();
+        let mut target: Vec<_> = self
+            .why_target(&name)
+            .into_iter()
+            .chain(self.why_fight(&name))
+            .map(|text| Reason { text, location: None })
+            .collect();
         if let Some(first) = target.first_mut() {
             first.location = Some(self.definition().1.location());
         }
         let mut branch = self.why_branch();
+        branch.extend(self.why_held(&name).into_iter().map(|text| Reason { text, location: None }));
         branch.extend(self.why_waiting());
         branch.extend(self.remarks());
         Explanation { target, branch, abort: self.why_aborted() }
@@ -144,11 +149,21 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
                     LeashReason::Unreachable => "it had no path to anyone".into(),
                     LeashReason::Pack => "a packmate leashed".into(),
                     LeashReason::Script => "it was told to".into(),
+                    LeashReason::Bounds => "it left its bounds".into(),
+                    LeashReason::Timeout => {
+                        format!("no damage was given or taken for {} s", Rounded(leash.rules().give_up_after))
+                    }
                 };
                 format!(
                     "It has no target: it is going home because {why}, and has {} to go.",
                     Rounded(leash.distance().into())
                 )
+            }
+            (.., Some(target))
+                if self.profile.chooses_target
+                    && self.npc.table().is_some_and(|table| table.forced_target(now).is_some()) =>
+            {
+                format!("{} is the target: a taunt or a fixation overrules sight.", name(target))
             }
             (.., Some(target)) if self.profile.chooses_target => {
                 format!(
@@ -188,6 +203,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
                 }
                 Verdict::WorseStanding => match entry.standing {
                     Standing::Hidden => format!("{who} has {has}, but is hidden."),
+                    Standing::Friendly => format!("{who} has {has}, but is a friend."),
                     Standing::Unreachable => format!("{who} has {has}, but cannot be reached."),
                     _ => format!("{who} has {has}, but is suppressed."),
                 },

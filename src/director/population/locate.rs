@@ -31,6 +31,7 @@ impl<Id: ActorId> Population<Id> {
             population.npcs.tracking.take_marked(slots);
             for &slot in slots.iter() {
                 population.track_slow_thinker(host, slot);
+                population.wake_if_disturbed(host, population.world.actors.actor(slot));
             }
         });
     }

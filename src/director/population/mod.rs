@@ -1,6 +1,8 @@
 //! Every actor of one director: who it is, where it is, and the only two ways to change an NPC outside its think.
 
 mod locate;
+mod pets;
+mod sleep;
 mod threat;
 
 use std::collections::VecDeque;
@@ -36,6 +38,8 @@ pub(super) struct Population<Id> {
     pub seeds: Seeds,
     pub events: Vec<Event<Id>>,
     pub history: History,
+    /// Each owner's living pets, in order of handle.
+    pets: rustc_hash::FxHashMap<Actor, Vec<Actor>>,
     /// What NPCs have done to each other, and the host has reported, that is yet to be worked off.
     pub effects: VecDeque<(Actor, Effect)>,
     pub reports: Reports<Id>,
@@ -71,6 +75,12 @@ impl<Id: ActorId> Population<Id> {
             last_tick: Time(-1),
             names: name_table(content),
             packs: Default::default(),
+            leaders: Default::default(),
+            pack_settings: content.0.packs.clone(),
+            broods: Default::default(),
+            paths: Default::default(),
+            ticket_timeout: settings.ticket_timeout,
+            has_immunity: false,
             units_per_metre,
             up: settings.up,
             height_tolerance: settings.height_tolerance.resolve(units_per_metre),
@@ -98,6 +108,7 @@ impl<Id: ActorId> Population<Id> {
             seeds: Seeds { seed: settings.seed, given: 0 },
             events: Vec::new(),
             history: History::default(),
+            pets: Default::default(),
             effects: VecDeque::new(),
             reports: Reports(VecDeque::new()),
             waiting: VecDeque::new(),
@@ -169,13 +180,16 @@ impl<Id: ActorId> Population<Id> {
         let actors = &mut self.world.actors;
         let record = &mut actors.records[npc.me.slot()];
         record.profile = npc.profile;
+        record.is_asleep = npc.pace == crate::npc::Pace::Asleep;
         npc.faction = record.faction;
         let at = if record.present { record.at } else { npc.at };
         actors.place(npc.me.0, at);
         for &held in npc.fight.iter().flat_map(|fight| &fight.held) {
             actors.hold(held, npc.me.0);
         }
+        let me = npc.me;
         self.npcs.insert(agent, &self.world);
+        self.enlist_pet(me);
     }
 
     /// Frees the slot of an actor that is no longer alive.
@@ -233,10 +247,7 @@ impl<Id: ActorId> Population<Id> {
     /// Gives an actor a faction that no longer follows its definition's.
     pub fn change_faction(&mut self, actor: Actor, faction: Option<&str>) {
         let faction = self.world.factions.number(faction);
-        self.set_faction(actor, faction);
-        if let Some(npc) = self.npcs.living_mut(actor) {
-            npc.assignment_mut().own_faction = true;
-        }
+        self.change_side(actor, faction);
     }
 
     /// Changes a living NPC's threat, keys or state. It runs no node, so it needs no host.
@@ -298,5 +309,9 @@ fn run_edit<R>(cx: &mut Context, edit: impl FnOnce(&mut Context) -> R) -> (R, bo
     agenda::sync(cx);
     let is_lost = |target| !cx.is_alive(target) || !(cx.profile.chooses_target || cx.has_threat_from(target));
     let has_first_source = cx.npc.has_sources && !had_sources;
-    (result, has_first_source || cx.target().is_some_and(is_lost) || cx.npc.interrupt.is_some())
+    let is_owed_reset = cx.npc.is_wounded && !cx.npc.has_sources && cx.state().is_peaceful();
+    (
+        result,
+        has_first_source || is_owed_reset || cx.target().is_some_and(is_lost) || cx.npc.interrupt.is_some(),
+    )
 }

@@ -5,7 +5,9 @@ use crate::base::actor::{Actor, ActorId};
 use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::blackboard::Value;
+use crate::npc::control;
 use crate::npc::{Context, agenda, targeting};
+use crate::rules::control::Control;
 use crate::rules::threat::{ThreatReason, ThreatTable};
 
 impl<Id: ActorId> Population<Id> {
@@ -23,8 +25,15 @@ impl<Id: ActorId> Population<Id> {
         }
         let added = self.edit_npc(to, |cx| {
             agenda::receive(cx, Signal::Damaged, Some(from), Some(Value::Float(amount)));
-            cx.add_threat(from, amount, ThreatReason::Damage)
+            let added = cx.add_threat(from, amount, ThreatReason::Damage);
+            targeting::note_hit(cx, from, amount);
+            added
         });
+        if amount > 0.0 && from != to {
+            self.note_hit_by(from, to);
+            self.set_pets_on(from, to);
+            self.set_pets_on(to, from);
+        }
         added.unwrap_or_default()
     }
 
@@ -57,6 +66,16 @@ impl<Id: ActorId> Population<Id> {
         });
         self.turn_at_once(npc);
         added.unwrap_or_default()
+    }
+
+    pub fn set_control(&mut self, npc: Id, kind: Control, seconds: f64) {
+        if seconds > 0.0
+            && seconds.is_finite()
+            && let Some(actor) = self.actor_of(npc)
+        {
+            self.edit_npc(actor, |cx| control::set(cx, kind, cx.now().after(seconds)));
+            self.npcs.schedule_think(actor);
+        }
     }
 
     /// Returns how many tables shared the threat.
@@ -105,6 +124,15 @@ impl<Id: ActorId> Population<Id> {
     pub fn wake_holders(&mut self, actor: Actor) {
         for &slot in self.world.actors.holders(actor) {
             self.npcs.schedule_think(self.world.actors.actor(slot));
+        }
+    }
+
+    /// Damage that an NPC deals keeps its fight going.
+    #[inline]
+    fn note_hit_by(&mut self, attacker: Actor, victim: Actor) {
+        if let Some(fight) = self.npcs.living_mut(attacker).and_then(|npc| npc.fight.as_mut()) {
+            fight.last_damage = Some(self.world.now);
+            fight.table.note_hit_on(victim, self.world.now);
         }
     }
 

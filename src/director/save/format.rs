@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::random::Random;
 use crate::npc::{ActorKind, Interrupt, Life, Pace};
+use crate::npc::{ClaimKey, SummonTerms};
+use crate::rules::threat::LastHit;
 use crate::{
     Actor, Difficulty, Goal, LeashReason, NpcState, PatrolMode, Placement, Progress, Spawner, Standing, Time,
     Value,
@@ -65,6 +67,8 @@ saved! {
         /// Commands that were waiting for a host to be lent.
         waiting: Vec<(Actor, SavedCommand)>,
         absent_links: Vec<SavedLink>,
+        /// The settings that the host gave.
+        packs: Vec<crate::Pack>,
     }
 
     /// The outside of a transfer, which says how to remap the inside.
@@ -157,6 +161,35 @@ saved! {
         signals: Vec<SavedSignal>,
         alarms: Vec<(Time, Option<u32>)>,
         timers: Vec<(Arc<str>, Time)>,
+        is_wounded: bool,
+        controls: Vec<(crate::Control, Time)>,
+        claims: Vec<SavedClaim>,
+        expires_at: Option<Time>,
+        unanswered: Vec<(u32, Time)>,
+    }
+
+    struct SavedClaim {
+        key: ClaimKey,
+        slots: u32,
+        progress: Progress,
+        asked_at: Time,
+    } optional {
+        users: u32,
+        last_held: Option<Time>,
+    }
+
+    struct SavedFormation {
+        followed: Actor,
+        offset: [f32; 2],
+        heading: f32,
+        seen_at: Point,
+    } optional {}
+
+    struct SavedPath {
+        /// Each with its wait and its facing.
+        points: Vec<(Point, f64, Option<f32>)>,
+    } optional {
+        from_zone: bool,
     }
 
     struct SavedSignal {
@@ -207,6 +240,14 @@ saved! {
         summoner: Option<Actor>,
         own_faction: bool,
         with: BTreeMap<String, Value>,
+        path: Option<Arc<str>>,
+        bounds: Option<crate::Bounds>,
+        owner: Option<Actor>,
+        stance: Option<crate::Stance>,
+        first_summoner: Option<Actor>,
+        is_ambusher: bool,
+        seniority: u64,
+        formation: Option<SavedFormation>,
     }
 
     struct SavedFight {
@@ -224,6 +265,8 @@ saved! {
         answered_call: bool,
         engaged_at: Option<Time>,
         casts_accepted: u32,
+        last_damage: Option<Time>,
+        is_displaced: bool,
     }
 
     struct SavedTable {
@@ -240,6 +283,7 @@ saved! {
         switches: u64,
         suppressed: u64,
         forgotten: u64,
+        evicted: u64,
     }
 
     struct SavedEntry {
@@ -252,6 +296,7 @@ saved! {
     } optional {
         has_fought: bool,
         second_hand: bool,
+        last_hit: LastHit,
         standing: Standing,
     }
 
@@ -282,6 +327,7 @@ saved! {
         requests: BTreeMap<u64, SavedRequest>,
         zones: BTreeMap<String, BTreeSet<String>>,
         routes: BTreeMap<String, SavedRoute>,
+        paths: BTreeMap<String, SavedPath>,
     }
 
     struct SavedRoute {
@@ -299,6 +345,7 @@ saved! {
         timers: Vec<SavedTimer>,
         next_round: Option<Time>,
         waves: u64,
+        is_active: bool,
     }
 
     struct SavedTimer {
@@ -314,6 +361,8 @@ saved! {
     } optional {
         class: Option<String>,
         spawner: Option<u64>,
+        terms: SummonTerms,
+        asked_at: Option<Time>,
         summoner: Option<Actor>,
     }
 }
@@ -330,4 +379,5 @@ pub(super) enum SavedCommand {
 pub(super) enum SavedRelation {
     Summoner,
     Summons,
+    Owner,
 }

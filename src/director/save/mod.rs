@@ -6,6 +6,7 @@
 mod envelope;
 mod format;
 mod npc;
+mod parts;
 mod spawners;
 mod table;
 mod transfer;

@@ -8,7 +8,7 @@ use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
 use crate::base::hash::Fingerprint;
 use crate::base::remap::Remap;
-use crate::base::signal::Signal;
+
 use crate::base::time::Time;
 use crate::content::Content;
 use crate::director::npcs::Agent;
@@ -16,11 +16,7 @@ use crate::director::population::Population;
 use crate::director::{AnyHost, profiles};
 use crate::host::event::{AbortCause, EventKind, TaskPhase};
 use crate::host::settings::Engine;
-use crate::npc::{
-    ActiveCast, Assignment, Fight, MoveOrder, NodeKind, Npc, Profile, Reachability, ThreatModifiers,
-    TreeState, World,
-};
-use crate::npc::{Agenda, Message, WaitingSignal, think};
+use crate::npc::{Agenda, NodeKind, Npc, Profile, TreeState, World, think};
 use crate::rules::definition::Definition;
 use crate::rules::scaling::Tier;
 use crate::tree::{Position, Run};
@@ -87,6 +83,11 @@ impl SavedNpc {
             signals: agenda.signals.into_iter().map(SavedSignal::of).collect(),
             alarms: agenda.alarms.to_vec(),
             timers: agenda.timers,
+            is_wounded: npc.is_wounded,
+            controls: agenda.controls,
+            claims: agenda.claims.into_iter().map(SavedClaim::of).collect(),
+            expires_at: agenda.expires_at,
+            unanswered: npc.unanswered().collect(),
             home: (npc.home != npc.anchor).then_some(npc.home.into()),
             home_follows: npc.home_follows,
             facing: npc.facing,
@@ -147,14 +148,19 @@ impl SavedNpc {
         npc.assignment = self.assignment.map(|saved| Box::new(saved.restore()));
         npc.fight = self.fight.map(|saved| Box::new(saved.restore(self.target, profile, world.now)));
         npc.keys = profile.keys_for(&npc, |name| self.keys.get(name).cloned());
-        if !(self.signals.is_empty() && self.alarms.is_empty() && self.timers.is_empty()) {
-            npc.agenda = Some(Box::new(Agenda {
-                signals: self.signals.into_iter().map(SavedSignal::restore).collect(),
-                next_alarm: self.alarms.iter().map(|&(time, _)| time).min(),
-                alarms: self.alarms.into(),
-                timers: self.timers,
-            }));
-        }
+        npc.is_wounded = self.is_wounded;
+        let agenda = Agenda {
+            signals: self.signals.into_iter().map(SavedSignal::restore).collect(),
+            next_alarm: None,
+            alarms: self.alarms.into(),
+            timers: self.timers,
+            controls: self.controls,
+            claims: self.claims.into_iter().map(SavedClaim::restore).collect(),
+            expires_at: self.expires_at,
+            unanswered: self.unanswered,
+        };
+        npc.agenda =
+            (!agenda.is_empty()).then(|| Box::new(Agenda { next_alarm: agenda.earliest_alarm(), ..agenda }));
         npc.has_sources = npc.table().is_some_and(|table| !table.is_empty());
         if !(npc.at.is_finite() && npc.anchor.is_finite() && npc.home.is_finite()) {
             return Err(corrupt("an NPC is nowhere"));
@@ -234,155 +240,9 @@ impl Losses {
             cx.drop_requests();
             if let Some(agenda) = &mut cx.npc.agenda {
                 agenda.alarms.retain(|(_, task)| task.is_none());
+                agenda.claims.clear();
             }
         });
         population.npcs.schedule_think(self.npc);
-    }
-}
-
-impl SavedMove {
-    fn of(
-        MoveOrder { serial, owner, goal, radius, speed_factor, progress, sent, homing }: MoveOrder,
-    ) -> SavedMove {
-        SavedMove { serial, task: owner, goal, radius, speed: speed_factor, progress, unsent: !sent, homing }
-    }
-
-    fn restore(self) -> MoveOrder {
-        let SavedMove { serial, task, goal, radius, speed, progress, unsent, homing } = self;
-        MoveOrder { serial, owner: task, goal, radius, speed_factor: speed, progress, sent: !unsent, homing }
-    }
-}
-
-impl SavedAssignment {
-    fn of(own: &Assignment) -> SavedAssignment {
-        SavedAssignment {
-            patrol_points: own.patrol_points.clone(),
-            roam_radius: own.roam_radius,
-            route: own.route.as_ref().map(|route| route.iter().map(|&point| point.into()).collect()),
-            pack: own.pack.clone(),
-            difficulty: own.difficulty,
-            summoner: own.summoner,
-            own_faction: own.own_faction,
-            with: own.with.clone(),
-        }
-    }
-
-    fn restore(self) -> Assignment {
-        Assignment {
-            patrol_points: self.patrol_points,
-            roam_radius: self.roam_radius,
-            route: self.route.map(|route| route.into_iter().map(Into::into).collect()),
-            pack: self.pack,
-            difficulty: self.difficulty,
-            summoner: self.summoner,
-            own_faction: self.own_faction,
-            with: self.with,
-        }
-    }
-}
-
-impl SavedFight {
-    fn of(fight: &Fight) -> SavedFight {
-        SavedFight {
-            table: SavedTable::of(&fight.table),
-            tended_at: fight.tended_at,
-            highest: fight.highest,
-            retreat: fight.retreat.map(SavedRetreat::of),
-            only_hidden_since: fight.only_hidden_since,
-            unreachable: fight.reachability.unreachable.clone(),
-            blocked_since: fight.reachability.blocked_since,
-            casts: fight.casts.list.iter().map(SavedCast::of).collect(),
-            summons: fight.summons.clone(),
-            in_sight: fight.in_sight.clone(),
-            answered_call: fight.answered_call,
-            engaged_at: fight.engaged_at,
-            casts_accepted: fight.casts.accepted,
-        }
-    }
-
-    fn restore(self, target: Option<Actor>, profile: &Profile, now: Time) -> Fight {
-        let mut fight = Fight::new(profile.threat.clone());
-        fight.table = self.table.restore(&profile.threat, now);
-        fight.held =
-            fight.table.sources().chain(target.filter(|&target| !fight.table.contains(target))).collect();
-        fight.tended_at = self.tended_at;
-        fight.highest = self.highest;
-        fight.retreat = self.retreat.map(SavedRetreat::restore);
-        fight.only_hidden_since = self.only_hidden_since;
-        fight.reachability =
-            Reachability { unreachable: self.unreachable, blocked_since: self.blocked_since };
-        fight.casts.list = self.casts.into_iter().map(SavedCast::restore).collect();
-        fight.summons = self.summons;
-        fight.in_sight = self.in_sight;
-        fight.answered_call = self.answered_call;
-        fight.engaged_at = self.engaged_at;
-        fight.casts.accepted = self.casts_accepted;
-        fight
-    }
-}
-
-impl SavedCast {
-    fn of(cast: &ActiveCast) -> SavedCast {
-        SavedCast {
-            serial: cast.serial,
-            ability: cast.tag.clone(),
-            progress: cast.progress,
-            task: cast.owner,
-            target: cast.target,
-            at: cast.at,
-            is_lasting: cast.is_lasting,
-        }
-    }
-
-    fn restore(self) -> ActiveCast {
-        ActiveCast {
-            serial: self.serial,
-            owner: self.task,
-            tag: self.ability,
-            unsent: None,
-            target: self.target,
-            at: self.at,
-            progress: self.progress,
-            is_lasting: self.is_lasting,
-        }
-    }
-}
-
-impl SavedModifiers {
-    pub fn of(
-        &ThreatModifiers { multiplier, standing, redirect, hurt_player }: &ThreatModifiers,
-    ) -> SavedModifiers {
-        SavedModifiers { multiplier, standing, redirect, hurt_player }
-    }
-
-    pub fn restore(self) -> Box<ThreatModifiers> {
-        let SavedModifiers { multiplier, standing, redirect, hurt_player } = self;
-        Box::new(ThreatModifiers { multiplier, standing, redirect, hurt_player })
-    }
-}
-
-impl SavedSignal {
-    fn of(WaitingSignal { signal, message, sent_at, is_new, kept_until }: WaitingSignal) -> SavedSignal {
-        SavedSignal {
-            name: signal.name().into(),
-            is_built_in: !matches!(signal, Signal::Custom(_)),
-            who: message.who,
-            value: message.value,
-            sent_at,
-            is_new,
-            kept_until,
-        }
-    }
-
-    fn restore(self) -> WaitingSignal {
-        let signal =
-            Signal::built_in(&self.name).filter(|_| self.is_built_in).unwrap_or(Signal::Custom(self.name));
-        WaitingSignal {
-            signal,
-            message: Message { who: self.who, value: self.value },
-            sent_at: self.sent_at,
-            is_new: self.is_new,
-            kept_until: self.kept_until,
-        }
     }
 }

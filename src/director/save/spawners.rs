@@ -2,15 +2,21 @@
 
 use std::sync::Arc;
 
+use super::format::SavedPath;
 use super::format::{SavedRequest, SavedRoute, SavedSpawner, SavedSpawners, SavedTimer};
 use crate::director::spawners::{Request, Running, Spawners, Timer, Wait};
 use crate::host::SpawnTicket;
+use crate::rules::spawn::PathPoint;
 
 impl SavedSpawners {
     pub fn of(spawners: &Spawners) -> SavedSpawners {
         let routes = spawners.routes.0.iter().map(|(name, route)| {
             let points = route.points.iter().map(|&point| point.into()).collect();
             (name.clone(), SavedRoute { points, from_zone: route.from_zone })
+        });
+        let paths = spawners.paths.iter().map(|(name, path)| {
+            let points = path.points.iter().map(|point| (point.at, point.wait, point.facing)).collect();
+            (name.clone(), SavedPath { points, from_zone: path.from_zone })
         });
         SavedSpawners {
             counter: spawners.counter,
@@ -21,6 +27,7 @@ impl SavedSpawners {
                 .collect(),
             zones: spawners.zones.clone(),
             routes: routes.collect(),
+            paths: paths.collect(),
         }
     }
 
@@ -30,6 +37,14 @@ impl SavedSpawners {
         spawners.zones = self.zones;
         for (name, route) in self.routes {
             spawners.routes.insert(&name, &route.points, route.from_zone);
+        }
+        for (name, path) in self.paths {
+            let points = Vec::from_iter(path.points.into_iter().map(|(at, wait, facing)| PathPoint {
+                at,
+                wait,
+                facing,
+            }));
+            spawners.insert_path(&name, &points, path.from_zone);
         }
         for (number, saved) in self.running {
             spawners.insert(number, saved.restore());
@@ -51,6 +66,7 @@ impl SavedSpawner {
             timers: running.timers.iter().map(SavedTimer::of).collect(),
             next_round: running.next_round,
             waves: running.waves,
+            is_active: running.is_active,
         }
     }
 
@@ -65,6 +81,7 @@ impl SavedSpawner {
             timers: self.timers.into_iter().map(SavedTimer::restore).collect(),
             next_round: self.next_round,
             waves: self.waves,
+            is_active: self.is_active,
         }
     }
 }
@@ -91,12 +108,12 @@ impl SavedTimer {
 }
 
 impl SavedRequest {
-    fn of(Request { placement, class, spawner, summoner }: Request) -> SavedRequest {
-        SavedRequest { placement, class, spawner, summoner }
+    fn of(Request { placement, class, spawner, summoner, terms, asked_at }: Request) -> SavedRequest {
+        SavedRequest { placement, class, spawner, summoner, terms, asked_at }
     }
 
     fn restore(self) -> Request {
-        let SavedRequest { placement, class, spawner, summoner } = self;
-        Request { placement, class, spawner, summoner }
+        let SavedRequest { placement, class, spawner, summoner, terms, asked_at } = self;
+        Request { placement, class, spawner, summoner, terms, asked_at }
     }
 }

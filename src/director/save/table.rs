@@ -15,6 +15,7 @@ impl SavedTable {
             taunts: table.taunts.clone(),
             fixation: table.fixation,
             forgotten: table.forgotten,
+            evicted: table.evicted,
             target,
             chosen_at,
             forced,
@@ -32,6 +33,7 @@ impl SavedTable {
         table.fixation = self.fixation;
         table.choice = Choice { target, chosen_at, forced, held_back, switches, suppressed };
         table.forgotten = self.forgotten;
+        table.evicted = self.evicted;
         table.set_rules(rules, now);
         table
     }
@@ -49,6 +51,7 @@ impl SavedEntry {
             has_fought: entry.has_fought,
             second_hand: entry.second_hand,
             standing: entry.standing,
+            last_hit: entry.last_hit,
         }
     }
 
@@ -63,6 +66,7 @@ impl SavedEntry {
             has_fought: self.has_fought,
             second_hand: self.second_hand,
             standing: self.standing,
+            last_hit: self.last_hit,
         }
     }
 }

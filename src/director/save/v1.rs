@@ -215,6 +215,7 @@ pub(super) fn read_director(text: &str, content: &Content) -> Result<SavedDirect
         resting_slots: state.resting,
         waiting: Vec::new(),
         absent_links: Vec::new(),
+        packs: Vec::new(),
     })
 }
 

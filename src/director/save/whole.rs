@@ -71,6 +71,7 @@ impl<Id: ActorId> Director<Id> {
                 .filter_map(|&(actor, command)| Some((actor, SavedCommand::of(command)?)))
                 .collect(),
             absent_links,
+            packs: self.groups.host_packs.values().cloned().collect(),
         };
         Ok(Save(Envelope::seal(ids, write(&saved)?)))
     }
@@ -103,6 +104,7 @@ impl<Id: ActorId> Director<Id> {
         }
         director.clock = Clock { now: saved.now, carry: saved.carry };
         director.spawners = saved.spawners.restore();
+        director.groups.host_packs = saved.packs.into_iter().map(|pack| (pack.name.clone(), pack)).collect();
         director.spawners.check_content(&director.content, director.settings.units_per_metre)?;
 
         let population = &mut director.population;
@@ -138,6 +140,7 @@ impl<Id: ActorId> Director<Id> {
 
         // Nothing can fail from here on, so the host may be touched.
         director.spawners.follow_content(&director.content, &mut director.population.seeds, saved.now);
+        director.share_places();
         director.with_host(host, |step, host| {
             for losses in all_losses {
                 losses.report(step.population, host);
@@ -198,7 +201,7 @@ impl<Id: ActorId> Director<Id> {
         let population = &mut self.population;
         population.follow_definition_faction(actor);
         if !population.world.has_level_of_detail() {
-            population.npcs.set_pace(actor, Pace::Full, &population.world);
+            population.set_pace(actor, Pace::Full);
         } else if population.npcs.living(actor).is_some_and(|npc| npc.pace == Pace::Asleep) {
             population.wake_if_pace_is_wrong(actor);
         }
@@ -266,6 +269,7 @@ impl From<Relation> for SavedRelation {
         match relation {
             Relation::Summoner => SavedRelation::Summoner,
             Relation::Summons => SavedRelation::Summons,
+            Relation::Owner => SavedRelation::Owner,
         }
     }
 }
@@ -275,6 +279,7 @@ impl From<SavedRelation> for Relation {
         match saved {
             SavedRelation::Summoner => Relation::Summoner,
             SavedRelation::Summons => Relation::Summons,
+            SavedRelation::Owner => Relation::Owner,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The spawners that a director runs: which there are, whom they hold, and when each next acts.
 
+mod pools;
 mod routes;
 mod running;
 mod volume;
@@ -19,8 +20,10 @@ use crate::base::random::Random;
 use crate::base::time::Time;
 use crate::content::Content;
 use crate::host::SpawnTicket;
+use crate::npc::{Paths, SummonTerms};
 use crate::rules::definition::Definition;
 use crate::rules::spawn::{Placement, Spawner};
+use std::sync::Arc;
 
 /// Seconds before a point or a factory asks again for a body that it was refused.
 const RETRY_SECONDS: f64 = 1.0;
@@ -40,11 +43,20 @@ pub(super) struct Request {
     pub class: Option<String>,
     pub spawner: Option<u64>,
     pub summoner: Option<Actor>,
+    pub terms: SummonTerms,
+    pub asked_at: Option<Time>,
 }
 
 impl Request {
     pub fn new(placement: Placement) -> Request {
-        Request { placement, class: None, spawner: None, summoner: None }
+        Request {
+            placement,
+            class: None,
+            spawner: None,
+            summoner: None,
+            terms: SummonTerms::default(),
+            asked_at: None,
+        }
     }
 
     pub fn definition<'a>(&self, content: &'a Content) -> Option<&'a Definition> {
@@ -63,6 +75,9 @@ impl Request {
 #[derive(Default)]
 pub(super) struct Spawners {
     pub routes: Routes,
+    pub paths: Arc<Paths>,
+    /// The pool that each pooled point is in, by the point's name.
+    pool_of: BTreeMap<String, u64>,
     /// The zones that have been added, each with the names of the spawners that the content gave it.
     pub zones: BTreeMap<String, BTreeSet<String>>,
     /// The last number given to a spawner or a ticket.
@@ -95,7 +110,9 @@ impl Spawners {
 
     pub fn start(&mut self, spec: Spawner, content: &Content, random: Random, now: Time) {
         let number = self.next_number();
+        let name = spec.name().to_owned();
         self.insert(number, Running::new(spec, content, random, now));
+        self.balance_pool(self.pool_of.get(&name).copied().unwrap_or(number), now);
     }
 
     /// Enters a spawner, new or restored, in the indices.
@@ -104,6 +121,7 @@ impl Spawners {
         self.owners.extend(running.members.iter().map(|&member| (member, number)));
         self.agenda.extend(running.due().map(|due| (due, number)));
         self.running.insert(number, running);
+        self.index_pool(number);
     }
 
     /// Returns whether there was one of that name.
@@ -117,6 +135,9 @@ impl Spawners {
             self.owners.remove(member);
         }
         self.requests.retain(|_, request| request.spawner != Some(number));
+        if matches!(*running.spec, Spawner::Pool(_)) {
+            self.pool_of.retain(|_, pool| *pool != number);
+        }
         true
     }
 
@@ -126,10 +147,32 @@ impl Spawners {
     }
 
     /// Frees the slot of an actor that has died or gone.
-    pub fn release(&mut self, actor: Actor, content: &Content, now: Time) {
-        if let Some(number) = self.owners.remove(&actor) {
-            self.edit(number, |running| running.release(actor, content, now));
+    pub fn release(&mut self, actor: Actor, has_died: bool, content: &Content, now: Time) {
+        let Some(number) = self.owners.remove(&actor) else { return };
+        self.edit(number, |running| running.release(actor, has_died, content, now));
+        self.hand_timers_to_pool(number);
+    }
+
+    /// Ends the wait of every dead member of a pack.
+    pub fn hasten_pack(&mut self, pack: &str, now: Time) {
+        let is_member = |running: &Running| matches!(&*running.spec, Spawner::Point(point) if point.pack.as_deref() == Some(pack));
+        for number in
+            Vec::from_iter(self.iter().filter(|(_, running)| is_member(running)).map(|(number, _)| number))
+        {
+            self.edit(number, |running| running.hasten(now));
         }
+    }
+
+    /// The spawns that the host has left unanswered for this many seconds.
+    pub fn overdue(&self, seconds: f64, now: Time) -> Vec<SpawnTicket> {
+        self.requests()
+            .filter(|(_, request)| request.asked_at.is_none_or(|time| now >= time.after(seconds)))
+            .map(|(ticket, _)| ticket)
+            .collect()
+    }
+
+    pub fn pending_brood(&self, first_summoner: Actor) -> usize {
+        self.requests.values().filter(|each| each.terms.first_summoner == Some(first_summoner)).count()
     }
 
     /// The numbers of the spawners whose time has come, earliest first.
@@ -144,6 +187,9 @@ impl Spawners {
 
     /// Lets a spawner act, and returns the bodies that it wants.
     pub fn run<Id: ActorId>(&mut self, number: u64, around: &Surroundings<Id>) -> Vec<Request> {
+        if self.pool(number).is_some() {
+            return self.run_pool(number, around);
+        }
         let requests = self.edit(number, |running| running.run(around)).unwrap_or_default();
         requests.into_iter().map(|request| Request { spawner: Some(number), ..request }).collect()
     }
@@ -155,6 +201,12 @@ impl Spawners {
         around: &Surroundings<Id>,
     ) -> Option<Vec<Request>> {
         let number = *self.numbers.get(name)?;
+        if self.pool(number).is_some() {
+            return self.pick_out_of_turn(number, around);
+        }
+        if self.pool_of.get(name).is_some_and(|&pool| self.room_in_pool(pool) == 0) {
+            return None;
+        }
         let requests = self.edit(number, |running| running.run_out_of_turn(around))??;
         Some(requests.into_iter().map(|request| Request { spawner: Some(number), ..request }).collect())
     }

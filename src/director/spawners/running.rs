@@ -8,7 +8,7 @@ use crate::base::actor::{Actor, ActorId};
 use crate::base::random::Random;
 use crate::base::time::{Time, nanos};
 use crate::content::Content;
-use crate::rules::spawn::{Factory, Placement, SpawnPoint, Spawner};
+use crate::rules::spawn::{Factory, Interval, Placement, Spawner};
 
 const RESPAWN_SECONDS: f64 = 60.0;
 
@@ -42,7 +42,10 @@ pub(in crate::director) struct Running {
     pub timers: VecDeque<Timer>,
     /// A volume's next check, or a factory's next wave.
     pub next_round: Option<Time>,
+    /// How many waves a factory has sent, or how many packs a volume has.
     pub waves: u64,
+    /// A volume had a player near at its last check.
+    pub is_active: bool,
 }
 
 impl Running {
@@ -56,12 +59,13 @@ impl Running {
             timers: VecDeque::new(),
             next_round: None,
             waves: 0,
+            is_active: false,
         };
         match &*running.spec.clone() {
             Spawner::Point(point) if point.spawn_on_start => {
                 running.add_timers(running.cap, now.after(point.initial_delay), Wait::InitialDelay);
             }
-            Spawner::Point(_) => {}
+            Spawner::Point(_) | Spawner::Pool(_) => {}
             Spawner::Volume(_) => running.next_round = Some(now),
             Spawner::Factory(factory) => running.next_round = Some(now.after(factory.spawn_interval)),
         }
@@ -75,6 +79,7 @@ impl Running {
             }
             Spawner::Volume(volume) => volume.max_npcs,
             Spawner::Factory(factory) => factory.max_alive,
+            Spawner::Pool(pool) => pool.max_alive,
         };
         cap as usize
     }
@@ -90,12 +95,19 @@ impl Running {
         {
             self.next_round = Some(Time(round.0.saturating_sub(was).saturating_add(is)).max(now));
         }
+        if !matches!(*spec, Spawner::Pool(_)) {
+            let seconds = respawn_seconds(&spec, content).unwrap_or(Interval { low: 0.0, high: 0.0 });
+            for timer in &mut self.timers {
+                if let Wait::Respawn { since } = timer.wait {
+                    timer.due = timer.due.min(since.after(seconds.high)).max(since.after(seconds.low));
+                }
+            }
+            self.timers.make_contiguous().sort_by_key(|timer| timer.due);
+        }
         let (Spawner::Point(old), Spawner::Point(point)) = (&*old, &*spec) else { return };
         for timer in &mut self.timers {
-            match timer.wait {
-                Wait::InitialDelay => timer.due = timer.due.after(point.initial_delay - old.initial_delay),
-                Wait::Respawn { since } => timer.due = since.after(respawn_seconds(point, content)),
-                Wait::Other => {}
+            if let Wait::InitialDelay = timer.wait {
+                timer.due = timer.due.after(point.initial_delay - old.initial_delay);
             }
         }
         self.timers.make_contiguous().sort_by_key(|timer| timer.due);
@@ -111,11 +123,37 @@ impl Running {
 
     /// Starts a respawn timer. Returns false unless it is a point with a slot that is empty and has none.
     pub fn start_timer(&mut self, content: &Content, now: Time) -> bool {
-        let Spawner::Point(point) = &*self.spec else { return false };
-        let due = now.after(respawn_seconds(point, content));
-        let count = self.idle_slots().min(1);
-        self.add_timers(count, due, Wait::Respawn { since: now });
-        count > 0
+        matches!(*self.spec, Spawner::Point(_)) && self.keep_slot_empty(content, now)
+    }
+
+    fn keep_slot_empty(&mut self, content: &Content, now: Time) -> bool {
+        let Some(seconds) = respawn_seconds(&self.spec, content).filter(|_| self.idle_slots() > 0) else {
+            return false;
+        };
+        let due = now.after(seconds.roll(&mut self.random));
+        self.add_timers(1, due, Wait::Respawn { since: now });
+        true
+    }
+
+    /// Makes every respawn due now.
+    pub(super) fn hasten(&mut self, now: Time) {
+        for timer in self.timers.iter_mut().filter(|timer| matches!(timer.wait, Wait::Respawn { .. })) {
+            timer.due = now;
+            timer.wait = Wait::Other;
+        }
+        self.timers.make_contiguous().sort_by_key(|timer| timer.due);
+    }
+
+    /// Has a point that spawns by itself fill its idle slots.
+    pub(super) fn fill(&mut self, now: Time) {
+        if matches!(&*self.spec, Spawner::Point(point) if point.spawn_on_start) {
+            self.add_timers(self.idle_slots(), now, Wait::Other);
+        }
+    }
+
+    /// How many of its slots have a body, or one on the way.
+    pub(super) fn slots_taken(&self) -> usize {
+        self.members.len() + self.pending + self.timers.len()
     }
 
     /// Returns how many timers a point had.
@@ -130,11 +168,14 @@ impl Running {
         self.members.insert(self.members.partition_point(|&other| other < actor), actor);
     }
 
-    pub(super) fn release(&mut self, actor: Actor, content: &Content, now: Time) {
+    pub(super) fn release(&mut self, actor: Actor, has_died: bool, content: &Content, now: Time) {
         if let Ok(index) = self.members.binary_search(&actor) {
             self.members.remove(index);
         }
-        self.start_timer(content, now);
+        // A volume that lets a member go has lost nothing.
+        if has_died || !matches!(*self.spec, Spawner::Volume(_)) {
+            self.keep_slot_empty(content, now);
+        }
     }
 
     /// A volume needs no retry, as it asks at each check anyway.
@@ -147,7 +188,10 @@ impl Running {
     pub(super) fn run<Id: ActorId>(&mut self, around: &Surroundings<Id>) -> Vec<Request> {
         let now = around.population.world.now;
         match (&*self.spec.clone(), self.take_round(now)) {
-            (Spawner::Volume(volume), Some(_)) => return self.check_volume(volume, around),
+            (Spawner::Volume(volume), Some(_)) => {
+                self.take_due_timers(now);
+                return self.check_volume(volume, around);
+            }
             (Spawner::Factory(factory), Some(round)) => self.queue_wave(factory, round),
             _ => {}
         }
@@ -168,7 +212,13 @@ impl Running {
                 }
                 self.add_timers(1, now, Wait::Other);
             }
-            Spawner::Volume(volume) => return Some(self.roll_in(volume, None, around)),
+            Spawner::Volume(volume) => {
+                if self.idle_slots() == 0 {
+                    self.timers.pop_front();
+                }
+                return Some(self.roll_in(volume, None, self.idle_slots(), around));
+            }
+            Spawner::Pool(_) => return None,
             Spawner::Factory(factory) => self.queue_wave(factory, now),
         }
         Some(self.take_due_timers(now))
@@ -180,7 +230,7 @@ impl Running {
     }
 
     /// How many slots have neither a body nor a timer.
-    fn idle_slots(&self) -> usize {
+    pub(super) fn idle_slots(&self) -> usize {
         self.room().saturating_sub(self.timers.len())
     }
 
@@ -207,6 +257,8 @@ impl Running {
                     roam_radius: point.wander_radius,
                     pack: point.pack.clone(),
                     with: point.with.clone(),
+                    path: point.path.clone(),
+                    bounds: point.bounds.clone(),
                     ..Placement::new(&point.npc)
                 })),
                 Spawner::Factory(factory) => requests.push(Request::new(Placement {
@@ -215,7 +267,7 @@ impl Running {
                     faction: factory.faction.clone(),
                     ..Placement::new(timer.npc.unwrap_or_default())
                 })),
-                Spawner::Volume(_) => {}
+                Spawner::Volume(_) | Spawner::Pool(_) => {}
             }
         }
         requests
@@ -229,13 +281,13 @@ impl Running {
         }
     }
 
-    fn add_timers(&mut self, count: usize, due: Time, wait: Wait) {
+    pub(super) fn add_timers(&mut self, count: usize, due: Time, wait: Wait) {
         for _ in 0..count {
             self.add_timer(Timer { due, wait, npc: None });
         }
     }
 
-    fn add_timer(&mut self, timer: Timer) {
+    pub(super) fn add_timer(&mut self, timer: Timer) {
         self.timers.insert(self.timers.partition_point(|other| other.due <= timer.due), timer);
     }
 }
@@ -245,11 +297,18 @@ fn interval(spec: &Spawner) -> Option<i64> {
     let seconds = match spec {
         Spawner::Volume(volume) => volume.spawn_interval,
         Spawner::Factory(factory) => factory.spawn_interval,
-        Spawner::Point(_) => return None,
+        Spawner::Point(_) | Spawner::Pool(_) => return None,
     };
     Some(nanos(seconds).max(1))
 }
 
-fn respawn_seconds(point: &SpawnPoint, content: &Content) -> f64 {
-    point.respawn_time.or_else(|| content.definition(&point.npc)?.0.respawn_time).unwrap_or(RESPAWN_SECONDS)
+fn respawn_seconds(spec: &Spawner, content: &Content) -> Option<Interval> {
+    match spec {
+        Spawner::Point(point) => {
+            let given = point.respawn_seconds().or_else(|| content.definition(&point.npc)?.0.respawn_time);
+            given.or(Interval::of(Some(RESPAWN_SECONDS), None))
+        }
+        Spawner::Volume(volume) => volume.respawn_seconds(),
+        Spawner::Factory(_) | Spawner::Pool(_) => None,
+    }
 }

@@ -10,6 +10,8 @@ use crate::npc::{ActorKind, World};
 use crate::rules::spawn::{Placement, SpawnVolume, Spawner};
 
 const TRIES_FOR_A_PLACE: u32 = 16;
+/// How far from its first member the rest of a group appear.
+const GROUP_METRES: f32 = 3.0;
 
 impl Running {
     /// A volume's members that have no player near and are not fighting.
@@ -43,20 +45,27 @@ impl Running {
     ) -> Vec<Request> {
         let world = &around.population.world;
         let (spawn_distance, _) = volume.distances(world.units_per_metre);
-        match player_near(world, volume.min.into(), volume.max.into(), spawn_distance) {
-            Some(player) => self.roll_in(volume, Some(player), around),
-            None => Vec::new(),
+        let player = player_near(world, volume.min.into(), volume.max.into(), spawn_distance);
+        let was_active = std::mem::replace(&mut self.is_active, player.is_some() && volume.fill_on_start);
+        let mut requests = Vec::new();
+        if player.is_some() {
+            let room = self.idle_slots();
+            for _ in 0..if volume.fill_on_start && !was_active { room } else { 1 } {
+                requests.extend(self.roll_in(volume, player, room - requests.len(), around));
+            }
         }
+        requests
     }
 
-    /// Rolls on the volume's table, if there is room.
+    /// Rolls on the volume's table, for as many as fit in `room`.
     pub(super) fn roll_in<Id: ActorId>(
         &mut self,
         volume: &SpawnVolume,
         player: Option<Vec3>,
+        room: usize,
         around: &Surroundings<Id>,
     ) -> Vec<Request> {
-        if self.room() == 0 {
+        if room == 0 {
             return Vec::new();
         }
         let rolled =
@@ -64,13 +73,43 @@ impl Running {
         let (Some((entry, level)), Some(at)) = (rolled, self.place_in(volume, player, around)) else {
             return Vec::new();
         };
-        let placement = Placement {
-            anchor: Some(at.into()),
-            facing: self.random.between(0.0, 360.0) as f32,
-            level: Some(level),
-            ..Placement::new(entry.npc.clone().unwrap_or_default())
-        };
-        vec![Request { class: entry.class.clone(), ..Request::new(placement) }]
+        let spread = entry.count.end().saturating_sub(*entry.count.start());
+        let extra = if spread > 0 { (self.random.roll() * (f64::from(spread) + 1.0)) as usize } else { 0 };
+        let count = (*entry.count.start() as usize + extra).min(room);
+        let pack = (count > 1).then(|| {
+            self.waves = self.waves.wrapping_add(1);
+            format!("{}#{}", volume.name, self.waves)
+        });
+        let mut requests = Vec::new();
+        for index in 0..count {
+            let at = if index == 0 { at } else { self.place_near(at, volume, around) };
+            let placement = Placement {
+                anchor: Some(at.into()),
+                facing: self.random.between(0.0, 360.0) as f32,
+                level: Some(level),
+                pack: pack.clone(),
+                ..Placement::new(entry.npc.clone().unwrap_or_default())
+            };
+            requests.push(Request { class: entry.class.clone(), ..Request::new(placement) });
+        }
+        requests
+    }
+
+    /// A place in the box for one more of a group, or else the group's own.
+    fn place_near<Id: ActorId>(
+        &mut self,
+        centre: Vec3,
+        volume: &SpawnVolume,
+        around: &Surroundings<Id>,
+    ) -> Vec3 {
+        let world = &around.population.world;
+        let radius = GROUP_METRES * world.units_per_metre;
+        let at = (centre + world.up.level(self.random.in_disc() * radius))
+            .max(volume.min.into())
+            .min(volume.max.into());
+        let at =
+            if volume.check_navmesh { around.host.walkable(at.into()).and_then(finite) } else { Some(at) };
+        at.filter(|at| at.distance(centre) <= radius).unwrap_or(centre)
     }
 
     /// A walkable place in the box, near enough to a player not to be despawned at the next check.

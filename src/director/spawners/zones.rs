@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::{Routes, Spawners};
+use super::Running;
+use super::Spawners;
 use crate::base::checks::Checks;
 use crate::base::error::Error;
 use crate::base::time::Time;
@@ -17,9 +18,11 @@ use crate::syntax::Mistake;
 /// The names that a spawner may use in a running director.
 struct KnownNames<'a> {
     content: &'a Content,
-    routes: &'a Routes,
-    /// A zone whose routes are about to be added.
+    spawners: &'a Spawners,
+    /// A zone whose routes, paths and points are about to be added.
     zone: Option<&'a Zone>,
+    /// A pool that is already running may have lost a point since.
+    is_new: bool,
     units_per_metre: f32,
 }
 
@@ -33,25 +36,25 @@ impl Catalogue for KnownNames<'_> {
     }
 
     fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks) {
-        let is_route = || {
-            self.routes.0.contains_key(name) || self.zone.is_some_and(|zone| zone.routes.contains_key(name))
-        };
-        let known: Vec<&str> = match kind {
+        let Spawners { routes, paths, .. } = self.spawners;
+        let is_point = |running: &&Running| matches!(*running.spec, Spawner::Point(_));
+        let mut known: Vec<&str> = match kind {
             Named::Definition if self.content.definition(name).is_none() => {
                 self.content.definitions().map(|each| each.name()).collect()
             }
             Named::Table if self.content.spawn_table(name).is_none() => {
                 self.content.0.tables.keys().map(String::as_str).collect()
             }
-            Named::Route if !is_route() => self
-                .routes
-                .0
-                .keys()
-                .map(String::as_str)
-                .chain(self.zone.into_iter().flat_map(Zone::route_names))
-                .collect(),
+            // A zone's own were checked when it was loaded.
+            Named::Route | Named::Path | Named::Point if self.zone.is_some() => return,
+            Named::Route if !routes.0.contains_key(name) => routes.0.keys().map(String::as_str).collect(),
+            Named::Path if !paths.contains_key(name) => paths.keys().map(String::as_str).collect(),
+            Named::Point if self.is_new && self.spawners.get(name).filter(is_point).is_none() => {
+                self.spawners.running.values().filter(is_point).map(|running| running.spec.name()).collect()
+            }
             _ => return,
         };
+        known.sort_unstable();
         let mistake = Mistake::unknown(kind.noun(), name, known);
         checks.error(setting, mistake.message, mistake.cure);
     }
@@ -67,6 +70,15 @@ impl Spawners {
         units_per_metre: f32,
     ) -> Result<(), Error> {
         self.check(spawner, zone, content, units_per_metre)?;
+        if let Spawner::Pool(pool) = spawner
+            && self.get(&pool.name).is_none()
+            && let Some((point, other)) =
+                pool.points.iter().find_map(|point| Some((point, self.pool_name(point)?)))
+        {
+            return Err(Error::Invalid(format!(
+                "spawn point `{point}` is already in pool `{other}`: keep it in one pool"
+            )));
+        }
         match self.get(spawner.name()) {
             Some(_) => Err(Error::Invalid(format!(
                 "duplicate spawner name `{}`: remove the other first",
@@ -96,6 +108,9 @@ impl Spawners {
         for (name, points) in &zone.routes {
             self.routes.insert(name, points, true);
         }
+        for (name, points) in &zone.paths {
+            self.insert_path(name, points, true);
+        }
         self.zones.insert(zone.name.clone(), zone.spawners().map(|each| each.name().into()).collect());
         for spawner in zone.spawners() {
             self.start(spawner, content, seeds.next(), now);
@@ -114,6 +129,7 @@ impl Spawners {
     /// Starts, stops and changes spawners to match content that has passed [`Spawners::check_content`].
     pub fn follow_content(&mut self, content: &Content, seeds: &mut Seeds, now: Time) {
         let zones = std::mem::take(&mut self.zones);
+        let was_pooled = Vec::from_iter(self.pool_of.keys().cloned());
         let mut listed_before: BTreeSet<String> = zones.values().flatten().cloned().collect();
         for name in zones.into_keys() {
             let mut listed = BTreeSet::new();
@@ -135,6 +151,7 @@ impl Spawners {
         for number in Vec::from_iter(self.running.keys().copied()) {
             self.edit(number, |running| running.update(running.spec.clone(), content, now));
         }
+        self.rebuild_pools(was_pooled, now);
     }
 
     /// Returns false if the host has a spawner of its own by that name.
@@ -165,6 +182,12 @@ impl Spawners {
     }
 
     fn follow_routes(&mut self, zone: &Zone) {
+        for (name, points) in &zone.paths {
+            if self.paths.get(name).is_none_or(|path| path.from_zone) {
+                self.insert_path(name, points, true);
+            }
+        }
+
         for (name, points) in &zone.routes {
             if self.routes.0.get(name).is_none_or(|route| route.from_zone) {
                 self.routes.insert(name, points, true);
@@ -179,7 +202,13 @@ impl Spawners {
         content: &Content,
         units_per_metre: f32,
     ) -> Result<(), Error> {
-        let known = KnownNames { content, routes: &self.routes, zone, units_per_metre };
+        let known = KnownNames {
+            content,
+            spawners: self,
+            zone,
+            is_new: self.get(spawner.name()).is_none(),
+            units_per_metre,
+        };
         Error::check(|checks| spawner.check(&known, checks))
             .map_err(|error| Error::Invalid(format!("in spawner `{}`, {error}", spawner.name())))
     }

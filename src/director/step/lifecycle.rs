@@ -5,6 +5,7 @@ use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
 use crate::base::signal::Signal;
 use crate::base::space::finite;
+use crate::director::groups;
 use crate::director::npcs::Agent;
 use crate::director::{AnyHost, profiles};
 use crate::host::event::EventKind;
@@ -23,6 +24,12 @@ impl<Id: ActorId> Step<'_, Id> {
             route: placement.route.as_deref().map(|name| self.spawners.routes.get(name)).transpose()?,
             pack: placement.pack.as_deref().map(Into::into),
             own_faction: placement.faction.is_some(),
+            path: placement.path.as_deref().map(|name| self.spawners.require_path(name)).transpose()?,
+            bounds: placement.bounds.clone(),
+            seniority: placement
+                .pack
+                .as_deref()
+                .map_or(0, |pack| groups::next_seniority(self.population, pack)),
             ..Assignment::default()
         };
         let anchor = placement.anchor.and_then(finite);
@@ -38,13 +45,15 @@ impl<Id: ActorId> Step<'_, Id> {
         if assignment != Assignment::default() {
             npc.assignment = Some(Box::new(assignment));
         }
-        npc.home_follows = profile.patrol.walks_points() && !npc.patrol_points(profile).is_empty();
+
         npc.keys = profile.keys_for(&npc, |_| None);
         npc.profile = index;
+        npc.home_follows = profile.patrol.walks_points() && npc.has_patrol(&population.world);
         npc.set_scaled_at(population.world.difficulty);
         npc.level = placement.level.unwrap_or(definition.level());
         let tree = TreeState::new(profile, population.engine);
         self.install(Agent { npc, tree });
+        self.groups.reunite_pets(self.population, actor, id);
         self.population.equip(host, actor);
         self.population.signal(actor, Signal::Spawned, None, None);
         Ok(actor)
@@ -73,7 +82,8 @@ impl<Id: ActorId> Step<'_, Id> {
             self.population.signal(killer, Signal::Killed, Some(actor), None);
         }
         self.groups.tell_of_death(self.population, actor);
-        self.pay_rewards(host, actor, by);
+        self.pay_rewards(host, actor, by.and_then(|killer| self.population.owners_from(killer).last()));
+        groups::pass_on_patrol(self.population, actor);
         self.end_life(actor, Life::Dead);
     }
 
@@ -94,20 +104,42 @@ impl<Id: ActorId> Step<'_, Id> {
         if halted.is_some() || self.spawners.owns(actor) {
             self.population.emit(actor, EventKind::Despawn);
         }
+        groups::pass_on_patrol(self.population, actor);
         self.free(actor);
     }
 
     /// Frees the slot of an actor whose tasks are not to be ended here.
     pub fn free(&mut self, actor: Actor) {
         self.end_life(actor, Life::Gone);
+        self.groups.leave_pets(self.population, actor);
+        self.population.discharge_pet(actor);
         self.population.free(actor);
     }
 
     /// The NPC's summons go, and so does the NPC if it is a summons whose summoner has.
     pub(super) fn after_reset(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
         self.spawners.cancel_summons(actor);
+        self.respawn_pack(actor);
         if self.groups.after_reset(self.population, actor) {
             self.despawn(host, actor);
+        }
+    }
+
+    /// Brings back the dead of a pack that asks for it, once none of its living fights on.
+    fn respawn_pack(&mut self, actor: Actor) {
+        let world = &self.population.world;
+        let Some(pack) = self.population.npcs.npc(actor).and_then(Npc::pack) else { return };
+        if !world.pack_settings.get(&**pack).is_some_and(|settings| settings.respawn_on_reset) {
+            return;
+        }
+        let mut members = world
+            .packs
+            .get(pack)
+            .into_iter()
+            .flatten()
+            .filter_map(|&member| self.population.npcs.npc(member));
+        if members.all(|npc| npc.state != crate::NpcState::Combat) {
+            self.spawners.hasten_pack(pack, world.now);
         }
     }
 
@@ -122,7 +154,7 @@ impl<Id: ActorId> Step<'_, Id> {
         population.world.actors.unindex(actor.0);
         population.forget_everywhere(actor);
         population.npcs.unschedule(actor);
-        self.spawners.release(actor, self.content, population.world.now);
+        self.spawners.release(actor, life == Life::Dead, self.content, population.world.now);
         self.spawners.cancel_summons(actor);
         self.groups.leave(population, actor);
     }

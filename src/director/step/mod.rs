@@ -30,8 +30,10 @@ impl<Id: ActorId> Step<'_, Id> {
             if let Some((actor, effect)) = self.population.effects.pop_front() {
                 self.apply(host, actor, effect);
             } else if let Some(report) = self.population.reports.0.pop_front() {
+                self.groups.forget_shares();
                 self.take_report(host, report);
             } else {
+                self.groups.forget_shares();
                 return;
             }
         }
@@ -43,18 +45,23 @@ impl<Id: ActorId> Step<'_, Id> {
         while let Some((actor, effect)) = self.population.effects.pop_front() {
             if let Some(effect) = self.apply_without_host(actor, effect) {
                 self.population.effects.push_front((actor, effect));
-                return;
+                break;
             }
         }
+        self.groups.forget_shares();
     }
 
     /// Gives the effect back if it needs a host.
     fn apply_without_host(&mut self, actor: Actor, effect: Effect) -> Option<Effect> {
         let population = &mut *self.population;
+        if !matches!(effect, Effect::Share { .. }) {
+            self.groups.forget_shares();
+        }
         match effect {
             Effect::Share { source, fought } => self.groups.share(population, actor, source, fought),
-            Effect::Leashed => self.groups.leash_pack(population, actor),
-            Effect::Pace(pace) => population.npcs.set_pace(actor, pace, &population.world),
+            Effect::Leashed(reason) => self.groups.leash_pack(population, actor, reason),
+            Effect::Claim(key) => self.groups.claims.enter(actor, key),
+            Effect::Pace(pace) => population.set_pace(actor, pace),
             Effect::Signal(to, signal, message) => population.signal(to, signal, message.who, message.value),
             Effect::SetFaction(faction) if population.is_alive(actor) => {
                 population.change_faction(actor, faction.as_deref())
@@ -68,11 +75,11 @@ impl<Id: ActorId> Step<'_, Id> {
     fn apply(&mut self, host: &mut AnyHost<Id>, actor: Actor, effect: Effect) {
         let is_alive = self.population.is_alive(actor);
         match self.apply_without_host(actor, effect) {
-            Some(Effect::Summon { definition, at, max_alive, is_orphan }) if is_alive || is_orphan => {
-                self.summon(host, actor, definition, at, max_alive)
+            Some(Effect::Summon { definition, at, max_alive, is_orphan, terms }) if is_alive || is_orphan => {
+                self.summon(host, actor, definition, at, max_alive, *terms)
             }
-            Some(Effect::CallForHelp { against, radius }) => {
-                self.groups.call_for_help(self.population, host, actor, against, radius)
+            Some(Effect::CallForHelp { against, radius, in_sight }) => {
+                self.groups.call_for_help(self.population, host, actor, against, radius, in_sight)
             }
             Some(Effect::Reset) if is_alive => self.after_reset(host, actor),
             Some(Effect::Despawn) => self.despawn(host, actor),
@@ -102,6 +109,7 @@ impl<Id: ActorId> Step<'_, Id> {
             Report::Signal { npc, signal, who, value } => {
                 self.population.signal_by_id(npc, signal, who, value)
             }
+            Report::Control { npc, kind, seconds } => self.population.set_control(npc, kind, seconds),
             Report::Death { who, by } => self.kill(host, who, by),
             Report::Progress(ticket, progress) => self.population.report_progress(ticket, progress),
         }

@@ -9,10 +9,16 @@ use crate::director::spawners::{Request, Surroundings};
 use crate::host::event::EventKind;
 use crate::host::{Spawn, SpawnTicket, Spawned};
 use crate::npc::ActorKind;
+use crate::npc::{MAX_BROOD, SummonTerms};
 use crate::rules::spawn::Placement;
 
 impl<Id: ActorId> Step<'_, Id> {
     pub fn run_spawners(&mut self, host: &mut AnyHost<Id>) {
+        if let Some(seconds) = self.population.world.ticket_timeout {
+            for ticket in self.spawners.overdue(seconds, self.population.world.now) {
+                self.answer_spawn(host, ticket, None);
+            }
+        }
         // Listing them first bounds the tick, whatever they schedule next.
         for number in self.spawners.due(self.population.world.now) {
             let around = Surroundings { content: self.content, population: self.population, host };
@@ -43,6 +49,7 @@ impl<Id: ActorId> Step<'_, Id> {
         index: u32,
         at: Vec3,
         max_alive: u32,
+        terms: SummonTerms,
     ) {
         let world = &self.population.world;
         let (Some(npc), Some(profile)) =
@@ -56,12 +63,18 @@ impl<Id: ActorId> Step<'_, Id> {
         if count + self.spawners.pending_summons(summoner, name) >= max_alive as usize {
             return;
         }
-        let faction = world.factions.name(npc.faction).map(|name| name.to_string());
+        if let Some(first) = npc.first_summoner()
+            && world.broods.get(&first).unwrap_or(&0) + self.spawners.pending_brood(first) >= MAX_BROOD
+        {
+            return;
+        }
+        let faction =
+            world.factions.name(npc.faction).filter(|_| !terms.own_faction).map(|name| name.to_string());
         let placement =
             Placement { anchor: Some(at.into()), facing: npc.facing, faction, ..Placement::new(name) };
         // What is summoned at a death belongs to no one.
         let summoner = self.population.is_alive(summoner).then_some(summoner);
-        self.request_body(host, Request { summoner, ..Request::new(placement) });
+        self.request_body(host, Request { summoner, terms, ..Request::new(placement) });
     }
 
     /// Takes the host's answer to a spawn: the body, or `None` for a refusal.
@@ -75,8 +88,8 @@ impl<Id: ActorId> Step<'_, Id> {
             }
         }
         let Some(request) = request else { return };
-        if let (Some(summoner), Some(summons)) = (request.summoner, actor) {
-            self.groups.add_summons(self.population, summoner, summons);
+        if let Some(summons) = actor.filter(|_| request.summoner.or(request.terms.first_summoner).is_some()) {
+            self.groups.add_summons(self.population, request.summoner, summons, &request.terms);
         }
         self.spawners.note_answer(request, actor, self.population.world.now);
     }
@@ -100,7 +113,7 @@ impl<Id: ActorId> Step<'_, Id> {
             spawner: request.spawner.and_then(|number| self.spawners.name_of(number)),
             summoner: request.summoner.and_then(|summoner| self.population.id_of(summoner)),
         });
-        self.spawners.add_request(ticket, request);
+        self.spawners.add_request(ticket, Request { asked_at: Some(self.population.world.now), ..request });
         match answer {
             Spawned::Created(id) => self.answer_spawn(host, ticket, Some(id)),
             Spawned::Refused => self.answer_spawn(host, ticket, None),

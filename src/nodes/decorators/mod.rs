@@ -12,6 +12,7 @@ mod has_target;
 mod has_threat;
 mod health_below;
 mod in_combat_for;
+mod is_controlled;
 mod is_leashing;
 mod on;
 mod once;
@@ -39,6 +40,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.decorator::<has_threat::HasThreat>();
     registry.decorator::<health_below::HealthBelow>();
     registry.decorator::<in_combat_for::InCombatFor>();
+    registry.decorator::<is_controlled::IsControlled>();
     registry.decorator::<is_leashing::IsLeashing>();
     registry.decorator::<on::On>();
     registry.decorator::<once::Once>();

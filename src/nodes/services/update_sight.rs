@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::prelude::*;
+use crate::{Control, Stance};
 
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
@@ -39,21 +40,28 @@ impl Service for UpdateSight {
         sets the target and the state, which hits then do not. It takes the nearest, and keeps it until \
         it dies, leaves sight, cannot be attacked or is further than `chase_limit` from the lane. \
         `priorities`, highest first, lists `AttackingFriendlyHero` (within `attack_memory` seconds), \
-        `Hero` and `Kind(\"...\")`: it switches only to a strictly higher one.";
+        `Hero` and `Kind(\"...\")`: it switches only to a strictly higher one. A taunt overrules it, \
+        and it passes over one that it has lately found no path to.";
     const RUNS_ON_WAKE: bool = true;
     type State = Seen;
 
     fn run(&self, seen: &mut Seen, cx: &mut Context) {
         seen.0.clear();
-        let (current, mut best) = (cx.target(), None);
+        let current = cx.target();
+        let mut best = None;
+        let reach = if cx.is_controlled(Some(Control::Rooted)) {
+            cx.threat_rules().melee_range
+        } else {
+            f32::INFINITY
+        };
         let radius = if cx.state() == NpcState::Leashing { 0.0 } else { cx.aggro_radius() };
-        cx.hostiles_within_on_ground(radius, |cx, other, _| {
+        cx.hostiles_within_on_ground(radius, |cx, other, distance| {
             if !(cx.can_attack(other) && cx.can_see(other)) {
                 return;
             }
             seen.0.push(other);
             // Sightings come nearest first, so only a better rank displaces the best so far.
-            let rank = (self.rank(other, cx), Some(other) != current);
+            let rank = (distance > reach, self.rank(other, cx), Some(other) != current);
             if best.is_none_or(|(best, _)| rank < best) && self.may_chase(other, cx) {
                 best = Some((rank, other));
             }
@@ -85,6 +93,11 @@ impl UpdateSight {
     }
 
     fn may_chase(&self, other: Actor, cx: &Context) -> bool {
+        let is_provoked =
+            cx.stance() == Stance::Aggressive || cx.target() == Some(other) || cx.has_threat_from(other);
+        if !is_provoked || cx.has_no_path_to(other) {
+            return false;
+        }
         match cx.position_of(other).and_then(|at| cx.distance_from_lane(at)) {
             Some(distance) => distance <= cx.read_length(&self.chase_limit),
             None => cx.target() == Some(other) || cx.is_within_leash(other),

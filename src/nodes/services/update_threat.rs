@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use crate::Stance;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -29,7 +30,7 @@ impl Service for UpdateThreat {
     type State = ();
 
     fn run(&self, _: &mut (), cx: &mut Context) {
-        if cx.takes_threat() {
+        if cx.takes_threat() && cx.stance() == Stance::Aggressive {
             let (sight, hearing) = (cx.aggro_radius(), cx.threat_rules().proximity_radius);
             cx.hostiles_within(sight.max(hearing), |cx, other, distance| {
                 let noticed = (hearing > 0.0 && distance <= hearing) || cx.can_see(other);

@@ -7,6 +7,8 @@ use crate::prelude::*;
 pub(crate) struct CallForHelp {
     #[serde(default = "radius")]
     radius: Param<Distance>,
+    #[serde(default)]
+    in_sight: bool,
 }
 
 fn radius() -> Param<Distance> {
@@ -16,11 +18,17 @@ fn radius() -> Param<Distance> {
 impl Task for CallForHelp {
     const NAME: &str = "CallForHelp";
     const ABOUT: &str = "Brings idle and patrolling friends within `radius` into the fight, and \
-        succeeds. Those who come call no others. Fails if there is no target.";
+        succeeds. With `in_sight`, only those who can see the NPC come. Those who come call \
+        no others. Fails if there is no target.";
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        cx.call_for_help(cx.read_length(&self.radius));
+        let radius = cx.read_length(&self.radius);
+        if self.in_sight {
+            cx.call_for_help_in_sight(radius);
+        } else {
+            cx.call_for_help(radius);
+        }
         status(cx.target().is_some())
     }
 }

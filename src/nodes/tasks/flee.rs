@@ -25,18 +25,18 @@ impl Default for Flee {
 
 /// Degrees from straight away, in the order that they are tried.
 const VEERS: [f32; 5] = [0.0, 45.0, -45.0, 90.0, -90.0];
+/// Shares of the distance, in the order that they are tried.
+const STRIDES: [f32; 5] = [1.0, 0.75, 0.5, 0.25, 0.125];
 
 impl Task for Flee {
     const NAME: &str = "Flee";
     const ABOUT: &str = "Runs `distance` away from the actor in `target_key`, veering if the way is \
-        blocked. Fails if there is no actor, or nowhere to run.";
+        blocked. In combat it veers or stops short to stay inside its leash. Fails if there is no actor, or nowhere to run.";
     type State = Option<[f32; 3]>;
 
     fn start(&self, refuge: &mut Self::State, cx: &mut Context) -> Status {
         let threat = cx.get(self.target_key).and_then(|target| cx.position_of(target));
-        let distance = cx.read_length(&self.distance);
-        *refuge = threat
-            .and_then(|from| VEERS.iter().find_map(|&by| cx.reachable(cx.away_from(from, distance, by))));
+        *refuge = threat.and_then(|from| self.find_refuge(from, cx));
         self.tick(refuge, cx)
     }
 
@@ -50,5 +50,24 @@ impl Task for Flee {
     fn check(&self, checks: &mut Checks) {
         check_speed(&self.speed, checks);
         checks.declare(Role::TakesTime);
+    }
+}
+
+impl Flee {
+    fn find_refuge(&self, from: [f32; 3], cx: &Context) -> Option<[f32; 3]> {
+        let mut meets_leash = false;
+        for stride in STRIDES {
+            let distance = stride * cx.read_length(&self.distance);
+            if stride < 1.0 && (!meets_leash || distance <= cx.read_length(&self.acceptance_radius)) {
+                break;
+            }
+            for place in VEERS.iter().filter_map(|&veer| cx.reachable(cx.away_from(from, distance, veer))) {
+                if cx.state() != NpcState::Combat || cx.is_place_within_leash(place) {
+                    return Some(place);
+                }
+                meets_leash = true;
+            }
+        }
+        None
     }
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::super::shared::{check_speed, full_speed};
+use crate::PathPoint;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -15,6 +16,7 @@ pub(crate) struct Patrol {
     roam_radius: Option<Param<Distance>>,
     acceptance_radius: Param<Distance>,
     points: Option<Vec<Param<[f32; 3]>>>,
+    path: Option<String>,
     index_key: Key<i64>,
     during_combat: bool,
     speed: Param<f64>,
@@ -30,6 +32,7 @@ impl Default for Patrol {
             roam_radius: None,
             acceptance_radius: Distance::metres(1.0).into(),
             points: None,
+            path: None,
             index_key: Key::PATROL_INDEX,
             during_combat: false,
         }
@@ -68,7 +71,8 @@ impl Task for Patrol {
     const NAME: &str = "Patrol";
     const ABOUT: &str = "Walks one leg, waits from `wait_min` to `wait_max` seconds, and succeeds. \
         `mode` is `None`, `Waypoint`, `PingPong`, `Once` or `RandomRoam`; it, `roam_radius` and `points` \
-        come from the NPC unless given. An unreachable point is skipped. Fails at once while leashing, \
+        come from the NPC unless given. On a `path`, it waits only where a point says. An unreachable \
+        point is skipped. Fails at once while leashing, \
         and in combat unless `during_combat`.";
     const REMEMBERS: bool = true;
     type State = Leg;
@@ -88,11 +92,7 @@ impl Task for Patrol {
             *leg = Leg { mode, ..Leg::default() };
             cx.stop();
         }
-        let count = if mode.walks_points() {
-            self.points.as_ref().map_or(cx.patrol_points().len(), Vec::len)
-        } else {
-            0
-        };
+        let count = if mode.walks_points() { self.point_count(cx) } else { 0 };
         cx.set_roving(count > 0);
         if mode == PatrolMode::RandomRoam || self.index(mode, count, cx).is_some() {
             cx.mark_patrolling();
@@ -105,8 +105,10 @@ impl Task for Patrol {
                 return Status::Running;
             }
             cx.stop();
-            let (least, most) = self.waits(|seconds| Some(cx.read(seconds)));
-            leg.waits_until = Some(cx.now().after(least + (most - least).max(0.0) * cx.random()));
+            if leg.waits_until.is_none() {
+                let (least, most) = self.waits(|seconds| Some(cx.read(seconds)));
+                leg.waits_until = Some(cx.now().after(least + (most - least).max(0.0) * cx.random()));
+            }
         }
         cx.allow_skipping(leg.waits_until);
         if leg.waits_until > Some(cx.now()) { Status::Running } else { Status::Success }
@@ -138,6 +140,12 @@ impl Task for Patrol {
         for (index, point) in self.points.iter().flatten().enumerate() {
             checks.point(&format!("points.{index}"), point.fixed().unwrap_or(&[0.0; 3]));
         }
+        if let Some(path) = &self.path {
+            checks.walks_path("path", path);
+            if self.points.is_some() {
+                checks.error("path", "`Patrol` has both `path` and `points`", "keep one of them");
+            }
+        }
         checks.keep_through_reset(self.index_key);
     }
 }
@@ -149,6 +157,22 @@ impl Patrol {
         let least =
             self.wait_min.as_ref().and_then(&read).unwrap_or(most.unwrap_or(f64::MAX).min(WAIT_MIN.into()));
         (least, most.unwrap_or(least.max(WAIT_MAX.into())))
+    }
+
+    /// The node's own path or points come before the NPC's.
+    #[inline]
+    fn path<'a>(&self, cx: &Context<'a>) -> Option<&'a [PathPoint]> {
+        cx.path(self.path.as_deref()).filter(|_| self.points.is_none())
+    }
+
+    #[inline]
+    fn point_count(&self, cx: &Context) -> usize {
+        match (self.path(cx), &self.points) {
+            (Some(path), _) => path.len(),
+            (None, Some(points)) => points.len(),
+            (None, None) if self.path.is_some() => 0,
+            (None, None) => cx.patrol_points().len(),
+        }
     }
 
     /// The waypoint that it is heading for, if any is left.
@@ -164,11 +188,12 @@ impl Patrol {
     fn walk(&self, leg: &mut Leg, count: usize, cx: &mut Context) -> bool {
         while let Some(index) = self.index(leg.mode, count, cx).filter(|_| (leg.skipped as usize) < 2 * count)
         {
-            let point = cx.relative_to_spawn(
-                self.points
-                    .as_ref()
-                    .map_or_else(|| cx.patrol_points()[index], |points| cx.read(&points[index])),
-            );
+            let stop = self.path(cx).map(|path| path[index]);
+            let point = match (stop, &self.points) {
+                (Some(stop), _) => stop.at,
+                (None, Some(points)) => cx.relative_to_spawn(cx.read(&points[index])),
+                (None, None) => cx.relative_to_spawn(cx.patrol_points()[index]),
+            };
             let progress = cx.go(
                 Goal::Point(point),
                 cx.read_length(&self.acceptance_radius),
@@ -180,6 +205,11 @@ impl Patrol {
             cx.set(self.index_key, leg.after(index, count) as i64);
             if progress == Progress::Done {
                 cx.send_signal(cx.me(), crate::Signal::Waypoint, None, Some(Value::Int(index as i64)));
+                leg.waits_until = stop.map(|stop| cx.now().after(stop.wait));
+                if let Some(facing) = stop.and_then(|stop| stop.facing) {
+                    cx.stop();
+                    cx.turn_to(facing);
+                }
                 break;
             }
             cx.explain(format_args!("skipped point {index}, at {point:.0?}, as there is no path to it"));

@@ -25,6 +25,10 @@ impl Task for PlayAbility {
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut Context) -> Status {
+        if !cx.can_act() {
+            cx.explain("failed, as the NPC is stunned or feared");
+            return Status::Failure;
+        }
         let ability = cx.read(&self.ability);
         match (&self.at, cx.get(self.target_key)) {
             (Some(at), _) => cx.activate_at(&ability, cx.read(at)),

@@ -38,5 +38,6 @@ impl Task for ReturnToSpawn {
         checks.declare(Role::TakesTime);
 
         checks.declare(Role::ReturnsHome);
+        checks.declare(Role::WalksHome);
     }
 }

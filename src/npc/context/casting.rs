@@ -32,6 +32,9 @@ impl Context<'_> {
     }
 
     fn start_cast(&mut self, ability: &Ability, target: Option<Actor>, at: Option<[f32; 3]>) {
+        if !self.can_act() {
+            return;
+        }
         let cast = ActiveCast {
             serial: self.npc.next_ticket(),
             owner: self.task.filter(|_| !self.in_routine),

@@ -92,10 +92,10 @@ impl Npc {
             Some(BuiltIn::PatrolIndex) => Value::Int(self.patrol_index),
             Some(BuiltIn::HasThreat) => Value::Bool(self.has_threat_key),
             Some(BuiltIn::Me) => Value::Actor(Some(self.me)),
-            Some(BuiltIn::Owner) => Value::Actor(self.summoner()),
+            Some(BuiltIn::Owner) => Value::Actor(self.owner().or(self.summoner())),
             Some(BuiltIn::Leader) => Value::Actor(
                 self.pack()
-                    .and_then(|pack| world.packs.get(pack)?.first().copied())
+                    .and_then(|pack| world.leaders.get(pack).copied())
                     .filter(|&leader| leader != self.me),
             ),
             None => {

@@ -9,10 +9,13 @@ mod patrol;
 mod perception;
 mod search;
 mod signals;
+mod summoning;
 mod targeting;
 
 pub(crate) use search::Candidate;
 pub use search::{Among, Conditions, Pick, Search};
+pub use summoning::Summoning;
+pub(crate) use summoning::{MAX_BROOD, SummonTerms};
 
 use std::any::{Any, TypeId};
 use std::sync::Arc;
@@ -22,8 +25,8 @@ use super::{
     States, World,
 };
 use crate::base::actor::{Actor, ActorId};
-use crate::base::resolve::DefinitionName;
-use crate::base::space::{Distance, finite};
+
+use crate::base::space::Distance;
 use crate::base::state::NpcState;
 use crate::base::time::Time;
 use crate::blackboard::Value;
@@ -195,28 +198,6 @@ impl<'a> Context<'a> {
     pub fn command<T: Any + Send + Sync>(&mut self, command: T) {
         self.dependencies.forbid_skip();
         self.out.command(self.npc.me, command);
-    }
-
-    /// Asks the host for a new NPC, unless `max_alive` of that definition already serve this one. It
-    /// takes this NPC's faction, joins its fight, and goes when it resets.
-    pub fn summon(&mut self, npc: &DefinitionName, at: [f32; 3], max_alive: u32) {
-        if let Some(at) = finite(at) {
-            self.effect(Effect::Summon { definition: npc.index, at, max_alive, is_orphan: self.is_dying });
-        }
-    }
-
-    /// How many living NPCs of a definition this one has summoned.
-    pub fn summons(&self, npc: &DefinitionName) -> usize {
-        self.living_summons().filter(|record| record.profile == npc.index).count()
-    }
-
-    /// How many living NPCs this one has summoned in all.
-    pub fn summons_count(&self) -> usize {
-        self.living_summons().count()
-    }
-
-    fn living_summons(&self) -> impl Iterator<Item = &super::ActorRecord> {
-        self.npc.summons().iter().filter_map(|&summons| self.living(summons))
     }
 
     /// Removes the NPC, and has the host remove its body. No further task starts.

@@ -8,6 +8,7 @@ use crate::base::space::{Up, finite};
 use crate::host::{Goal, Move, Progress, Ticket};
 use crate::npc::state::MoveOrder;
 use crate::npc::{HostCommand, World, casts, reachability};
+use crate::rules::control::Control;
 
 /// The owner of a move that a service or a decorator asked for.
 const NO_TASK: u32 = u32::MAX;
@@ -26,7 +27,7 @@ impl Context<'_> {
     /// Call it at every tick: the host hears again only if the arguments change, and not at all if
     /// the NPC is already there. The move stops when the task ends. Of two tasks under a `Parallel`,
     /// the one that started later moves the body, and the other waits. A move toward someone who
-    /// [is lost](Context::is_lost) fails.
+    /// [is lost](Context::is_lost) fails. A rooted NPC's move waits.
     #[inline]
     pub fn go(&mut self, goal: Goal<Actor>, radius: f32, speed_factor: f32) -> Progress {
         if let Goal::Actor(actor) = goal
@@ -142,6 +143,10 @@ impl Context<'_> {
         if in_view && order.to_move(self.me(), goal, self.world).has_arrived(self.position(), place) {
             self.stop();
             return Progress::Done;
+        }
+        if self.is_controlled(Some(Control::Rooted)) || !self.can_act() {
+            self.stop();
+            return Progress::Pending;
         }
         order.serial = self.npc.next_ticket();
         self.npc.order = Some(order);

@@ -1,15 +1,19 @@
-//! Patrols and routes.
+//! Patrols, paths, formations and routes.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::Context;
+use crate::base::actor::Actor;
 use crate::base::space::Up;
 use crate::host::event::EventKind;
+use crate::npc::Formation;
+use crate::npc::World;
 use crate::npc::{Npc, Profile};
 use crate::rules::definition::PatrolMode;
 use crate::rules::lane::Lane;
+use crate::rules::spawn::PathPoint;
 
 impl Npc {
     #[inline]
@@ -19,12 +23,31 @@ impl Npc {
     }
 
     #[inline]
+    pub fn path<'a>(&self, world: &'a World) -> Option<&'a [PathPoint]> {
+        Some(&world.paths.get(&**self.assignment.as_ref()?.path.as_ref()?)?.points)
+    }
+
+    /// Whether it has a patrol mode, and the places that the mode needs.
+    pub fn has_patrol(&self, world: &World) -> bool {
+        let profile = &world.profiles[self.profile as usize];
+        let mode = self.patrol.unwrap_or(profile.patrol);
+        mode == PatrolMode::RandomRoam
+            || (mode.walks_points()
+                && (self.path(world).is_some() || !self.patrol_points(profile).is_empty()))
+    }
+
+    #[inline]
     pub fn relative_to_spawn(&self, offset: [f32; 3], up: Up) -> [f32; 3] {
         (self.anchor + up.turn(offset.into(), self.facing)).into()
     }
 }
 
-impl Context<'_> {
+/// How far an actor must go, in metres, before that counts as a new heading.
+const HEADING_METRES: f32 = 0.25;
+/// How near a follower keeps that first followed from beyond its leash.
+const CATCH_UP_METRES: f32 = 3.0;
+
+impl<'a> Context<'a> {
     /// The patrol mode that the host set for this NPC, or else its definition's.
     #[inline]
     pub fn patrol_mode(&self) -> PatrolMode {
@@ -40,6 +63,38 @@ impl Context<'_> {
     /// Its spawner's wander radius, or else its definition's roam radius.
     pub fn roam_radius(&self) -> f32 {
         self.npc.assignment.as_ref().and_then(|own| own.roam_radius).unwrap_or(self.profile.roam_radius)
+    }
+
+    /// The points of a path by name, or with `None` of the NPC's own.
+    #[inline]
+    pub fn path(&self, name: Option<&str>) -> Option<&'a [PathPoint]> {
+        match name {
+            Some(name) => Some(&self.world.paths.get(name)?.points),
+            None => self.npc.path(self.world),
+        }
+    }
+
+    /// The NPC's place beside an actor, unless that is dead or gone. `offset` is forward and left of the way that the actor
+    /// is heading. With `None`, it is where the NPC stood when it first asked about that actor, and a reset keeps it.
+    pub fn place_beside(&mut self, actor: Actor, offset: Option<[f32; 2]>) -> Option<[f32; 3]> {
+        let World { up, units_per_metre, .. } = *self.world;
+        let at = Vec3::from(self.position_of(actor)?);
+        let known =
+            self.npc.assignment.as_ref().and_then(|own| own.formation).filter(|old| old.followed == actor);
+        let mut formation = known.unwrap_or_else(|| {
+            let heading = self.facing_of(actor).unwrap_or(0.0);
+            let mut offset = up.flatten(up.turn(self.npc.at - at, -heading));
+            if offset.length() > self.profile.leash.radius {
+                offset = offset.clamp_length_max(CATCH_UP_METRES * units_per_metre);
+            }
+            Formation { followed: actor, offset: offset.into(), heading, seen_at: at }
+        });
+        if up.ground_distance(formation.seen_at, at) >= HEADING_METRES * units_per_metre {
+            formation.heading = up.bearing(formation.seen_at.into(), at.into());
+            formation.seen_at = at;
+        }
+        self.npc.assignment_mut().formation = Some(formation);
+        Some((at + up.turn(up.level(offset.unwrap_or(formation.offset).into()), formation.heading)).into())
     }
 
     /// The place at an offset from its spawn, turned with the spawn's facing.

@@ -4,6 +4,8 @@ use super::Context;
 use crate::base::actor::Actor;
 use crate::base::state::NpcState;
 use crate::npc::{Effect, state_machine, targeting};
+use crate::rules::control::Stance;
+use crate::rules::leash::LeashReason;
 use crate::rules::threat::{SwitchReason, ThreatEntry, ThreatReason, ThreatRules};
 
 impl<'a> Context<'a> {
@@ -74,39 +76,88 @@ impl<'a> Context<'a> {
 
     /// Sets the target, `TargetActor` and the state. It is for a node that declares
     /// [`Role::ChoosesTarget`](crate::Role::ChoosesTarget): in any other tree, threat overrules it.
+    /// A taunt or a fixation overrules it too.
     pub fn set_target(&mut self, target: Option<Actor>) {
         if !matches!(self.state(), NpcState::Idle | NpcState::Patrol | NpcState::Combat) {
             return;
         }
-        let target = target.filter(|&target| self.is_alive(target));
+        let forced = self
+            .npc
+            .table()
+            .and_then(|table| table.forced_target(self.now()))
+            .filter(|&(source, _)| self.profile.chooses_target && self.can_attack(source));
+        let reason = forced.map_or(SwitchReason::Sight, |(_, why)| why);
+        let target = forced
+            .map(|(source, _)| source)
+            .or(target)
+            .filter(|&target| self.is_alive(target) && self.stance() != Stance::Passive);
+        let goes_home = self.profile.chooses_target && self.profile.resets && self.npc.route().is_none();
         self.npc.target_key = target;
         if target != self.npc.target {
             self.npc.fight(&self.profile.threat);
             if target.is_some() {
                 state_machine::engage(self, target);
-                targeting::change_target(self, target, SwitchReason::Sight);
+                targeting::change_target(self, target, reason);
             } else {
                 targeting::change_target(self, None, SwitchReason::Lost);
-                state_machine::stand_down(self);
+                if !goes_home {
+                    state_machine::stand_down(self);
+                }
             }
             targeting::sync_table(self);
+        }
+        if goes_home && target.is_none() && self.state() == NpcState::Combat {
+            state_machine::give_up(self, LeashReason::NoTargets);
         }
     }
 
     /// Brings idle and patrolling friends within `radius` into the fight with its target. An NPC that
     /// itself came to a call passes none on.
     pub fn call_for_help(&mut self, radius: f32) {
-        if let Some(against) =
-            self.target().filter(|_| self.npc.fight.as_ref().is_some_and(|f| !f.answered_call))
+        self.call(radius, false);
+    }
+
+    /// As [`Context::call_for_help`], but only those with a line of sight to the NPC come.
+    pub fn call_for_help_in_sight(&mut self, radius: f32) {
+        self.call(radius, true);
+    }
+
+    fn call(&mut self, radius: f32, in_sight: bool) {
+        if let Some(against) = self.target()
+            && self.npc.fight.as_ref().is_some_and(|fight| !fight.answered_call)
         {
-            self.effect(Effect::CallForHelp { against, radius });
+            self.effect(Effect::CallForHelp { against, radius, in_sight });
         }
+    }
+
+    /// How readily it fights.
+    #[inline]
+    pub fn stance(&self) -> Stance {
+        self.npc.stance(self.profile)
+    }
+
+    /// Changes its stance, until that is changed again. `Passive` empties its table.
+    pub fn set_stance(&mut self, stance: Stance) {
+        self.dependencies.forbid_skip();
+        self.npc.assignment_mut().stance = Some(stance);
+        if stance == Stance::Passive {
+            targeting::edit_threat(self, |table, _| table.clear());
+        }
+    }
+
+    /// Whether a chase of this actor has lately failed for want of a path.
+    pub fn has_no_path_to(&self, actor: Actor) -> bool {
+        let mut failures = self.npc.fight.iter().flat_map(|fight| &fight.reachability.unreachable);
+        failures.any(|&(each, found_at)| {
+            each == actor && self.now() < found_at.after(self.profile.leash.unreachable_after)
+        })
     }
 
     /// Whether it takes threat now. It takes none while leashing, unless it may re-engage.
     #[inline]
     pub fn takes_threat(&self) -> bool {
         match self.state() {
+            _ if self.stance() == Stance::Passive => false,
             NpcState::Leashing => self.profile.leash.reengage,
             state => state.is_peaceful() || state == NpcState::Combat,
         }

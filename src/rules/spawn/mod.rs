@@ -1,15 +1,22 @@
 //! What to spawn, where and how often, as plain data. The director runs it.
 
 mod factory;
+mod interval;
+mod path;
 mod placement;
 mod point;
+mod pool;
 mod table;
 mod volume;
 mod zone;
 
 pub use factory::{Factory, WaveMember};
+pub(crate) use interval::Interval;
+pub use path::PathPoint;
+pub(crate) use path::check_path;
 pub use placement::Placement;
 pub use point::SpawnPoint;
+pub use pool::SpawnPool;
 pub(crate) use table::TableSpec;
 pub use table::{SpawnEntry, SpawnTable};
 pub use volume::SpawnVolume;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::checks::Checks;
 use crate::blackboard::{Value, starting_values};
+use crate::rules::bounds::Bounds;
 
 /// How an NPC enters the world. A definition's name converts to one with nothing else set.
 ///
@@ -37,6 +38,10 @@ pub struct Placement {
     /// Starting values for the keys of its tree, over those of its definition.
     #[serde(default, with = "starting_values")]
     pub with: BTreeMap<String, Value>,
+    /// The name of a path, which it walks in its patrol mode in place of any waypoints.
+    pub path: Option<String>,
+    /// Its room. `None` takes its pack's.
+    pub bounds: Option<Bounds>,
 }
 
 impl Placement {
@@ -50,6 +55,7 @@ impl Placement {
             checks.point("anchor", anchor);
         }
         checks.range("facing", self.facing, ..);
+        Bounds::check_if_set(&self.bounds, checks);
         checks.points("patrol_points", self.patrol_points.as_deref().unwrap_or_default());
         checks.range_if_set("roam_radius", self.roam_radius, 0.0..);
     }

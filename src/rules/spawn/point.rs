@@ -2,9 +2,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Interval;
 use super::{Catalogue, MAX_POPULATION, Named};
 use crate::base::checks::Checks;
 use crate::blackboard::{Value, starting_values};
+use crate::rules::bounds::Bounds;
 
 /// A place that keeps a number of one NPC alive.
 ///
@@ -12,6 +14,7 @@ use crate::blackboard::{Value, starting_values};
 /// wherever it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[serde(from = "Written")]
 pub struct SpawnPoint {
     /// Unique among a director's spawners.
     pub name: String,
@@ -20,27 +23,77 @@ pub struct SpawnPoint {
     /// Where.
     pub at: [f32; 3],
     /// In degrees, as [`Up`](crate::Up) says.
-    #[serde(default)]
     pub facing: f32,
     /// Seconds from a death to its replacement. `None` takes the definition's.
     pub respawn_time: Option<f64>,
     /// The cap. `None` takes the definition's `max_active`.
     pub max_instances: Option<u32>,
     /// Seconds before the first fill.
-    #[serde(default)]
     pub initial_delay: f64,
     /// Replaces the definition's `roam_radius`.
     pub wander_radius: Option<f32>,
     /// Waypoints, relative to `at` and turned with `facing`. `None` takes the definition's.
     pub patrol_points: Option<Vec<[f32; 3]>>,
     /// False leaves it empty until the host asks for a spawn or starts a timer.
-    #[serde(default = "yes")]
     pub spawn_on_start: bool,
     /// The pack that its NPCs join.
     pub pack: Option<String>,
     /// Starting values for the keys of its tree, over those of its definition.
-    #[serde(default, with = "starting_values")]
+    #[serde(with = "starting_values")]
     pub with: BTreeMap<String, Value>,
+    /// Makes `respawn_time` the bottom of a range, and this its top.
+    pub respawn_time_max: Option<f64>,
+    /// The name of a path, which it walks in its patrol mode in place of any waypoints.
+    pub path: Option<String>,
+    /// Its room. `None` takes its pack's.
+    pub bounds: Option<Bounds>,
+}
+
+/// As a file gives it, where `respawn_time` may be a range.
+#[derive(Deserialize)]
+#[serde(rename = "SpawnPoint")]
+struct Written {
+    name: String,
+    npc: String,
+    at: [f32; 3],
+    #[serde(default)]
+    facing: f32,
+    respawn_time: Option<Interval>,
+    max_instances: Option<u32>,
+    #[serde(default)]
+    initial_delay: f64,
+    wander_radius: Option<f32>,
+    patrol_points: Option<Vec<[f32; 3]>>,
+    #[serde(default = "yes")]
+    spawn_on_start: bool,
+    pack: Option<String>,
+    #[serde(default, with = "starting_values")]
+    with: BTreeMap<String, Value>,
+    respawn_time_max: Option<f64>,
+    path: Option<String>,
+    bounds: Option<Bounds>,
+}
+
+impl From<Written> for SpawnPoint {
+    fn from(written: Written) -> SpawnPoint {
+        SpawnPoint {
+            name: written.name,
+            npc: written.npc,
+            at: written.at,
+            facing: written.facing,
+            max_instances: written.max_instances,
+            initial_delay: written.initial_delay,
+            wander_radius: written.wander_radius,
+            patrol_points: written.patrol_points,
+            spawn_on_start: written.spawn_on_start,
+            pack: written.pack,
+            with: written.with,
+            path: written.path,
+            bounds: written.bounds,
+            respawn_time: written.respawn_time.map(|seconds| seconds.low),
+            respawn_time_max: written.respawn_time_max.or(written.respawn_time.and_then(Interval::top)),
+        }
+    }
 }
 
 fn yes() -> bool {
@@ -63,7 +116,14 @@ impl SpawnPoint {
             spawn_on_start: true,
             pack: None,
             with: BTreeMap::new(),
+            respawn_time_max: None,
+            path: None,
+            bounds: None,
         }
+    }
+
+    pub(crate) fn respawn_seconds(&self) -> Option<Interval> {
+        Interval::of(self.respawn_time, self.respawn_time_max)
     }
 
     pub(crate) fn check(&self, known: &dyn Catalogue, checks: &mut Checks) {
@@ -71,7 +131,11 @@ impl SpawnPoint {
         known.check_starting_values(&self.npc, &self.with, checks);
         checks.point("at", &self.at);
         checks.range("facing", self.facing, ..);
-        checks.range_if_set("respawn_time", self.respawn_time, 0.0..);
+        Interval::check_seconds("respawn_time", self.respawn_seconds(), checks);
+        Bounds::check_if_set(&self.bounds, checks);
+        if let Some(path) = &self.path {
+            known.require(Named::Path, path, "path", checks);
+        }
         checks.range_if_set("max_instances", self.max_instances, 0.0..=MAX_POPULATION);
         checks.range("initial_delay", self.initial_delay, 0.0..);
         checks.range_if_set("wander_radius", self.wander_radius, 0.0..);

@@ -2,6 +2,7 @@ use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 
+use super::Interval;
 use super::{Catalogue, Named};
 use crate::base::checks::Checks;
 
@@ -19,17 +20,19 @@ pub struct SpawnEntry {
     pub weight: f64,
     /// The levels that it can have, after the table's own limits. If empty, it is never rolled.
     pub levels: RangeInclusive<u32>,
+    /// How many appear together, as one pack.
+    pub count: RangeInclusive<u32>,
 }
 
 impl SpawnEntry {
     /// An entry for a definition.
     pub fn npc(name: impl Into<String>, weight: f64, levels: RangeInclusive<u32>) -> SpawnEntry {
-        SpawnEntry { npc: Some(name.into()), class: None, weight, levels }
+        SpawnEntry { npc: Some(name.into()), class: None, weight, levels, count: 1..=1 }
     }
 
     /// An entry for a bare prefab of the host's.
     pub fn class(name: impl Into<String>, weight: f64, levels: RangeInclusive<u32>) -> SpawnEntry {
-        SpawnEntry { npc: None, class: Some(name.into()), weight, levels }
+        SpawnEntry { npc: None, class: Some(name.into()), weight, levels, count: 1..=1 }
     }
 
     fn can_be_rolled(&self) -> bool {
@@ -99,6 +102,7 @@ struct EntrySpec {
     npc: Option<String>,
     class: Option<String>,
     weight: Option<f64>,
+    count: Option<Interval>,
     min_level: Option<u32>,
     max_level: Option<u32>,
 }
@@ -117,6 +121,16 @@ impl TableSpec {
                 ),
             }
             checks.range_if_set("weight", entry.weight, WEIGHTS);
+            if let Some(count) = entry.count {
+                count.check("count", 1.0..=1000.0, checks);
+                if count.low.fract() != 0.0 || count.high.fract() != 0.0 {
+                    checks.error(
+                        "count",
+                        "`count` is not a whole number",
+                        "write a whole number, or a range such as (2, 4)",
+                    );
+                }
+            }
             check_levels(entry.min_level, entry.max_level, checks);
         });
     }
@@ -132,6 +146,7 @@ impl TableSpec {
                 class: entry.class.clone(),
                 weight: entry.weight.unwrap_or(1.0),
                 levels,
+                count: entry.count.map_or(1..=1, |count| count.low as u32..=count.high as u32),
             }
         });
         SpawnTable::new(entries, self.min_level.unwrap_or(1)..=self.max_level.unwrap_or(100))

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Factory, SpawnPoint, SpawnVolume};
+use super::{PathPoint, SpawnPool, check_path};
 use crate::base::checks::Checks;
 use crate::blackboard::Value;
 
@@ -18,6 +19,9 @@ pub(crate) enum Named {
     Scenario,
     Factions,
     Defaults,
+    Pack,
+    Path,
+    Point,
 }
 
 impl Named {
@@ -28,6 +32,9 @@ impl Named {
             Named::Table => "spawn table",
             Named::Route => "route",
             Named::Zone => "zone",
+            Named::Pack => "pack",
+            Named::Path => "path",
+            Named::Point => "spawn point",
             Named::Scenario => "scenario",
             Named::Factions => "faction table",
             Named::Defaults => "set of defaults",
@@ -45,7 +52,7 @@ pub(crate) trait Catalogue {
     fn check_starting_values(&self, _definition: &str, _with: &BTreeMap<String, Value>, _: &mut Checks) {}
 }
 
-/// Any of the three spawners. Each converts to it with `into`.
+/// Any kind of spawner. Each converts to it with `into`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Spawner {
@@ -55,6 +62,8 @@ pub enum Spawner {
     Volume(SpawnVolume),
     /// A creep factory.
     Factory(Factory),
+    /// A pool of spawn points.
+    Pool(SpawnPool),
 }
 
 impl Spawner {
@@ -64,6 +73,7 @@ impl Spawner {
             Spawner::Point(point) => &point.name,
             Spawner::Volume(volume) => &volume.name,
             Spawner::Factory(factory) => &factory.name,
+            Spawner::Pool(pool) => &pool.name,
         }
     }
 
@@ -78,6 +88,7 @@ impl Spawner {
                 SpawnVolume { name, min: moved(volume.min), max: moved(volume.max), ..volume }.into()
             }
             Spawner::Factory(factory) => Factory { name, at: moved(factory.at), ..factory }.into(),
+            Spawner::Pool(pool) => SpawnPool { name, ..pool }.into(),
         }
     }
 
@@ -86,6 +97,7 @@ impl Spawner {
             Spawner::Point(point) => point.check(known, checks),
             Spawner::Volume(volume) => volume.check(known, checks),
             Spawner::Factory(factory) => factory.check(known, checks),
+            Spawner::Pool(pool) => pool.check(known, checks),
         }
     }
 }
@@ -108,6 +120,12 @@ impl From<Factory> for Spawner {
     }
 }
 
+impl From<SpawnPool> for Spawner {
+    fn from(pool: SpawnPool) -> Self {
+        Spawner::Pool(pool)
+    }
+}
+
 /// The spawners and routes of one place.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -117,17 +135,23 @@ pub(crate) struct Zone {
     pub spawn_volumes: Vec<SpawnVolume>,
     pub routes: BTreeMap<String, Vec<[f32; 3]>>,
     pub factories: Vec<Factory>,
+    pub paths: BTreeMap<String, Vec<PathPoint>>,
+    pub pools: Vec<SpawnPool>,
 }
 
 impl Zone {
     pub fn spawners(&self) -> impl Iterator<Item = Spawner> {
         let points = self.spawn_points.iter().cloned().map(Spawner::Point);
         let volumes = self.spawn_volumes.iter().cloned().map(Spawner::Volume);
-        points.chain(volumes).chain(self.factories.iter().cloned().map(Spawner::Factory))
+        let factories = self.factories.iter().cloned().map(Spawner::Factory);
+        points.chain(volumes).chain(factories).chain(self.pools.iter().cloned().map(Spawner::Pool))
     }
 
-    pub fn route_names(&self) -> impl Iterator<Item = &str> {
-        self.routes.keys().map(String::as_str)
+    /// Its routes, paths and spawn points.
+    pub fn names(&self) -> impl Iterator<Item = (Named, &str)> {
+        let routes = self.routes.keys().map(|name| (Named::Route, name.as_str()));
+        let paths = self.paths.keys().map(|name| (Named::Path, name.as_str()));
+        routes.chain(paths).chain(self.spawn_points.iter().map(|point| (Named::Point, point.name.as_str())))
     }
 
     /// `taken` holds the names of the spawners that will run beside these.
@@ -147,6 +171,24 @@ impl Zone {
             check(volume.clone().into(), checks)
         });
         checks.each("factories", &self.factories, |factory, checks| check(factory.clone().into(), checks));
+        let mut pool_of = BTreeMap::new();
+        checks.each("pools", &self.pools, |pool, checks| {
+            check(pool.clone().into(), checks);
+            for (index, point) in pool.points.iter().enumerate() {
+                if let Some(other) = pool_of.insert(point.clone(), pool.name.clone())
+                    && other != pool.name
+                {
+                    checks.error(
+                        &format!("points.{index}"),
+                        format!("spawn point `{point}` is already in pool `{other}`"),
+                        "keep it in one pool",
+                    );
+                }
+            }
+        });
+        for (name, points) in &self.paths {
+            check_path(&format!("paths.{name}"), points, checks);
+        }
         for (name, points) in &self.routes {
             check_route(&format!("routes.{name}"), points, checks);
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::StoredEntry;
+use super::entry::{LastHit, StoredEntry};
 use super::{TauntPolicy, ThreatTable};
 use crate::base::time::Time;
 
@@ -10,18 +10,39 @@ use crate::base::time::Time;
 const ROUNDING: f64 = 1e-12;
 
 /// Whether a source can be chosen. A better standing is the greater, and beats any amount of threat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Standing {
     /// Never chosen, though its threat is kept.
     Hidden,
-    /// There is no path to it. Chosen last.
+    /// There is no path to it. Chosen after every other foe.
     Unreachable,
     /// Immune or feared. Chosen only if no one in normal standing can be.
     Suppressed,
     /// Chosen by its threat.
     #[default]
     Normal,
+    /// The NPC is friendly to it. Chosen only if no one else can be.
+    Friendly,
+}
+
+impl Ord for Standing {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        let rank = |standing: &Standing| match standing {
+            Standing::Hidden => 0,
+            Standing::Friendly => 1,
+            Standing::Unreachable => 2,
+            Standing::Suppressed => 3,
+            Standing::Normal => 4,
+        };
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for Standing {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 /// What [`ThreatTable::update`] needs to know of a source that is alive.
@@ -177,6 +198,10 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             if let Some(seen) = stays {
                 let entry = &mut self.entries[index];
                 entry.standing = seen.standing;
+                if entry.last_hit == LastHit::Unknown {
+                    entry.last_hit =
+                        if seen.distance > self.rules.forget_beyond { LastHit::Far } else { LastHit::Near };
+                }
                 if !seen.distance.is_nan() {
                     entry.distance = seen.distance;
                 }
@@ -236,7 +261,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             Some(_) => Verdict::Overruled,
             None if source == current.source => Verdict::Target,
             None if current.has_fought && !entry.has_fought => Verdict::HasNotFought,
-            None if entry.has_fought != current.has_fought
+            None if (entry.has_fought != current.has_fought && !entry.is_harmless())
                 || is_above(entry.value(self.rules.fade(), now), bar) =>
             {
                 Verdict::WaitsUntil(self.choice.chosen_at.after(self.rules.min_switch_gap).max(now))
@@ -248,6 +273,14 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     /// The threat that a challenger in melee range must exceed.
     pub(crate) fn switch_threshold(&self, now: Time) -> Option<f64> {
         self.target().map(|target| self.value_of(target, now) * self.rules.switch_margin)
+    }
+
+    /// The source that a taunt or a fixation holds as the target, and which of the two does.
+    pub(crate) fn forced_target(&self, now: Time) -> Option<(Id, SwitchReason)> {
+        if self.taunts.is_empty() && self.fixation.is_none() {
+            return None;
+        }
+        self.forced(self.best_standing(), now).map(|(source, why, _)| (source, why))
     }
 
     fn best_standing(&self) -> Option<Standing> {
@@ -276,7 +309,10 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
                 return (self.strongest(self.entries.iter().filter(eligible), now).map(|e| e.source), reason);
             }
         };
-        let others = self.entries.iter().filter(|entry| eligible(entry) && entry.source != current.source);
+        let others = self
+            .entries
+            .iter()
+            .filter(|entry| eligible(entry) && entry.source != current.source && !entry.is_harmless());
         let leader = self.strongest(others.clone(), now);
         let rank = |entry: &StoredEntry<Id>| (entry.has_fought, entry.value(self.rules.fade(), now));
         let Some(leader) = leader.filter(|&leader| rank(leader) > rank(current)) else {

@@ -12,6 +12,18 @@ pub(super) const MAX_THREAT: f64 = 1e30;
 /// Where exponential decay, which never reaches zero, counts as having done so.
 const NEGLIGIBLE: f64 = 0.01;
 
+/// For how many seconds a hit from beyond `forget_beyond` keeps its source on the table.
+const FAR_HIT_SECONDS: f64 = 5.0;
+
+/// Where a source's latest hit came from. A hit is told with no place, so the next update finds that out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum LastHit {
+    #[default]
+    Near,
+    Unknown,
+    Far,
+}
+
 /// One row of a [`ThreatTable`](crate::ThreatTable), as read at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -20,7 +32,7 @@ pub struct ThreatEntry<Id> {
     pub source: Id,
     /// How much there is.
     pub value: f64,
-    /// When threat last arrived from the source.
+    /// When threat last arrived from the source, or the NPC last hurt it.
     pub last_threat: Time,
     /// False while it has caused nothing but proximity threat.
     pub has_fought: bool,
@@ -42,6 +54,8 @@ pub(crate) struct StoredEntry<Id> {
     pub second_hand: bool,
     pub standing: Standing,
     pub distance: f32,
+    #[serde(default)]
+    pub last_hit: LastHit,
 }
 
 impl<Id: Copy> StoredEntry<Id> {
@@ -56,6 +70,7 @@ impl<Id: Copy> StoredEntry<Id> {
             second_hand: true,
             standing: Standing::Normal,
             distance: 0.0,
+            last_hit: LastHit::Near,
         }
     }
 
@@ -77,6 +92,9 @@ impl<Id: Copy> StoredEntry<Id> {
         self.last_threat = self.last_threat.max(now);
         self.second_hand = false;
         if fought {
+            if !self.may_be_far(now) {
+                self.last_hit = LastHit::Near;
+            }
             self.has_fought = true;
             self.quiet_since = self.last_threat;
         }
@@ -87,8 +105,17 @@ impl<Id: Copy> StoredEntry<Id> {
     pub fn has_lapsed(&self, rules: &SharedRules, distance: f32, now: Time) -> bool {
         let floor = if let Fade::Exponential { .. } = rules.fade() { NEGLIGIBLE } else { 0.0 };
         (rules.forget_after > 0.0 && now >= self.last_threat.after(rules.forget_after))
-            || (rules.forget_beyond > 0.0 && distance > rules.forget_beyond)
+            || (rules.forget_beyond > 0.0 && distance > rules.forget_beyond && !self.may_be_far(now))
             || (rules.drop_at_zero && self.stored > floor && self.value(rules.fade(), now) <= floor)
+    }
+
+    /// All that it has done has made no threat, so it takes the target from no one.
+    pub fn is_harmless(&self) -> bool {
+        !self.second_hand && self.stored == 0.0
+    }
+
+    fn may_be_far(&self, now: Time) -> bool {
+        self.last_hit != LastHit::Near && now < self.quiet_since.after(FAR_HIT_SECONDS)
     }
 
     pub fn read(&self, fade: Fade, now: Time) -> ThreatEntry<Id> {

@@ -3,6 +3,7 @@
 mod choice;
 mod decay;
 mod entry;
+mod fight;
 mod rules;
 mod table;
 #[cfg(test)]
@@ -11,8 +12,8 @@ mod tests;
 pub(crate) use choice::{Choice, Verdict};
 pub use choice::{Presence, Standing, SwitchReason, TargetChange, should_switch_target};
 pub use decay::{Decay, apply_decay};
-pub(crate) use entry::StoredEntry;
 pub use entry::ThreatEntry;
+pub(crate) use entry::{LastHit, StoredEntry};
 pub(crate) use rules::SharedRules;
 pub(crate) use rules::TAUNT_SECONDS;
 pub use rules::{TauntPolicy, ThreatOverrides, ThreatPreset, ThreatReason, ThreatRules};

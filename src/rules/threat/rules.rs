@@ -85,7 +85,7 @@ rules_and_overrides! {
     min_switch_gap: f64,
     /// What a taunt does to the taunter's threat.
     taunt: TauntPolicy,
-    /// The most sources that a table holds.
+    /// The most sources that a table holds. Zero is no limit.
     max_entries: u32,
     /// Threat for each point healed.
     healing_factor: f64,
@@ -192,7 +192,7 @@ impl ThreatOverrides {
         checks.range_if_set("ranged_switch_margin", self.ranged_switch_margin, 1.0..);
         checks.range_if_set("melee_range", self.melee_range, 0.0..);
         checks.range_if_set("min_switch_gap", self.min_switch_gap, 0.0..);
-        checks.range_if_set("max_entries", self.max_entries, 1.0..);
+
         checks.range_if_set("healing_factor", self.healing_factor, 0.0..);
         checks.range_if_set("proximity_cap", self.proximity_cap, 0.0..);
         checks.range_if_set("proximity_radius", self.proximity_radius, 0.0..);

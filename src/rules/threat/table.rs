@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::choice::Choice;
 use super::entry::{MAX_THREAT, StoredEntry};
-use super::{SharedRules, Standing, TAUNT_SECONDS, TauntPolicy, ThreatEntry, ThreatReason, ThreatRules};
+use super::{SharedRules, TAUNT_SECONDS, TauntPolicy, ThreatEntry, ThreatReason, ThreatRules};
 use crate::base::time::Time;
 
 /// One NPC's record of who has angered it, and how much.
@@ -33,6 +33,8 @@ pub struct ThreatTable<Id> {
     pub(crate) fixation: Option<(Id, Time)>,
     pub(crate) choice: Choice<Id>,
     pub(crate) forgotten: u64,
+    #[serde(default)]
+    pub(crate) evicted: u64,
 }
 
 /// A summary of a [`ThreatTable`].
@@ -51,6 +53,8 @@ pub struct ThreatStats<Id> {
     pub switches_suppressed: u64,
     /// How many entries have been forgotten, for time, distance, decay or death.
     pub forgotten: u64,
+    /// How many entries a full table has dropped to make room.
+    pub evicted: u64,
 }
 
 impl<Id: Copy + Eq> ThreatTable<Id> {
@@ -68,6 +72,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             fixation: None,
             choice,
             forgotten: 0,
+            evicted: 0,
         }
     }
 
@@ -242,6 +247,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             switches: self.choice.switches,
             switches_suppressed: self.choice.suppressed,
             forgotten: self.forgotten,
+            evicted: self.evicted,
         }
     }
 
@@ -249,52 +255,8 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         self.entry(source).map(|entry| entry.read(self.rules.fade(), now))
     }
 
-    /// Takes a source off the table because it is dead or gone.
-    pub(crate) fn forget(&mut self, source: Id) {
-        self.forgotten = self.forgotten.saturating_add(self.remove(source).into());
-    }
-
-    /// Takes on a friend's enemy, with no threat of its own.
-    pub(crate) fn hear_of(&mut self, source: Id, fought: bool, now: Time) {
-        if let Some(entry) = self.admit(source, fought, None, now) {
-            entry.last_threat = entry.last_threat.max(now);
-            entry.has_fought |= fought;
-        }
-    }
-
-    /// Sets every value to zero, and keeps everyone in the fight.
-    pub(crate) fn wipe(&mut self, now: Time) {
-        for entry in &mut self.entries {
-            entry.change(self.rules.fade(), now, |_| 0.0);
-        }
-    }
-
-    /// Goes on under other rules, from the values as they stand.
-    pub(crate) fn set_rules(&mut self, rules: &SharedRules, now: Time) {
-        if rules.fade() != self.rules.fade() {
-            for entry in &mut self.entries {
-                entry.change(self.rules.fade(), now, |value| value);
-            }
-        }
-        self.rules = rules.clone();
-    }
-
     pub(crate) fn sources(&self) -> impl ExactSizeIterator<Item = Id> + Clone {
         self.entries.iter().map(|entry| entry.source)
-    }
-
-    /// Whether the source's own deeds keep it on the table, at this distance.
-    pub(crate) fn vouches_for(&self, source: Id, distance: f32, now: Time) -> bool {
-        self.entry(source).is_some_and(|entry| {
-            !entry.second_hand
-                && (self.is_forced(source, now) || !entry.has_lapsed(&self.rules, distance, now))
-        })
-    }
-
-    pub(crate) fn set_standing(&mut self, source: Id, standing: Standing) {
-        if let Some(entry) = self.entry_mut(source) {
-            entry.standing = standing;
-        }
     }
 
     pub(super) fn is_forced(&self, source: Id, now: Time) -> bool {
@@ -305,13 +267,13 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         self.entries.iter().find(|entry| entry.source == source)
     }
 
-    fn entry_mut(&mut self, source: Id) -> Option<&mut StoredEntry<Id>> {
+    pub(super) fn entry_mut(&mut self, source: Id) -> Option<&mut StoredEntry<Id>> {
         self.entries.iter_mut().find(|entry| entry.source == source)
     }
 
     /// The source's entry, made if need be. A full table makes room, but not for one who only stands near.
     #[inline]
-    fn admit(
+    pub(super) fn admit(
         &mut self,
         source: Id,
         fought: bool,
@@ -332,13 +294,14 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         spare: Option<Id>,
         now: Time,
     ) -> Option<&mut StoredEntry<Id>> {
-        if self.entries.len() >= self.rules.max_entries as usize {
+        if self.rules.max_entries > 0 && self.entries.len() >= self.rules.max_entries as usize {
             let protected =
                 |id| Some(id) == spare || Some(id) == self.choice.target || self.is_forced(id, now);
             let evictable = self.iter(now).filter(|entry| fought && !protected(entry.source));
             let rank = |entry: &ThreatEntry<Id>| (entry.has_fought, entry.value);
             let lowest = evictable.reduce(|low, next| if rank(&next) <= rank(&low) { next } else { low })?;
             self.remove(lowest.source);
+            self.evicted = self.evicted.saturating_add(1);
         }
         self.entries.push(StoredEntry::new(source, now));
         self.entries.last_mut()

@@ -1,0 +1,59 @@
+//! Waking those whom a hostile has come near. Sleepers cost nothing, so it is the ones awake who look.
+
+use super::Population;
+use crate::base::actor::{Actor, ActorId};
+use crate::director::AnyHost;
+use crate::npc::{ActorKind, Pace};
+
+impl<Id: ActorId> Population<Id> {
+    pub fn set_pace(&mut self, actor: Actor, pace: Pace) {
+        if self.npcs.living(actor).is_some() {
+            self.world.actors.records[actor.slot()].is_asleep = pace == Pace::Asleep;
+            self.npcs.set_pace(actor, pace, &self.world);
+        }
+    }
+
+    /// Looks round each NPC that has just had its turn, and each actor that is neither an NPC nor a player.
+    pub fn wake_sleepers_near(&mut self, host: &AnyHost<Id>, thinkers: &[u32]) {
+        if self.world.awake.is_none() {
+            return;
+        }
+        self.with_list(|population, sleepers| {
+            let world = &population.world;
+            let records = &world.actors.records;
+            let others =
+                world.actors.non_npcs.iter().filter(|&&slot| records[slot as usize].kind == ActorKind::Other);
+            for &slot in thinkers.iter().chain(others) {
+                let record = &records[slot as usize];
+                for (faction, grid) in &world.actors.layers {
+                    if !record.is_asleep
+                        && world.may_be_hostile(*faction, record.faction)
+                        && let Some(at) =
+                            world.position_of(&population.senses(host), world.actors.actor(slot))
+                    {
+                        grid.near(world.up.flatten(at), world.usual_sight, |other| {
+                            if records[other as usize].is_asleep {
+                                sleepers.push(other);
+                            }
+                        });
+                    }
+                }
+            }
+            sleepers.sort_unstable();
+            sleepers.dedup();
+            for &slot in sleepers.iter() {
+                population.wake_if_disturbed(host, population.world.actors.actor(slot));
+            }
+        });
+    }
+
+    pub(super) fn wake_if_disturbed(&mut self, host: &AnyHost<Id>, actor: Actor) {
+        if self
+            .npcs
+            .living(actor)
+            .is_some_and(|npc| npc.pace == Pace::Asleep && self.world.is_disturbed(&self.senses(host), npc))
+        {
+            self.npcs.schedule_think(actor);
+        }
+    }
+}

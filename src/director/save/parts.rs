@@ -1,0 +1,199 @@
+//! The parts of one NPC, to and from a save.
+
+use super::format::*;
+use crate::base::actor::Actor;
+use crate::base::signal::Signal;
+use crate::base::time::Time;
+use crate::npc::{
+    ActiveCast, Assignment, Claim, Fight, Formation, Message, MoveOrder, Profile, Reachability,
+    ThreatModifiers, WaitingSignal,
+};
+
+impl SavedMove {
+    pub fn of(
+        MoveOrder { serial, owner, goal, radius, speed_factor, progress, sent, homing }: MoveOrder,
+    ) -> SavedMove {
+        SavedMove { serial, task: owner, goal, radius, speed: speed_factor, progress, unsent: !sent, homing }
+    }
+
+    pub fn restore(self) -> MoveOrder {
+        let SavedMove { serial, task, goal, radius, speed, progress, unsent, homing } = self;
+        MoveOrder { serial, owner: task, goal, radius, speed_factor: speed, progress, sent: !unsent, homing }
+    }
+}
+
+impl SavedAssignment {
+    pub fn of(own: &Assignment) -> SavedAssignment {
+        SavedAssignment {
+            patrol_points: own.patrol_points.clone(),
+            roam_radius: own.roam_radius,
+            route: own.route.as_ref().map(|route| route.iter().map(|&point| point.into()).collect()),
+            pack: own.pack.clone(),
+            difficulty: own.difficulty,
+            summoner: own.summoner,
+            own_faction: own.own_faction,
+            with: own.with.clone(),
+            path: own.path.clone(),
+            bounds: own.bounds.clone(),
+            formation: own.formation.map(SavedFormation::of),
+            owner: own.owner,
+            stance: own.stance,
+            first_summoner: own.first_summoner,
+            is_ambusher: own.is_ambusher,
+            seniority: own.seniority,
+        }
+    }
+
+    pub fn restore(self) -> Assignment {
+        Assignment {
+            patrol_points: self.patrol_points,
+            roam_radius: self.roam_radius,
+            route: self.route.map(|route| route.into_iter().map(Into::into).collect()),
+            pack: self.pack,
+            difficulty: self.difficulty,
+            summoner: self.summoner,
+            own_faction: self.own_faction,
+            with: self.with,
+            path: self.path,
+            bounds: self.bounds,
+            formation: self.formation.map(SavedFormation::restore),
+            owner: self.owner,
+            stance: self.stance,
+            first_summoner: self.first_summoner,
+            is_ambusher: self.is_ambusher,
+            seniority: self.seniority,
+        }
+    }
+}
+
+impl SavedFight {
+    pub fn of(fight: &Fight) -> SavedFight {
+        SavedFight {
+            table: SavedTable::of(&fight.table),
+            tended_at: fight.tended_at,
+            highest: fight.highest,
+            retreat: fight.retreat.map(SavedRetreat::of),
+            only_hidden_since: fight.only_hidden_since,
+            unreachable: fight.reachability.unreachable.clone(),
+            blocked_since: fight.reachability.blocked_since,
+            casts: fight.casts.list.iter().map(SavedCast::of).collect(),
+            summons: fight.summons.clone(),
+            in_sight: fight.in_sight.clone(),
+            answered_call: fight.answered_call,
+            engaged_at: fight.engaged_at,
+            casts_accepted: fight.casts.accepted,
+            last_damage: fight.last_damage,
+            is_displaced: fight.is_displaced,
+        }
+    }
+
+    pub fn restore(self, target: Option<Actor>, profile: &Profile, now: Time) -> Fight {
+        let mut fight = Fight::new(profile.threat.clone());
+        fight.table = self.table.restore(&profile.threat, now);
+        fight.held =
+            fight.table.sources().chain(target.filter(|&target| !fight.table.contains(target))).collect();
+        fight.tended_at = self.tended_at;
+        fight.highest = self.highest;
+        fight.retreat = self.retreat.map(SavedRetreat::restore);
+        fight.only_hidden_since = self.only_hidden_since;
+        fight.reachability =
+            Reachability { unreachable: self.unreachable, blocked_since: self.blocked_since };
+        fight.casts.list = self.casts.into_iter().map(SavedCast::restore).collect();
+        fight.summons = self.summons;
+        fight.in_sight = self.in_sight;
+        fight.answered_call = self.answered_call;
+        fight.engaged_at = self.engaged_at;
+        fight.last_damage = self.last_damage;
+        fight.is_displaced = self.is_displaced;
+        fight.casts.accepted = self.casts_accepted;
+        fight
+    }
+}
+
+impl SavedCast {
+    pub fn of(cast: &ActiveCast) -> SavedCast {
+        SavedCast {
+            serial: cast.serial,
+            ability: cast.tag.clone(),
+            progress: cast.progress,
+            task: cast.owner,
+            target: cast.target,
+            at: cast.at,
+            is_lasting: cast.is_lasting,
+        }
+    }
+
+    pub fn restore(self) -> ActiveCast {
+        ActiveCast {
+            serial: self.serial,
+            owner: self.task,
+            tag: self.ability,
+            unsent: None,
+            target: self.target,
+            at: self.at,
+            progress: self.progress,
+            is_lasting: self.is_lasting,
+        }
+    }
+}
+
+impl SavedModifiers {
+    pub fn of(
+        &ThreatModifiers { multiplier, standing, redirect, hurt_player, owner: _ }: &ThreatModifiers,
+    ) -> SavedModifiers {
+        SavedModifiers { multiplier, standing, redirect, hurt_player }
+    }
+
+    pub fn restore(self) -> Box<ThreatModifiers> {
+        let SavedModifiers { multiplier, standing, redirect, hurt_player } = self;
+        Box::new(ThreatModifiers { multiplier, standing, redirect, hurt_player, owner: None })
+    }
+}
+
+impl SavedSignal {
+    pub fn of(WaitingSignal { signal, message, sent_at, is_new, kept_until }: WaitingSignal) -> SavedSignal {
+        SavedSignal {
+            name: signal.name().into(),
+            is_built_in: !matches!(signal, Signal::Custom(_)),
+            who: message.who,
+            value: message.value,
+            sent_at,
+            is_new,
+            kept_until,
+        }
+    }
+
+    pub fn restore(self) -> WaitingSignal {
+        let signal =
+            Signal::built_in(&self.name).filter(|_| self.is_built_in).unwrap_or(Signal::Custom(self.name));
+        WaitingSignal {
+            signal,
+            message: Message { who: self.who, value: self.value },
+            sent_at: self.sent_at,
+            is_new: self.is_new,
+            kept_until: self.kept_until,
+        }
+    }
+}
+
+impl SavedClaim {
+    pub fn of(Claim { key, slots, progress, users, asked_at, last_held }: Claim) -> SavedClaim {
+        SavedClaim { key, slots, progress, users, asked_at, last_held }
+    }
+
+    pub fn restore(self) -> Claim {
+        let SavedClaim { key, slots, progress, users, asked_at, last_held } = self;
+        Claim { key, slots, progress, users, asked_at, last_held }
+    }
+}
+
+impl SavedFormation {
+    fn of(Formation { followed, offset, heading, seen_at }: Formation) -> SavedFormation {
+        SavedFormation { followed, offset, heading, seen_at: seen_at.into() }
+    }
+
+    fn restore(self) -> Formation {
+        let SavedFormation { followed, offset, heading, seen_at } = self;
+        Formation { followed, offset, heading, seen_at: seen_at.into() }
+    }
+}

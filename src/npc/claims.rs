@@ -1,0 +1,127 @@
+//! One NPC's side of a `Claim`. The director gives the answers, in `groups/claims.rs`.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Context, Decorator, Effect, Npc, Observed, Task};
+use crate::base::actor::Actor;
+use crate::base::time::Time;
+use crate::blackboard::Param;
+use crate::host::Progress;
+use crate::tree::{Outcome, Status};
+
+/// Who shares a claim's slots, as a file says it.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Sharers {
+    #[default]
+    Target,
+    Pack,
+}
+
+/// One set of slots.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct ClaimKey {
+    pub name: Arc<str>,
+    pub target: Option<Actor>,
+    pub pack: Option<Arc<str>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Claim {
+    pub key: ClaimKey,
+    pub slots: u32,
+    /// `Pending` is asked, `Underway` held, `Done` given back, and `Failed` refused.
+    pub progress: Progress,
+    /// How many running nodes use it. More than one are nested, or side by side.
+    pub users: u32,
+    pub asked_at: Time,
+    /// When it last gave back a slot of this name.
+    pub last_held: Option<Time>,
+}
+
+impl Npc {
+    pub fn claim(&self, name: &str) -> Option<&Claim> {
+        self.agenda.as_ref()?.claims.iter().find(|claim| *claim.key.name == *name)
+    }
+
+    pub fn claim_mut(&mut self, name: &str) -> Option<&mut Claim> {
+        self.agenda.as_mut()?.claims.iter_mut().find(|claim| *claim.key.name == *name)
+    }
+}
+
+/// The hidden guard, which asks on entry and gives the slot back however the branch ends.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct AskForSlot {
+    pub name: Arc<str>,
+    pub slots: Param<u32>,
+    pub among: Sharers,
+}
+
+impl Decorator for AskForSlot {
+    const NAME: &str = "Claim";
+    const OBSERVED: Observed = Observed::Never;
+    type State = ();
+
+    fn holds(&self, _: &(), cx: &mut Context) -> bool {
+        let has_no_target = self.among == Sharers::Target && cx.target().is_none();
+        if has_no_target {
+            cx.explain("failed, as there is no target");
+        }
+        !has_no_target
+    }
+
+    fn branch_started(&self, _: &mut (), cx: &mut Context) {
+        if let Some(claim) = cx.npc.claim_mut(&self.name).filter(|claim| claim.users > 0) {
+            claim.users = claim.users.saturating_add(1);
+            return;
+        }
+        let key = ClaimKey {
+            name: self.name.clone(),
+            target: cx.target().filter(|_| self.among == Sharers::Target),
+            pack: cx.npc.pack().filter(|_| self.among == Sharers::Pack).cloned(),
+        };
+        let claim = Claim {
+            key: key.clone(),
+            slots: cx.read(&self.slots),
+            progress: Progress::Pending,
+            users: 1,
+            asked_at: cx.now(),
+            last_held: cx.npc.claim(&self.name).and_then(|old| old.last_held),
+        };
+        let claims = &mut cx.npc.agenda.get_or_insert_default().claims;
+        claims.retain(|old| old.key.name != self.name);
+        claims.push(claim);
+        cx.effect(Effect::Claim(key));
+    }
+
+    fn branch_ended(&self, _: &mut (), cx: &mut Context, _: Outcome) {
+        let now = cx.now();
+        let Some(claim) = cx.npc.claim_mut(&self.name) else { return };
+        claim.users = claim.users.saturating_sub(1);
+        if claim.users > 0 || !claim.progress.is_live() {
+            return;
+        }
+        if claim.progress == Progress::Underway {
+            claim.last_held = Some(now);
+        }
+        claim.progress = Progress::Done;
+    }
+}
+
+/// The hidden first child, which waits for the answer.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct AwaitSlot(pub Arc<str>);
+
+impl Task for AwaitSlot {
+    const NAME: &str = "Claim";
+    type State = ();
+
+    fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
+        match cx.npc.claim(&self.0).map(|claim| claim.progress) {
+            Some(Progress::Pending) => Status::Running,
+            Some(Progress::Underway) => Status::Success,
+            _ => Status::Failure,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Crowd control, as it bears on one NPC.
+
+use super::{Context, Interrupt, Npc};
+use crate::base::time::Time;
+use crate::rules::control::Control;
+
+impl Npc {
+    /// Each control that it is under, with its end.
+    #[inline]
+    pub fn controls(&self, now: Time) -> impl Iterator<Item = (Control, Time)> {
+        self.agenda.iter().flat_map(|agenda| &agenda.controls).copied().filter(move |&(_, end)| end > now)
+    }
+}
+
+impl Context<'_> {
+    /// Whether the NPC is under this kind of crowd control, or with `None` under any.
+    #[inline]
+    pub fn is_controlled(&self, kind: Option<Control>) -> bool {
+        self.npc.controls(self.now()).any(|(each, _)| kind.is_none_or(|kind| kind == each))
+    }
+
+    /// Whether it is neither stunned nor feared. Only a reaction or a `Finally` runs while it is.
+    #[inline]
+    pub fn can_act(&self) -> bool {
+        self.npc.controls(self.now()).all(|(kind, _)| kind == Control::Rooted)
+    }
+}
+
+/// Of two ends for one kind, the later wins.
+pub(crate) fn set(cx: &mut Context, kind: Control, end: Time) {
+    let controls = &mut cx.npc.agenda.get_or_insert_default().controls;
+    match controls.iter_mut().find(|(each, _)| *each == kind) {
+        Some((_, old)) => *old = end.max(*old),
+        None => controls.push((kind, end)),
+    }
+    // Even one that is over by the next tick breaks a cast.
+    if kind != Control::Rooted && cx.npc.interrupt.is_none() {
+        cx.interrupt(Interrupt::Control);
+    }
+}
+
+pub(crate) fn clear(cx: &mut Context, kind: Control) {
+    let now = cx.now();
+    for (each, end) in cx.npc.agenda.iter_mut().flat_map(|agenda| &mut agenda.controls) {
+        if *each == kind {
+            *end = now;
+        }
+    }
+}
+
+/// At each think under control, and the first after it: holds the clocks that would end the fight.
+pub(super) fn begin_think(cx: &mut Context) {
+    let now = cx.now();
+    let Some(agenda) = cx.npc.agenda.as_deref_mut().filter(|agenda| !agenda.controls.is_empty()) else {
+        return;
+    };
+    agenda.controls.retain(|&(_, end)| end > now);
+    cx.dependencies.forbid_skip();
+    if cx.is_controlled(Some(Control::Rooted))
+        && let Some(order) = cx.npc.order
+        && order.progress.is_live()
+    {
+        cx.release_move(order.owner);
+    }
+    let is_outside = cx.npc.overstep(cx.npc.at, cx.world).is_some();
+    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    fight.is_displaced = is_outside && cx.npc.state == crate::NpcState::Combat;
+    fight.table.restart_clocks(now);
+    let clocks =
+        [&mut fight.last_damage, &mut fight.only_hidden_since, &mut fight.reachability.blocked_since];
+    for since in clocks.into_iter().flatten() {
+        *since = now;
+    }
+    if let Some(retreat) = &mut fight.retreat {
+        retreat.calm_since = now;
+        retreat.nearest_at = now;
+    }
+}
