@@ -5,7 +5,6 @@
 
 mod access;
 mod de;
-mod deserializer;
 mod literal;
 mod mistake;
 mod parse;
