@@ -8,17 +8,21 @@ use std::cell::Cell;
 use serde::de::DeserializeOwned;
 
 use super::compile::TREE_FIELDS;
+use super::compile::reactions::Trigger;
+pub(crate) use super::compile::settings::kinds_for;
 use super::items::{Defaults, FactionsSpec};
-use super::language::Keyword;
+use super::language::{Keyword, REACTION_FIELDS, SERVICE_FIELDS, Word};
 use super::library::ITEMS;
 use super::{NodeDescription, Scenario, SettingDescription};
-use crate::base::resolve::{NameKind, ValueKind};
-use crate::nodes::Registry;
+use crate::base::checks::Checks;
+use crate::base::resolve::{NameKind, ParamKind, ValueKind};
+use crate::blackboard::Param;
+use crate::nodes::{Registry, for_each};
 use crate::npc::NodeKind;
 use crate::rules::definition::NpcSpec;
 use crate::rules::spawn::{Named, TableSpec, Zone};
 use crate::syntax::source::Span;
-use crate::syntax::{Arg, De, Edge, Form, Link, Mistake, PathStep, Syntax, Wanted};
+use crate::syntax::{Arg, De, Edge, Form, Link, Mistake, PathStep, Syntax, Unlinked, Wanted};
 use crate::tree::{Abort, Until};
 
 /// What belongs at one place.
@@ -28,6 +32,9 @@ pub(crate) enum Slot {
     Node(NodeSlot),
     /// A name that the loader looks up as it reads a node.
     Name(NameKind),
+    /// The name in `Key("name")`, for a setting that may vary.
+    ParamKey(ParamKind),
+    Reaction,
     Value(Wanted),
     Unknown,
 }
@@ -104,6 +111,7 @@ impl Schema {
         let Some(first) = path.first() else { return Slot::Item };
         let reader: Reader = match Schema::item_kind(first.parent) {
             Some(Named::Tree) => return self.in_tree(first.label(), &path[1..]),
+            Some(Named::Definition) if first.label() == "on" => return self.in_reactions(&path[1..]),
             Some(Named::Definition) => &read::<NpcSpec>,
             Some(Named::Table) => &read::<TableSpec>,
             Some(Named::Zone) => &read::<Zone>,
@@ -123,6 +131,7 @@ impl Schema {
                 TREE_FIELDS.iter().map(|(name, _)| optional(name)).collect()
             }
             Slot::Node(_) => self.node(group.name()).map(|node| node.settings.clone()).unwrap_or_default(),
+            Slot::Reaction => REACTION_FIELDS.iter().map(|(name, _)| optional(name)).collect(),
             _ => Vec::new(),
         };
         let probe = Syntax { span: Span::default(), form: Form::Probe };
@@ -146,15 +155,27 @@ impl Schema {
     /// `rest` is the path below the field of a `Tree` or of a keyword, which the compiler reads by hand.
     fn in_tree(&self, field: &str, rest: &[PathStep]) -> Slot {
         match (field, rest) {
-            ("root" | "children" | "child", _) => self.in_nodes(NodeSlot::Child, rest),
+            ("root" | "children" | "child" | "then", _) => self.in_nodes(NodeSlot::Child, rest),
             ("when", _) => self.in_nodes(NodeSlot::Guard, rest),
             ("services", _) => self.in_nodes(NodeSlot::Service, rest),
             ("abort", _) => self.in_type(&read::<Abort>, rest),
+            ("on", _) => self.in_reactions(rest),
+            ("interruptible", _) => self.in_type(&read::<bool>, rest),
+            ("seconds" | "interval" | "deviation", _) => self.in_type(&read::<Param<f64>>, rest),
+            ("weights", [_, inner @ ..]) => self.in_type(&read::<Param<f64>>, inner),
+            ("times", _) => self.in_type(&read::<Param<u32>>, rest),
+            ("until", [_, inner @ ..]) => self.in_type(&read::<Param<u32>>, inner),
             ("until", _) => self.in_type(&read::<Until>, rest),
             ("name" | "tree", []) => Slot::Value(Wanted::Text),
             ("blackboard" | "with", [PathStep { edge: Edge::Key, .. }]) => Slot::Value(Wanted::Text),
             ("blackboard", [_]) => self.in_type(&read::<ValueKind>, &[]),
-            ("with", [_, inner]) if inner.parent.name() == "Key" => Slot::Name(NameKind::Key(None)),
+            ("blackboard" | "with", [_, inner]) => match inner.parent.name() {
+                "Key" => Slot::Name(NameKind::Key(None)),
+                "Ability" => Slot::Name(NameKind::Ability),
+                "Npc" => Slot::Name(NameKind::Definition),
+                _ => Slot::Unknown,
+            },
+            ("keep", _) => Slot::Name(NameKind::Key(None)),
             _ => Slot::Unknown,
         }
     }
@@ -166,11 +187,32 @@ impl Schema {
             return self.in_nodes(slot, rest);
         }
         let name = first.parent.name();
-        match (Keyword::named(name), self.registry.0.get(name)) {
+        let keyword = Keyword::named(name).filter(|keyword| !keyword.is_replaced_in(&self.registry));
+        match (keyword, self.registry.0.get(name)) {
             (Some(keyword), _) if keyword.kind == NodeKind::Decorator => self.in_nodes(NodeSlot::Guard, rest),
+            (Some(keyword), _) if keyword.word == Word::ForEach && first.label() != "child" => {
+                let make = for_each::maker();
+                self.in_type(&|de| make(de, &mut Checks::default(), &mut Vec::new()).map(drop), path)
+            }
             (Some(_), _) => self.in_tree(first.label(), rest),
+            (None, Some(recipe))
+                if recipe.kind == NodeKind::Service
+                    && SERVICE_FIELDS.iter().any(|&(name, _)| name == first.label()) =>
+            {
+                self.in_tree(first.label(), rest)
+            }
             (None, Some(recipe)) => self.in_type(&|de| (recipe.echo)(de).map(drop), path),
             (None, None) => Slot::Unknown,
+        }
+    }
+
+    /// `path` starts at a reaction, or at a list of them.
+    fn in_reactions(&self, path: &[PathStep]) -> Slot {
+        let Some((first, rest)) = path.split_first() else { return Slot::Reaction };
+        match (first.edge, first.label()) {
+            (Edge::Element, _) => self.in_reactions(rest),
+            (_, field @ ("when" | "then")) => self.in_tree(field, rest),
+            _ => self.in_type(&read::<Trigger>, path),
         }
     }
 
@@ -178,23 +220,27 @@ impl Schema {
         let probe = Syntax::probe(path);
         let link = Recorder::default();
         let wanted = reader(De::new(&probe, &link).contents()).err().and_then(|mistake| mistake.wanted);
-        match (link.0.get(), wanted) {
-            (Some(kind), _) => Slot::Name(kind),
-            (None, Some(wanted)) => Slot::Value(*wanted),
-            (None, None) => Slot::Unknown,
+        let Some((kind, depth)) = link.0.get() else {
+            return wanted.map_or(Slot::Unknown, |wanted| Slot::Value(*wanted));
+        };
+        match (kind, &path[depth..]) {
+            (NameKind::Conditions, rest) => self.in_nodes(NodeSlot::Guard, rest),
+            (_, []) => Slot::Name(kind),
+            (NameKind::Param(kind), [inner]) if inner.parent.name() == "Key" => Slot::ParamKey(kind),
+            _ => Slot::Unknown,
         }
     }
 }
 
-/// Notes what kind of name a type wants in the place of the probe.
+/// Notes the first value on the probe's path that the loader would look up, and how deep it is.
 #[derive(Default)]
-struct Recorder(Cell<Option<NameKind>>);
+struct Recorder(Cell<Option<(NameKind, usize)>>);
 
 impl Link for Recorder {
     fn link(&self, kind: NameKind, value: De) -> Result<Option<u64>, Mistake> {
-        if value.syntax.form == Form::Probe {
-            self.0.set(Some(kind));
+        if self.0.get().is_none() && value.syntax.form != Form::Placeholder {
+            self.0.set(Some((kind, value.syntax.span.start as usize)));
         }
-        crate::syntax::Unlinked.link(kind, value)
+        Unlinked.link(kind, value)
     }
 }

@@ -6,12 +6,15 @@ use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, TextDocumentPosi
 
 use super::document::Document;
 use super::hover::signature;
-use super::names::{self, Meaning, Namespace};
+use super::names::{self, Meaning, Mention, Namespace};
 use super::navigation::Index;
 use super::workspace::Workspace;
+use crate::base::resolve::{NameKind, ValueKind};
+use crate::base::signal::BUILT_IN_SIGNALS;
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::items_in;
-use crate::content::schema::{Schema, Slot};
+use crate::content::schema::{Schema, Slot, kinds_for};
+use crate::rules::spawn::Named;
 use crate::syntax::source::Span;
 use crate::syntax::{Edge, Form, PathStep, Syntax, Wanted, parse_half_typed, raw_prefix};
 
@@ -99,8 +102,15 @@ impl Completer<'_> {
     /// The cursor is in a bare word, which may become a field's name or any value.
     fn for_word(&self, path: &[PathStep]) -> Vec<Choice> {
         let schema = &self.workspace.schema;
-        let mut choices = values(schema, schema.slot(path));
+        let slot = schema.slot(path);
+        let mut choices = values(schema, slot);
         choices.extend(self.names(path));
+        if let (Slot::Name(NameKind::Param(kind)), Some(first)) = (slot, path.first()) {
+            for key in self.keys(&Meaning::key(first.parent, kinds_for(kind)), true) {
+                let text = format!("Key({})", key.text);
+                choices.push(Choice { label: text.clone(), text, ..key });
+            }
+        }
         if let Some((PathStep { parent, edge: Edge::Position(_), .. }, above)) = path.split_last()
             && choices.is_empty()
         {
@@ -120,29 +130,58 @@ impl Completer<'_> {
 
     /// Returns the names that may stand at the end of a path, with their quotation marks.
     fn names(&self, path: &[PathStep]) -> Vec<Choice> {
-        let Some(meaning) = names::meaning(&self.workspace.schema, path) else { return Vec::new() };
-        let mut declared = Index::new(self.workspace, meaning.namespace).choices(&meaning);
+        let Some(meaning) =
+            names::meaning(&self.workspace.schema, path).or_else(|| self.starting_value(path))
+        else {
+            return Vec::new();
+        };
+        if meaning.namespace == Namespace::Key {
+            // A built-in key can be neither declared nor bound by `with`.
+            let is_map_key = matches!(path.last(), Some(PathStep { edge: Edge::Key, .. }));
+            return self.keys(&meaning, !is_map_key);
+        }
+        self.declared(&meaning).iter().map(|mention| Choice::quoted(&mention.name, Kind::Reference)).collect()
+    }
+
+    fn declared(&self, meaning: &Meaning) -> Vec<&Mention> {
+        let mut all = Index::new(self.workspace, meaning.namespace).choices(meaning);
         // The name that is being typed is no choice.
-        declared.retain(|found| {
+        all.retain(|found| {
             !(std::ptr::eq(found.document, self.document) && found.mention.span.touches(self.cursor))
         });
-        if meaning.namespace != Namespace::Key {
-            return declared
-                .iter()
-                .map(|found| Choice::quoted(&found.mention.name, Kind::Reference))
-                .collect();
+        all.into_iter().map(|found| found.mention).collect()
+    }
+
+    fn keys(&self, meaning: &Meaning, with_built_in: bool) -> Vec<Choice> {
+        let mut keys = Vec::new();
+        for mention in self.declared(meaning) {
+            keys.push((&*mention.name, mention.meaning.key_kinds.first().copied()));
         }
-        let mut keys: Vec<_> =
-            declared.iter().map(|found| (&*found.mention.name, found.mention.meaning.key_kind)).collect();
-        if takes_built_in_keys(&meaning, path) {
+        if with_built_in {
             keys.extend(BUILT_IN_KEYS.iter().map(|&(_, name, kind)| (name, Some(kind))));
         }
-        keys.retain(|(_, kind)| meaning.key_kind.is_none() || *kind == meaning.key_kind);
-        let choice = |(name, kind): (&str, Option<_>)| Choice {
-            detail: kind.map(|kind| format!("{kind:?}")),
-            ..Choice::quoted(name, Kind::Variable)
+        let mut choices = Vec::new();
+        for (name, kind) in keys {
+            if meaning.key_kinds.is_empty() || kind.is_some_and(|kind| meaning.key_kinds.contains(&kind)) {
+                let detail = kind.map(|kind| format!("{kind:?}"));
+                choices.push(Choice { detail, ..Choice::quoted(name, Kind::Variable) });
+            }
+        }
+        choices
+    }
+
+    /// In a `with`, text is an ability or a definition if the key is declared so.
+    fn starting_value(&self, path: &[PathStep]) -> Option<Meaning> {
+        let (&PathStep { parent, edge: Edge::Value(key), .. }, above) = path.split_last()? else {
+            return None;
         };
-        keys.into_iter().map(choice).collect()
+        let to_key = [above, &[PathStep { parent, edge: Edge::Key, child: key }]].concat();
+        let keys = self.declared(&names::meaning(&self.workspace.schema, &to_key)?);
+        match keys.iter().find(|each| Some(&*each.name) == key.text())?.meaning.key_kinds[..] {
+            [ValueKind::Ability] => Some(Meaning::global(Namespace::Ability)),
+            [ValueKind::Npc] => Some(Meaning::global(Namespace::Item(Named::Definition))),
+            _ => None,
+        }
     }
 }
 
@@ -176,12 +215,8 @@ fn values(schema: &Schema, slot: Slot) -> Vec<Choice> {
                 .collect()
         }
         Slot::Value(Wanted::Bool) => words(&["true", "false"], Kind::Keyword),
+        Slot::Value(Wanted::Signal) => words(&BUILT_IN_SIGNALS.map(|(_, name)| name), Kind::Event),
         Slot::Value(Wanted::Variant(variants)) => words(variants, Kind::EnumMember),
         _ => Vec::new(),
     }
-}
-
-/// A built-in key can be neither declared nor bound by `with`.
-fn takes_built_in_keys(meaning: &Meaning, path: &[PathStep]) -> bool {
-    !meaning.declares && !matches!(path.last(), Some(PathStep { edge: Edge::Key, .. }))
 }

@@ -5,7 +5,7 @@ use gen_lsp_types::{Hover, MarkupContent, MarkupKind, TextDocumentPositionParams
 use super::names::{Mention, Namespace};
 use super::navigation::{Index, mention_at};
 use super::workspace::Workspace;
-use crate::base::resolve::NameKind;
+use crate::base::resolve::{NameKind, ParamKind};
 use crate::base::text::printable;
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::NodeDescription;
@@ -88,10 +88,24 @@ fn what_it_takes(slot: Slot) -> Option<String> {
         Slot::Node(NodeSlot::Guard) => "decorators".into(),
         Slot::Node(NodeSlot::Service) => "services".into(),
         Slot::Name(NameKind::Key(Some(kind))) => format!("the name of a key of type {kind:?}"),
-        Slot::Name(NameKind::Key(None)) => "the name of a key".into(),
+        Slot::Name(NameKind::Key(None)) | Slot::ParamKey(_) => "the name of a key".into(),
         Slot::Name(NameKind::Ability) => "an ability's tag".into(),
         Slot::Name(NameKind::Definition) => "the name of a definition".into(),
-        Slot::Name(NameKind::Param(_)) => "a value, or `Key(\"Name\")`".into(),
+        Slot::Name(NameKind::Param(kind)) => {
+            let fixed = match kind {
+                ParamKind::Number => "a number",
+                ParamKind::Count => "a whole number",
+                ParamKind::Distance => "a distance",
+                ParamKind::Ability => "an ability's tag",
+                ParamKind::Definition => "the name of a definition",
+                ParamKind::Text => "text",
+                ParamKind::Place => "a position",
+                ParamKind::Value => "a value",
+            };
+            format!("{fixed}, or `Key(\"name\")`")
+        }
+        Slot::Reaction => "reactions".into(),
+        Slot::Value(Wanted::Signal) => "a built-in signal, or a game's own in quotes".into(),
         Slot::Name(NameKind::Conditions) => "decorators".into(),
         Slot::Value(Wanted::Bool) => "`true` or `false`".into(),
         Slot::Value(Wanted::Number) => "a number".into(),

@@ -1,8 +1,8 @@
 //! The names that content declares and uses: what each is of, and where it is to be looked up.
 
-use crate::base::resolve::{NameKind, ValueKind};
+use crate::base::resolve::{NameKind, ParamKind, ValueKind};
 use crate::blackboard::Literal;
-use crate::content::schema::{Schema, Slot};
+use crate::content::schema::{Schema, Slot, kinds_for};
 use crate::rules::spawn::Named;
 use crate::syntax::source::Span;
 use crate::syntax::{De, Edge, PathStep, Syntax, Unlinked, Wanted};
@@ -14,6 +14,7 @@ pub enum Namespace {
     Ability,
     Faction,
     Pack,
+    Signal,
     Key,
     /// A player or a placed NPC.
     Body,
@@ -32,8 +33,19 @@ pub struct Meaning {
     /// The item in which to start looking, unless the name means the same everywhere.
     pub scope: Option<ItemId>,
     pub declares: bool,
-    /// The type that a key is declared with, or that it must have here.
-    pub key_kind: Option<ValueKind>,
+    /// The type that a key is declared with, or those that it may have here. Empty for any.
+    pub key_kinds: Vec<ValueKind>,
+}
+
+impl Meaning {
+    pub fn global(namespace: Namespace) -> Meaning {
+        local(namespace, None)
+    }
+
+    /// A key of an item's tree.
+    pub fn key(item: &Syntax, kinds: &[ValueKind]) -> Meaning {
+        Meaning { key_kinds: kinds.into(), ..local(Namespace::Key, item_id(item)) }
+    }
 }
 
 /// One name in a document.
@@ -65,8 +77,9 @@ fn collect<'a>(schema: &Schema, value: &'a Syntax, path: &mut Vec<PathStep<'a>>,
             if let (Edge::Key, Some(entry)) = (step.edge, steps.get(index + 1)) {
                 extent = Span { start: step.child.span.start, end: entry.child.span.end };
                 if meaning.namespace == Namespace::Key && meaning.declares {
-                    meaning.key_kind =
-                        De::new(entry.child, &Unlinked).read().ok().map(|Literal(value)| value.kind());
+                    if let Ok(Literal(value)) = De::new(entry.child, &Unlinked).read() {
+                        meaning.key_kinds.push(value.kind());
+                    }
                 }
             }
             found.push(Mention { name: name.into(), span: step.child.span, extent, meaning });
@@ -79,13 +92,16 @@ fn collect<'a>(schema: &Schema, value: &'a Syntax, path: &mut Vec<PathStep<'a>>,
 /// Returns what a name would mean at the end of a path that starts at an item.
 pub fn meaning(schema: &Schema, path: &[PathStep]) -> Option<Meaning> {
     let item = path.first()?.parent;
-    let global = |namespace| Meaning { namespace, scope: None, declares: false, key_kind: None };
     match schema.slot(path) {
-        Slot::Name(NameKind::Key(key_kind)) => {
-            Some(Meaning { key_kind, ..local(Namespace::Key, item_id(item)) })
+        Slot::Name(NameKind::Key(kind)) => Some(Meaning::key(item, kind.as_slice())),
+        Slot::ParamKey(kind) => Some(Meaning::key(item, kinds_for(kind))),
+        Slot::Name(NameKind::Ability | NameKind::Param(ParamKind::Ability)) => {
+            Some(Meaning::global(Namespace::Ability))
         }
-        Slot::Name(NameKind::Ability) => Some(global(Namespace::Ability)),
-        Slot::Name(NameKind::Definition) => Some(global(Namespace::Item(Named::Definition))),
+        Slot::Name(NameKind::Definition | NameKind::Param(ParamKind::Definition)) => {
+            Some(Meaning::global(Namespace::Item(Named::Definition)))
+        }
+        Slot::Value(Wanted::Signal) => Some(Meaning::global(Namespace::Signal)),
         Slot::Value(Wanted::Text) => by_field(path),
         _ => None,
     }
@@ -100,7 +116,7 @@ pub fn text_of<'a>(group: &'a Syntax, field: &str) -> Option<&'a str> {
 }
 
 fn local(namespace: Namespace, scope: Option<ItemId>) -> Meaning {
-    Meaning { namespace, scope, declares: false, key_kind: None }
+    Meaning { namespace, scope, declares: false, key_kinds: Vec::new() }
 }
 
 /// Outside a node's settings a name is a plain `String`, and its field's name tells what it is of. So a
@@ -116,7 +132,7 @@ fn by_field(path: &[PathStep]) -> Option<Meaning> {
     // `AddSpawner(Point(npc: ..))` holds a spawner's fields, and not a step's.
     let is_in_step = labels[0] == "script" && path.len() == 4;
 
-    let global = |namespace| local(namespace, None);
+    let global = Meaning::global;
     let here = |namespace| local(namespace, item_id(item));
     let declared = |meaning| Meaning { declares: true, ..meaning };
     let key_of = |kind, name: Option<&str>| Some(local(N::Key, Some((kind, name?.into()))));

@@ -78,7 +78,9 @@ impl<'a> Index<'a> {
     /// Returns the names that may stand at a place. Those that need no declaration are known by their uses.
     pub fn choices(&self, meaning: &Meaning) -> Vec<Found<'a>> {
         match meaning.namespace {
-            Namespace::Ability | Namespace::Faction | Namespace::Pack => self.mentions.clone(),
+            Namespace::Ability | Namespace::Faction | Namespace::Pack | Namespace::Signal => {
+                self.mentions.clone()
+            }
             _ if meaning.declares => Vec::new(),
             _ => self.visible(meaning),
         }

@@ -340,8 +340,11 @@ impl<'a> Deserializer<'a> for De<'a> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Mistake> {
-        if name == SIGNAL_MARKER && self.is_placeholder() {
-            return visitor.visit_borrowed_str("");
+        if name == SIGNAL_MARKER {
+            self.wants(Wanted::Signal)?;
+            if self.is_placeholder() {
+                return visitor.visit_borrowed_str("");
+            }
         }
         let Some(name_kind) = NameKind::marked_by(name) else {
             return visitor.visit_newtype_struct(self.inside_newtype(name));

@@ -42,6 +42,8 @@ pub(crate) enum Wanted {
     Field(&'static [&'static str]),
     /// One of these variants.
     Variant(&'static [&'static str]),
+    /// A built-in signal, or a game's own in quotes.
+    Signal,
     /// Whatever is written.
     Any,
 }

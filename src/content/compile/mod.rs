@@ -3,8 +3,8 @@
 mod branches;
 mod fingerprint;
 mod leaves;
-mod reactions;
-mod settings;
+pub(super) mod reactions;
+pub(super) mod settings;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;

@@ -14,7 +14,7 @@ use crate::tree::{Abort, Kind, Shape};
 
 /// What a reaction says besides its nodes.
 #[derive(serde::Deserialize)]
-struct Trigger {
+pub(crate) struct Trigger {
     signal: Signal,
     who: Option<Key<Option<Actor>>>,
     value: Option<Key<Value>>,

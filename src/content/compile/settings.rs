@@ -91,7 +91,7 @@ impl Linker<'_, '_> {
 }
 
 /// The kinds of key that can serve. Empty for any.
-fn kinds_for(kind: ParamKind) -> &'static [ValueKind] {
+pub(crate) fn kinds_for(kind: ParamKind) -> &'static [ValueKind] {
     match kind {
         ParamKind::Number | ParamKind::Distance => &[ValueKind::Int, ValueKind::Float, ValueKind::Range],
         ParamKind::Count => &[ValueKind::Int, ValueKind::Range],

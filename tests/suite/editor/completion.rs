@@ -92,6 +92,50 @@ fn in_the_other_items() {
 }
 
 #[test]
+fn in_varying_settings_reactions_and_starting_values() {
+    let mut editor = in_the_wood();
+    let keys = r#"blackboard: {"special": Ability("bite"), "add": Npc("wolf"), "every": Range(1, 2), "foe": Actor(None)}"#;
+    let brute = format!(
+        r#"Tree(name: "brute", {keys}, root: Send(to: Pack, signal: "rally")) Npc(name: "ogre", tree: "brute")"#
+    );
+    editor.open("brute.ron", &brute);
+    let tree = |rest: &str| format!(r#"Tree(name: "t", {keys}, {rest})"#);
+    let ogre = |rest: &str| format!(r#"Npc(name: "n", extends: "ogre", {rest})"#);
+    for (text, wanted) in [
+        (tree("root: Wait(seconds: |)"), r#"Key("every") !Key("foe")"#),
+        (tree(r#"root: Wait(seconds: Key("|"))"#), "every PatrolIndex !special"),
+        (tree(r#"root: Timeout(seconds: Key("|"))"#), "every !foe"),
+        (tree(r#"root: Parallel(until: Succeed(Key("|")))"#), "every !foe"),
+        (tree(r#"root: Sequence(services: [CheckLeash(interval: Key("|"))])"#), "every !foe"),
+        (tree("root: Sequence(interruptible: |)"), "true false"),
+        (tree("root: PlayAbility(ability: |)"), r#"howl Key("special") !Key("add")"#),
+        (tree("root: SelectTarget(where: [|])"), "HealthBelow All !Patrol"),
+        (tree(r#"root: Found(where: [Not(HealthBelow(target_key: "|"))])"#), "foe Me !every"),
+        (tree("root: ForEach(from: |)"), "Hostiles Pack"),
+        (tree("root: ForEach(where: [CanSee(|)])"), "target_key"),
+        (tree("root: ForEach(child: |)"), "Patrol"),
+        (tree("root: Finally(then: [|])"), "Emit"),
+        (tree(r#"root: Send(to: Key("|"))"#), "foe !every"),
+        (tree("root: On(signal: |)"), "Died rally"),
+        (tree(r#"keep: ["|"]"#), "special foe"),
+        (tree("on: [(|)]"), "signal who value when then"),
+        (tree(r#"on: [(signal: "|")]"#), "rally !Died"),
+        (tree("on: [(signal: Died, when: [|])]"), "HasThreat !Emit"),
+        (r#"Tree(blackboard: {"a": Npc("|")})"#.into(), "wolf ogre"),
+        (ogre("on: [(signal: Died, |)]"), "then !signal"),
+        (ogre(r#"on: [(who: "|")]"#), "foe !every"),
+        (ogre(r#"on: [(then: [PlayAbility(ability: Key("|"))])]"#), "special !foe"),
+        (ogre(r#"with: {"|": 1}"#), "special every !Me !phase"),
+        (ogre(r#"with: {"special": "|"}"#), "howl !wolf"),
+        (r#"Zone(spawn_points: [(npc: "ogre", with: {"|": 1})])"#.into(), "special !phase"),
+        (r#"Scenario(npcs: [(npc: "ogre", with: {"add": "|"})])"#.into(), "wolf !howl"),
+        ("Scenario(script: [(1, Signal(signal: |))])".into(), "Died rally"),
+    ] {
+        expect(&mut editor, &text, wanted);
+    }
+}
+
+#[test]
 fn after_other_mistakes_and_before_the_keys_are_declared() {
     let text = r#"[
     Npc(name: "unfinished", level: 5s, leash: (radius
