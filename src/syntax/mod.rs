@@ -5,6 +5,7 @@
 
 mod access;
 mod de;
+mod deserializer;
 mod literal;
 mod mistake;
 mod parse;
