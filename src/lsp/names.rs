@@ -76,10 +76,11 @@ fn collect<'a>(schema: &Schema, value: &'a Syntax, path: &mut Vec<PathStep<'a>>,
             let mut extent = step.parent.span;
             if let (Edge::Key, Some(entry)) = (step.edge, steps.get(index + 1)) {
                 extent = Span { start: step.child.span.start, end: entry.child.span.end };
-                if meaning.namespace == Namespace::Key && meaning.declares {
-                    if let Ok(Literal(value)) = De::new(entry.child, &Unlinked).read() {
-                        meaning.key_kinds.push(value.kind());
-                    }
+                if meaning.namespace == Namespace::Key
+                    && meaning.declares
+                    && let Ok(Literal(value)) = De::new(entry.child, &Unlinked).read()
+                {
+                    meaning.key_kinds.push(value.kind());
                 }
             }
             found.push(Mention { name: name.into(), span: step.child.span, extent, meaning });
