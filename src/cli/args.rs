@@ -4,13 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::testing::Options;
-
 /// Checks, plays and explains NPC behaviour written in RON.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exits with 0 on success, 1 on bad content or a bad file, and 2 on bad usage."
+    after_help = "Exits with 0 on success, 1 on bad content, a bad file or a failed test, and 2 on bad usage."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -28,6 +26,8 @@ pub enum Command {
     Check(Sources),
     /// Play a scenario
     Run(Run),
+    /// Play every scenario that has an expectation, and report those that fail
+    Test(Test),
     /// Explain an NPC's target and branch at one time
     Why(Why),
     /// Print a tree in Graphviz's DOT language
@@ -80,12 +80,6 @@ pub struct Play {
     pub engine: Engine,
 }
 
-impl Play {
-    pub fn options(&self) -> Options {
-        Options { seed: self.seed, engine: self.engine.into(), ..Options::default() }
-    }
-}
-
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
@@ -113,6 +107,21 @@ pub struct Run {
     /// Also write a replay page
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(mut_arg("scenario", |scenario| scenario.help("Play only this scenario")))]
+pub struct Test {
+    #[command(flatten)]
+    pub sources: Sources,
+    #[command(flatten)]
+    pub play: Play,
+    /// Play each scenario with this many seeds, counting up from its own
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub seeds: u32,
+    /// Play on this many threads, and not on all cores
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
 }
 
 #[derive(Args)]

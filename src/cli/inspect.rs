@@ -5,7 +5,6 @@ use super::failure::Failure;
 use super::terminal::Output;
 use super::{Cli, choose, run};
 use crate::Registry;
-use crate::base::text::printable;
 use crate::testing::Sandbox;
 
 pub fn check(cli: &Cli, sources: &Sources, out: &mut Output) -> Result<(), Failure> {
@@ -21,7 +20,7 @@ pub fn check(cli: &Cli, sources: &Sources, out: &mut Output) -> Result<(), Failu
 
 pub fn why(cli: &Cli, arguments: &Why, out: &mut Output) -> Result<(), Failure> {
     let content = cli.load(&arguments.sources)?;
-    let mut options = arguments.play.options();
+    let mut options = cli.options(&arguments.play);
     options.log = false;
     let scenario = choose("scenario", arguments.play.scenario.as_deref(), content.scenarios())?;
     let mut sandbox = Sandbox::with_options(&content, Some(scenario), options)?;
@@ -30,14 +29,7 @@ pub fn why(cli: &Cli, arguments: &Why, out: &mut Output) -> Result<(), Failure> 
     let absent = |error| Failure::Usage(format!("no NPC `{}` at {time:.2} s: {error}", arguments.npc));
     let npc = sandbox.npc(&arguments.npc).map_err(absent)?;
 
-    // Each sentence is cleaned by itself, so that a name in one cannot start a line.
-    let mut why = npc.why(|id| sandbox.name(id).into());
-    for reason in why.target.iter_mut().chain(&mut why.branch).chain(&mut why.abort) {
-        reason.text = printable(&reason.text).into();
-        if let Some(location) = &mut reason.location {
-            location.file = printable(&location.file).into();
-        }
-    }
+    let why = npc.why(|id| sandbox.name(id).into()).printable();
     out.line(&format!("{} at {time:.2} s: {:?}", arguments.npc, npc.state()))?;
     out.lines(&why.to_string())?;
     Ok(())

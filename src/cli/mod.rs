@@ -24,8 +24,10 @@ mod failure;
 mod inspect;
 mod new;
 mod output_file;
+mod progress;
 mod run;
 mod terminal;
+mod test;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -33,8 +35,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::testing::{Hook, Options};
 use crate::{Content, Loader, Registry};
-use args::{Arguments, Command, Lsp, Sources};
+use args::{Arguments, Command, Lsp, Play, Sources};
 use failure::Failure;
 use terminal::Output;
 
@@ -42,12 +45,14 @@ use terminal::Output;
 #[derive(Default)]
 pub struct Cli {
     registry: Registry,
+    /// What every sandbox starts from.
+    options: Options,
 }
 
 /// The commands, knowing these nodes.
 impl From<Registry> for Cli {
     fn from(registry: Registry) -> Cli {
-        Cli { registry }
+        Cli { registry, options: Options::default() }
     }
 }
 
@@ -60,6 +65,12 @@ impl Cli {
     /// The nodes that content may use.
     pub fn registry(&mut self) -> &mut Registry {
         &mut self.registry
+    }
+
+    /// Has every scenario play the game's own logic, with a new `H` for each run.
+    pub fn hook<H: Hook + Default>(&mut self) -> &mut Self {
+        self.options.hook::<H>();
+        self
     }
 
     /// Runs the command that the process's arguments name. Return the result from `main`.
@@ -77,11 +88,13 @@ impl Cli {
             Err(error) => return failure::report_usage(&error),
         };
         let program = arguments.first().and_then(|path| Path::new(path).file_stem()?.to_str());
+        let program = program.unwrap_or("aggro");
         let mut out = Output::stdout();
         let result = match command {
-            Command::New { dir } => new::new(&dir, program.unwrap_or("aggro"), &mut out),
+            Command::New { dir } => new::new(&dir, program, &mut out),
             Command::Check(sources) => inspect::check(self, &sources, &mut out),
             Command::Run(arguments) => run::run(self, &arguments, &mut out),
+            Command::Test(arguments) => test::test(self, &arguments, program, &mut out),
             Command::Why(arguments) => inspect::why(self, &arguments, &mut out),
             Command::Graph { sources, tree } => inspect::graph(self, &sources, tree.as_deref(), &mut out),
             Command::Nodes => inspect::nodes(&self.registry, &mut out),
@@ -99,6 +112,10 @@ impl Cli {
         loader.units_per_metre(arguments.units_per_metre);
         crate::lsp::serve(loader, arguments.paths)
             .map_err(|error| Failure::Content(format!("the language server stopped: {error}")))
+    }
+
+    fn options(&self, play: &Play) -> Options {
+        Options { seed: play.seed, engine: play.engine.into(), ..self.options.clone() }
     }
 
     fn loader(&self, sources: &Sources) -> Loader {

@@ -25,5 +25,6 @@ pub fn new(dir: &Path, program: &str, out: &mut Output) -> Result<(), Failure> {
         out.line(&format!("wrote {}", path.display()))?;
     }
     out.line(&format!("play it with: {program} run {}", dir.display()))?;
+    out.line(&format!("test it with: {program} test {}", dir.display()))?;
     Ok(())
 }

@@ -22,9 +22,10 @@ pub fn run(cli: &Cli, arguments: &Run, out: &mut Output) -> Result<(), Failure> 
         return Err(Error::NeedsFlatEngine.into());
     }
     let content = cli.load(&arguments.sources)?;
-    let mut sandbox = open(arguments, &content)?;
+    let mut sandbox = open(cli, arguments, &content)?;
     if let Some(time) = arguments.save_at {
         check_time("--save-at", time, &sandbox)?;
+        sandbox.save_hook()?;
     }
     let files = Files::new(arguments, &cli.loader(&arguments.sources))?;
 
@@ -74,8 +75,8 @@ impl<'a> Files<'a> {
     }
 }
 
-fn open(arguments: &Run, content: &Content) -> Result<Sandbox, Failure> {
-    let mut options = arguments.play.options();
+fn open(cli: &Cli, arguments: &Run, content: &Content) -> Result<Sandbox, Failure> {
+    let mut options = cli.options(&arguments.play);
     options.record = false;
     options.detail = arguments.detail;
     options.parallel = arguments.threads > 1;
@@ -156,6 +157,9 @@ fn print_tick(sandbox: &mut Sandbox, format: Format, out: &mut Output) -> io::Re
             // A line feed in the scenario's name must not start a line.
             let name = sandbox.scenario_name();
             out.lines(&sandbox.summary().replacen(name, &printable(name), 1))?;
+            for line in sandbox.damage_and_deaths() {
+                out.line(&line)?;
+            }
         }
         Format::Summary => {}
     }

@@ -142,7 +142,19 @@ impl CrossChecks<'_> {
                         check_placed(content, &npc.npc, &npc.with, npc.patrol_points.is_some(), given, checks)
                     });
                 }
-                checks.each("script", &scenario.script, |(_, step), checks| match step {
+                checks.each("script", &scenario.script, |(time, step), checks| match step {
+                    _ if step.is_expectation() && is_written("script") && !scenario.reaches(*time) => checks
+                        .error(
+                            "0",
+                            "this expectation comes after the scenario's end",
+                            "make it earlier, or raise `duration`",
+                        ),
+                    Step::Expect(expect) => {
+                        checks.within("1", |checks| expect.check_against(scenario, content, checks))
+                    }
+                    Step::ExpectEvents(expect) if is_written("script") => {
+                        checks.within("1", |checks| expect.check_against(*time, content, checks))
+                    }
                     Step::AddSpawner(spawner) => {
                         if let Spawner::Point(point) = &**spawner {
                             checks.within("1.0", |checks| check_point(content, point, given, checks));

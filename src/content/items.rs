@@ -265,6 +265,7 @@ fn scenarios(
         let errors_before = report.errors;
         let Some((mut scenario, syntax)) = item.read::<Scenario>(&item.syntax, report) else { continue };
         let steps = listed(&syntax, "script").iter().filter_map(|timed| timed.element(1));
+        scenario.script_places = steps.clone().map(|step| item.place(step.head())).collect();
         scenario.script_text = steps.map(Syntax::to_string).collect();
         if syntax.field("units_per_metre").is_none() {
             scenario.units_per_metre = library.units_per_metre();

@@ -105,6 +105,11 @@ impl Loader {
             return Err(report.finish());
         }
         compiled.warnings = report.finish();
+        for input in &self.inputs {
+            if let Input::Path(path) = input {
+                compiled.paths.push(path.clone());
+            }
+        }
         Ok(Content(Arc::new(compiled)))
     }
 

@@ -6,6 +6,7 @@ mod cross_checks;
 mod describe;
 mod diagnostic;
 mod dot;
+mod expect;
 mod files;
 #[cfg(any(feature = "cli", feature = "watch"))]
 mod footprint;
@@ -25,12 +26,13 @@ mod step;
 mod watch;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use builder::{NodeBuilder, TreeBuilder};
 pub use describe::{NodeDescription, SettingDescription};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub(crate) use expect::{Expect, ExpectEvents};
 #[cfg(feature = "cli")]
 pub(crate) use files::{MAX_FILE_BYTES, is_content, is_hidden, read_bytes};
 pub(crate) use items::Defaults;
@@ -83,6 +85,8 @@ pub(crate) struct Compiled {
     pub defaults: Defaults,
     pub units_per_metre: f32,
     pub warnings: Diagnostics,
+    /// The files and folders that the loader was given, for a command that a report suggests.
+    pub paths: Vec<PathBuf>,
 }
 
 impl Compiled {

@@ -13,6 +13,7 @@ use crate::blackboard::{Value, starting_values};
 use crate::host::settings::LevelOfDetail;
 use crate::rules::scaling::Tier;
 use crate::rules::spawn::{Catalogue, Factory, Named, SpawnPoint, SpawnVolume, Zone};
+use crate::syntax::source::Place;
 
 /// Limited because path planning looks at every pair of corners.
 const MAX_OBSTACLES: usize = 1000;
@@ -45,6 +46,9 @@ pub(crate) struct Scenario {
     /// Each step as it was written.
     #[serde(skip)]
     pub script_text: Vec<String>,
+    /// Where each step was written.
+    #[serde(skip)]
+    pub script_places: Vec<Place>,
 }
 
 impl Default for Scenario {
@@ -72,6 +76,7 @@ impl Default for Scenario {
             probe_every: None,
             script: Vec::new(),
             script_text: Vec::new(),
+            script_places: Vec::new(),
         }
     }
 }
@@ -196,7 +201,17 @@ impl Scenario {
         inherit!(actors, npcs, zone, spawn_points, spawn_volumes, routes, factories, probe_every, script);
         if !is_written("script") {
             self.script_text = parent.script_text.clone();
+            self.script_places = parent.script_places.clone();
         }
+    }
+
+    pub fn tick_at(&self, time: f64) -> u64 {
+        (time / self.step).round() as u64
+    }
+
+    /// Whether a step at this time runs before the scenario ends.
+    pub fn reaches(&self, time: f64) -> bool {
+        self.duration.is_some_and(|duration| self.tick_at(time) <= self.tick_at(duration))
     }
 
     pub fn own_zone(&self) -> Zone {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
+use super::{Expect, ExpectEvents};
 use crate::base::checks::{Checks, POSITIVE};
 use crate::base::error::Error;
 use crate::base::signal::Signal;
@@ -27,6 +28,8 @@ pub(crate) enum Step {
     Remove { who: String },
     Probe { who: String },
     ProbeAll,
+    Expect(Box<Expect>),
+    ExpectEvents(Box<ExpectEvents>),
     Threat { from: String, to: String, amount: f64, #[serde(default)] reason: ThreatReason },
     Taunt { from: String, to: String, #[serde(default = "taunt_seconds")] seconds: f64 },
     Fixate { npc: String, who: String, #[serde(default = "taunt_seconds")] seconds: f64 },
@@ -80,6 +83,16 @@ pub(super) struct ScriptNames {
 }
 
 impl ScriptNames {
+    pub fn require_body(&self, field: &str, name: &str, checks: &mut Checks) {
+        if self.complete && !self.bodies.contains(name) && !self.may_be_spawned(name) {
+            let mut mistake = Mistake::unknown("actor", name, self.bodies.iter().map(String::as_str));
+            if self.spawners.contains(name) {
+                mistake.cure = format!("that is a spawner: the first that it spawns is `{name}#1`");
+            }
+            checks.error(field, mistake.message, mistake.cure);
+        }
+    }
+
     /// Whether it has the form `wolves#2`, after a known spawner or definition.
     fn may_be_spawned(&self, name: &str) -> bool {
         let Some((prefix, number)) = name.rsplit_once('#') else { return false };
@@ -105,7 +118,11 @@ impl Step {
         Ok(step)
     }
 
-    /// Each body that it names, with the field that does.
+    pub fn is_expectation(&self) -> bool {
+        matches!(self, Step::Expect(_) | Step::ExpectEvents(_))
+    }
+
+    /// Each body that it acts on, with the field that names it.
     pub fn bodies(&self) -> Vec<(&'static str, &str)> {
         use Step as S;
         let named = match self {
@@ -148,7 +165,7 @@ impl Step {
             S::Broadcast { from, .. } => vec![("from", Some(from))],
             S::SetKey { npc, actor, .. } => vec![("npc", Some(npc)), ("actor", actor.as_ref())],
             S::SetDifficulty { npc, .. } => vec![("npc", npc.as_ref())],
-            S::ProbeAll | S::AddSpawner(_) => vec![],
+            S::ProbeAll | S::AddSpawner(_) | S::Expect(_) | S::ExpectEvents(_) => vec![],
             S::SpawnNow { .. } | S::StartTimer { .. } | S::CancelTimer { .. } | S::RemoveSpawner { .. } => {
                 vec![]
             }
@@ -162,13 +179,12 @@ impl Step {
 
     pub(super) fn check(&self, names: &ScriptNames, known: &dyn Catalogue, checks: &mut Checks) {
         for (field, name) in self.bodies() {
-            if names.complete && !names.bodies.contains(name) && !names.may_be_spawned(name) {
-                let mut mistake = Mistake::unknown("actor", name, names.bodies.iter().map(String::as_str));
-                if names.spawners.contains(name) {
-                    mistake.cure = format!("that is a spawner: the first that it spawns is `{name}#1`");
-                }
-                checks.error(field, mistake.message, mistake.cure);
-            }
+            names.require_body(field, name, checks);
+        }
+        match self {
+            Step::Expect(expect) => expect.check_names(names, checks),
+            Step::ExpectEvents(expect) => expect.check_names(names, checks),
+            _ => {}
         }
         use Step as S;
         match self {
@@ -208,6 +224,8 @@ impl Step {
                 checks.range("share", *share, 0.0..=1.0);
                 checks.range("seconds", *seconds, 0.0..);
             }
+            S::Expect(expect) => expect.check_settings(checks),
+            S::ExpectEvents(expect) => expect.check_settings(checks),
             S::SetAnchor { at, .. } => checks.point("at", at),
             S::SetKey { value, actor, .. } if value.is_some() == actor.is_some() => {
                 checks.error(

@@ -26,8 +26,11 @@ pub struct Event<Id> {
 }
 
 /// What happened. Variants with fields may gain more, so match them with `..`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, strum::EnumDiscriminants)]
 #[serde(tag = "event", rename_all = "snake_case", bound = "Id: Serialize")]
+// `EventName` has each kind's name in JSON, for scenarios that count events.
+#[strum_discriminants(name(EventName), vis(pub(crate)), derive(strum::IntoStaticStr, strum::VariantNames))]
+#[strum_discriminants(strum(serialize_all = "snake_case"))]
 #[non_exhaustive]
 pub enum EventKind<Id> {
     /// Its state changed.

@@ -30,6 +30,9 @@ impl Abilities for Game {
             return Progress::Failed;
         }
         self.turn_toward(npc, aim);
+        if let Some(hook) = &mut self.hook {
+            hook.cast(npc, ability);
+        }
         if cast.ends_at > self.now {
             self.bodies[npc as usize].casts.push(cast);
             self.busy[npc as usize] = true;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::Hook;
 use super::abilities::Landing;
 use super::body::{Body, Cast};
 use super::paths::Paths;
@@ -49,6 +50,8 @@ pub(super) struct Game {
     pub scenario: Arc<Scenario>,
     #[serde(skip)]
     pub lent: Vec<(Option<u32>, Box<dyn Any + Send + Sync>)>,
+    #[serde(skip)]
+    pub hook: Option<Box<dyn Hook>>,
     /// The commands that nodes have sent since the log last looked.
     #[serde(skip)]
     pub commands: Vec<(u32, &'static str)>,
@@ -73,6 +76,7 @@ impl Game {
             paths: Paths::new(scenario),
             scenario: scenario.clone(),
             lent: Vec::new(),
+            hook: None,
             commands: Vec::new(),
             unlanded: Vec::new(),
             landings: VecDeque::new(),

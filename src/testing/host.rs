@@ -114,6 +114,9 @@ impl Host for Game {
     }
 
     fn equip(&mut self, npc: u32, loadout: &Loadout) {
+        if let Some(hook) = &mut self.hook {
+            hook.equip(npc, loadout);
+        }
         let share = self.health(npc);
         let usual_speed = METRES_A_SECOND * self.scenario.units_per_metre;
         self.change(npc, |body| {
@@ -168,9 +171,15 @@ impl Host for Game {
                 data.offer_any(&**value);
             }
         }
+        if let Some(hook) = &self.hook {
+            hook.lend(actor, data);
+        }
     }
 
-    fn command(&mut self, npc: u32, command: &Command<u32>, _: &mut Reports<u32>) {
+    fn command(&mut self, npc: u32, command: &Command<u32>, reports: &mut Reports<u32>) {
         self.commands.push((npc, command.type_name()));
+        if let Some(hook) = &mut self.hook {
+            hook.command(npc, command, reports);
+        }
     }
 }

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::body::Body;
+use super::counters::Counters;
+use super::expect::Mismatch;
 use super::narrator::Narrator;
+use super::tally::Tally;
 use crate::blackboard::Bare;
 use crate::{AbilityPhase, Event, EventKind, NpcState, NpcView, Value};
 
@@ -69,6 +72,11 @@ pub(super) enum What {
     Command {
         name: &'static str,
     },
+    ExpectFailed {
+        text: String,
+        #[serde(flatten)]
+        mismatch: Mismatch,
+    },
     #[serde(untagged)]
     Director(EventKind<Arc<str>>),
 }
@@ -118,6 +126,17 @@ impl Probe {
 }
 
 impl Entry {
+    /// A director's event, with names for ids.
+    pub(super) fn of<Id: Copy>(t: f64, event: Event<Id>, name: impl Fn(Id) -> Arc<str>) -> Option<Entry> {
+        // Players die and are rewarded too, so those events do not call their subject an NPC.
+        let subject = match event.kind {
+            EventKind::Death { .. } | EventKind::Reward { .. } => Subject::Who(name(event.actor)),
+            _ => Subject::Npc(name(event.actor)),
+        };
+        let kind = event.kind.map_ids(|id| Some(name(id)))?;
+        Some(Entry { t, what: What::Director(kind), subject: Some(subject), hits: Vec::new() })
+    }
+
     /// When, in seconds.
     pub fn time(&self) -> f64 {
         self.t
@@ -143,11 +162,22 @@ pub(super) struct Log {
     narrator: Narrator,
     /// Indexed by [`Total`]. Empty until something is counted.
     totals: Vec<u64>,
+    #[serde(default)]
+    pub counters: Counters,
+    #[serde(default)]
+    pub tally: Tally,
 }
 
 impl Log {
     pub fn new(keeps_entries: bool, longest_name: usize) -> Log {
-        Log { keeps_entries, entries: Vec::new(), narrator: Narrator::new(longest_name), totals: Vec::new() }
+        Log {
+            keeps_entries,
+            entries: Vec::new(),
+            narrator: Narrator::new(longest_name),
+            totals: Vec::new(),
+            counters: Counters::default(),
+            tally: Tally::default(),
+        }
     }
 
     pub fn event(&mut self, t: f64, event: Event<u32>, hits: &[(u32, f64)], bodies: &[Body]) {
@@ -156,27 +186,29 @@ impl Log {
             return;
         }
         let name = |id: u32| bodies[id as usize].name.clone();
-        // Players die and are rewarded too, so those events do not call their subject an NPC.
-        let subject = match event.kind {
-            EventKind::Death { .. } | EventKind::Reward { .. } => Subject::Who(name(event.actor)),
-            _ => Subject::Npc(name(event.actor)),
-        };
-        if let Some(kind) = event.kind.map_ids(|id| Some(name(id))) {
+        if let Some(entry) = Entry::of(t, event, name) {
             let hits = hits.iter().map(|&(id, amount)| (name(id), amount)).collect();
-            self.entries.push(Entry { t, what: What::Director(kind), subject: Some(subject), hits });
+            self.entries.push(Entry { hits, ..entry });
         }
     }
 
     pub fn step(&mut self, t: f64, text: &str) {
+        self.counters.note_own(t, "step", None, Some(text));
         self.push(t, What::Step { text: text.into() }, None);
+    }
+
+    pub fn failure(&mut self, t: f64, text: &str, mismatch: Mismatch) {
+        self.push(t, What::ExpectFailed { text: text.into(), mismatch }, None);
     }
 
     pub fn command(&mut self, t: f64, npc: &Arc<str>, type_name: &'static str) {
         let name = type_name.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(type_name);
+        self.counters.note_own(t, "command", Some(npc), Some(name));
         self.push(t, What::Command { name }, Some(Subject::Npc(npc.clone())));
     }
 
     pub fn probe(&mut self, t: f64, body: &Body, probe: Probe) {
+        self.counters.note_own(t, "probe", Some(&body.name), None);
         self.push(t, What::Probe(Box::new(probe)), Some(Subject::Who(body.name.clone())));
     }
 

@@ -4,6 +4,9 @@
 //! branches entered, the tasks started and aborted and why, and each change of target and state. It is
 //! the same from run to run, so give it to `insta::assert_snapshot!`.
 //!
+//! A [`Suite`] plays the expectations that scenarios state, a [`Hook`] plays a game's own logic, and a
+//! [`Trace`] tells the same story for any other host.
+//!
 //! From a scenario:
 //!
 //! ```
@@ -31,18 +34,30 @@
 
 mod abilities;
 mod body;
+mod counters;
 mod detail;
+mod expect;
 mod game;
+mod hook;
 mod host;
 mod log;
 mod narrator;
 mod paths;
 mod play;
+pub(crate) mod report;
 mod sandbox;
 mod save;
 mod script;
 mod setup;
+mod suite;
+mod tally;
+mod trace;
+pub(crate) mod workers;
 
+pub use hook::{Hook, Tick};
 pub use log::Entry;
+pub use report::Report;
 pub use sandbox::Sandbox;
 pub use setup::Options;
+pub use suite::Suite;
+pub use trace::Trace;

@@ -52,7 +52,7 @@ impl Narrator {
             if is_action(first) && self.count_if_repeat(who, group, &lines, detail) {
                 continue;
             }
-            if !matches!(first.what, What::Probe(_) | What::Step { .. }) {
+            if !matches!(first.what, What::Probe(_) | What::Step { .. } | What::ExpectFailed { .. }) {
                 self.write_repeats(who, &mut text);
             }
             if matches!(first.event(), Some(EventKind::State { .. } | EventKind::Despawn)) {
@@ -172,6 +172,9 @@ pub(super) fn line(entry: &Entry) -> Option<Line> {
         What::Probe(probe) => return Some(("probe", probe_text(probe))),
         What::Step { text } => return Some(("script", text.clone())),
         What::Command { name } => return Some(("command", (*name).into())),
+        What::ExpectFailed { text, mismatch } => {
+            return Some(("FAILED", format!("{text}: expected {}, got {}", mismatch.expected, mismatch.got)));
+        }
         What::Director(event) => event,
     };
     Some(match event {

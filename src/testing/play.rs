@@ -35,6 +35,7 @@ impl Sandbox {
             self.director.advance(scenario.step);
             self.game.now = self.director.now();
             self.game.step(scenario.step as f32, &mut self.director);
+            self.tick_hook();
         }
         let first = self.agenda.partition_point(|&(due, _)| due < tick);
         let end = self.agenda.partition_point(|&(due, _)| due <= tick);
@@ -88,6 +89,8 @@ impl Sandbox {
     pub(super) fn gather_events(&mut self) {
         self.game.finish_instant_casts(&mut self.director);
         let time = self.time();
+        let deaths_before = self.log.tally.deaths.len();
+        self.log.tally.note_damage(&self.game);
         for event in self.director.drain_events() {
             let name = &self.game.bodies[event.actor as usize].name;
             if let EventKind::WrongSkip { node } = &event.kind {
@@ -95,6 +98,8 @@ impl Sandbox {
                     "at {time:.2} s, a game would have skipped a think of `{name}` that changed something, in `{node}`"
                 );
             }
+            self.log.counters.note_event(time, name, &event.kind, &self.game.bodies);
+            self.log.tally.note_event(time, &event, &self.game);
             let is_scripted = || {
                 self.scenario
                     .script
@@ -106,7 +111,9 @@ impl Sandbox {
                 self.game.corpses.push_back((self.game.now.after(CORPSE_SECONDS), event.actor));
             }
             #[cfg(feature = "replay")]
-            if let Some(recorder) = &mut self.recorder {
+            if let Some(recorder) = &mut self.recorder
+                && self.options.wanted_events().contains(event.kind.group())
+            {
                 recorder.note(&event);
             }
             let mut hits = Vec::new();
@@ -121,6 +128,9 @@ impl Sandbox {
                 self.log.event(time, event, &hits, &self.game.bodies);
             }
         }
+        if self.log.tally.deaths.len() > deaths_before {
+            self.log.tally.note_wipe(&self.game, &self.director);
+        }
         self.game.landings.clear();
         for (npc, command) in self.game.commands.drain(..) {
             self.log.command(time, &self.game.bodies[npc as usize].name, command);
@@ -128,7 +138,7 @@ impl Sandbox {
     }
 
     pub(super) fn probe_all(&mut self) {
-        if !self.options.log {
+        if !self.options.log && !self.log.counters.watches("probe") {
             return;
         }
         let living: Vec<u32> =

@@ -4,7 +4,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Entry, Options, game, log};
+use super::{Entry, Options, expect, game, log};
 use crate::content::{ActorSpec, Scenario, Step};
 use crate::{Content, Director, Error, NpcView, Placement};
 
@@ -20,6 +20,8 @@ pub struct Sandbox {
     /// Each step's tick and its place in the script, in the order that they run.
     pub(super) agenda: Vec<(u64, usize)>,
     pub(super) log: log::Log,
+    /// The script's expectations that have not held.
+    pub(super) failures: Vec<expect::Failure>,
     #[cfg(feature = "replay")]
     pub(super) recorder: Option<crate::Recorder<u32>>,
 }
@@ -52,9 +54,22 @@ impl Sandbox {
         self.apply(&format!("Move(who: {who:?}, to: ({x}, {y}, {z}))"))
     }
 
-    /// Does any step of a scenario's script now, such as `Taunt(from: "tank", to: "boss")`.
+    /// Does any step of a scenario's script now, such as `Taunt(from: "tank", to: "boss")`. An `Expect`
+    /// that does not hold is an error, and `ExpectEvents` works only in a script.
     pub fn apply(&mut self, step: &str) -> Result<&mut Self, Error> {
         let parsed = Step::from_ron(step)?;
+        match &parsed {
+            Step::Expect(expect) => {
+                let Some(expect::Mismatch { expected, got }) = self.judge(expect) else { return Ok(self) };
+                return Err(Error::Invalid(format!("{step}: expected {expected}, got {got}")));
+            }
+            Step::ExpectEvents(_) => {
+                return Err(Error::Invalid(
+                    "events are counted only for a script: use `drain_entries` here".into(),
+                ));
+            }
+            _ => {}
+        }
         for (_, name) in parsed.bodies() {
             self.game.require(name)?;
         }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::game::Game;
+use super::hook::restore_hook;
 use super::log::Log;
 use super::{Options, Sandbox};
 use crate::base::hash::Fingerprint;
@@ -22,6 +23,8 @@ struct State<G, L> {
     game: G,
     log: L,
     director: Save<u32>,
+    #[serde(default)]
+    hook: Option<String>,
 }
 
 fn header(version: u32, body: &[u8]) -> String {
@@ -30,7 +33,7 @@ fn header(version: u32, body: &[u8]) -> String {
 
 impl Sandbox {
     /// The game and its director, for [`Sandbox::resume`]. Drain the trace first: what is in it is not
-    /// saved, and nor is what was lent. It fails on the bonsai engine.
+    /// saved, and nor is what was lent. It fails on the bonsai engine, and with a hook that does not save.
     pub fn save(&self) -> Result<String, Error> {
         let scenario = &self.scenario;
         let state = State {
@@ -42,6 +45,7 @@ impl Sandbox {
             game: &self.game,
             log: &self.log,
             director: self.director.save()?,
+            hook: self.save_hook()?,
         };
         let body = ron::to_string(&state).map_err(|error| Error::Invalid(error.to_string()))? + "\n";
         Ok(format!("{}\n{body}", header(VERSION, body.as_bytes())))
@@ -65,6 +69,7 @@ impl Sandbox {
             Options { seed: Some(state.seed), step: Some(state.step), space: Some(state.space), ..options };
         let scenario = options.scenario(content, state.scenario.as_deref())?;
         let mut game = state.game.restored(&scenario);
+        game.hook = restore_hook(&options, state.hook.as_deref())?;
         let bodies = game.bodies.len() as u32;
         let known = |id: u32| (id < bodies).then_some(id);
         let director = Director::restore(
@@ -76,6 +81,7 @@ impl Sandbox {
         )?;
         let mut log = state.log;
         log.keeps_entries = options.log;
+        log.counters.watch(&scenario);
         Ok(Sandbox { tick: state.tick, log, ..Sandbox::assemble(scenario, options, game, director) })
     }
 

@@ -10,6 +10,9 @@ impl Sandbox {
     /// A step that cannot be done, as when it names someone not yet spawned, is skipped and says so.
     pub(super) fn run_step(&mut self, scenario: &Scenario, index: usize) {
         let step = &scenario.script[index].1;
+        if step.is_expectation() {
+            return self.run_expectation(index);
+        }
         let text = &scenario.script_text[index];
         if !matches!(step, Step::Probe { .. } | Step::ProbeAll) {
             self.log.step(self.time(), text);

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::Sandbox;
 use super::body::Body;
 use super::game::Game;
+use super::hook::MakeHook;
 use super::log::Log;
-use crate::content::{ActorSpec, Scenario};
+use crate::content::{ActorSpec, Scenario, Step};
 use crate::{Content, Difficulty, Director, Engine, Error, EventFilter, Placement, Settings, Up};
 
 const PLAYER_HEALTH: f64 = 1000.0;
@@ -38,6 +39,7 @@ pub struct Options {
     pub parallel: bool,
     /// Records a replay page, with the `replay` feature.
     pub replay: bool,
+    pub(crate) make_hook: Option<MakeHook>,
 }
 
 impl Default for Options {
@@ -54,6 +56,7 @@ impl Default for Options {
             check_skips: false,
             parallel: false,
             replay: false,
+            make_hook: None,
         }
     }
 }
@@ -95,17 +98,26 @@ impl Options {
         }
     }
 
+    /// The events that the log, the replay and the checks need.
+    pub(super) fn wanted_events(&self) -> EventFilter {
+        let mut events = self.kept_events();
+        if self.replay {
+            events = events | EventFilter::TRACE;
+        }
+        if self.check_skips {
+            events = events | EventFilter::WARNING;
+        }
+        events
+    }
+
     pub(super) fn settings(&self, scenario: &Scenario) -> Settings {
         let Scenario { seed, units_per_metre, up, level_of_detail, .. } = *scenario;
         let engine = self.engine;
         let record = self.record || self.replay;
         let check_skips = self.check_skips;
-        let mut events = self.kept_events();
-        if self.replay {
-            events = events | EventFilter::TRACE;
-        }
-        if check_skips {
-            events = events | EventFilter::WARNING;
+        let mut events = self.wanted_events();
+        if scenario.script.iter().any(|(_, step)| matches!(step, Step::ExpectEvents(_))) {
+            events = EventFilter::ALL | EventFilter::DETAIL;
         }
         Settings {
             seed,
@@ -146,6 +158,7 @@ impl Sandbox {
         let scenario = options.scenario(content, scenario)?;
         let director = Director::new(content.clone(), options.settings(&scenario))?;
         let mut sandbox = Sandbox::assemble(scenario.clone(), options, Game::new(&scenario), director);
+        sandbox.game.hook = sandbox.options.make_hook.map(|make| make());
         sandbox.director.set_difficulty(&mut sandbox.game, Difficulty::new(scenario.tier, scenario.players));
         if let Some(zone) = &scenario.zone {
             sandbox.director.add_zone(zone)?;
@@ -175,6 +188,7 @@ impl Sandbox {
         let spawned = sandbox.director.spawners().map(|spawner| spawner.name().chars().count() + "#99".len());
         let named = sandbox.game.bodies.iter().map(|body| body.name.chars().count());
         sandbox.log = Log::new(sandbox.options.log, named.chain(spawned).max().unwrap_or(0));
+        sandbox.log.counters.watch(&scenario);
         Ok(sandbox)
     }
 
@@ -197,6 +211,7 @@ impl Sandbox {
                 recorder
             }),
             log: Log::new(options.log, 0),
+            failures: Vec::new(),
             tick: 0,
             scenario,
             options,
@@ -245,11 +260,5 @@ impl Sandbox {
             Some(_) => Err(Error::Invalid(format!("duplicate name `{name}`: choose another"))),
             None => Ok(self.game.default_body(name, at.into())),
         }
-    }
-}
-
-impl Scenario {
-    pub(super) fn tick_at(&self, time: f64) -> u64 {
-        (time / self.step).round() as u64
     }
 }

@@ -12,7 +12,7 @@ use crate::rules::definition::{Definition, PatrolMode};
 use crate::rules::leash::Leash;
 use crate::rules::scaling::Scaling;
 use crate::rules::threat::{ThreatEntry, ThreatRules, ThreatStats};
-use crate::syntax::source::Location;
+use crate::syntax::source::{Location, Place};
 
 /// One NPC, to read from: for a debug overlay, a threat meter or a test.
 ///
@@ -85,6 +85,14 @@ impl<Id: ActorId> Director<Id> {
             missed.map(|(index, item)| {
                 (program.name.as_str(), NodeView { index, item, first: program.first_item, last: None })
             })
+        })
+    }
+
+    /// Where each node that an NPC has reached is written.
+    pub(crate) fn reached(&self) -> impl Iterator<Item = &Place> {
+        self.population.history.reached.values().flat_map(|(profile, reached)| {
+            let programs = self.population.world.profiles[*profile as usize].programs();
+            reached.iter().map(move |&index| &programs.item(index).1.place)
         })
     }
 

@@ -6,6 +6,7 @@ use super::{NodeView, NpcView};
 use crate::base::actor::ActorId;
 use crate::base::format::Rounded;
 use crate::base::state::NpcState;
+use crate::base::text::printable;
 use crate::npc::{NodeKind, NodeResult};
 use crate::rules::leash::LeashReason;
 use crate::rules::threat::{Standing, Verdict};
@@ -34,6 +35,19 @@ pub struct Explanation {
     pub branch: Vec<Reason>,
     /// What aborted the last task that was aborted.
     pub abort: Option<Reason>,
+}
+
+impl Explanation {
+    /// Cleans each sentence by itself, so that a name in one cannot start a line.
+    pub(crate) fn printable(mut self) -> Explanation {
+        for reason in self.target.iter_mut().chain(&mut self.branch).chain(&mut self.abort) {
+            reason.text = printable(&reason.text).into();
+            if let Some(location) = &mut reason.location {
+                location.file = printable(&location.file).into();
+            }
+        }
+        self
+    }
 }
 
 impl fmt::Display for Explanation {
