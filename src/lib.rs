@@ -5,7 +5,7 @@
 //! |---|---|
 //! | Load trees and definitions | [`Content`], [`Loader`] |
 //! | Run NPCs in a game | [`Director`], [`Movement`], [`Abilities`], [`Host`] |
-//! | Snapshot-test a tree | [`testing`] |
+//! | Test a tree | [`testing`] |
 //! | Add nodes of your own | [`Task`], [`Service`], [`Decorator`], [`Context`] |
 //! | See what an NPC is thinking | [`NpcView`] |
 //! | Use threat or a leash alone | [`ThreatTable`], [`Leash`] |
@@ -96,5 +96,6 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/hosting.md")]
+#[doc = include_str!("../docs/testing.md")]
 #[doc = include_str!("../docs/trees.md")]
 struct Manual;

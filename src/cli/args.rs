@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::content::vary::Vary;
+
 /// Checks, plays and explains NPC behaviour written in RON.
 #[derive(Parser)]
 #[command(
@@ -28,6 +30,8 @@ pub enum Command {
     Run(Run),
     /// Play every scenario that has an expectation, and report those that fail
     Test(Test),
+    /// Play a scenario with many seeds and settings, to see whether a fight is tuned
+    Sweep(Sweep),
     /// Explain an NPC's target and branch at one time
     Why(Why),
     /// Print a tree in Graphviz's DOT language
@@ -86,6 +90,9 @@ pub struct Run {
     pub sources: Sources,
     #[command(flatten)]
     pub play: Play,
+    /// Change a field of a definition, as in `wolf.attributes.health=200`
+    #[arg(long, value_name = "FIELD=VALUE")]
+    pub vary: Vec<Vary>,
     /// How to tell what happens
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
@@ -125,11 +132,47 @@ pub struct Test {
 }
 
 #[derive(Args)]
+pub struct Sweep {
+    #[command(flatten)]
+    pub sources: Sources,
+    #[command(flatten)]
+    pub play: Play,
+    /// Play each combination with this many seeds, counting up from the scenario's own
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    pub seeds: u32,
+    /// Try each of these values in a field of a definition, as in `wolf.attributes.health=200,300`
+    #[arg(long, value_name = "FIELD=VALUES")]
+    pub vary: Vec<Vary>,
+    /// How to print the figures
+    #[arg(long, value_enum, default_value_t = SweepFormat::Table)]
+    pub format: SweepFormat,
+    /// Also write a page that plots them
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Play on this many threads, and not on all cores; the output is the same
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum SweepFormat {
+    /// Aligned text
+    Table,
+    /// One row for each figure, for a spreadsheet
+    Csv,
+    /// One JSON object for each combination
+    Jsonl,
+}
+
+#[derive(Args)]
 pub struct Why {
     #[command(flatten)]
     pub sources: Sources,
     #[command(flatten)]
     pub play: Play,
+    /// Change a field of a definition, as in `wolf.attributes.health=200`
+    #[arg(long, value_name = "FIELD=VALUE")]
+    pub vary: Vec<Vary>,
     /// The NPC's name in the scenario
     #[arg(long, value_name = "NAME")]
     pub npc: String,
@@ -144,7 +187,7 @@ pub enum Format {
     Text,
     /// One JSON object for each event
     Jsonl,
-    /// Totals only
+    /// Totals, damage and deaths
     Summary,
 }
 

@@ -3,7 +3,7 @@
 use super::args::{Sources, Why};
 use super::failure::Failure;
 use super::terminal::Output;
-use super::{Cli, choose, run};
+use super::{Cli, choose, run, vary};
 use crate::Registry;
 use crate::testing::Sandbox;
 
@@ -19,7 +19,7 @@ pub fn check(cli: &Cli, sources: &Sources, out: &mut Output) -> Result<(), Failu
 }
 
 pub fn why(cli: &Cli, arguments: &Why, out: &mut Output) -> Result<(), Failure> {
-    let content = cli.load(&arguments.sources)?;
+    let content = vary::load_one(cli, &arguments.sources, &arguments.vary)?;
     let mut options = cli.options(&arguments.play);
     options.log = false;
     let scenario = choose("scenario", arguments.play.scenario.as_deref(), content.scenarios())?;

@@ -26,8 +26,10 @@ mod new;
 mod output_file;
 mod progress;
 mod run;
+mod sweep;
 mod terminal;
 mod test;
+mod vary;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -95,6 +97,7 @@ impl Cli {
             Command::Check(sources) => inspect::check(self, &sources, &mut out),
             Command::Run(arguments) => run::run(self, &arguments, &mut out),
             Command::Test(arguments) => test::test(self, &arguments, program, &mut out),
+            Command::Sweep(arguments) => sweep::sweep(self, &arguments, program, &mut out),
             Command::Why(arguments) => inspect::why(self, &arguments, &mut out),
             Command::Graph { sources, tree } => inspect::graph(self, &sources, tree.as_deref(), &mut out),
             Command::Nodes => inspect::nodes(&self.registry, &mut out),

@@ -9,7 +9,7 @@ use super::args::{Engine, Format, Run};
 use super::failure::Failure;
 use super::output_file::OutputFile;
 use super::terminal::Output;
-use super::{Cli, choose};
+use super::{Cli, choose, vary};
 use crate::base::text::printable;
 use crate::testing::Sandbox;
 use crate::{Content, Error, EventFilter, Loader};
@@ -21,7 +21,7 @@ pub fn run(cli: &Cli, arguments: &Run, out: &mut Output) -> Result<(), Failure> 
     if arguments.play.engine == Engine::Bonsai && (arguments.save.is_some() || arguments.resume.is_some()) {
         return Err(Error::NeedsFlatEngine.into());
     }
-    let content = cli.load(&arguments.sources)?;
+    let content = vary::load_one(cli, &arguments.sources, &arguments.vary)?;
     let mut sandbox = open(cli, arguments, &content)?;
     if let Some(time) = arguments.save_at {
         check_time("--save-at", time, &sandbox)?;

@@ -99,6 +99,14 @@ impl Loader {
     pub fn load(&self) -> Result<Content, Diagnostics> {
         let mut report = Report::default();
         let sources = self.read_sources(&mut report);
+        self.compile(sources, report)
+    }
+
+    pub(super) fn compile(
+        &self,
+        sources: Vec<Option<Arc<ParsedFile>>>,
+        mut report: Report,
+    ) -> Result<Content, Diagnostics> {
         let library = Library::new(sources, self.units_per_metre, &mut report);
         let mut compiled = items::compile(&library, &self.registry, &mut report);
         if report.errors > 0 {
@@ -114,7 +122,7 @@ impl Loader {
     }
 
     /// Returns each source once, or `None` in the place of one that cannot be read.
-    fn read_sources(&self, report: &mut Report) -> Vec<Option<Arc<ParsedFile>>> {
+    pub(super) fn read_sources(&self, report: &mut Report) -> Vec<Option<Arc<ParsedFile>>> {
         let mut sources = Vec::new();
         let mut seen = BTreeSet::new();
         for input in &self.inputs {

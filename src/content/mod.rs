@@ -22,6 +22,8 @@ mod scenario;
 pub(crate) mod schema;
 mod scope;
 mod step;
+#[cfg(feature = "cli")]
+pub(crate) mod vary;
 #[cfg(feature = "watch")]
 mod watch;
 

@@ -50,6 +50,8 @@ mod save;
 mod script;
 mod setup;
 mod suite;
+#[cfg(feature = "cli")]
+pub(crate) mod sweep;
 mod tally;
 mod trace;
 pub(crate) mod workers;

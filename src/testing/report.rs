@@ -8,6 +8,7 @@ use super::expect::Failure;
 use crate::base::space::STANDARD_UNITS_PER_METRE;
 use crate::base::text::printable;
 use crate::content::Scenario;
+use crate::npc::Program;
 use crate::syntax::source::{Location, Place};
 use crate::{Content, Director, Engine};
 
@@ -74,22 +75,34 @@ impl Coverage {
     }
 
     /// Each node that was not reached, less those below one that was not.
-    pub fn unreached(&self, content: &Content) -> Vec<(Location, String)> {
+    pub fn unreached(&self, content: &Content, with_whole_trees: bool) -> Vec<(Location, String)> {
         let mut found = BTreeMap::new();
         for program in content.0.programs.values().chain(content.0.reactions.iter().flatten()) {
             let is_reached = |index: usize| self.0.contains(&identity(&program.outline[index].place));
             for (index, item) in program.outline.iter().enumerate() {
-                if !is_reached(index) && item.parent.is_none_or(|parent| is_reached(parent as usize)) {
-                    let has_children =
-                        program.outline.get(index + 1).and_then(|next| next.parent) == Some(index as u32);
-                    let name = item.name.as_ref().map_or(String::new(), |name| format!(" {name:?}"));
-                    let below = if has_children { ", and all in it" } else { "" };
-                    found.insert(item.place.location(), format!("{}{name}{below}", item.label));
+                let is_listed = item.parent.map_or(with_whole_trees, |parent| is_reached(parent as usize));
+                if is_listed && !is_reached(index) {
+                    found.insert(item.place.location(), describe(program, index));
                 }
             }
         }
         found.into_iter().collect()
     }
+}
+
+fn describe(program: &Program, index: usize) -> String {
+    let item = &program.outline[index];
+    if index == 0 && !program.is_reactions {
+        return format!("all of tree `{}`", program.name);
+    }
+    let mut text = item.label.to_string();
+    if let Some(name) = &item.name {
+        text += &format!(" {name:?}");
+    }
+    if program.outline.get(index + 1).is_some_and(|next| next.parent == Some(index as u32)) {
+        text += ", and what is in it";
+    }
+    text
 }
 
 /// Writes the command that plays one run again.
@@ -185,7 +198,7 @@ impl fmt::Display for Report {
         line(&format!("{passed} passed, {failed} failed, with {} each", counted(self.seeds, "seed")))?;
         line("")?;
         if self.unreached.is_empty() {
-            return line("Every node was reached.");
+            return line("Every node of the trees that ran was reached.");
         }
         line("No scenario reached:")?;
         for (location, label) in &self.unreached {

@@ -99,7 +99,7 @@ impl Suite {
         Ok(Report {
             played,
             seeds: self.seeds,
-            unreached: coverage.unreached(&self.content),
+            unreached: coverage.unreached(&self.content, self.scenario.is_none()),
             replay: Replay::new(&self.program, &self.content, self.options.engine),
         })
     }

@@ -7,7 +7,7 @@ use std::process::{Command, ExitCode, Stdio};
 use aggro::{Context, Status, Task};
 
 /// The exit code, standard output and standard error.
-fn aggro(folder: &Path, arguments: &str) -> (i32, String, String) {
+pub fn aggro(folder: &Path, arguments: &str) -> (i32, String, String) {
     let done = Command::new(env!("CARGO_BIN_EXE_aggro"))
         .current_dir(folder)
         .args(arguments.split(' '))
@@ -20,7 +20,7 @@ fn aggro(folder: &Path, arguments: &str) -> (i32, String, String) {
     )
 }
 
-fn starter() -> tempfile::TempDir {
+pub fn starter() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     assert_eq!(aggro(folder.path(), "new ai").0, 0);
     folder
@@ -37,6 +37,7 @@ fn the_starter_runs_as_it_is_and_is_never_overwritten() {
             r#"{"t":7.0,"event":"threat","source":"ann","amount":80.0,"reason":"Damage","npc":"grey"}"#,
         ),
         ("run ai --format summary", "resets:    1"),
+        ("test ai", "1 passed, 0 failed"),
         ("why ai --npc grey --at 8", "IsLeashing is false"),
         ("graph ai --tree fighter", "when HasThreat"),
         ("nodes", "ReturnToSpawn(acceptance_radius: 50, "),
@@ -47,6 +48,24 @@ fn the_starter_runs_as_it_is_and_is_never_overwritten() {
     std::fs::write(folder.path().join("ai/npc.ron"), "mine").unwrap();
     assert_eq!(aggro(folder.path(), "new ai").0, 1);
     assert_eq!(std::fs::read_to_string(folder.path().join("ai/npc.ron")).unwrap(), "mine");
+}
+
+#[test]
+fn a_test_exits_1_for_a_failure_or_for_nothing_to_test_and_its_replay_shows_the_failure() {
+    let folder = starter();
+    let path = folder.path().join("ai/scenario.ron");
+    let scenario = std::fs::read_to_string(&path).unwrap();
+    std::fs::write(&path, scenario.replace("state: Combat", "state: Idle")).unwrap();
+    let (code, out, _) = aggro(folder.path(), "test ai --seed 7 --seeds 3");
+    assert!(code == 1 && out.contains("seed:     7 (it fails with 3 of 3 seeds)"), "{code} {out}");
+    let replay = out.lines().find_map(|line| line.strip_prefix("  replay:   aggro ")).unwrap();
+    assert_eq!(replay, "run ai --scenario first-pull --seed 7");
+    assert!(aggro(folder.path(), replay).1.contains("expected state Idle, got state Combat"));
+
+    std::fs::write(&path, r#"Scenario(name: "s", duration: 1)"#).unwrap();
+    let (code, _, err) = aggro(folder.path(), "test ai");
+    assert!(code == 1 && err.contains("no scenario has an expectation"), "{code} {err}");
+    assert_eq!(aggro(folder.path(), "test ai --scenario t").0, 2);
 }
 
 #[test]

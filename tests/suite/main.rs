@@ -8,6 +8,8 @@ mod chaos;
 mod cli;
 #[cfg(feature = "cli")]
 mod editor;
+mod expectations;
+mod hooks;
 mod hosting;
 mod lanes;
 mod layout;
@@ -27,6 +29,8 @@ mod shipped;
 mod skipping;
 mod spawning;
 mod stage;
+#[cfg(feature = "cli")]
+mod sweeps;
 mod threat;
 mod trees;
 #[cfg(feature = "watch")]

@@ -32,6 +32,9 @@ fn every_whole_ron_example_in_the_manual_loads() {
     let mut loaded = 0;
     for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
         let (text, mut loader) = (std::fs::read_to_string(&page).unwrap(), aggro::Loader::new());
+        if page.ends_with("tutorial.md") {
+            loader.registry().fake("Forage", [aggro::Status::Success]);
+        }
         for block in text.split("```ron\n").skip(1) {
             loader.text(&page.display().to_string(), block.split("```").next().unwrap());
             loaded += 1;

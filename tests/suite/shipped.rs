@@ -1,12 +1,19 @@
 //! The files in `trees/`.
 
-use aggro::testing::Sandbox;
+use aggro::testing::{Sandbox, Suite};
 
 use crate::stage::*;
 
 #[test]
 fn they_load_with_no_warning() {
     assert_eq!(shipped().warnings().to_string(), "");
+}
+
+#[test]
+fn every_scenario_has_expectations_and_they_hold() {
+    let content = shipped();
+    let report = Suite::new(&content).run().unwrap().to_string();
+    assert!(report.contains(&format!("\n{} passed, 0 failed", content.scenarios().len())), "{report}");
 }
 
 #[test]
