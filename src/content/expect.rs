@@ -136,7 +136,8 @@ impl Expect {
         }
     }
 
-    pub(super) fn check_settings(&self, checks: &mut Checks) {
+    /// This runs only when all else has loaded, as a field that has a mistake is read as left out.
+    pub(super) fn check_is_whole(&self, checks: &mut Checks) {
         let is_about_body =
             self.alive.is_some() || self.health_above.or(self.health_below).is_some() || self.near.is_some();
         if self.key.is_none() && self.compares_key() {
@@ -148,6 +149,9 @@ impl Expect {
                 "add `state`, `target`, `alive`, `health_above`, `health_below`, `near` or `key`",
             );
         }
+    }
+
+    pub(super) fn check_settings(&self, checks: &mut Checks) {
         if let Some(near) = self.near {
             checks.within("near", |checks| {
                 checks.point("at", &near.at);
@@ -158,6 +162,7 @@ impl Expect {
 
     /// The checks that need the NPC's tree.
     pub(super) fn check_against(&self, scenario: &Scenario, content: &Compiled, checks: &mut Checks) {
+        self.check_is_whole(checks);
         if let Some(field) = self.field_of_npcs()
             && scenario.actors.iter().any(|actor| actor.name == self.npc)
         {

@@ -115,6 +115,9 @@ impl Step {
         }
         let step = step.map_err(|mistake| invalid(&mistake))?;
         Error::check(|checks| step.check_numbers(checks))?;
+        if let Step::Expect(expect) = &step {
+            Error::check(|checks| expect.check_is_whole(checks))?;
+        }
         Ok(step)
     }
 

@@ -14,7 +14,7 @@ fn fight(steps: &str) -> Loader {
             Sequence(name: "fight", when: [HasThreat], children: [
                 SelectTarget(key: "foe"),
                 ForceSuccess(child: Sequence(when: [Once], abort: Never, children: [Emit(name: "roar")])),
-                PlayAbility(ability: "club"),
+                PlayAbility(ability: "club", target_key: "foe"),
             ]),
             Sequence(name: "never", when: [Check(key: "phase", equals: 9)], children: [Flee]),
             Patrol,
