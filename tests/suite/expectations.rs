@@ -19,7 +19,7 @@ fn fight(steps: &str) -> Loader {
             Sequence(name: "never", when: [Check(key: "phase", equals: 9)], children: [Flee]),
             Patrol,
         ])),
-        Npc(name: "n", extends: "orc", tree: "t"),
+        Npc(name: "n", extends: "orc", tree: "t", with: {{"phase": 2}}),
         Scenario(name: "s", duration: 6, {TWO_PLAYERS}, abilities: {{"club": (damage: 10)}},
             npcs: [(name: "n", npc: "n", at: (0, 0, 0))],
             spawn_points: [(name: "den", npc: "orc", at: (9000, 0, 0), respawn_time: 100)],

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::plot::Axis;
+use super::plot::{Axis, Marker};
 use super::{Combination, percent, seeds};
 use crate::base::format::Rounded;
 use crate::base::text::printable;
@@ -44,6 +44,7 @@ pub(super) fn render(scenario: &str, all: &[Combination], replay: &Replay) -> St
     }
     let sections = [
         outcomes(all),
+        timeline(all),
         deaths(all, &NPCS),
         deaths(all, &PLAYERS),
         damage(all),
@@ -104,7 +105,7 @@ fn meter(class: &str, share: &Share) -> String {
     format!(
         r#"<td title="{} of the runs{seed}"><span class="meter {class}{none}"><b>{}</b><span><i style="width:{:.1}%"></i></span></span></td>"#,
         share.runs,
-        percent(share.share),
+        text(&percent(share.share)),
         share.share * 100.0
     )
 }
@@ -142,6 +143,32 @@ fn outcomes(all: &[Combination]) -> String {
     }
     let about = "The share of runs in which all the players were dead at once, and in which an NPC leashed.";
     section("Outcomes", about, &card("outcomes", "", &headings, &rows))
+}
+
+fn timeline(all: &[Combination]) -> String {
+    let bodies = all.iter().flat_map(|each| each.figures.npcs.values().chain(each.figures.players.values()));
+    let Some(end) = bodies.filter_map(|deaths| Some(deaths.died_at.as_ref()?.p95)).reduce(f64::max) else {
+        return String::new();
+    };
+    let axis = Axis::over(0.0, end.max(1.0));
+    let mut rows = String::new();
+    for combination in all {
+        let mut markers = Vec::new();
+        for side in [NPCS, PLAYERS] {
+            for (name, deaths) in (side.bodies)(&combination.figures) {
+                let Some(times) = &deaths.died_at else { continue };
+                let mut label = text(name);
+                if deaths.died.share < 1.0 {
+                    label += &text(&format!(" {}", percent(deaths.died.share)));
+                }
+                markers.push(Marker { label, class: side.class, times });
+            }
+        }
+        rows += &row(combination, &format!(r#"<td class="wide long">{}</td>"#, axis.timeline(markers)));
+    }
+    let headings = format!(r#"{}<th class="wide long">{}</th>"#, varied_headings(all), axis.labels(" s"));
+    let about = r#"When <b class="npc">NPCs</b> and <b class="player">players</b> die, at the median. A share says that it is not in every run."#;
+    section("The course of the fight", about, &card("", "", &headings, &rows))
 }
 
 /// The names of those who died, with the longest time first, and then of those who never did.

@@ -8,6 +8,19 @@ const BINS: usize = 60;
 /// The height of the tallest bar, and so the baseline, in pixels.
 const BAR_HEIGHT: f64 = 22.0;
 
+/// The height of one line of names on a timeline, in pixels.
+const LANE_HEIGHT: usize = 15;
+/// About how much of a timeline's width one letter takes, in percent.
+const LETTER_WIDTH: f64 = 0.85;
+
+/// One body's deaths, on a timeline.
+pub(super) struct Marker<'a> {
+    /// As HTML.
+    pub label: String,
+    pub class: &'static str,
+    pub times: &'a Times,
+}
+
 /// A scale that starts and ends on round numbers.
 pub(super) struct Axis {
     start: f64,
@@ -48,7 +61,11 @@ impl Axis {
 
     /// A row with the axis's grid behind these marks.
     pub fn row(&self, marks: &str) -> String {
-        let mut svg = String::from(r#"<svg class="plot" aria-hidden="true">"#);
+        self.with_grid(r#"class="plot" aria-hidden="true""#, marks)
+    }
+
+    fn with_grid(&self, attributes: &str, marks: &str) -> String {
+        let mut svg = format!("<svg {attributes}>");
         for tick in self.ticks() {
             svg += &format!(r#"<line class="grid" x1="{0:.2}%" x2="{0:.2}%" y2="100%"/>"#, self.at(tick));
         }
@@ -85,6 +102,33 @@ impl Axis {
         marks += &self.span("spread", times.p5, times.p95, y);
         marks += &format!(r#"<circle cx="{:.2}%" cy="{y}" r="3.5"/>"#, self.at(times.median));
         self.row(&marks)
+    }
+
+    /// A dot at each median, with its name above it. Names that would overlap go in lanes.
+    pub fn timeline(&self, mut markers: Vec<Marker>) -> String {
+        markers.sort_by(|a, b| a.times.median.total_cmp(&b.times.median));
+        let mut lane_ends: Vec<f64> = Vec::new();
+        let mut lanes = Vec::new();
+        for Marker { label, times, .. } in &markers {
+            let half = (label.chars().count() + 1) as f64 * LETTER_WIDTH / 2.0;
+            let centre = self.at(times.median);
+            let lane = lane_ends.iter().position(|&end| end <= centre - half).unwrap_or(lane_ends.len());
+            lane_ends.resize(lane_ends.len().max(lane + 1), 0.0);
+            lane_ends[lane] = centre + half;
+            lanes.push(lane);
+        }
+        let y = lane_ends.len().max(1) * LANE_HEIGHT + 14;
+        let mut marks = String::new();
+        for (Marker { label, class, times }, lane) in markers.iter().zip(lanes) {
+            let x = self.at(times.median);
+            marks += &format!(
+                r#"<g class="{class}"><title>{label}: {:.2} s</title>{}<circle cx="{x:.2}%" cy="{y}" r="4.5"/><text x="{x:.2}%" y="{}">{label}</text></g>"#,
+                times.median,
+                self.span("band", times.p5, times.p95, y as f64),
+                y - 10 - lane * LANE_HEIGHT,
+            );
+        }
+        self.with_grid(&format!(r#"class="timeline" height="{}""#, y + 11), &marks)
     }
 
     /// A bar to the mean, with a line from the least to the most.
