@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::testing::Options;
+use crate::content::vary::Vary;
 
 /// Checks, plays and explains NPC behaviour written in RON.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exits with 0 on success, 1 on bad content or a bad file, and 2 on bad usage."
+    after_help = "Exits with 0 on success, 1 on bad content, a bad file or a failed test, and 2 on bad usage."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -28,6 +28,10 @@ pub enum Command {
     Check(Sources),
     /// Play a scenario
     Run(Run),
+    /// Play every scenario that has an expectation, and report those that fail
+    Test(Test),
+    /// Play a scenario with many seeds and settings, to see whether a fight is tuned
+    Sweep(Sweep),
     /// Explain an NPC's target and branch at one time
     Why(Why),
     /// Print a tree in Graphviz's DOT language
@@ -80,18 +84,15 @@ pub struct Play {
     pub engine: Engine,
 }
 
-impl Play {
-    pub fn options(&self) -> Options {
-        Options { seed: self.seed, engine: self.engine.into(), ..Options::default() }
-    }
-}
-
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
     pub sources: Sources,
     #[command(flatten)]
     pub play: Play,
+    /// Change a field of a definition, as in `wolf.attributes.health=200`
+    #[arg(long, value_name = "FIELD=VALUE")]
+    pub vary: Vec<Vary>,
     /// How to tell what happens
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
@@ -116,11 +117,62 @@ pub struct Run {
 }
 
 #[derive(Args)]
+#[command(mut_arg("scenario", |scenario| scenario.help("Play only this scenario")))]
+pub struct Test {
+    #[command(flatten)]
+    pub sources: Sources,
+    #[command(flatten)]
+    pub play: Play,
+    /// Play each scenario with this many seeds, counting up from its own
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub seeds: u32,
+    /// Play on this many threads, and not on all cores
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct Sweep {
+    #[command(flatten)]
+    pub sources: Sources,
+    #[command(flatten)]
+    pub play: Play,
+    /// Play each combination with this many seeds, counting up from the scenario's own
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    pub seeds: u32,
+    /// Try each of these values in a field of a definition, as in `wolf.attributes.health=200,300`
+    #[arg(long, value_name = "FIELD=VALUES")]
+    pub vary: Vec<Vary>,
+    /// How to print the figures
+    #[arg(long, value_enum, default_value_t = SweepFormat::Table)]
+    pub format: SweepFormat,
+    /// Also write a page that plots them
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Play on this many threads, and not on all cores; the output is the same
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum SweepFormat {
+    /// Aligned text
+    Table,
+    /// One row for each figure, for a spreadsheet
+    Csv,
+    /// One JSON object for each combination
+    Jsonl,
+}
+
+#[derive(Args)]
 pub struct Why {
     #[command(flatten)]
     pub sources: Sources,
     #[command(flatten)]
     pub play: Play,
+    /// Change a field of a definition, as in `wolf.attributes.health=200`
+    #[arg(long, value_name = "FIELD=VALUE")]
+    pub vary: Vec<Vary>,
     /// The NPC's name in the scenario
     #[arg(long, value_name = "NAME")]
     pub npc: String,
@@ -135,7 +187,7 @@ pub enum Format {
     Text,
     /// One JSON object for each event
     Jsonl,
-    /// Totals only
+    /// Totals, damage and deaths
     Summary,
 }
 

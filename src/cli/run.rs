@@ -9,7 +9,7 @@ use super::args::{Engine, Format, Run};
 use super::failure::Failure;
 use super::output_file::OutputFile;
 use super::terminal::Output;
-use super::{Cli, choose};
+use super::{Cli, choose, vary};
 use crate::base::text::printable;
 use crate::testing::Sandbox;
 use crate::{Content, Error, EventFilter, Loader};
@@ -21,10 +21,11 @@ pub fn run(cli: &Cli, arguments: &Run, out: &mut Output) -> Result<(), Failure> 
     if arguments.play.engine == Engine::Bonsai && (arguments.save.is_some() || arguments.resume.is_some()) {
         return Err(Error::NeedsFlatEngine.into());
     }
-    let content = cli.load(&arguments.sources)?;
-    let mut sandbox = open(arguments, &content)?;
+    let content = vary::load_one(cli, &arguments.sources, &arguments.vary)?;
+    let mut sandbox = open(cli, arguments, &content)?;
     if let Some(time) = arguments.save_at {
         check_time("--save-at", time, &sandbox)?;
+        sandbox.save_hook()?;
     }
     let files = Files::new(arguments, &cli.loader(&arguments.sources))?;
 
@@ -74,8 +75,8 @@ impl<'a> Files<'a> {
     }
 }
 
-fn open(arguments: &Run, content: &Content) -> Result<Sandbox, Failure> {
-    let mut options = arguments.play.options();
+fn open(cli: &Cli, arguments: &Run, content: &Content) -> Result<Sandbox, Failure> {
+    let mut options = cli.options(&arguments.play);
     options.record = false;
     options.detail = arguments.detail;
     options.parallel = arguments.threads > 1;
@@ -156,6 +157,9 @@ fn print_tick(sandbox: &mut Sandbox, format: Format, out: &mut Output) -> io::Re
             // A line feed in the scenario's name must not start a line.
             let name = sandbox.scenario_name();
             out.lines(&sandbox.summary().replacen(name, &printable(name), 1))?;
+            for line in sandbox.damage_and_deaths() {
+                out.line(&line)?;
+            }
         }
         Format::Summary => {}
     }
