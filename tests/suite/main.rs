@@ -10,6 +10,7 @@ mod cli;
 mod editor;
 mod hosting;
 mod lanes;
+mod language;
 mod layout;
 mod leash;
 mod loading;

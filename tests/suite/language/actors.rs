@@ -1,0 +1,101 @@
+//! `SelectTarget`, `Found` and `ForEach`.
+
+use super::*;
+
+const KEY: &str = r#""x": Actor(None)"#;
+const TELL: &str = r#"Emit(name: "x", target_key: "x")"#;
+
+/// `n` with a packmate, a hurt friend and a rebel, and the three players on its threat.
+fn crowd(nodes: &str, script: &str) -> Played {
+    once(KEY, nodes)
+        .items(r#"Npc(name: "totem", extends: "dummy")"#)
+        .npcs(
+            r#"(name: "mate", npc: "dummy", at: (0, -3000, 0), pack: "p"), (name: "hurt", npc: "totem", at: (0, -600, 0)),
+            (name: "rebel", npc: "dummy", at: (0, -200, 0), faction: "rebels")"#,
+        )
+        .play(4.0, &format!(r#"{PULL} (0, Damage(from: "a", to: "hurt", amount: 60)), (0, Damage(from: "c", to: "b", amount: 500)), {script}"#))
+}
+
+/// All whom a search finds, in its order.
+fn found(settings: &str, script: &str) -> String {
+    crowd(&format!(r#"Wait(seconds: 0.4), ForEach(key: "x", {settings}, child: {TELL})"#), script).said().replace("x:", "")
+}
+
+#[test]
+fn a_search_looks_where_it_is_told_and_orders_what_it_finds() {
+    for (settings, wanted) in [
+        ("by: HighestThreat", "a b c"),
+        ("by: LowestThreat", "c b a"),
+        ("by: Farthest", "c b a"),
+        ("by: HighestThreat, skip: 1", "b c"),
+        ("by: HighestThreat, skip: 3", "failed"),
+        ("by: HighestThreat, count: 2", "a b"),
+        ("by: Nearest, within: 900", "a b"),
+        ("by: LowestHealth, count: 1", "b"),
+        ("by: HighestHealth, skip: 2", "b"),
+        ("from: Pack", "mate"),
+        ("from: Pack, include_self: true, by: Nearest", "n mate"),
+        ("from: Summons", "failed"),
+        ("from: Hostiles, within: 900, by: Nearest", "rebel a b"),
+        ("from: Players, within: 900, by: Nearest", "a b"),
+        ("from: Friends, within: 5000, by: LowestHealth, include_self: true", "hurt n mate"),
+        ("from: Anyone, within: 700, by: Nearest", "rebel a hurt"),
+        (r#"from: Anyone, within: 5000, npc: "totem""#, "hurt"),
+        (r#"by: Nearest, where: [Not(TargetWithin(distance: 500, target_key: "x"))], skip: 1"#, "c"),
+    ] {
+        assert_eq!(found(settings, ""), wanted, "{settings}");
+    }
+}
+
+#[test]
+fn select_target_takes_the_first_of_the_same_list() {
+    let played = crowd(&format!(r#"Summon(npc: "dummy"), Wait(seconds: 0.4), SelectTarget(key: "x", by: HighestThreat, skip: 1), {TELL},
+        SelectTarget(key: "x", from: Summons), {TELL}"#), "");
+    assert_eq!(played.said(), "x:b x:dummy#1");
+}
+
+#[test]
+fn those_nearby_are_sought_within_the_aggro_radius_by_default() {
+    let nodes = format!(r#"ForEach(key: "x", from: Players, by: Nearest, child: {TELL})"#);
+    assert_eq!(once(KEY, &nodes).definition("aggro_radius: 900").play(0.5, "").said(), "x:a x:b");
+}
+
+#[test]
+fn a_search_never_picks_someone_who_is_lost() {
+    for step in [r#"Kill(who: "a")"#, r#"Remove(who: "a")"#, r#"Hide(who: "a")"#] {
+        for from in ["Threat", "Players, within: 5000"] {
+            assert_eq!(found(&format!("by: Nearest, from: {from}"), &format!("(0.2, {step})")), "b c", "{step} {from}");
+        }
+    }
+}
+
+#[test]
+fn the_key_is_left_as_it_was_if_no_one_is_picked() {
+    let nodes = format!(
+        r#"SelectTarget(key: "x", by: Farthest), Invert(child: SelectTarget(key: "x", where: [HasTag(tag: "none", target_key: "x")])), {TELL}"#
+    );
+    assert_eq!(crowd(&nodes, "").said(), "x:c");
+}
+
+#[test]
+fn found_takes_over_and_writes_its_key_on_entry_and_holds_while_its_branch_runs() {
+    let branch = format!(
+        r#"Sequence(when: [Found(key: "x", from: Players, within: 300)], children: [{TELL}, Wait(seconds: 1), Emit(name: "bye", target_key: "x")])"#
+    );
+    let played = branches(KEY, &branch).play(3.0, r#"(1, Teleport(who: "b", to: (100, 0, 0))), (1.5, Teleport(who: "b", to: (900, 0, 0)))"#);
+    assert_eq!(played.said(), "x:b bye:b");
+    let shut = r#"Sequence(when: [Found(key: "x"), Check(key: "PatrolIndex", equals: 9)], children: [Succeed])"#;
+    assert_eq!(branches(KEY, shut).play(1.0, PULL).probe("n", 1.0)["keys"]["x"], Value::Null);
+}
+
+#[test]
+fn for_each_keeps_its_first_list_and_passes_over_the_dead_whatever_the_results() {
+    let nodes = format!(r#"ForEach(key: "x", by: HighestThreat, child: Sequence(children: [{TELL}, Wait(seconds: 1), Fail])), Emit(name: "end")"#);
+    let played = crowd(&nodes, r#"(0.5, Kill(who: "b")), (0.5, Damage(from: "rebel", to: "n", amount: 99))"#);
+    assert_eq!(played.said(), "x:a x:c end");
+}
+
+#[test]
+fn children_that_end_at_once_chain_within_the_think() {
+    assert_eq!(crowd(&format!(r#"ForEach(key: "x", child: {TELL})"#), "").said_at("x"), [0.0; 3]);
+}
