@@ -6,6 +6,7 @@ mod carry_over;
 mod chaos;
 #[cfg(feature = "cli")]
 mod cli;
+mod cookbook;
 #[cfg(feature = "cli")]
 mod editor;
 mod hosting;

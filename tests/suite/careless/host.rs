@@ -143,7 +143,10 @@ impl Movement for Careless {
 impl Abilities for Careless {
     fn activate(&mut self, npc: u32, activation: &Activation<u32>, reports: &mut Reports<u32>) -> Progress {
         assert!(self.issued.insert(activation.ticket), "a ticket is issued twice");
-        self.casts.insert(activation.ticket);
+        // The content casts this one only in reactions, where no cast is ever cancelled.
+        if activation.ability.tag() != "burst" {
+            self.casts.insert(activation.ticket);
+        }
         if let Some(target) = activation.target.filter(|_| !self.is_reformed) {
             reports.damage(npc, target, 5.0);
             if self.random.random_bool(0.03) {

@@ -16,21 +16,22 @@ use host::{Careless, Presence};
 const PLAYERS: [u32; 2] = [1, 2];
 const FAR_AWAY: Vec3 = Vec3::splat(1e6);
 /// Each spawn point with its cap.
-const POINTS: [(&str, usize); 2] = [("den", 3), ("throne", 1)];
+const POINTS: [(&str, usize); 3] = [("den", 3), ("throne", 1), ("hut", 2)];
 const VOLUME_CAP: usize = 3;
 
-/// The two versions differ in a tree and in a schedule.
+/// The two versions differ in two trees and in a schedule.
 fn version(second: bool) -> Content {
     let zone = format!(
         r#"SpawnTable(name: "t", entries: [(npc: "scout"), (class: "Crate")]), Zone(name: "z",
         spawn_points: [
             (name: "den", npc: "wild", at: (0, 0, 0), max_instances: 3, pack: "p", respawn_time: {}),
+            (name: "hut", npc: "witch", at: (0, 500, 0), max_instances: 2, pack: "p", respawn_time: 4, with: {{"turn": 1}}),
             (name: "throne", npc: "boss", at: (2000, 0, 0), respawn_time: 3, patrol_points: [(0, 0, 0), (900, 0, 0)]),
         ],
         spawn_volumes: [(name: "field", table: "t", min: (0, 0, 0), max: (3000, 3000, 0), max_npcs: {VOLUME_CAP}, spawn_interval: 1)])"#,
         if second { 2 } else { 6 }
     );
-    let items = if second { ITEMS.replace("seconds: 1,", "seconds: 2,") } else { ITEMS.into() };
+    let items = if second { ITEMS.replace("seconds: 1,", "seconds: 2,").replace("modulo: 3", "modulo: 2") } else { ITEMS.into() };
     content(&format!("{items}, {zone}"))
 }
 
@@ -81,7 +82,7 @@ impl Server {
         let player = PLAYERS[random.random_range(0..2)];
         let content = versions[random.random_range(0..2)].clone();
         let Server { director, host } = self;
-        match random.random_range(0..36) {
+        match random.random_range(0..38) {
             0..=2 => _ = director.report_damage(player, who, 20.0),
             3 => _ = director.report_damage(other, who, 20.0),
             4 => _ = director.report_heal(other, who, 20.0),
@@ -119,6 +120,8 @@ impl Server {
             }
             20 => _ = director.spawn_now(host, "den"),
             21 => _ = director.advance(random.random_range(0.0..8.0)),
+            22 => director.signal(who, "help", Some(other), None),
+            23 => _ = director.set_key(who, "pause", aggro::Value::Float(random.random_range(-1.0..3.0))),
             _ => self.tick(0.15),
         }
     }

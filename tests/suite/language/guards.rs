@@ -3,8 +3,9 @@
 use super::*;
 
 fn holds(guard: &str, fields: &str, script: &str) -> bool {
-    let played = once(r#""spot": Vector(0, 300, 0)"#, &format!("Wait(seconds: 0.4), {guard}")).fields(fields).play(0.5, &format!("{PULL} {script}"));
-    played.said().is_empty()
+    let played = once(r#""spot": Vector(0, 300, 0)"#, &format!("Wait(seconds: 0.4), {guard}, Emit(name: \"ok\")")).fields(fields).play(0.5, &format!("{PULL} {script}"));
+    assert_ne!(played.said(), "");
+    played.said() == "ok"
 }
 
 #[test]

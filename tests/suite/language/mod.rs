@@ -7,6 +7,7 @@ mod guards;
 mod hosts;
 mod misuse;
 mod places;
+mod random;
 mod reactions;
 mod sandbox;
 mod settings;
@@ -20,7 +21,9 @@ use serde_json::Value;
 
 use crate::stage::*;
 
-const PLAYERS: &str = r#"actors: [(name: "a", at: (400, 0, 0)), (name: "b", at: (0, 800, 0)), (name: "c", at: (-1200, 0, 0))]"#;
+/// The last two are far away. They are there because the number of actors sets when `n` first thinks.
+const PLAYERS: &str = r#"actors: [(name: "a", at: (400, 0, 0)), (name: "b", at: (0, 800, 0)), (name: "c", at: (-1200, 0, 0)),
+    (name: "d", at: (90000, 0, 0)), (name: "e", at: (90000, 0, 0))]"#;
 
 /// Makes `a`, `b` and `c` first, second and third on `n`'s threat.
 const PULL: &str = r#"(0, Damage(from: "a", to: "n", amount: 30)), (0, Damage(from: "b", to: "n", amount: 20)),
@@ -45,8 +48,8 @@ fn scene(tree: &str) -> Scene {
 /// A scene in which `n` runs these nodes once, and says `failed` if one fails.
 fn once(keys: &str, nodes: &str) -> Scene {
     scene(&format!(
-        r#"blackboard: {{{keys}}}, root: Sequence(children: [
-        Selector(children: [Sequence(children: [Check(key: "Me"), {nodes}]), Emit(name: "failed")]),
+        r#"blackboard: {{{keys}}}, root: Sequence(services: [UpdateThreat], children: [
+        Selector(children: [Sequence(children: [{nodes}]), Emit(name: "failed")]),
         Wait(seconds: 999)])"#
     ))
 }

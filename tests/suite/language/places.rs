@@ -70,7 +70,7 @@ fn every_task_that_moves_takes_a_share_of_full_speed() {
         ("ReturnToSpawn(", "", r#"(0, Teleport(who: "n", to: (2000, 0, 0)))"#),
     ] {
         let covered = |speed: f64| {
-            let played = scene(&format!("root: {task} speed: {speed})"))
+            let played = scene(&format!("root: Sequence(services: [UpdateThreat], children: [{task} speed: {speed})])"))
                 .placed(placement)
                 .fields(r#"routes: {"road": [(2000, 0, 0)]}"#)
                 .play(1.0, script);

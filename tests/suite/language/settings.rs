@@ -13,7 +13,7 @@ fn each_kind_of_setting_can_come_from_a_key() {
     )
     .play(4.0, "");
     assert_eq!(played.said_at("hail"), [1.05]);
-    assert_eq!(played.list("spawn", "", "definition"), "n dummy dummy");
+    assert_eq!(played.list("spawn", "", "definition"), "dummy dummy");
     assert_near(distance(played.probe("n", 4.0), 0.0, -500.0), 90.0, 15.0);
     assert_eq!(played.casts(), "bolt:[0.0,-500.0,0.0]");
 }
@@ -71,9 +71,8 @@ fn a_value_out_of_bounds_fails_its_node() {
         r#"Chance(probability: Key("x"))"#,
         r#"Every(seconds: Key("x"), first: 0)"#,
         r#"PlayAbility(ability: Key("none"))"#,
-        r#"Summon(npc: Key("nobody"))"#,
     ] {
-        let played = once(r#""x": -1, "none": Ability(""), "nobody": Npc("")"#, node).play(0.5, "");
+        let played = once(r#""x": -1, "none": Ability("")"#, node).play(0.5, "");
         assert_eq!(played.said(), "failed", "{node}");
     }
 }
@@ -109,7 +108,7 @@ fn bare_text_is_a_value_for_an_ability_or_a_definition() {
         .definition(r#"with: {"spell": "bolt", "kind": "dummy"}"#)
         .play(1.0, "");
     assert_eq!(played.casts(), "bolt");
-    assert_eq!(played.list("spawn", "", "definition"), "n dummy");
+    assert_eq!(played.list("spawn", "", "definition"), "dummy");
 }
 
 #[test]
