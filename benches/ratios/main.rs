@@ -6,6 +6,7 @@ mod by_hand;
 mod engines;
 #[allow(dead_code)]
 mod heap;
+mod loading;
 mod zone;
 
 // The engines are private to the crate, and know nothing of the rest of it.
@@ -143,15 +144,31 @@ fn bytes() {
     print("bytes_per_npc", (held - heap::usage().bytes) as f64 / 1e5);
 }
 
+fn definitions() {
+    let runs = Vec::from_iter((0..5).map(|_| [3_000, 30_000].map(loading::load)));
+    let [few, many] = &runs[0];
+    print("definitions_10x_text", many.text_bytes as f64 / few.text_bytes as f64);
+    print(
+        "definitions_10x_time",
+        median(runs.iter().map(|[few, many]| many.seconds / few.seconds).collect()),
+    );
+    print("definitions_10x_bytes", many.held_bytes as f64 / few.held_bytes as f64);
+    print("definitions_10x_allocations", many.allocations as f64 / few.allocations as f64);
+    print("definitions_30k_ms", median(runs.iter().map(|[_, many]| many.seconds * 1e3).collect()));
+    print("definitions_30k_mb", many.held_bytes as f64 / 1e6);
+    print("definitions_30k_text_mb", many.text_bytes as f64 / 1e6);
+}
+
 fn main() {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let all: [(&str, fn()); 6] = [
+    let all: [(&str, fn()); 7] = [
         ("bonsai_over_flat flat_over_state_machine", engines),
         ("director_over_state_machine", director),
         ("growth_10x", growth),
         ("sleepers", sleepers),
         ("two_threads", threads),
         ("bytes_per_npc", bytes),
+        ("definitions_10x", definitions),
     ];
     all.into_iter().filter(|(names, _)| names.contains(&wanted)).for_each(|(_, measure)| measure());
 }

@@ -144,14 +144,15 @@ impl<Id: ActorId> Population<Id> {
 
     /// Does nothing if a later order of the same think has replaced this one.
     fn send_move(&mut self, host: &mut AnyHost<Id>, id: Id, ticket: Ticket) {
-        let order = self.npcs.living_mut(ticket.npc).and_then(|npc| npc.order.as_mut());
+        let order = self.npcs.living(ticket.npc).and_then(|npc| npc.order);
         let Some(order) = order.filter(|order| order.serial == ticket.serial) else { return };
-        order.sent = true;
-        let order = *order;
-        let progress = match order.goal.try_map(|chased| self.living_id(chased)) {
-            Some(goal) => host.start_move(id, &order.to_move(ticket.npc, goal, &self.world)),
-            None => Progress::Failed,
+        let Some(goal) = order.goal.try_map(|chased| self.living_id(chased)) else {
+            return self.report_progress(ticket, Progress::Failed);
         };
+        if let Some(order) = self.npcs.living_mut(ticket.npc).and_then(|npc| npc.order.as_mut()) {
+            order.sent = true;
+        }
+        let progress = host.start_move(id, &order.to_move(ticket.npc, goal, &self.world));
         self.report_progress(ticket, progress);
     }
 

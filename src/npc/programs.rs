@@ -65,7 +65,10 @@ impl<'a> Programs<'a> {
         for (name, value) in with {
             let setting = format!("with.{name}");
             let Some(key) = own.clone().find(|key| key.name == *name) else {
-                let cure = cure_for_unknown("key", name, own.clone().map(|key| key.name.as_str()));
+                let cure = match own.clone().next() {
+                    Some(_) => cure_for_unknown("key", name, own.clone().map(|key| key.name.as_str())),
+                    None => "give the definition a `tree` that declares it in its `blackboard`".into(),
+                };
                 checks.error(&setting, format!("unknown key `{name}`"), cure);
                 continue;
             };

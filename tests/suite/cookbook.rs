@@ -95,7 +95,7 @@ fn an_ability_every_so_often() {
 
 #[test]
 fn an_enrage_timer() {
-    assert_eq!(recipe("An enrage timer").fight(70, "").said_at("enrage"), [60.05]);
+    assert_eq!(recipe("An enrage timer").fight(70, "").said_at("enrage"), [60.0]);
 }
 
 #[test]
@@ -107,7 +107,10 @@ fn cast_or_skip() {
 
 #[test]
 fn a_rotation() {
-    assert_eq!(specials(&recipe("A rotation").fight(17, "")), "cleave:tank cleave:tank blast:tank cleave:tank");
+    assert_eq!(
+        specials(&recipe("A rotation").fight(17, "")),
+        "cleave:tank cleave:tank blast:tank cleave:tank"
+    );
 }
 
 #[test]
@@ -118,7 +121,8 @@ fn an_interruptible_cast() {
 
 #[test]
 fn phases_by_health() {
-    let played = recipe("Phases by health").fight(20, r#"(7, Damage(from: "tank", to: "ogre", amount: 500))"#);
+    let played =
+        recipe("Phases by health").fight(20, r#"(7, Damage(from: "tank", to: "ogre", amount: 500))"#);
     assert_eq!(played.said(), "phase two");
     assert_eq!(seconds(&played, "shield"), [7]);
     assert_eq!(seconds(&played, "blast"), [13, 18]);
@@ -126,7 +130,8 @@ fn phases_by_health() {
 
 #[test]
 fn a_mana_phase() {
-    let script = [(3, 10), (5, 50), (8, 95)].map(|(time, mana)| format!(r#"({time}, SetStat(who: "ogre", name: "mana", value: {mana})),"#));
+    let script = [(3, 10), (5, 50), (8, 95)]
+        .map(|(time, mana)| format!(r#"({time}, SetStat(who: "ogre", name: "mana", value: {mana})),"#));
     let played = recipe("A mana phase").fight(10, &script.concat());
     assert_eq!(played.said(), "meditate refreshed");
     let swings = seconds(&played, "swing");
@@ -135,8 +140,13 @@ fn a_mana_phase() {
 
 #[test]
 fn a_shield_that_always_comes_down() {
-    for (script, time) in [("", 11.05), (r#"(7, Reset(npc: "ogre"))"#, 7.0), (r#"(7, Kill(who: "ogre"))"#, 7.0)] {
-        assert_eq!(recipe("A shield that always comes down").fight(11 + u32::from(script.is_empty()), script).said_at("shield down"), [time]);
+    for (script, time) in
+        [("", 11.15), (r#"(7, Reset(npc: "ogre"))"#, 7.0), (r#"(7, Kill(who: "ogre"))"#, 7.0)]
+    {
+        assert_eq!(
+            recipe("A shield that always comes down").fight(12, script).said_at("shield down"),
+            [time]
+        );
     }
 }
 
@@ -150,11 +160,16 @@ fn a_mechanic_for_hard_mode() {
 #[test]
 fn second_on_threat() {
     assert_eq!(specials(&recipe("Second on threat").fight(8, "")), "bolt:rogue");
+    let alone =
+        recipe("Second on threat").fight(12, r#"(1, Remove(who: "rogue")), (1, Remove(who: "mage"))"#);
+    assert!(!alone.list("ability", "ogre", "phase").contains("cancel"));
 }
 
 #[test]
 fn a_curse_on_two_who_do_not_have_it() {
-    let cursed = specials(&recipe("A curse on two who do not have it").fight(14, r#"(1, SetTag(who: "rogue", tag: "cursed"))"#));
+    let cursed = specials(
+        &recipe("A curse on two who do not have it").fight(14, r#"(1, SetTag(who: "rogue", tag: "cursed"))"#),
+    );
     assert!(["bolt:tank bolt:mage", "bolt:mage bolt:tank"].contains(&&*cursed), "{cursed}");
 }
 
@@ -193,14 +208,19 @@ fn fire_on_the_ground() {
     let played = recipe("Fire on the ground").fight(15, "");
     assert_eq!(seconds(&played, "blast"), [10, 11, 12]);
     for patch in starts(&played, "blast") {
-        assert!([(100.0, 0.0), (0.0, 300.0), (-1000.0, 0.0)].iter().any(|&(x, y)| distance(patch, x, y) <= 300.0));
+        assert!(
+            [(100.0, 0.0), (0.0, 300.0), (-1000.0, 0.0)].iter().any(|&(x, y)| distance(patch, x, y) <= 300.0)
+        );
     }
 }
 
 #[test]
 fn adds() {
     let played = recipe("Adds").fight(36, r#"(35, Kill(who: "imp#1"))"#);
-    assert_eq!(Vec::from_iter(played.times("spawn", "").iter().map(|time| time.round() as u32)), [10, 10, 20, 20, 35]);
+    assert_eq!(
+        Vec::from_iter(played.times("spawn", "").iter().map(|time| time.round() as u32)),
+        [10, 10, 20, 20, 35]
+    );
 }
 
 #[test]
@@ -213,7 +233,8 @@ fn avenge_a_packmate() {
 #[test]
 fn answer_a_greeting() {
     let friendly = Recipe { ogre: r#"faction: "players""#, ..recipe("Answer a greeting") };
-    let script = ["mage", "tank"].map(|who| format!(r#"(1, Signal(npc: "ogre", signal: "hello", who: "{who}")),"#));
+    let script =
+        ["mage", "tank"].map(|who| format!(r#"(1, Signal(npc: "ogre", signal: "hello", who: "{who}")),"#));
     let played = friendly.play(5, &(String::from(r#"(0, Remove(who: "pal")),"#) + &script.concat()));
     assert_eq!(played.said(), "welcome:mage welcome:tank");
 }
@@ -227,7 +248,8 @@ fn a_line_on_the_pull_and_on_a_kill() {
 
 #[test]
 fn a_death_burst() {
-    let played = recipe("A death burst").fight(30, r#"(2, Kill(who: "ogre")), (4, Probe(who: "rogue")), (4, Probe(who: "mage"))"#);
+    let played = recipe("A death burst")
+        .fight(30, r#"(2, Kill(who: "ogre")), (4, Probe(who: "rogue")), (4, Probe(who: "mage"))"#);
     assert_eq!(["rogue", "mage"].map(|who| number(&played.probe(who, 4.0)["health"])), [990.0, 1000.0]);
     assert_eq!(played.probe("imp#2", 30.0)["health"], 100.0);
 }

@@ -225,7 +225,7 @@ fn improve_field_advice(node: &Syntax, kind: NodeKind, mistake: &mut Mistake) {
     let meant_shared = kind == NodeKind::Service
         && nearest(label, shared).is_some()
         && nearest(label, own.iter().copied()).is_none();
-    if meant_shared || matches!(label, "when" | "abort" | "services") {
+    if meant_shared || matches!(label, "when" | "abort" | "services" | "interruptible") {
         mistake.cure = unknown_field(node, label, shared.into_iter()).cure;
     }
 }

@@ -319,7 +319,7 @@ impl<'a, 'r> Compiler<'a, 'r> {
 
 fn unknown_field<'n>(node: &Syntax, label: &str, known: impl Iterator<Item = &'n str> + Clone) -> Mistake {
     let mut mistake = Mistake::unknown("field", label, known);
-    if matches!(label, "when" | "abort" | "services") {
+    if matches!(label, "when" | "abort" | "services" | "interruptible") {
         mistake.cure =
             format!("only composites take it: write `Sequence({label}: ..., children: [{}])`", node.name());
     }

@@ -169,6 +169,12 @@ impl<'a> Compiler<'a, '_> {
                 elements(list).iter().filter_map(|guard| self.condition(scope, guard)).collect();
         }
 
+        // A setting that was a mistake has been left out, and its absence is no second mistake.
+        if let std::borrow::Cow::Owned(rest) = &salvaged
+            && std::ptr::eq(node, part)
+        {
+            checks.findings.retain(|finding| rest.locate(&finding.path) != rest.head());
+        }
         let root = if std::ptr::eq(node, part) { &*salvaged } else { node };
         // A key whose declaration was a mistake has no true type to check against.
         if !scope.names_broken_key(root) {

@@ -38,6 +38,9 @@ impl Task for Add {
     fn check(&self, checks: &mut Checks) {
         checks.writes("key", self.key);
         checks.holds_one_of("key", self.key, &[ValueKind::Int, ValueKind::Float]);
+        if !matches!(self.key.kind(), ValueKind::Int | ValueKind::Float) {
+            return;
+        }
         checks.fits("by", &self.by, self.key);
         if let Some(modulo) = &self.modulo {
             checks.fits("modulo", modulo, self.key);

@@ -29,7 +29,10 @@ impl Task for PickPlace {
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        let Some(centre) = place_in(self.around_key, cx) else { return Status::Failure };
+        let Some(centre) = place_in(self.around_key, cx) else {
+            cx.explain("failed, as `around_key` holds no one, or someone who is lost");
+            return Status::Failure;
+        };
         let facing =
             if let Value::Actor(Some(actor)) = cx.get(self.around_key) { cx.facing_of(actor) } else { None };
         let front = facing.unwrap_or_else(|| cx.up().bearing(centre, cx.position()));

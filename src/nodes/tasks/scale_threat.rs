@@ -17,6 +17,7 @@ impl Task for ScaleThreat {
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
         let Some(source) = cx.get(self.target_key).filter(|&source| cx.is_alive(source)) else {
+            cx.explain("failed, as `target_key` holds no living actor");
             return Status::Failure;
         };
         cx.multiply_threat(source, cx.read(&self.factor));

@@ -32,6 +32,7 @@ impl Context<'_> {
         if let Goal::Actor(actor) = goal
             && self.is_lost(actor)
         {
+            self.explain("failed, as its target is lost");
             self.stop();
             return Progress::Failed;
         }

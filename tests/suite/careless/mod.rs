@@ -31,7 +31,11 @@ fn version(second: bool) -> Content {
         spawn_volumes: [(name: "field", table: "t", min: (0, 0, 0), max: (3000, 3000, 0), max_npcs: {VOLUME_CAP}, spawn_interval: 1)])"#,
         if second { 2 } else { 6 }
     );
-    let items = if second { ITEMS.replace("seconds: 1,", "seconds: 2,").replace("modulo: 3", "modulo: 2") } else { ITEMS.into() };
+    let items = if second {
+        ITEMS.replace("seconds: 1,", "seconds: 2,").replace("modulo: 3", "modulo: 2")
+    } else {
+        ITEMS.into()
+    };
     content(&format!("{items}, {zone}"))
 }
 

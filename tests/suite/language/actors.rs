@@ -18,7 +18,9 @@ fn crowd(nodes: &str, script: &str) -> Played {
 
 /// All whom a search finds, in its order.
 fn found(settings: &str, script: &str) -> String {
-    crowd(&format!(r#"Wait(seconds: 0.4), ForEach(key: "x", {settings}, child: {TELL})"#), script).said().replace("x:", "")
+    crowd(&format!(r#"Wait(seconds: 0.4), ForEach(key: "x", {settings}, child: {TELL})"#), script)
+        .said()
+        .replace("x:", "")
 }
 
 #[test]
@@ -49,8 +51,13 @@ fn a_search_looks_where_it_is_told_and_orders_what_it_finds() {
 
 #[test]
 fn select_target_takes_the_first_of_the_same_list() {
-    let played = crowd(&format!(r#"Summon(npc: "dummy"), Wait(seconds: 0.4), SelectTarget(key: "x", by: HighestThreat, skip: 1), {TELL},
-        SelectTarget(key: "x", from: Summons), {TELL}"#), "");
+    let played = crowd(
+        &format!(
+            r#"Summon(npc: "dummy"), Wait(seconds: 0.4), SelectTarget(key: "x", by: HighestThreat, skip: 1), {TELL},
+        SelectTarget(key: "x", from: Summons), {TELL}"#
+        ),
+        "",
+    );
     assert_eq!(played.said(), "x:b x:dummy#1");
 }
 
@@ -64,7 +71,11 @@ fn those_nearby_are_sought_within_the_aggro_radius_by_default() {
 fn a_search_never_picks_someone_who_is_lost() {
     for step in [r#"Kill(who: "a")"#, r#"Remove(who: "a")"#, r#"Hide(who: "a")"#] {
         for from in ["Threat", "Players, within: 5000"] {
-            assert_eq!(found(&format!("by: Nearest, from: {from}"), &format!("(0.2, {step})")), "b c", "{step} {from}");
+            assert_eq!(
+                found(&format!("by: Nearest, from: {from}"), &format!("(0.2, {step})")),
+                "b c",
+                "{step} {from}"
+            );
         }
     }
 }
@@ -82,15 +93,19 @@ fn found_takes_over_and_writes_its_key_on_entry_and_holds_while_its_branch_runs(
     let branch = format!(
         r#"Sequence(when: [Found(key: "x", from: Players, within: 300)], children: [{TELL}, Wait(seconds: 1), Emit(name: "bye", target_key: "x")])"#
     );
-    let played = branches(KEY, &branch).play(3.0, r#"(1, Teleport(who: "b", to: (100, 0, 0))), (1.5, Teleport(who: "b", to: (900, 0, 0)))"#);
+    let played = branches(KEY, &branch)
+        .play(3.0, r#"(1, Teleport(who: "b", to: (100, 0, 0))), (1.5, Teleport(who: "b", to: (900, 0, 0)))"#);
     assert_eq!(played.said(), "x:b bye:b");
-    let shut = r#"Sequence(when: [Found(key: "x"), Check(key: "PatrolIndex", equals: 9)], children: [Succeed])"#;
+    let shut =
+        r#"Sequence(when: [Found(key: "x"), Check(key: "PatrolIndex", equals: 9)], children: [Succeed])"#;
     assert_eq!(branches(KEY, shut).play(1.0, PULL).probe("n", 1.0)["keys"]["x"], Value::Null);
 }
 
 #[test]
 fn for_each_keeps_its_first_list_and_passes_over_the_dead_whatever_the_results() {
-    let nodes = format!(r#"ForEach(key: "x", by: HighestThreat, child: Sequence(children: [{TELL}, Wait(seconds: 1), Fail])), Emit(name: "end")"#);
+    let nodes = format!(
+        r#"ForEach(key: "x", by: HighestThreat, child: Sequence(children: [{TELL}, Wait(seconds: 1), Fail])), Emit(name: "end")"#
+    );
     let played = crowd(&nodes, r#"(0.5, Kill(who: "b")), (0.5, Damage(from: "rebel", to: "n", amount: 99))"#);
     assert_eq!(played.said(), "x:a x:c end");
 }

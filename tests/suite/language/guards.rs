@@ -3,7 +3,10 @@
 use super::*;
 
 fn holds(guard: &str, fields: &str, script: &str) -> bool {
-    let played = once(r#""spot": Vector(0, 300, 0)"#, &format!("Wait(seconds: 0.4), {guard}, Emit(name: \"ok\")")).fields(fields).play(0.5, &format!("{PULL} {script}"));
+    let played =
+        once(r#""spot": Vector(0, 300, 0)"#, &format!("Wait(seconds: 0.4), {guard}, Emit(name: \"ok\")"))
+            .fields(fields)
+            .play(0.5, &format!("{PULL} {script}"));
     assert_ne!(played.said(), "");
     played.said() == "ok"
 }
@@ -22,7 +25,11 @@ fn each_guard_holds_when_it_should_and_not_otherwise() {
         ("HealthBelow(fraction: 0.5)", ("", r#"(0, Damage(from: "a", to: "n", amount: 600))"#), ("", hurt)),
         ("CanSee", ("", ""), (wall, "")),
         (r#"CanSee(target_key: "spot")"#, (wall, ""), ("obstacles: [(min: (-50, 100), max: (50, 200))]", "")),
-        (r#"CanReach(target_key: "spot")"#, (cell, ""), ("obstacles: [(min: (-200, 100), max: (200, 500))]", "")),
+        (
+            r#"CanReach(target_key: "spot")"#,
+            (cell, ""),
+            ("obstacles: [(min: (-200, 100), max: (200, 500))]", ""),
+        ),
         ("TargetInCone(degrees: 90)", ("", ""), ("", behind)),
         ("All([HasThreat, CanSee])", ("", ""), (wall, "")),
         ("TierAtLeast(tier: Hard)", ("tier: Mythic", ""), ("", "")),
@@ -50,8 +57,10 @@ fn summons_below_counts_the_living_of_one_definition_or_of_all() {
 #[test]
 fn any_all_and_not_keep_a_chance_s_roll_and_observe_the_rest() {
     let ends = |guard: &str| {
-        let root = format!(r#"blackboard: {{"on": true}}, root: Sequence(children: [Retry(child: Sequence(when: [{guard}],
-            children: [Wait(seconds: 20)])), Wait(seconds: 99)])"#);
+        let root = format!(
+            r#"blackboard: {{"on": true}}, root: Sequence(children: [Retry(child: Sequence(when: [{guard}],
+            children: [Wait(seconds: 20)])), Wait(seconds: 99)])"#
+        );
         let played = scene(&root).play(15.0, &set(10.0, "on", "false"));
         let aborts = played.all("task", "n").into_iter().filter(|event| event["phase"] == "abort");
         aborts.map(|event| number(&event["t"]).round()).next()
@@ -67,7 +76,10 @@ fn any_all_and_not_keep_a_chance_s_roll_and_observe_the_rest() {
 #[test]
 fn a_timer_or_a_signal_works_inside_any() {
     let either = r#"Sequence(when: [Any([On(signal: "now"), Every(seconds: 2)])], children: [Emit(name: "x"), Wait(seconds: 0.4)])"#;
-    assert_eq!(branches("", either).play(4.5, r#"(1, Signal(npc: "n", signal: "now"))"#).said_at("x"), [1.0, 2.05, 4.05]);
+    assert_eq!(
+        branches("", either).play(4.5, r#"(1, Signal(npc: "n", signal: "now"))"#).said_at("x"),
+        [1.0, 2.05, 4.05]
+    );
 }
 
 #[test]
@@ -86,7 +98,9 @@ fn a_tree_can_add_and_scale_threat() {
 #[test]
 fn set_faction_changes_who_is_a_friend() {
     let friend = r#"Found(key: "x", from: Friends, within: 500)"#;
-    let nodes = format!(r#"Not({friend}), SetFaction(faction: "players"), Wait(seconds: 0.4), {friend}, Emit(name: "x", target_key: "x")"#);
+    let nodes = format!(
+        r#"Not({friend}), SetFaction(faction: "players"), Wait(seconds: 0.4), {friend}, Emit(name: "x", target_key: "x")"#
+    );
     assert_eq!(once(r#""x": Actor(None)"#, &nodes).play(1.0, "").said(), "x:a");
 }
 
@@ -100,7 +114,9 @@ fn a_reset_returns_to_the_home_that_set_home_made() {
 #[test]
 fn finally_runs_once_however_its_child_ends_and_keeps_the_result() {
     let said = |child: &str, script: &str| {
-        once("", &format!(r#"Finally(child: {child}, then: [Emit(name: "tidy"), Fail]), Emit(name: "ok")"#)).play(1.0, script).said()
+        once("", &format!(r#"Finally(child: {child}, then: [Emit(name: "tidy"), Fail]), Emit(name: "ok")"#))
+            .play(1.0, script)
+            .said()
     };
     assert_eq!(said("Succeed", ""), "tidy ok");
     assert_eq!(said("Fail", ""), "tidy failed");
@@ -115,7 +131,8 @@ fn finally_runs_once_however_its_child_ends_and_keeps_the_result() {
 #[test]
 fn finally_leaves_a_branch_above_it_able_to_take_over() {
     let guarded = r#"Finally(child: Sequence(when: [Check(key: "on")], children: [Emit(name: "x"), Wait(seconds: 9)]), then: [Emit(name: "tidy")])"#;
-    let played = branches(r#""on": false"#, guarded).play(3.0, &(set(1.0, "on", "true") + &set(2.0, "on", "false")));
+    let played =
+        branches(r#""on": false"#, guarded).play(3.0, &(set(1.0, "on", "true") + &set(2.0, "on", "false")));
     assert_eq!(played.said_at("x"), [1.05]);
     assert!(played.said_at("tidy").contains(&2.05));
 }
@@ -123,9 +140,12 @@ fn finally_leaves_a_branch_above_it_able_to_take_over() {
 #[test]
 fn a_parallel_can_wait_for_so_many_successes_or_for_all_to_end() {
     let ends = |until: &str, results: [&str; 3]| {
-        let child = |index: usize| format!("Sequence(children: [Wait(seconds: {}), {}]),", index + 1, results[index]);
+        let child =
+            |index: usize| format!("Sequence(children: [Wait(seconds: {}), {}]),", index + 1, results[index]);
         let children: String = (0..3).map(child).collect();
-        let played = once("", &format!(r#"Parallel(until: {until}, children: [{children}]), Emit(name: "ok")"#)).play(4.0, "");
+        let played =
+            once("", &format!(r#"Parallel(until: {until}, children: [{children}]), Emit(name: "ok")"#))
+                .play(4.0, "");
         format!("{} {:?}", played.said(), played.times("emit", "n"))
     };
     assert_eq!(ends("Succeed(2)", ["Succeed", "Succeed", "Fail"]), "ok [2.05]");

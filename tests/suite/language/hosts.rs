@@ -1,7 +1,9 @@
 //! What a game's own code can do: its nodes, its reports, the builder, reloads and transfers.
 
 use aggro::prelude::*;
-use aggro::{Among, EventFilter, NodeBuilder as Node, Pick, Search, Signal, ThreatReason, TreeBuilder, Value};
+use aggro::{
+    Among, EventFilter, NodeBuilder as Node, Pick, Search, Signal, ThreatReason, TreeBuilder, Value,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{PULL, Scene, branches, once, play_with_saves};
@@ -71,7 +73,10 @@ fn a_game_s_task_takes_keys_and_ranges_and_searches_and_is_aborted_at_the_end_of
 fn a_game_s_decorator_hears_of_askings_and_of_entry_and_can_filter_a_search() {
     let guarded = branches("", r#"Sequence(when: [Shy], children: [Emit(name: "x"), Wait(seconds: 9)])"#);
     assert_eq!(with_own_nodes(&guarded, 1.0, ""), "entered x");
-    let filter = once(r#""x": Actor(None)"#, r#"ForEach(key: "x", from: Players, within: 5000, where: [Shy], child: Emit(name: "x", target_key: "x"))"#);
+    let filter = once(
+        r#""x": Actor(None)"#,
+        r#"ForEach(key: "x", from: Players, within: 5000, where: [Shy], child: Emit(name: "x", target_key: "x"))"#,
+    );
     assert_eq!(with_own_nodes(&filter, 1.0, ""), "x:c");
 }
 
@@ -86,10 +91,15 @@ fn emitted(director: &mut Director<u32>) -> Vec<String> {
 #[test]
 fn the_builder_can_say_all_of_it() {
     let tell = Node::new("Emit").with_key("name", "line").with("target_key", "x");
-    let each = Node::new("ForEach").with("key", "x").with_nodes("where", [Node::new("CanSee").with("target_key", "x")]).child(tell);
-    let timed = Node::sequence([Node::new("Finally").child(each).with_nodes("then", [Node::new("Add").with("key", "n").with("by", 1)])])
-        .when([Node::new("Every").with("seconds", (0.5, 0.6))])
-        .with("interruptible", false);
+    let each = Node::new("ForEach")
+        .with("key", "x")
+        .with_nodes("where", [Node::new("CanSee").with("target_key", "x")])
+        .child(tell);
+    let timed = Node::sequence([Node::new("Finally")
+        .child(each)
+        .with_nodes("then", [Node::new("Add").with("key", "n").with("by", 1)])])
+    .when([Node::new("Every").with("seconds", (0.5, 0.6))])
+    .with("interruptible", false);
     let tree = TreeBuilder::new("t", timed)
         .key("x", Value::Actor(None))
         .key("n", Value::Int(0))
@@ -98,7 +108,8 @@ fn the_builder_can_say_all_of_it() {
         .key("span", Value::Range(1.0, 2.0))
         .keep("n")
         .on(Node::reaction(Signal::Reset, [Node::new("Emit").with("name", "count").with_key("value", "n")]));
-    let (mut director, mut host) = set_up(loader(r#"Npc(name: "n", extends: "orc", tree: "t")"#).tree(&tree).load().unwrap(), "n");
+    let (mut director, mut host) =
+        set_up(loader(r#"Npc(name: "n", extends: "orc", tree: "t")"#).tree(&tree).load().unwrap(), "n");
     director.report_damage(HERO, NPC, 1.0);
     host.run(&mut director, 1.0);
     director.reset(&mut host, NPC);

@@ -106,7 +106,9 @@ fn of_an_item() {
 
 #[test]
 fn that_is_only_a_warning() {
-    let warned = |text: &str| format!("{text}\n{}", tell(text, Loader::new().text("a.ron", text).load().unwrap().warnings()));
+    let warned = |text: &str| {
+        format!("{text}\n{}", tell(text, Loader::new().text("a.ron", text).load().unwrap().warnings()))
+    };
     let cases = [
         r#"[Tree(name: "t", root: Patrol), Npc(name: "x", tree: "t", patrol_points: [(1, 0, 0)])]"#,
         r#"Tree(name: "t", blackboard: {"on": false}, root: Check(key: "on"))"#,

@@ -21,9 +21,9 @@ use serde_json::Value;
 
 use crate::stage::*;
 
-/// The last two are far away. They are there because the number of actors sets when `n` first thinks.
+/// `d` is far away, and is there because the number of actors sets when `n` first thinks.
 const PLAYERS: &str = r#"actors: [(name: "a", at: (400, 0, 0)), (name: "b", at: (0, 800, 0)), (name: "c", at: (-1200, 0, 0)),
-    (name: "d", at: (90000, 0, 0)), (name: "e", at: (90000, 0, 0))]"#;
+    (name: "d", at: (90000, 0, 0))]"#;
 
 /// Makes `a`, `b` and `c` first, second and third on `n`'s threat.
 const PULL: &str = r#"(0, Damage(from: "a", to: "n", amount: 30)), (0, Damage(from: "b", to: "n", amount: 20)),

@@ -11,8 +11,16 @@ fn picks(settings: &str, placement: &str, fields: &str) -> Vec<(f64, f64)> {
         r#"blackboard: {{{KEYS}, "centre": Vector(0, 500, 0)}}, root: Sequence(children: [ForceSuccess(child: SelectTarget(key: "foe", from: Friends, within: 5000)),
         PickPlace(key: "spot", {settings}), Emit(name: "x", value: Key("spot"))])"#
     );
-    let played = scene(&root).placed(placement).fields(fields).npcs(r#"(name: "m", npc: "dummy", at: (0, 1000, 0), facing: 0)"#).play(10.0, "");
-    played.all("emit", "n").iter().map(|emit| (number(&emit["value"][0]), number(&emit["value"][1]))).collect()
+    let played = scene(&root)
+        .placed(placement)
+        .fields(fields)
+        .npcs(r#"(name: "m", npc: "dummy", at: (0, 1000, 0), facing: 0)"#)
+        .play(10.0, "");
+    played
+        .all("emit", "n")
+        .iter()
+        .map(|emit| (number(&emit["value"][0]), number(&emit["value"][1])))
+        .collect()
 }
 
 #[test]
@@ -34,12 +42,18 @@ fn angles_count_from_an_actor_s_facing_or_from_the_line_to_the_npc() {
         let place = picks(&format!("distance: 100, {settings}"), placement, "")[0];
         assert_near((place.0 - x).hypot(place.1 - y), 0.0, 0.1);
     }
-    assert!(picks(r#"distance: 100, angle: (150, 210), around_key: "foe""#, "", "").iter().all(|place| place.0 < -86.0));
+    assert!(
+        picks(r#"distance: 100, angle: (150, 210), around_key: "foe""#, "", "")
+            .iter()
+            .all(|place| place.0 < -86.0)
+    );
 }
 
 #[test]
 fn a_place_is_reachable_and_if_asked_in_sight() {
-    assert!(picks("distance: 200, angle: 0", "", WALL).iter().all(|place| !(150.1..249.9).contains(&place.0)));
+    assert!(
+        picks("distance: 200, angle: 0", "", WALL).iter().all(|place| !(150.1..249.9).contains(&place.0))
+    );
     assert!(picks("distance: 400", "", WALL).iter().any(|place| place.0 > 250.0));
     let in_sight = picks("distance: 400, in_sight: true", "", WALL);
     assert!(in_sight.len() > 40 && in_sight.iter().all(|place| place.0 <= 150.0));
@@ -70,10 +84,12 @@ fn every_task_that_moves_takes_a_share_of_full_speed() {
         ("ReturnToSpawn(", "", r#"(0, Teleport(who: "n", to: (2000, 0, 0)))"#),
     ] {
         let covered = |speed: f64| {
-            let played = scene(&format!("root: Sequence(services: [UpdateThreat], children: [{task} speed: {speed})])"))
-                .placed(placement)
-                .fields(r#"routes: {"road": [(2000, 0, 0)]}"#)
-                .play(1.0, script);
+            let played = scene(&format!(
+                "root: Sequence(services: [UpdateThreat], children: [{task} speed: {speed})])"
+            ))
+            .placed(placement)
+            .fields(r#"routes: {"road": [(2000, 0, 0)]}"#)
+            .play(1.0, script);
             (number(&played.probe("n", 0.75)["at"][0]) - number(&played.probe("n", 0.25)["at"][0])).abs()
         };
         assert_near(covered(0.5) / covered(1.0), 0.5, 0.01);

@@ -33,8 +33,19 @@ const BLANKS: [(&str, &[&str]); 7] = [
     (
         "SIGNAL",
         &[
-            r#""go""#, r#""go""#, "Spawned", "Engaged", "Disengaged", "Damaged", "Killed", "Died", "Reset", "Waypoint",
-            "Summoned", "SummonDied", "PackmateDied",
+            r#""go""#,
+            r#""go""#,
+            "Spawned",
+            "Engaged",
+            "Disengaged",
+            "Damaged",
+            "Killed",
+            "Died",
+            "Reset",
+            "Waypoint",
+            "Summoned",
+            "SummonDied",
+            "PackmateDied",
         ],
     ),
     ("TO", &["Pack", "Summons", "Friends(2000)", r#"Key("x")"#]),
@@ -105,7 +116,8 @@ const SLOW_TASKS: &[&str] = &[
     "Wait(seconds: SECONDS, exact: true)",
 ];
 
-const SERVICES: &[&str] = &["UpdateThreat", "UpdateThreat(interval: SECONDS)", "CheckLeash(deviation: SECONDS)", "UpdateSight"];
+const SERVICES: &[&str] =
+    &["UpdateThreat", "UpdateThreat(interval: SECONDS)", "CheckLeash(deviation: SECONDS)", "UpdateSight"];
 
 const STEPS: &[&str] = &[
     r#"Damage(from: "a", to: "n", amount: 60)"#,
@@ -159,7 +171,11 @@ impl Grower {
             0 => self.guard(),
             1 | 2 if !is_quick => self.one_of(SLOW_TASKS),
             1..=5 => self.one_of(QUICK_TASKS),
-            6 => format!("Finally(child: {}, then: [{}])", self.node(levels - 1, is_quick), self.node(levels - 1, true)),
+            6 => format!(
+                "Finally(child: {}, then: [{}])",
+                self.node(levels - 1, is_quick),
+                self.node(levels - 1, true)
+            ),
             7 | 8 => {
                 let wrappers = [
                     "ForEach(SEARCH, count: 2,",
@@ -212,7 +228,9 @@ impl Grower {
     }
 
     fn script(&mut self) -> String {
-        self.list(2, 12, |grower| format!("({}, {})", grower.0.random_range(0..70) as f64 / 10.0, grower.one_of(STEPS)))
+        self.list(2, 12, |grower| {
+            format!("({}, {})", grower.0.random_range(0..70) as f64 / 10.0, grower.one_of(STEPS))
+        })
     }
 }
 
@@ -232,7 +250,8 @@ fn the_tables_hold_every_built_in_task_guard_and_service() {
     let tables = [GUARDS, QUICK_TASKS, SLOW_TASKS, SERVICES].concat().join(" ");
     let words = Vec::from_iter(tables.split(|c: char| !c.is_alphanumeric()));
     for node in Registry::default().describe() {
-        let is_grown = matches!(node.kind, aggro::NodeKind::Composite | aggro::NodeKind::Wrapper) || ["Not", "Any", "All"].contains(&&*node.name);
+        let is_grown = matches!(node.kind, aggro::NodeKind::Composite | aggro::NodeKind::Wrapper)
+            || ["Not", "Any", "All"].contains(&&*node.name);
         assert!(is_grown || words.contains(&&*node.name), "add {} to a table", node.name);
     }
 }

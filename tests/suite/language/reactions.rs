@@ -6,7 +6,9 @@ const KEYS: &str = r#"blackboard: {"who": Actor(None), "amount": 0}"#;
 
 /// `n` runs `root`, and emits `heard` with the actor of each such signal.
 fn hearing(signal: &str, root: &str) -> Scene {
-    scene(&format!(r#"{KEYS}, root: {root}, on: [(signal: {signal}, who: "who", then: [Emit(name: "heard", target_key: "who")])]"#))
+    scene(&format!(
+        r#"{KEYS}, root: {root}, on: [(signal: {signal}, who: "who", then: [Emit(name: "heard", target_key: "who")])]"#
+    ))
 }
 
 fn reacting(reactions: &str) -> Scene {
@@ -42,7 +44,8 @@ fn each_built_in_signal_comes_once_with_its_actor() {
 
 #[test]
 fn damaged_has_the_amount_and_waypoint_the_index() {
-    let tell = |signal| format!(r#"on: [(signal: {signal}, value: "x", then: [Emit(name: "x", value: Key("x"))])]"#);
+    let tell =
+        |signal| format!(r#"on: [(signal: {signal}, value: "x", then: [Emit(name: "x", value: Key("x"))])]"#);
     let hurt = scene(&format!(r#"blackboard: {{"x": 0.0}}, root: {IDLE}, {}"#, tell("Damaged")));
     assert_eq!(hurt.play(1.0, PULL).values(), [30.0, 20.0, 10.0]);
     let walks = scene(&format!(r#"blackboard: {{"x": 0}}, root: Patrol, {}"#, tell("Waypoint")))
@@ -55,12 +58,17 @@ fn a_signal_wakes_only_an_npc_that_names_it() {
     let ticking = r#"Emit(name: "think")"#;
     let other = r#"(0.5, Signal(npc: "n", signal: "other"))"#;
     assert_eq!(hearing(r#""go""#, ticking).play(0.7, other).said_at("think"), [0.05, 0.25, 0.45, 0.65]);
-    assert_eq!(hearing(r#""other""#, ticking).play(0.7, other).said_at("think"), [0.05, 0.25, 0.45, 0.5, 0.65]);
+    assert_eq!(
+        hearing(r#""other""#, ticking).play(0.7, other).said_at("think"),
+        [0.05, 0.25, 0.45, 0.5, 0.65]
+    );
 }
 
 #[test]
 fn reactions_run_signal_by_signal_and_the_tree_s_before_the_definition_s() {
-    let on = |by: &str| format!(r#"(signal: "x", then: [Emit(name: "{by}x")]), (signal: "y", then: [Emit(name: "{by}y")])"#);
+    let on = |by: &str| {
+        format!(r#"(signal: "x", then: [Emit(name: "{by}x")]), (signal: "y", then: [Emit(name: "{by}y")])"#)
+    };
     let played = reacting(&on("tree."))
         .definition(&format!("on: [{}]", on("own.")))
         .play(2.0, r#"(1, Signal(npc: "n", signal: "y")), (1, Signal(npc: "n", signal: "x"))"#);
@@ -152,8 +160,11 @@ fn a_subtree_s_reactions_use_its_own_keys() {
 
 #[test]
 fn at_most_256_signals_wait_and_an_event_tells_of_each_that_goes() {
-    let script: String = (0..259).map(|value| format!(r#"(1, Signal(npc: "n", signal: "go", value: {value})),"#)).collect();
-    let played = reacting(r#"(signal: "go", value: "amount", then: [Emit(name: "x", value: Key("amount"))])"#).play(2.0, &script);
+    let script: String =
+        (0..259).map(|value| format!(r#"(1, Signal(npc: "n", signal: "go", value: {value})),"#)).collect();
+    let played =
+        reacting(r#"(signal: "go", value: "amount", then: [Emit(name: "x", value: Key("amount"))])"#)
+            .play(2.0, &script);
     assert_eq!(played.values(), Vec::from_iter((3..259).map(f64::from)));
     assert_eq!(played.all("signal_dropped", "n").len(), 3);
 }

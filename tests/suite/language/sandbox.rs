@@ -36,18 +36,28 @@ fn an_ability_is_refused_beyond_its_range() {
 #[test]
 fn an_ability_s_tag_lasts_its_seconds() {
     let wet = r#"HasTag(tag: "wet", target_key: "TargetActor")"#;
-    let nodes = format!(r#"Not({wet}), PlayAbility(ability: "bolt"), {wet}, Retry(child: Not({wet})), Emit(name: "dry")"#);
-    let played = once("", &nodes).fields(r#"abilities: {"bolt": (tag: "wet", tag_seconds: 2)}"#).play(4.0, PULL);
+    let nodes = format!(
+        r#"Not({wet}), PlayAbility(ability: "bolt"), {wet}, Retry(child: Not({wet})), Emit(name: "dry")"#
+    );
+    let played =
+        once("", &nodes).fields(r#"abilities: {"bolt": (tag: "wet", tag_seconds: 2)}"#).play(4.0, PULL);
     assert_eq!(played.said_at("dry"), [3.05]);
 }
 
 #[test]
 fn a_signal_is_an_event_and_only_the_detailed_trace_tells_targets_picks_and_damage() {
-    let scene = once(r#""x": Actor(None)"#, r#"SelectTarget(key: "x", by: Farthest), PlayAbility(ability: "bolt", target_key: "x")"#)
-        .definition(r#"on: [(signal: "go", then: [Succeed])]"#)
-        .fields(r#"abilities: {"bolt": (damage: 40)}"#);
-    let content = content(&scene.text(2.0, &format!(r#"{PULL} (1.5, Signal(npc: "n", signal: "go", who: "b", value: 3))"#)));
-    let start = |detail| Sandbox::with_options(&content, Some("test"), options(|options| options.detail = detail)).unwrap();
+    let scene = once(
+        r#""x": Actor(None)"#,
+        r#"SelectTarget(key: "x", by: Farthest), PlayAbility(ability: "bolt", target_key: "x")"#,
+    )
+    .definition(r#"on: [(signal: "go", then: [Succeed])]"#)
+    .fields(r#"abilities: {"bolt": (damage: 40)}"#);
+    let content = content(
+        &scene.text(2.0, &format!(r#"{PULL} (1.5, Signal(npc: "n", signal: "go", who: "b", value: 3))"#)),
+    );
+    let start = |detail| {
+        Sandbox::with_options(&content, Some("test"), options(|options| options.detail = detail)).unwrap()
+    };
     let plain = start(false).play().trace();
     let detailed = start(true).play().trace();
     for line in ["pick     x is c", "bolt started on c", "bolt ended: 40 to c", "signal   \"go\", b, 3"] {

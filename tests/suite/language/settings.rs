@@ -22,7 +22,9 @@ fn each_kind_of_setting_can_come_from_a_key() {
 fn a_range_is_rolled_evenly_at_each_start_and_a_range_of_counts_has_both_ends() {
     let roll = |key: &str, range: &str| {
         let nodes = format!(r#"Set(key: "x", value: {range}), Emit(name: "x", value: Key("x"))"#);
-        scene(&format!(r#"blackboard: {{"x": {key}}}, root: Sequence(children: [{nodes}])"#)).play(60.0, "").values()
+        scene(&format!(r#"blackboard: {{"x": {key}}}, root: Sequence(children: [{nodes}])"#))
+            .play(60.0, "")
+            .values()
     };
     let floats = roll("Float(0)", "(2, 4)");
     assert!(floats.iter().all(|value| (2.0..=4.0).contains(value)));
@@ -37,13 +39,19 @@ fn a_range_is_rolled_evenly_at_each_start_and_a_range_of_counts_has_both_ends() 
 #[test]
 fn a_task_or_a_wrapper_reads_at_its_start_and_a_guard_whenever_it_is_asked() {
     let change = set(0.5, "x", "9");
-    let said_at = |nodes: &str| once(r#""x": 2"#, &format!(r#"{nodes}, Emit(name: "end")"#)).play(3.0, &change).said_at("end");
+    let said_at = |nodes: &str| {
+        once(r#""x": 2"#, &format!(r#"{nodes}, Emit(name: "end")"#)).play(3.0, &change).said_at("end")
+    };
     assert_eq!(said_at(r#"Wait(seconds: Key("x"))"#), [2.05]);
     assert_eq!(said_at(r#"Repeat(times: Key("x"), child: Wait(seconds: 1))"#), [2.05]);
-    assert_eq!(said_at(r#"Invert(child: Retry(times: Key("x"), child: ForceFailure(child: Wait(seconds: 1))))"#), [2.05]);
+    assert_eq!(
+        said_at(r#"Invert(child: Retry(times: Key("x"), child: ForceFailure(child: Wait(seconds: 1))))"#),
+        [2.05]
+    );
     assert_eq!(said_at(r#"Invert(child: Timeout(seconds: Key("x"), child: Wait(seconds: 99)))"#), [2.05]);
     let guarded = r#"Invert(child: Sequence(when: [Check(key: "PatrolIndex", above: Key("y"))], children: [Wait(seconds: 99)]))"#;
-    let played = once(r#""y": -1"#, &format!(r#"{guarded}, Emit(name: "end")"#)).play(1.0, &set(0.5, "y", "5"));
+    let played =
+        once(r#""y": -1"#, &format!(r#"{guarded}, Emit(name: "end")"#)).play(1.0, &set(0.5, "y", "5"));
     assert_eq!(played.said_at("end"), [0.65]);
 }
 
@@ -104,9 +112,12 @@ fn with_merges_from_tree_to_parent_to_definition_to_placement_and_a_reset_return
 
 #[test]
 fn bare_text_is_a_value_for_an_ability_or_a_definition() {
-    let played = once(r#""spell": Ability("club"), "kind": Npc("orc")"#, r#"Summon(npc: Key("kind")), PlayAbility(ability: Key("spell"))"#)
-        .definition(r#"with: {"spell": "bolt", "kind": "dummy"}"#)
-        .play(1.0, "");
+    let played = once(
+        r#""spell": Ability("club"), "kind": Npc("orc")"#,
+        r#"Summon(npc: Key("kind")), PlayAbility(ability: Key("spell"))"#,
+    )
+    .definition(r#"with: {"spell": "bolt", "kind": "dummy"}"#)
+    .play(1.0, "");
     assert_eq!(played.casts(), "bolt");
     assert_eq!(played.list("spawn", "", "definition"), "dummy");
 }
@@ -114,7 +125,8 @@ fn bare_text_is_a_value_for_an_ability_or_a_definition() {
 #[test]
 fn a_reset_leaves_the_keys_that_the_tree_keeps() {
     let script = format!(r#"{} {} (1, Reset(npc: "n"))"#, set(0.5, "wipes", "3"), set(0.5, "phase", "3"));
-    let played = scene(r#"blackboard: {"wipes": 0, "phase": 1}, keep: ["wipes"], root: Wait(seconds: 999)"#).play(2.0, &script);
+    let played = scene(r#"blackboard: {"wipes": 0, "phase": 1}, keep: ["wipes"], root: Wait(seconds: 999)"#)
+        .play(2.0, &script);
     assert_eq!(joined(&played.probe("n", 2.0)["keys"], &["wipes", "phase"]), "3:1");
 }
 
@@ -159,7 +171,9 @@ fn sums_wrap_and_saturate() {
         ("Float(350)", r#"Add(key: "x", by: 20, modulo: 360)"#, "10.0"),
         ("Float(3)", r#"Multiply(key: "x", by: 0.5)"#, "1.5"),
     ] {
-        let played = once(&format!(r#""x": {start}"#), &format!(r#"{sum}, Emit(name: "x", value: Key("x"))"#)).play(0.25, "");
+        let played =
+            once(&format!(r#""x": {start}"#), &format!(r#"{sum}, Emit(name: "x", value: Key("x"))"#))
+                .play(0.25, "");
         assert_eq!(played.said(), format!("x:{result}"), "{start} {sum}");
     }
 }

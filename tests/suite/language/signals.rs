@@ -46,7 +46,9 @@ fn a_waiting_signal_tries_again_at_each_scheduled_think() {
 
 #[test]
 fn a_reaction_and_a_guard_each_have_the_same_signal_once() {
-    let played = greeter("", "").definition(r#"on: [(signal: "hello", then: [Emit(name: "nod")])]"#).play(3.0, &hello(1.0, "a", 1));
+    let played = greeter("", "")
+        .definition(r#"on: [(signal: "hello", then: [Emit(name: "nod")])]"#)
+        .play(3.0, &hello(1.0, "a", 1));
     assert_eq!(played.said(), "nod hi:a:1");
 }
 
@@ -77,7 +79,9 @@ fn sender(settings: &str) -> Played {
 
 #[test]
 fn send_reaches_those_that_it_names_on_the_next_tick() {
-    for (to, heard) in [(r#"Key("far")"#, "far"), ("Pack", "mate"), ("Summons", "ear#1"), ("Friends(500)", "near ear#1")] {
+    for (to, heard) in
+        [(r#"Key("far")"#, "far"), ("Pack", "mate"), ("Summons", "ear#1"), ("Friends(500)", "near ear#1")]
+    {
         let played = sender(&format!("to: {to}"));
         assert_eq!(played.list("emit", "", "npc"), heard, "{to}");
         assert_eq!(played.said_at("heard")[0], 1.1, "{to}");

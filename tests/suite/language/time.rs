@@ -10,7 +10,8 @@ const X: &str = r#"Emit(name: "x")"#;
 
 #[test]
 fn an_exact_wait_ends_on_its_tick_and_a_plain_one_at_a_scheduled_think() {
-    let looped = |wait: &str| scene(&format!("root: Sequence(children: [{X}, {wait}])")).play(1.3, "").said_at("x");
+    let looped =
+        |wait: &str| scene(&format!("root: Sequence(children: [{X}, {wait}])")).play(1.3, "").said_at("x");
     assert_eq!(looped("Wait(seconds: 0.5)"), [0.05, 0.65, 1.25]);
     assert_eq!(looped("Wait(seconds: 0.5, exact: true)"), [0.05, 0.55, 1.05]);
 }
@@ -20,7 +21,8 @@ fn a_timeout_wakes_its_npc_and_beats_a_child_that_ends_later() {
     let run = |child: &str| once("", &format!("Timeout(seconds: 0.5, child: {child}), {X}")).play(1.0, "");
     assert_eq!(run("Wait(seconds: 9)").said_at("failed"), [0.55]);
     assert_eq!(run("Wait(seconds: 0.5, exact: true)").said(), "x");
-    let coarse = once("", &format!("Timeout(seconds: 0.5, child: Wait(seconds: 0.7)), {X}")).fields("step: 1");
+    let coarse =
+        once("", &format!("Timeout(seconds: 0.5, child: Wait(seconds: 0.7)), {X}")).fields("step: 1");
     assert_eq!(coarse.play(4.0, "").said(), "failed");
 }
 
@@ -52,7 +54,8 @@ fn every_runs_unvisited_and_stays_due_and_counts_from_a_late_start() {
     let both = format!(
         r#"Sequence(when: [Check(key: "busy")], children: [Wait(seconds: 99)]), Sequence(when: [Every(seconds: 1)], children: [{X}])"#
     );
-    let played = branches(r#""busy": false"#, &both).play(5.0, &(set(0.5, "busy", "true") + &set(3.5, "busy", "false")));
+    let played = branches(r#""busy": false"#, &both)
+        .play(5.0, &(set(0.5, "busy", "true") + &set(3.5, "busy", "false")));
     assert_eq!(played.said_at("x"), [3.65, 4.65]);
 }
 
@@ -60,23 +63,29 @@ fn every_runs_unvisited_and_stays_due_and_counts_from_a_late_start() {
 fn every_holds_while_its_branch_runs_and_a_reset_stops_its_clock() {
     let played = every("seconds: 2", &format!("Wait(seconds: 1), {X}")).play(5.5, "");
     assert_eq!(played.said_at("x"), [3.05, 5.05]);
-    assert_eq!(every("seconds: 2", X).play(4.0, r#"(1.6, Reset(npc: "n"))"#).said_at("x"), [3.65]);
+    assert_eq!(every("seconds: 2", X).play(4.0, r#"(1.6, Reset(npc: "n"))"#).said_at("x"), [3.6]);
 }
 
 #[test]
 fn a_failure_leaves_every_due_unless_an_ability_was_accepted() {
-    let gated = branches(r#""open": false"#, &format!(r#"Sequence(when: [Every(seconds: 1)], children: [Check(key: "open"), {X}])"#));
+    let gated = branches(
+        r#""open": false"#,
+        &format!(r#"Sequence(when: [Every(seconds: 1)], children: [Check(key: "open"), {X}])"#),
+    );
     assert_eq!(gated.play(3.0, &set(1.5, "open", "true")).said_at("x"), [1.65, 2.65]);
     let cast = every("seconds: 2", &format!(r#"{X}, PlayAbility(ability: "club")"#));
     assert_eq!(cast.play(4.5, r#"(2.5, Interrupt(npc: "n"))"#).said_at("x"), [2.05, 4.05]);
-    let refused = every("seconds: 2", &format!(r#"{X}, PlayAbility(ability: "bolt")"#)).definition(r#"abilities: ["club"]"#);
+    let refused = every("seconds: 2", &format!(r#"{X}, PlayAbility(ability: "bolt")"#))
+        .definition(r#"abilities: ["club"]"#);
     let tries = refused.play(3.0, "").said_at("x");
     assert!(tries.len() >= 3 && tries.len() <= 5, "{tries:?}");
 }
 
 #[test]
 fn in_combat_for_counts_from_the_pull_wherever_it_stands() {
-    let late = format!("Wait(seconds: 2.4), Not(InCombatFor(seconds: 2)), Wait(seconds: 0.8), InCombatFor(seconds: 2), {X}");
+    let late = format!(
+        "Wait(seconds: 2.4), Not(InCombatFor(seconds: 2)), Wait(seconds: 0.8), InCombatFor(seconds: 2), {X}"
+    );
     assert_eq!(once("", &late).play(4.0, r#"(1, Damage(from: "a", to: "n", amount: 1))"#).said(), "x");
     let guard = branches("", &format!("Sequence(when: [InCombatFor(seconds: 2), Once], children: [{X}])"));
     assert_eq!(guard.play(4.0, r#"(1, Damage(from: "a", to: "n", amount: 1))"#).said_at("x"), [3.05]);
@@ -106,7 +115,7 @@ fn counts_lists_the_endings_that_use_up_a_cooldown_or_a_once() {
 #[test]
 fn once_holds_so_many_times_until_a_reset() {
     let thrice = scene(&format!("root: Sequence(when: [Once(times: 3)], children: [{X}])"));
-    assert_eq!(thrice.play(3.0, r#"(2, Reset(npc: "n"))"#).said_at("x"), [0.05, 0.25, 0.45, 2.05, 2.25, 2.45]);
+    assert_eq!(thrice.play(3.0, r#"(2, Reset(npc: "n"))"#).said_at("x"), [0.05, 0.25, 0.45, 2.0, 2.05, 2.25]);
 }
 
 #[test]
@@ -120,7 +129,9 @@ fn cooldowns_of_one_name_are_one_and_a_range_is_rolled_for_each_period() {
     };
     assert_eq!(pair("shout"), "x x");
     assert_eq!(pair("other"), "x y x y");
-    let times = scene(&format!("root: Sequence(when: [Cooldown(seconds: (1, 3))], children: [{X}])")).play(60.0, "").said_at("x");
+    let times = scene(&format!("root: Sequence(when: [Cooldown(seconds: (1, 3))], children: [{X}])"))
+        .play(60.0, "")
+        .said_at("x");
     let gaps = Vec::from_iter(times.windows(2).map(|pair| pair[1] - pair[0]));
     assert!(gaps.iter().all(|gap| (0.99..=3.21).contains(gap)), "{gaps:?}");
     assert!(gaps.iter().any(|&gap| gap < 1.5) && gaps.iter().any(|&gap| gap > 2.5), "{gaps:?}");
@@ -137,9 +148,10 @@ fn no_guard_aborts_an_uninterruptible_branch_and_what_changed_takes_effect_at_it
         r#"Subtree(tree: "chant", interruptible: false)"#.into(),
         format!(r#"Sequence(children: [Sequence(interruptible: false, {CHANT}), Emit(name: "next")])"#),
     ] {
-        let played = scene(&format!(r#"blackboard: {{"alarm": false}}, root: Selector(children: [{high}, {low}])"#))
-            .items(&format!(r#"Tree(name: "chant", root: Sequence({CHANT}))"#))
-            .play(3.0, &set(0.5, "alarm", "true"));
+        let played =
+            scene(&format!(r#"blackboard: {{"alarm": false}}, root: Selector(children: [{high}, {low}])"#))
+                .items(&format!(r#"Tree(name: "chant", root: Sequence({CHANT}))"#))
+                .play(3.0, &set(0.5, "alarm", "true"));
         assert_eq!(played.said(), "done high", "{low}");
         assert_eq!(played.said_at("high"), [2.05], "{low}");
     }

@@ -29,7 +29,10 @@ fn each_guard_that_keeps_a_branch_out_is_named() {
         r#"HasTag(tag: "wet")"#,
         r#"Stat(name: "mana")"#,
     ] {
-        let why = explain(&branches(KEYS, &format!(r#"Sequence(name: "it", when: [{guard}], children: [Succeed])"#)), "");
+        let why = explain(
+            &branches(KEYS, &format!(r#"Sequence(name: "it", when: [{guard}], children: [Succeed])"#)),
+            "",
+        );
         assert!(why.contains(&format!("it is kept out: {guard} is false.")), "{why}");
     }
 }
