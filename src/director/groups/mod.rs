@@ -10,6 +10,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 pub(super) use absent::{AbsentLink, Relation};
+use summons::Newcomers;
 
 use super::AnyHost;
 use super::population::Population;
@@ -27,11 +28,17 @@ pub(super) struct Groups<Id> {
     pub absent: Vec<AbsentLink<Id>>,
     /// Room for the sources that one pack is fighting.
     fresh: Vec<Actor>,
+    pub newcomers: Newcomers,
 }
 
 impl<Id> Default for Groups<Id> {
     fn default() -> Self {
-        Groups { engaged: BTreeSet::new(), absent: Vec::new(), fresh: Vec::new() }
+        Groups {
+            engaged: BTreeSet::new(),
+            absent: Vec::new(),
+            fresh: Vec::new(),
+            newcomers: Newcomers::default(),
+        }
     }
 }
 

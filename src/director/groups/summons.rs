@@ -1,10 +1,35 @@
 //! Summons join their summoner's fight and go when it resets. If it dies, they finish the fight first.
 
+use std::collections::BTreeSet;
+
 use super::{Groups, Relation};
 use crate::base::actor::{Actor, ActorId};
 use crate::base::signal::Signal;
+use crate::base::time::Time;
 use crate::director::population::Population;
 use crate::npc::{Effect, targeting};
+
+/// The NPCs that the dying have summoned in this tick. If one dies in the same tick it summons nothing, or two
+/// that kill and summon as they die would never let the tick end.
+#[derive(Default)]
+pub(in crate::director) struct Newcomers {
+    tick: Time,
+    actors: BTreeSet<Actor>,
+}
+
+impl Newcomers {
+    pub fn add(&mut self, actor: Actor, now: Time) {
+        if self.tick != now {
+            self.tick = now;
+            self.actors.clear();
+        }
+        self.actors.insert(actor);
+    }
+
+    pub fn has(&self, actor: Actor, now: Time) -> bool {
+        self.tick == now && self.actors.contains(&actor)
+    }
+}
 
 impl<Id: ActorId> Groups<Id> {
     /// Links a new summons, and brings it into its summoner's fight.

@@ -60,8 +60,10 @@ impl<Id: ActorId> Step<'_, Id> {
         let placement =
             Placement { anchor: Some(at.into()), facing: npc.facing, faction, ..Placement::new(name) };
         // What is summoned at a death belongs to no one.
-        let summoner = self.population.is_alive(summoner).then_some(summoner);
-        self.request_body(host, Request { summoner, ..Request::new(placement) });
+        let owner = self.population.is_alive(summoner).then_some(summoner);
+        if owner.is_some() || !self.groups.newcomers.has(summoner, world.now) {
+            self.request_body(host, Request { summoner: owner, ..Request::new(placement) });
+        }
     }
 
     /// Takes the host's answer to a spawn: the body, or `None` for a refusal.
@@ -77,6 +79,9 @@ impl<Id: ActorId> Step<'_, Id> {
         let Some(request) = request else { return };
         if let (Some(summoner), Some(summons)) = (request.summoner, actor) {
             self.groups.add_summons(self.population, summoner, summons);
+        }
+        if let Some(actor) = actor.filter(|_| request.summoner.is_none() && request.spawner.is_none()) {
+            self.groups.newcomers.add(actor, self.population.world.now);
         }
         self.spawners.note_answer(request, actor, self.population.world.now);
     }

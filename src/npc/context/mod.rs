@@ -51,6 +51,8 @@ pub struct Context<'a> {
     pub(super) starting: bool,
     /// The task that is ending was refused its settings, and never started.
     pub(super) never_started: bool,
+    /// How many searches this think has made.
+    pub(super) searches: u32,
     /// The node is in a reaction or a `Finally`.
     pub(super) in_routine: bool,
     /// The node is in a reaction to the NPC's death.
@@ -80,6 +82,7 @@ impl<'a> Context<'a> {
             program: &profile.program,
             states,
             never_started: false,
+            searches: 0,
             in_routine: false,
             is_dying: false,
             announced: npc.state,

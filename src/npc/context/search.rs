@@ -15,6 +15,9 @@ use crate::rules::faction::Attitude;
 use crate::rules::threat::Standing;
 use crate::tree::Ask;
 
+/// Searches inside searches multiply, so past this many in one think they find no one.
+const MAX_SEARCHES_A_THINK: u32 = 10_000;
+
 /// Whom a [`Search`] looks among.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -125,6 +128,12 @@ impl Context<'_> {
     }
 
     fn search(&mut self, search: &Search, wants_all: bool, mut visit: impl FnMut(Actor)) {
+        if self.searches == MAX_SEARCHES_A_THINK {
+            return self.explain(format_args!(
+                "gave up, as one think may make only {MAX_SEARCHES_A_THINK} searches"
+            ));
+        }
+        self.searches += 1;
         // Always drawn, so that what the NPC rolls later does not depend on who was there.
         let mut roll = self.random();
         let mut list = self.out.candidates.pop().unwrap_or_default();

@@ -114,3 +114,18 @@ fn for_each_keeps_its_first_list_and_passes_over_the_dead_whatever_the_results()
 fn children_that_end_at_once_chain_within_the_think() {
     assert_eq!(crowd(&format!(r#"ForEach(key: "x", child: {TELL})"#), "").said_at("x"), [0.0; 3]);
 }
+
+#[test]
+fn searches_inside_searches_cannot_hang_a_think() {
+    let mut filter = String::from("CanSee");
+    let mut each = String::from("Succeed");
+    for _ in 0..18 {
+        filter = format!(r#"Found(key: "x", where: [Not({filter})])"#);
+        each = format!(r#"ForEach(key: "x", child: Finally(child: Succeed, then: [{each}]))"#);
+    }
+    for nodes in [filter, each] {
+        let mut sandbox =
+            once(KEY, &format!(r#"ForceSuccess(child: {nodes}), SelectTarget(key: "x")"#)).sandbox(0.1, PULL);
+        assert_eq!(Played(events(sandbox.play())).said(), "failed");
+    }
+}

@@ -168,3 +168,25 @@ fn at_most_256_signals_wait_and_an_event_tells_of_each_that_goes() {
     assert_eq!(played.values(), Vec::from_iter((3..259).map(f64::from)));
     assert_eq!(played.all("signal_dropped", "n").len(), 3);
 }
+
+#[test]
+fn two_who_kill_and_summon_as_they_die_cannot_hang_a_tick() {
+    let ooze = r#"Npc(name: "ooze", faction: "green", abilities: ["bolt"], on: [(signal: Died, then: [
+        Summon(npc: "ooze", radius: 0), PlayAbility(ability: "bolt", target_key: "Me")])])"#;
+    let played = reacting("")
+        .items(ooze)
+        .npcs(r#"(name: "green", npc: "ooze", at: (0, -900, 0)), (name: "red", npc: "ooze", at: (0, -900, 0), faction: "red")"#)
+        .fields(r#"abilities: {"bolt": (duration: 0, damage: 999, radius: 50)}"#)
+        .play(2.0, r#"(1, Kill(who: "green"))"#);
+    assert_eq!(played.list("death", "", "who"), "green red ooze#1 ooze#2");
+}
+
+#[test]
+fn a_sleeper_wakes_for_a_signal() {
+    let played = hearing(r#""go""#, IDLE)
+        .items(r#"Npc(name: "far", extends: "n")"#)
+        .npcs(r#"(name: "m", npc: "far", at: (0, -50000, 0))"#)
+        .fields("level_of_detail: (slow_beyond: 2000, sleep_beyond: 9000)")
+        .play(4.0, r#"(3, Signal(npc: "m", signal: "go"))"#);
+    assert_eq!(played.said_at("heard"), [3.0]);
+}
