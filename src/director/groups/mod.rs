@@ -14,6 +14,7 @@ pub(super) use absent::{AbsentLink, Relation};
 use band::Band;
 use claims::Claims;
 pub(super) use packs::{next_seniority, pass_on_patrol};
+use summons::Newcomers;
 
 use super::population::Population;
 use crate::base::actor::{Actor, ActorId};
@@ -33,6 +34,7 @@ pub(super) struct Groups<Id> {
     /// Room for one band's members, and for the sources that it is fighting.
     members: Vec<Actor>,
     fresh: Vec<Actor>,
+    pub newcomers: Newcomers,
 }
 
 impl<Id> Default for Groups<Id> {
@@ -45,6 +47,7 @@ impl<Id> Default for Groups<Id> {
             host_packs: BTreeMap::new(),
             members: Vec::new(),
             fresh: Vec::new(),
+            newcomers: Newcomers::default(),
         }
     }
 }
