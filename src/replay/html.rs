@@ -1,11 +1,9 @@
 //! Puts the page's source and a recording into one file.
 
-use super::film::Recording;
-
 /// ES modules, each after those that it imports. They are joined into one, so an import must fit on one
 /// line and no two may share a top-level name.
 const SCRIPTS: &[&str] = &[
-    include_str!("page/film.js"),
+    include_str!("page/recording.js"),
     include_str!("page/dom.js"),
     include_str!("page/canvas.js"),
     include_str!("page/look.js"),
@@ -19,15 +17,17 @@ const SCRIPTS: &[&str] = &[
     include_str!("page/chart.js"),
     include_str!("page/roster.js"),
     include_str!("page/tree.js"),
+    include_str!("page/casts.js"),
     include_str!("page/panel.js"),
     include_str!("page/transport.js"),
     include_str!("page/keys.js"),
+    include_str!("page/address.js"),
+    include_str!("page/live.js"),
     include_str!("page/main.js"),
 ];
 
-pub(super) fn page(recording: &Recording) -> String {
-    // With no `<` in it, no text of the user's can end the script element.
-    let data = serde_json::to_string(recording).unwrap_or_default().replace('<', "\\u003c");
+/// The page for a recording's JSON. With `null`, the page asks its server for one.
+pub(super) fn page(data: &str) -> String {
     let is_code = |line: &&str| !line.starts_with("import ");
     let lines = SCRIPTS.iter().flat_map(|script| script.lines()).filter(is_code);
     let script: String =
@@ -36,5 +36,12 @@ pub(super) fn page(recording: &Recording) -> String {
     include_str!("page/index.html")
         .replacen("/* style */", include_str!("page/style.css"), 1)
         .replacen("/* script */", &script, 1)
-        .replacen("\"film goes here\"", &data, 1)
+        .replacen("\"recording goes here\"", data, 1)
+}
+
+/// The recording's JSON within a page. It holds no `<`, so it ends at the next one.
+#[cfg(feature = "cli")]
+pub(super) fn data_of(page: &str) -> Option<&str> {
+    let (_, rest) = page.split_once(r#"<script id="recording" type="application/json">"#)?;
+    rest.split('<').next()
 }

@@ -1,24 +1,74 @@
 //! The events that the timeline marks.
 
-use crate::{ActorId, EventKind, LeashReason, NpcState, SwitchReason};
+use super::export::value_text;
+use super::filter::Scene;
+use super::frame::{Cast, CastEnd, Mark, MarkKind, Place, Serial};
+use super::sample::{as_told, challenges};
+use super::sampler::{Sampler, ground};
+use crate::base::format::{Rounded, place};
+use crate::{AbilityPhase, ActorId, Event, EventKind, LeashReason, NpcState, SwitchReason, Value};
 
-/// The mark's kind, and the words that follow the actor's name.
-pub(super) fn describe<Id: ActorId>(
-    event: &EventKind<Id>,
-    name: &dyn Fn(Id) -> String,
-) -> Option<(&'static str, String)> {
-    Some(match event {
-        EventKind::State { state: NpcState::Combat } => ("pull", "is pulled".into()),
-        EventKind::Taunt { source } => ("taunt", format!("is taunted by {}", name(*source))),
-        EventKind::Target { old: Some(_), target: Some(new), reason } if *reason != SwitchReason::Taunt => {
-            ("switch", format!("turns to {}", name(*new)))
-        }
-        EventKind::Leash { reason, .. } => ("leash", format!("leashes: {}", in_words(*reason))),
-        EventKind::Death { by } => {
-            ("death", by.map_or("dies".into(), |by| format!("is killed by {}", name(by))))
-        }
-        _ => return None,
-    })
+impl<Id: ActorId> Sampler<Id> {
+    pub(super) fn mark(&mut self, actor: Serial, event: &Event<Id>, scene: &Scene<Id>) {
+        let name = scene.name;
+        let mut cast = None;
+        let mut bar = None;
+        let (kind, text) = match &event.kind {
+            EventKind::State { state: NpcState::Combat } => (MarkKind::Pull, "is pulled".into()),
+            EventKind::Taunt { source } => (MarkKind::Taunt, format!("is taunted by {}", name(*source))),
+            EventKind::Target { old: Some(old), target: Some(new), reason } if *reason != SwitchReason::Taunt => {
+                let mut text = format!("turns to {}", name(*new));
+                if *reason == SwitchReason::Overtaken
+                    && let Some((value, passed)) = overtaking(event.actor, *old, *new, scene)
+                {
+                    text += &format!(", whose {} passed the bar of {}", Rounded(value), Rounded(passed));
+                    bar = Some(as_told(passed));
+                }
+                (MarkKind::Switch, text)
+            }
+            EventKind::Leash { reason, .. } => (MarkKind::Leash, format!("leashes: {}", in_words(*reason))),
+            EventKind::Death { by: Some(by) } => (MarkKind::Death, format!("is killed by {}", name(*by))),
+            EventKind::Death { by: None } => (MarkKind::Death, "dies".into()),
+            EventKind::Ability { ability, phase: AbilityPhase::Start, target, at } => {
+                let (aim, words) = match (*target, *at) {
+                    (_, Some(at)) => (Some(Place::Point(ground(scene.director, at))), format!(" at {}", place(at))),
+                    (Some(id), _) => (self.serial_of(id, scene).map(Place::Actor), format!(" on {}", name(id))),
+                    (None, None) => (None, String::new()),
+                };
+                cast = Some(Cast { ability: ability.clone(), aim, end: None, is_cancelled: false });
+                (MarkKind::Cast, format!("casts {ability}{words}"))
+            }
+            EventKind::Ability { ability, phase, .. } => {
+                let is_cancelled = *phase == AbilityPhase::Cancel;
+                self.frame.cast_ends.push(CastEnd { actor, ability: ability.clone(), is_cancelled });
+                return;
+            }
+            EventKind::Signal { signal, who, value } => {
+                (MarkKind::Signal, format!("hears {}{}", signal.name(), details(*who, value, scene)))
+            }
+            EventKind::Emit { name: emitted, target, value } => {
+                (MarkKind::Signal, format!("emits {emitted}{}", details(*target, value, scene)))
+            }
+            _ => return,
+        };
+        self.frame.marks.push(Mark { time: self.frame.time, kind, actor: Some(actor), text, cast, bar });
+    }
+}
+
+/// The new target's threat and the bar that it passed, if that is how it won.
+fn overtaking<Id: ActorId>(npc: Id, old: Id, new: Id, scene: &Scene<Id>) -> Option<(f64, f64)> {
+    let npc = scene.director.npc(npc)?;
+    let winner = challenges(npc, scene.director.now()).into_iter().find(|each| each.source == new)?;
+    let loser = npc.threat().into_iter().find(|each| each.source == old && each.has_fought)?;
+    let bar = loser.value * winner.margin;
+    (winner.value > bar).then_some((winner.value, bar))
+}
+
+/// A signal's actor and value, in brackets.
+fn details<Id: ActorId>(who: Option<Id>, value: &Option<Value<Id>>, scene: &Scene<Id>) -> String {
+    let value = value.clone().map(|value| value_text(&value.map_actor(|id| Some((scene.name)(id)))));
+    let parts: Vec<String> = who.map(scene.name).into_iter().chain(value).collect();
+    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
 }
 
 fn in_words(reason: LeashReason) -> &'static str {

@@ -1,25 +1,33 @@
-//! Records a director as it runs, and writes one HTML page that plays it back.
+//! Records a director as it runs, for a page that plays it back.
+//!
+//! A `Sampler` looks at the director and makes a `Frame` of plain data. A `Recording` gathers frames into
+//! tracks, and exports them for the page. `Recorder` holds both. The live view has a thread between them.
 
-mod film;
+mod export;
+mod filter;
+mod frame;
 mod html;
+#[cfg(feature = "live")]
+pub(crate) mod live;
 mod marks;
+mod recording;
 mod sample;
+mod sampler;
 mod tracks;
 
-use std::collections::{BTreeMap, BTreeSet};
+pub use filter::RecordFilter;
+#[cfg(feature = "live")]
+pub use live::{Live, LiveOptions};
 
-use glam::Vec3;
-
-use crate::{ActorId, Director, Event, EventKind, Host, Time};
-use film::{ActorTracks, Mark, Recording};
-
-/// Seconds between samples of every actor. An actor is also sampled whenever it has an event.
-const INTERVAL: f64 = 0.2;
+use crate::{ActorId, Director, Event, Host};
+use recording::Recording;
+use sampler::Sampler;
 
 /// Records any host's director for a replay page. Needs the `replay` feature.
 ///
-/// For the tree and the "why" text in full, turn on [`Settings::record`](crate::Settings::record) and
-/// [`EventFilter::TRACE`](crate::EventFilter::TRACE). It holds everything in memory.
+/// For the tree and the "why" text in full, turn on [`Settings::record`](crate::Settings::record). It
+/// looks at every actor on every tick, and keeps it all in memory, unless it is given a
+/// [window](Recorder::set_window) and a [filter](Recorder::set_filter).
 ///
 /// ```
 /// # fn play(director: &mut aggro::Director<u32>, game: &mut impl aggro::Host<Id = u32>) {
@@ -35,39 +43,39 @@ const INTERVAL: f64 = 0.2;
 /// # }
 /// ```
 pub struct Recorder<Id> {
+    sampler: Sampler<Id>,
     recording: Recording,
-    obstacles: Vec<(Vec3, Vec3)>,
-    /// The place in the recording of each actor that is in the director.
-    actor_indices: BTreeMap<Id, usize>,
-    /// The place in the recording of each tree, by name and fingerprint.
-    trees: BTreeMap<(String, u64), usize>,
-    events: Vec<Event<Id>>,
-    next_sample: Time,
 }
 
 impl<Id: ActorId> Recorder<Id> {
     /// A recorder for a page with this title.
     pub fn new(title: &str) -> Self {
-        Recorder {
-            recording: Recording::new(title),
-            obstacles: Vec::new(),
-            actor_indices: BTreeMap::new(),
-            trees: BTreeMap::new(),
-            events: Vec::new(),
-            next_sample: Time::ZERO,
-        }
+        Recorder { sampler: Sampler::exact(), recording: Recording::new(title) }
+    }
+
+    /// Keeps only the last so many seconds. `None` keeps everything, as does a number that is not above 0.
+    pub fn set_window(&mut self, seconds: impl Into<Option<f64>>) {
+        self.recording.set_window(seconds.into());
+    }
+
+    /// From now on, records only the actors that the filter picks, and the bodies of those they deal with.
+    pub fn set_filter(&mut self, filter: RecordFilter) {
+        self.sampler.set_filters(vec![filter]);
     }
 
     /// Draws a box on the map, by two opposite corners.
     pub fn add_obstacle(&mut self, corner: [f32; 3], opposite: [f32; 3]) {
-        self.obstacles.push((corner.into(), opposite.into()));
+        self.sampler.add_obstacle(corner, opposite);
+    }
+
+    /// Puts a note on the timeline at the next [`Recorder::record`], about one actor or about no one.
+    pub fn add_mark(&mut self, actor: Option<Id>, text: &str) {
+        self.sampler.add_note(actor, text);
     }
 
     /// Takes in one of the director's events. Call it for each, before [`Recorder::record`].
     pub fn note(&mut self, event: &Event<Id>) {
-        if !matches!(event.kind, EventKind::Threat { .. }) {
-            self.events.push(event.clone());
-        }
+        self.sampler.note(event);
     }
 
     /// Looks at the director after a tick. `name` says what to call each actor.
@@ -77,55 +85,12 @@ impl<Id: ActorId> Recorder<Id> {
         host: &impl Host<Id = Id>,
         name: impl Fn(Id) -> String,
     ) {
-        let now = director.now();
-        let events = std::mem::take(&mut self.events);
-        self.recording.advance_to(now);
-        let mut wanted: BTreeSet<Id> = events.iter().map(|event| event.actor).collect();
-        if now >= self.next_sample {
-            self.next_sample = now.after(INTERVAL);
-            self.recording.update_map(director, self.obstacles.drain(..));
-            wanted.extend(director.actors().chain(director.npcs().map(|npc| npc.id())));
-            wanted.extend(self.actor_indices.keys());
-        }
-        let known: Vec<Id> = wanted.iter().copied().filter(|&id| director.contains(id)).collect();
-        for &id in &known {
-            self.actor_index(id, director, &name);
-        }
-        for event in &events {
-            self.mark(event, &name);
-        }
-        for id in known {
-            self.sample_actor(id, director, host, &name);
-        }
-        for id in wanted.into_iter().filter(|&id| !director.contains(id)) {
-            if let Some(index) = self.actor_indices.remove(&id) {
-                self.recording.actors[index].gone = Some(self.recording.end);
-            }
-        }
+        let frame = self.sampler.sample(director, host, &name);
+        self.recording.add(frame);
     }
 
     /// The page: one file that opens offline.
     pub fn to_html(&self) -> String {
-        html::page(&self.recording)
-    }
-
-    /// The actor's place in the recording, where it is entered if it is new.
-    fn actor_index(&mut self, id: Id, director: &Director<Id>, name: &dyn Fn(Id) -> String) -> usize {
-        *self.actor_indices.entry(id).or_insert_with(|| {
-            let player = director.is_player(id);
-            self.recording.actors.push(ActorTracks {
-                name: name(id),
-                player,
-                born: self.recording.end,
-                ..ActorTracks::default()
-            });
-            self.recording.actors.len() - 1
-        })
-    }
-
-    fn mark(&mut self, event: &Event<Id>, name: &dyn Fn(Id) -> String) {
-        let Some(&actor) = self.actor_indices.get(&event.actor) else { return };
-        let Some((kind, text)) = marks::describe(&event.kind, name) else { return };
-        self.recording.marks.push(Mark(self.recording.end, kind, actor, self.recording.words.index(text)));
+        html::page(&self.recording.to_json())
     }
 }

@@ -1,118 +1,148 @@
-//! One sample of one actor, added to its tracks.
+//! One look at one actor.
 
-use super::Recorder;
-use super::film::{NpcTracks, Place, TreeOutline};
+use std::sync::Arc;
+
+use super::filter::Scene;
+use super::frame::{NodeOutline, NpcSample, Place, Ranges, Sample, ThreatRow, Ties, TreeOutline};
+use super::sampler::{Sampler, ground};
 use crate::base::format::Rounded;
-use crate::{ActorId, Director, Goal, Host, NodeResult, NpcView, Value};
+use crate::base::space::finite;
+use crate::rules::threat::Verdict;
+use crate::{ActorId, Goal, NodeResult, NpcView, Time};
 
-impl<Id: ActorId> Recorder<Id> {
-    pub(super) fn sample_actor(
-        &mut self,
-        id: Id,
-        director: &Director<Id>,
-        host: &impl Host<Id = Id>,
-        name: &dyn Fn(Id) -> String,
-    ) {
-        let index = self.actor_index(id, director, name);
-        let now = self.recording.end;
-        let tolerance = f64::from(self.recording.metre) * 0.02;
-        let faction = director.faction_of(id).map(|faction| self.recording.words.index(faction.into()));
-        let at =
-            host.position(id).and_then(crate::base::space::finite).map(|at| self.recording.ground(at.into()));
-        let actor = &mut self.recording.actors[index];
-        if let Some(at) = at {
-            actor.path.push(now, at, tolerance);
-        }
-        actor.faction.push(now, faction);
-        actor.health.push(now, (host.health(id).clamp(0.0, 1.0) * 100.0).ceil() as u8);
-        actor.radius = host.radius(id);
-        if let Some(npc) = director.npc(id) {
-            let mut tracks = actor.npc.take().unwrap_or_default();
-            self.sample_npc(&mut tracks, npc, director, name);
-            self.sample_tree(&mut tracks, npc, name);
-            self.recording.actors[index].npc = Some(tracks);
-        }
+impl<Id: ActorId> Sampler<Id> {
+    pub(super) fn sample_actor(&mut self, id: Id, scene: &Scene<Id>) {
+        let Scene { director, host, .. } = *scene;
+        let followed = &self.followed[&id];
+        let actor = followed.serial;
+        let npc = director.npc(id).filter(|_| followed.is_watched);
+        let npc = npc.map(|npc| Box::new(self.sample_npc(npc, scene)));
+        self.frame.samples.push(Sample {
+            actor,
+            at: host.position(id).and_then(finite).map(|at| ground(director, at.into())),
+            radius: host.radius(id),
+            faction: director.faction_of(id).map(String::from),
+            health: (host.health(id).clamp(0.0, 1.0) * 100.0).ceil() as u8,
+            npc,
+        });
     }
 
-    fn sample_npc(
-        &mut self,
-        tracks: &mut NpcTracks,
-        npc: NpcView<Id>,
-        director: &Director<Id>,
-        name: &dyn Fn(Id) -> String,
-    ) {
-        let now = self.recording.end;
+    fn sample_npc(&mut self, npc: NpcView<Id>, scene: &Scene<Id>) -> NpcSample {
+        let director = scene.director;
         let leash = npc.leash();
-        let destination = npc.destination().map(|goal| match goal {
-            Goal::Point(at) => Place::Point(self.recording.ground(at)),
-            Goal::Actor(target) => Place::Actor(self.actor_index(target, director, name)),
-        });
-        tracks.definition = npc.definition().display_name().into();
-        tracks.aggro = npc.aggro_radius();
-        tracks.leash = leash.rules().can_leash.then_some([leash.rules().soft_radius, leash.rules().radius]);
-        if npc.patrol_mode().walks_points() {
-            tracks.waypoints = npc.waypoints().into_iter().map(|at| self.recording.ground(at)).collect();
+        let destination = match npc.destination() {
+            Some(Goal::Point(at)) => Some(Place::Point(ground(director, at))),
+            Some(Goal::Actor(actor)) => self.serial_of(actor, scene).map(Place::Actor),
+            None => None,
+        };
+        NpcSample {
+            definition: npc.definition().display_name().into(),
+            ranges: ranges(npc, scene),
+            state: npc.state(),
+            target: npc.target().and_then(|target| self.serial_of(target, scene)),
+            destination,
+            home: ground(director, leash.home()),
+            to_go: leash.triggered().map(|_| as_told(leash.distance().into())),
+            ties: Ties::default(),
+            threat: self.threat_rows(npc, scene),
+            tree: self.outline(npc),
+            results: results(npc),
+            values: npc.keys().map(|(_, value)| value.map_actor(|id| Some((scene.name)(id)))).collect(),
+            why: npc.why(scene.name),
         }
-        tracks.state.push(now, npc.state());
-        tracks.target.push(now, npc.target().map(|target| self.actor_index(target, director, name)));
-        tracks.destination.push(now, destination);
-        tracks.home.push(now, self.recording.ground(leash.home()));
-        let threat = npc
-            .threat()
-            .into_iter()
-            .map(|entry| (Some(self.actor_index(entry.source, director, name)), entry.value));
-        tracks.threat.push(now, threat.chain(npc.switch_threshold().map(|bar| (None, bar))).collect());
     }
 
-    fn sample_tree(&mut self, tracks: &mut NpcTracks, npc: NpcView<Id>, name: &dyn Fn(Id) -> String) {
-        let recording = &mut self.recording;
-        let program = &npc.profile.program;
-        let tree = *self.trees.entry((program.name.clone(), program.fingerprint)).or_insert_with(|| {
-            recording.trees.push(TreeOutline::of(npc));
-            recording.trees.len() - 1
+    fn threat_rows(&mut self, npc: NpcView<Id>, scene: &Scene<Id>) -> Vec<ThreatRow> {
+        let mut rows = Vec::new();
+        for challenge in challenges(npc, scene.director.now()) {
+            let target = npc.target().filter(|_| challenge.is_held_by_margin);
+            let bar = target.map(|target| as_told(npc.threat_of(target) * challenge.margin));
+            if let Some(source) = self.serial_of(challenge.source, scene) {
+                rows.push(ThreatRow(source, as_told(challenge.value), bar));
+            }
+        }
+        rows
+    }
+
+    fn outline(&mut self, npc: NpcView<Id>) -> Arc<TreeOutline> {
+        let name = npc.definition().tree().unwrap_or_default();
+        let fingerprints = npc.profile.programs().iter().map(|program| program.fingerprint).collect();
+        let outline = self.trees.entry((name.into(), fingerprints)).or_insert_with(|| {
+            let nodes = npc.nodes().map(|node| NodeOutline {
+                label: node.label().into(),
+                name: node.name().map(String::from),
+                kind: node.kind(),
+                parent: node.parent(),
+                place: node.location().to_string(),
+            });
+            let keys = npc.keys().map(|(key, _)| key.into()).collect();
+            Arc::new(TreeOutline { name: name.into(), nodes: nodes.collect(), keys })
         });
-        let mut results: Vec<u8> =
-            npc.nodes().map(|node| letter(node.last_result().map(|(result, _)| result))).collect();
-        for node in npc.active_path() {
-            results[node.index()] = b'R';
-        }
-        tracks.tree.push(recording.end, tree);
-        tracks.results.push(recording.end, recording.words.index(String::from_utf8_lossy(&results).into()));
-        let keys = npc
-            .keys()
-            .map(|(key, value)| recording.words.pair(key.into(), value_text(value, name)))
-            .collect();
-        tracks.keys.push(recording.end, recording.words.list(keys));
-        let why = npc.why(name);
-        for (track, reasons) in tracks.why.iter_mut().zip([&*why.target, &why.branch, why.abort.as_slice()]) {
-            let place =
-                |reason: &crate::Reason| reason.location.as_ref().map_or(String::new(), ToString::to_string);
-            let lines = reasons
-                .iter()
-                .map(|reason| recording.words.pair(reason.text.clone(), place(reason)))
-                .collect();
-            track.push(recording.end, recording.words.list(lines));
-        }
+        outline.clone()
     }
 }
 
-fn letter(result: Option<NodeResult>) -> u8 {
-    match result {
-        None => b'-',
-        Some(NodeResult::Running) => b'R',
-        Some(NodeResult::Success) => b'S',
-        Some(NodeResult::Failure) => b'F',
-        Some(NodeResult::Aborted) => b'A',
+/// One source's claim to be the target.
+pub(super) struct Challenge<Id> {
+    pub source: Id,
+    pub value: f64,
+    /// What the target's threat is multiplied by, for a source at this distance.
+    pub margin: f64,
+    /// False for the target, and where a taunt, a standing or sight decides.
+    is_held_by_margin: bool,
+}
+
+/// The sources of an NPC's threat, highest first.
+pub(super) fn challenges<Id: ActorId>(npc: NpcView<Id>, now: Time) -> Vec<Challenge<Id>> {
+    let Some(table) = npc.npc.table() else { return Vec::new() };
+    let target_has_fought = table.entries.iter().any(|each| Some(each.source) == table.target() && each.has_fought);
+    // The view has the host's ids and the table has the distances. The view leaves out the dead.
+    let mut entries = table.entries(now).into_iter();
+    let mut found = Vec::new();
+    for seen in npc.threat() {
+        let entry = entries.find(|each| each.value == seen.value && each.last_threat == seen.last_threat);
+        let stored = entry.and_then(|entry| table.entries.iter().find(|each| each.source == entry.source));
+        let Some(stored) = stored else { continue };
+        let is_held_by_margin = match table.verdict(stored.source, now) {
+            _ if npc.profile.chooses_target => false,
+            Some(Verdict::NeedsMoreThan(_)) => true,
+            Some(Verdict::WaitsUntil(_)) => seen.has_fought == target_has_fought,
+            _ => false,
+        };
+        let margin = table.rules().margin_at(stored.distance);
+        found.push(Challenge { source: seen.source, value: seen.value, margin, is_held_by_margin });
+    }
+    found
+}
+
+/// The number that `why` would print.
+pub(super) fn as_told(value: f64) -> f64 {
+    Rounded(value).to_string().replace(',', "").parse().unwrap_or(value)
+}
+
+fn ranges<Id: ActorId>(npc: NpcView<Id>, scene: &Scene<Id>) -> Ranges {
+    let leash = npc.leash();
+    let rules = leash.rules();
+    let waypoints = if npc.patrol_mode().walks_points() { npc.waypoints() } else { Vec::new() };
+    Ranges {
+        aggro: npc.aggro_radius(),
+        leash: rules.can_leash.then_some([rules.soft_radius, rules.radius]),
+        waypoints: waypoints.into_iter().map(|at| ground(scene.director, at)).collect(),
+        room: Vec::new(),
     }
 }
 
-fn value_text<Id>(value: Value<Id>, name: &dyn Fn(Id) -> String) -> String {
-    match value {
-        Value::Bool(truth) => truth.to_string(),
-        Value::Int(whole) => whole.to_string(),
-        Value::Float(number) => Rounded(number).to_string(),
-        Value::Text(text) => text.to_string(),
-        Value::Vector(at) => crate::base::format::place(at),
-        Value::Actor(actor) => actor.map_or("no one".into(), name),
+fn results<Id: ActorId>(npc: NpcView<Id>) -> String {
+    let letter = |result| match result {
+        None => '-',
+        Some((NodeResult::Running, _)) => 'R',
+        Some((NodeResult::Success, _)) => 'S',
+        Some((NodeResult::Failure, _)) => 'F',
+        Some((NodeResult::Aborted, _)) => 'A',
+    };
+    let mut letters: Vec<char> = npc.nodes().map(|node| letter(node.last_result())).collect();
+    for node in npc.active_path() {
+        letters[node.index()] = 'R';
     }
+    letters.into_iter().collect()
 }

@@ -1,138 +1,93 @@
 //! Values over time, with whatever the page can work out for itself left out.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::VecDeque;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+
+use super::frame::Point;
 
 /// A value that holds until it changes.
 #[derive(Serialize)]
 pub(super) struct Steps<T> {
-    t: Vec<i64>,
-    v: Vec<T>,
+    t: VecDeque<i64>,
+    v: VecDeque<T>,
 }
 
 impl<T> Default for Steps<T> {
     fn default() -> Self {
-        Steps { t: Vec::new(), v: Vec::new() }
+        Steps { t: VecDeque::new(), v: VecDeque::new() }
     }
 }
 
-impl<T: PartialEq> Steps<T> {
-    pub fn push(&mut self, time: i64, value: T) {
-        if self.v.last() != Some(&value) {
-            self.t.push(time);
-            self.v.push(value);
+impl<T> Steps<T> {
+    pub fn push(&mut self, time: i64, value: T)
+    where
+        T: PartialEq,
+    {
+        if self.v.back() != Some(&value) {
+            self.t.push_back(time);
+            self.v.push_back(value);
         }
     }
+
+    /// Drops the values that were over by `start`.
+    pub fn trim(&mut self, start: i64) {
+        while self.t.get(1).is_some_and(|&next| next <= start) {
+            self.t.pop_front();
+            self.v.pop_front();
+        }
+    }
+
+    pub fn map<'a, U>(&'a self, convert: impl FnMut(&'a T) -> U) -> Steps<U> {
+        Steps { t: self.t.clone(), v: self.v.iter().map(convert).collect() }
+    }
 }
 
-/// A value that runs straight from each sample to the next. A straight run keeps only its ends.
+/// A place that moves straight from each sample to the next. A straight run keeps only its ends.
 #[derive(Default, Serialize)]
-pub(super) struct Curve<const N: usize> {
-    t: Vec<i64>,
-    /// `N` numbers for each time.
-    v: Vec<f64>,
-    /// The change each millisecond at the start of the last run.
+pub(super) struct Path {
+    #[serde(flatten)]
+    points: Steps<Point>,
+    /// For each axis, the least and the greatest speed at which the last run passes near all its samples.
     #[serde(skip)]
-    slope: Vec<f64>,
+    speeds: [(f64, f64); 2],
 }
 
-impl<const N: usize> Curve<N> {
-    pub fn push(&mut self, time: i64, value: [f64; N], tolerance: f64) {
-        let count = self.t.len();
-        if self.t.last() == Some(&time) {
+impl Path {
+    pub fn push(&mut self, time: i64, at: Point, tolerance: f64) {
+        if self.points.t.back() == Some(&time) {
             return;
         }
+        let count = self.points.t.len();
         let continues = count >= 2 && {
-            let start = &self.v[(count - 2) * N..];
-            let elapsed = (time - self.t[count - 2]) as f64;
-            (0..N).all(|axis| (start[axis] + self.slope[axis] * elapsed - value[axis]).abs() <= tolerance)
+            let speeds = self.speeds_from(count - 2, time, at, 0.0);
+            (0..2).all(|axis| (self.speeds[axis].0..=self.speeds[axis].1).contains(&speeds[axis].0))
         };
         if continues {
-            self.t.pop();
-            self.v.truncate((count - 1) * N);
-        } else if let Some(&last) = self.t.last() {
-            let before = &self.v[(count - 1) * N..];
-            self.slope = (0..N).map(|axis| (value[axis] - before[axis]) / (time - last) as f64).collect();
+            self.points.t.pop_back();
+            self.points.v.pop_back();
+            let near = self.speeds_from(count - 2, time, at, tolerance);
+            for ((least, greatest), (low, high)) in self.speeds.iter_mut().zip(near) {
+                *least = least.max(low);
+                *greatest = greatest.min(high);
+            }
+        } else if count >= 1 {
+            self.speeds = self.speeds_from(count - 1, time, at, tolerance);
         }
-        self.t.push(time);
-        self.v.extend(value);
-    }
-}
-
-#[derive(Serialize)]
-struct ThreatSpan {
-    /// `None` is the switch threshold.
-    source: Option<usize>,
-    #[serde(flatten)]
-    curve: Curve<1>,
-    /// When the source was first found missing.
-    until: Option<i64>,
-}
-
-/// Threat: a curve for each span of time that a source is on the table.
-#[derive(Default)]
-pub(super) struct ThreatCurves {
-    spans: Vec<ThreatSpan>,
-    open: BTreeMap<Option<usize>, usize>,
-}
-
-impl ThreatCurves {
-    pub fn push(&mut self, time: i64, values: Vec<(Option<usize>, f64)>) {
-        for (_, index) in self.open.extract_if(.., |source, _| values.iter().all(|(each, _)| each != source))
-        {
-            self.spans[index].until = Some(time);
-        }
-        for (source, value) in values {
-            let index = *self.open.entry(source).or_insert_with(|| {
-                self.spans.push(ThreatSpan { source, curve: Curve::default(), until: None });
-                self.spans.len() - 1
-            });
-            self.spans[index].curve.push(time, [(value * 10.0).round() / 10.0], value * 0.002);
-        }
-    }
-}
-
-impl Serialize for ThreatCurves {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.spans.serialize(serializer)
-    }
-}
-
-/// Text, and lists of pairs of texts, each held once.
-#[derive(Default, Serialize)]
-pub(super) struct TextPool {
-    words: Pool<String>,
-    lists: Pool<Vec<[usize; 2]>>,
-}
-
-impl TextPool {
-    pub fn index(&mut self, text: String) -> usize {
-        self.words.index(text)
+        self.points.t.push_back(time);
+        self.points.v.push_back(at);
     }
 
-    pub fn pair(&mut self, first: String, second: String) -> [usize; 2] {
-        [self.index(first), self.index(second)]
+    pub fn trim(&mut self, start: i64) {
+        self.points.trim(start);
     }
 
-    pub fn list(&mut self, pairs: Vec<[usize; 2]>) -> usize {
-        self.lists.index(pairs)
-    }
-}
-
-#[derive(Default, Serialize)]
-#[serde(transparent)]
-struct Pool<T> {
-    items: Vec<T>,
-    #[serde(skip)]
-    places: HashMap<T, usize>,
-}
-
-impl<T: Clone + Eq + std::hash::Hash> Pool<T> {
-    fn index(&mut self, item: T) -> usize {
-        *self.places.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() - 1
+    /// The speeds that lead from one of the points to within `tolerance` of `at`.
+    fn speeds_from(&self, index: usize, time: i64, at: Point, tolerance: f64) -> [(f64, f64); 2] {
+        let elapsed = (time - self.points.t[index]) as f64;
+        [0, 1].map(|axis| {
+            let moved = at[axis] - self.points.v[index][axis];
+            ((moved - tolerance) / elapsed, (moved + tolerance) / elapsed)
         })
     }
 }
