@@ -28,6 +28,8 @@ pub enum Command {
     Check(Sources),
     /// Play a scenario
     Run(Run),
+    /// Serve a scenario's replay page, and play it again whenever a file is saved
+    Serve(super::serve::Serve),
     /// Explain an NPC's target and branch at one time
     Why(Why),
     /// Print a tree in Graphviz's DOT language

@@ -25,6 +25,7 @@ mod inspect;
 mod new;
 mod output_file;
 mod run;
+mod serve;
 mod terminal;
 
 use std::ffi::OsString;
@@ -82,6 +83,7 @@ impl Cli {
             Command::New { dir } => new::new(&dir, program.unwrap_or("aggro"), &mut out),
             Command::Check(sources) => inspect::check(self, &sources, &mut out),
             Command::Run(arguments) => run::run(self, &arguments, &mut out),
+            Command::Serve(arguments) => serve::serve(self, &arguments, &mut out),
             Command::Why(arguments) => inspect::why(self, &arguments, &mut out),
             Command::Graph { sources, tree } => inspect::graph(self, &sources, tree.as_deref(), &mut out),
             Command::Nodes => inspect::nodes(&self.registry, &mut out),
