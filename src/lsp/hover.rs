@@ -24,7 +24,7 @@ pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<H
     } else {
         let item = document.items.iter().find(|item| item.span.touches(offset))?;
         let path = item.path_to(offset);
-        let value = path.last().map_or(item, |step| step.child);
+        let value = path.last().map_or(&**item, |step| step.child);
         match path.last().map(|step| step.edge) {
             Some(Edge::Field(arg)) if arg.span.touches(offset) => (arg.span, about_field(schema, &path)?),
             _ if !value.name().is_empty() && value.head().touches(offset) => {
@@ -91,6 +91,8 @@ fn what_it_takes(slot: Slot) -> Option<String> {
         Slot::Name(NameKind::Key(None)) => "the name of a key".into(),
         Slot::Name(NameKind::Ability) => "an ability's tag".into(),
         Slot::Name(NameKind::Definition) => "the name of a definition".into(),
+        Slot::Name(NameKind::Param(_)) => "a value, or `Key(\"Name\")`".into(),
+        Slot::Name(NameKind::Conditions) => "decorators".into(),
         Slot::Value(Wanted::Bool) => "`true` or `false`".into(),
         Slot::Value(Wanted::Number) => "a number".into(),
         Slot::Value(Wanted::Text) => "text".into(),
