@@ -13,7 +13,8 @@
 //! The manual is in the package's `docs` folder, and trees to copy are in `trees`.
 //!
 //! No feature is on by default: `parallel` thinks on several threads, `watch` reloads on save, `replay`
-//! writes an HTML replay, `live` serves it from a running game, and `cli` has the commands of `aggro`, which a game can also build with its own nodes.
+//! writes an HTML replay, `live` serves it from a running game, and `cli` has the commands of `aggro`,
+//! which a game can also build with its own nodes.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
@@ -63,16 +64,12 @@ pub use host::{
     Spawn, SpawnTicket, Spawned, Ticket,
 };
 pub use nodes::Registry;
-<<<<<<< HEAD
-pub use npc::{Context, Decorator, NodeKind, NodeResult, Observed, Service, Task};
-#[cfg(feature = "live")]
-pub use replay::{Live, LiveOptions};
-=======
 pub use npc::{
     Among, Conditions, Context, Decorator, Message, NodeKind, NodeResult, Observed, Pick, Search, Service,
     Task,
 };
->>>>>>> main
+#[cfg(feature = "live")]
+pub use replay::{Live, LiveOptions};
 #[cfg(feature = "replay")]
 pub use replay::{RecordFilter, Recorder};
 pub use rules::definition::{Category, Definition, PatrolMode};

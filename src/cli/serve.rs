@@ -49,8 +49,11 @@ pub fn serve(cli: &Cli, arguments: &Serve, out: &mut Output) -> Result<(), Failu
         // A wrong `--scenario` is not something that a save will mend.
         open(arguments, content)?;
     }
-    let options =
-        LiveOptions { address: arguments.listen, token_file: arguments.token_file.clone(), ..LiveOptions::default() };
+    let options = LiveOptions {
+        address: arguments.listen,
+        token_file: arguments.token_file.clone(),
+        ..LiveOptions::default()
+    };
     let server = RunServer::start(&options).map_err(|error| Failure::Content(error.to_string()))?;
     out.line(&format!("watch at {}", server.url()))?;
     out.flush()?;

@@ -10,8 +10,7 @@ use serde_json::{Value as Json, json};
 
 use super::frame::{Mark, TreeOutline};
 use super::recording::{ActorTracks, NpcTracks, Recording};
-use crate::base::format::{Rounded, place};
-use crate::{Reason, Value};
+use crate::Reason;
 
 impl Recording {
     pub fn to_json(&self) -> String {
@@ -37,7 +36,8 @@ impl Recording {
 
     /// The times between frames, each with how often it comes in a row.
     fn gaps(&self) -> Vec<(i64, usize)> {
-        let gaps: Vec<_> = self.times.iter().zip(self.times.iter().skip(1)).map(|(from, to)| to - from).collect();
+        let gaps: Vec<_> =
+            self.times.iter().zip(self.times.iter().skip(1)).map(|(from, to)| to - from).collect();
         gaps.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).collect()
     }
 }
@@ -84,7 +84,7 @@ impl Pools {
             "threat": npc.threat,
             "tree": npc.tree.map(|tree| self.tree(&tree.0)),
             "results": npc.results.map(|letters| self.words.index(letters.clone())),
-            "values": npc.values.map(|values| self.list(values.iter().map(value_text))),
+            "values": npc.values.map(|values| self.list(values.iter().map(|value| value.describe(String::clone)))),
             "why": why,
         })
     }
@@ -131,16 +131,5 @@ impl<T: Clone + Eq + Hash> Pool<T> {
             self.items.push(item.clone());
             self.items.len() - 1
         })
-    }
-}
-
-pub(super) fn value_text(value: &Value<String>) -> String {
-    match value {
-        Value::Bool(truth) => truth.to_string(),
-        Value::Int(whole) => whole.to_string(),
-        Value::Float(number) => Rounded(*number).to_string(),
-        Value::Text(text) => text.to_string(),
-        Value::Vector(at) => place(*at),
-        Value::Actor(name) => name.as_deref().unwrap_or("no one").into(),
     }
 }

@@ -1,6 +1,5 @@
 //! The events that the timeline marks.
 
-use super::export::value_text;
 use super::filter::Scene;
 use super::frame::{Cast, CastEnd, Mark, MarkKind, Place, Serial};
 use super::sample::{as_told, challenges};
@@ -16,7 +15,9 @@ impl<Id: ActorId> Sampler<Id> {
         let (kind, text) = match &event.kind {
             EventKind::State { state: NpcState::Combat } => (MarkKind::Pull, "is pulled".into()),
             EventKind::Taunt { source } => (MarkKind::Taunt, format!("is taunted by {}", name(*source))),
-            EventKind::Target { old: Some(old), target: Some(new), reason } if *reason != SwitchReason::Taunt => {
+            EventKind::Target { old: Some(old), target: Some(new), reason }
+                if *reason != SwitchReason::Taunt =>
+            {
                 let mut text = format!("turns to {}", name(*new));
                 if *reason == SwitchReason::Overtaken
                     && let Some((value, passed)) = overtaking(event.actor, *old, *new, scene)
@@ -31,8 +32,12 @@ impl<Id: ActorId> Sampler<Id> {
             EventKind::Death { by: None } => (MarkKind::Death, "dies".into()),
             EventKind::Ability { ability, phase: AbilityPhase::Start, target, at } => {
                 let (aim, words) = match (*target, *at) {
-                    (_, Some(at)) => (Some(Place::Point(ground(scene.director, at))), format!(" at {}", place(at))),
-                    (Some(id), _) => (self.serial_of(id, scene).map(Place::Actor), format!(" on {}", name(id))),
+                    (_, Some(at)) => {
+                        (Some(Place::Point(ground(scene.director, at))), format!(" at {}", place(at)))
+                    }
+                    (Some(id), _) => {
+                        (self.serial_of(id, scene).map(Place::Actor), format!(" on {}", name(id)))
+                    }
                     (None, None) => (None, String::new()),
                 };
                 cast = Some(Cast { ability: ability.clone(), aim, end: None, is_cancelled: false });
@@ -66,7 +71,7 @@ fn overtaking<Id: ActorId>(npc: Id, old: Id, new: Id, scene: &Scene<Id>) -> Opti
 
 /// A signal's actor and value, in brackets.
 fn details<Id: ActorId>(who: Option<Id>, value: &Option<Value<Id>>, scene: &Scene<Id>) -> String {
-    let value = value.clone().map(|value| value_text(&value.map_actor(|id| Some((scene.name)(id)))));
+    let value = value.as_ref().map(|value| value.describe(|&id| (scene.name)(id)));
     let parts: Vec<String> = who.map(scene.name).into_iter().chain(value).collect();
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
 }

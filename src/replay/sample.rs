@@ -95,7 +95,8 @@ pub(super) struct Challenge<Id> {
 /// The sources of an NPC's threat, highest first.
 pub(super) fn challenges<Id: ActorId>(npc: NpcView<Id>, now: Time) -> Vec<Challenge<Id>> {
     let Some(table) = npc.npc.table() else { return Vec::new() };
-    let target_has_fought = table.entries.iter().any(|each| Some(each.source) == table.target() && each.has_fought);
+    let target_has_fought =
+        table.entries.iter().any(|each| Some(each.source) == table.target() && each.has_fought);
     // The view has the host's ids and the table has the distances. The view leaves out the dead.
     let mut entries = table.entries(now).into_iter();
     let mut found = Vec::new();

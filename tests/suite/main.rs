@@ -12,6 +12,8 @@ mod hosting;
 mod lanes;
 mod layout;
 mod leash;
+#[cfg(feature = "live")]
+mod live;
 mod loading;
 mod manual;
 mod memory;

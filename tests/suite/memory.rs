@@ -1,7 +1,7 @@
 //! What a director allocates, by a counting allocator.
 
 #[path = "../../benches/ratios/heap.rs"]
-mod heap;
+pub(crate) mod heap;
 
 use aggro::prelude::*;
 use aggro::{Factory, SpawnPoint, SpawnVolume, WaveMember};

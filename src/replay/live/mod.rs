@@ -38,7 +38,12 @@ pub struct LiveOptions {
 
 impl Default for LiveOptions {
     fn default() -> Self {
-        LiveOptions { address: (Ipv4Addr::LOCALHOST, 7470).into(), window: 60.0, limit: 100, token_file: None }
+        LiveOptions {
+            address: (Ipv4Addr::LOCALHOST, 7470).into(),
+            window: 60.0,
+            limit: 100,
+            token_file: None,
+        }
     }
 }
 
@@ -76,7 +81,8 @@ impl<Id: ActorId> Live<Id> {
     /// or the token file cannot be used.
     pub fn start_with(title: &str, options: &LiveOptions) -> io::Result<Self> {
         if !(options.window > 0.0 && options.window.is_finite()) {
-            let message = format!("the live view's window must be above 0 seconds, and is {}", options.window);
+            let message =
+                format!("the live view's window must be above 0 seconds, and is {}", options.window);
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
         let (frames, frames_in) = mpsc::channel(WAITING_FRAMES);

@@ -73,7 +73,8 @@ struct Site {
 
 impl Server {
     pub fn start(options: &LiveOptions, source: impl Source) -> io::Result<Server> {
-        let explain = |what: String, error: io::Error| io::Error::new(error.kind(), format!("{what}: {error}"));
+        let explain =
+            |what: String, error: io::Error| io::Error::new(error.kind(), format!("{what}: {error}"));
         let token = match &options.token_file {
             Some(file) => access::kept_token(file)
                 .map_err(|error| explain(format!("cannot use the token file `{}`", file.display()), error))?,
@@ -95,8 +96,9 @@ impl Server {
         runtime.spawn(keep_updated(site.clone()));
         runtime.spawn(accept(listener, site));
         let (stop, stopped) = oneshot::channel();
-        let thread =
-            std::thread::Builder::new().name("aggro live".into()).spawn(move || _ = runtime.block_on(stopped))?;
+        let thread = std::thread::Builder::new()
+            .name("aggro live".into())
+            .spawn(move || _ = runtime.block_on(stopped))?;
         Ok(Server { url, stop: Some(stop), thread: Some(thread) })
     }
 

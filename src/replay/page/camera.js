@@ -1,7 +1,7 @@
 // Which part of the world the map shows. The world's y runs up the screen.
 
-import { film } from "./film.js";
-/** @import { Point } from "./film.js" */
+import { recording } from "./recording.js";
+/** @import { Point } from "./recording.js" */
 
 export const camera = {
   /** @type {Point} */
@@ -17,22 +17,29 @@ export const camera = {
 
 /** The box round the scenery and everywhere that anyone goes. */
 function measureScene() {
-  const [low, high] = [[Infinity, Infinity], [-Infinity, -Infinity]];
-  const scenery = [...film.obstacles, ...Object.values(film.routes), ...Object.values(film.spawners)].flat(2);
-  for (const numbers of [scenery, ...film.actors.map((life) => life.path.v)]) {
-    numbers.forEach((value, index) => {
-      low[index % 2] = Math.min(low[index % 2], value);
-      high[index % 2] = Math.max(high[index % 2], value);
-    });
+  const low = [Infinity, Infinity];
+  const high = [-Infinity, -Infinity];
+  const { obstacles, routes, paths, spawners } = recording.map;
+  const scenery = [...obstacles, ...[routes, paths, spawners].flatMap((named) => Object.values(named))];
+  // A running game's map may be far larger than the part that is watched.
+  const isPartial = recording.actors.some(({ looks }) => looks.length > 0);
+  const actors = recording.actors.filter(({ gone }) => !isPartial || gone === null);
+  for (const point of [...(isPartial ? [] : scenery), ...actors.map(({ path }) => path.v)].flat()) {
+    for (const axis of [0, 1]) {
+      low[axis] = Math.min(low[axis], point[axis]);
+      high[axis] = Math.max(high[axis], point[axis]);
+    }
   }
-  return low[0] <= high[0] ? { low, high } : { low: [0, 0], high: [0, 0] };
+  const box = low[0] <= high[0] ? { low, high } : { low: [0, 0], high: [0, 0] };
+  return { ...box, revision: recording.revision };
 }
 
-const scene = measureScene();
+let scene = measureScene();
 
 export function fitCamera() {
+  if (scene.revision !== recording.revision) scene = measureScene();
   const { low, high } = scene;
-  const [across, down] = [0, 1].map((axis) => Math.max(high[axis] - low[axis], 30 * film.metre) * 1.1);
+  const [across, down] = [0, 1].map((axis) => Math.max(high[axis] - low[axis], 30 * recording.metre) * 1.1);
   camera.centre = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2];
   camera.scale = Math.min(camera.width / across, camera.height / down);
 }
@@ -59,6 +66,6 @@ export function pinCamera(point, pixel) {
 /** @param {number} factor @param {Point} [pixel] The place that stays still. */
 export function zoomCamera(factor, pixel = [camera.width / 2, camera.height / 2]) {
   const point = toWorld(pixel);
-  camera.scale = Math.min(Math.max(camera.scale * factor, 0.01 / film.metre), 400 / film.metre);
+  camera.scale = Math.min(Math.max(camera.scale * factor, 0.01 / recording.metre), 400 / recording.metre);
   pinCamera(point, pixel);
 }

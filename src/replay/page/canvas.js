@@ -1,6 +1,6 @@
 // Drawing that the map, the timeline and the chart share.
 
-/** @import { Point } from "./film.js" */
+/** @import { Point } from "./recording.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 /** Clears a canvas, and returns a pen that works in CSS pixels. @param {HTMLCanvasElement} canvas */

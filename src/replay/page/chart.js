@@ -1,42 +1,48 @@
 // The selected NPC's threat over time, and its table now.
 
 import { fill, freshPen, multiples, roundStep, stroke, traceCircle, traceLine, write } from "./canvas.js";
-import { byId, make, onDrag, refill, swatch, tinted, typed } from "./dom.js";
-import { curveAt, film, isPresent } from "./film.js";
-import { INK, SERIES, figure } from "./look.js";
+import { byId, make, onDrag, refill, swatch, typed } from "./dom.js";
+import { INK, SERIES, asTold, figure } from "./look.js";
 import { seek, view } from "./playback.js";
-/** @import { Life, Point, Stretch } from "./film.js" */
+import { actorOf, npcAt, recording, stepAt } from "./recording.js";
+/** @import { Pen } from "./canvas.js" */
+/** @import { ActorTracks, Point, ThreatRow } from "./recording.js" */
 
 const chartCanvas = typed("chart", HTMLCanvasElement);
 const MARGIN = { left: 44, right: 16, top: 6, bottom: 18 };
 const chartSize = { width: 0, height: 0 };
 
-/** @param {Life | null} life */
-function planChart(life) {
-  const stretches = life?.mind?.threat ?? [];
-  const sources = [...new Set(stretches.map(({ source }) => source))].filter((source) => source !== null);
-  const lines = stretches.map((stretch) => ({
-    ...stretch,
-    until: stretch.until ?? life?.gone ?? film.end + 1,
-    name: stretch.source === null ? "melee threshold" : film.actors[stretch.source].name,
-    colour: stretch.source === null ? INK.text : SERIES[sources.indexOf(stretch.source) % SERIES.length],
-  }));
-  // The time axis covers only its fights, which may be seconds of a long film.
-  const from = lines.reduce((least, { t }) => Math.min(least, t[0]), Infinity);
-  const to = lines.reduce((most, { until }) => Math.max(most, until), from + 1000);
-  const peak = lines.flatMap(({ v }) => v).reduce((most, value) => Math.max(most, value), 1);
-  return { life, lines, from, to, top: peak * 1.05 };
+/** @param {ActorTracks | null} actor */
+function planChart(actor) {
+  const { t, v } = actor?.npc?.threat ?? { t: [], v: [] };
+  const spans = v
+    .map((rows, index) => ({ rows, from: Math.max(t[index], recording.start), to: t[index + 1] ?? actor?.gone ?? recording.end }))
+    .filter(({ rows, from, to }) => rows.length > 0 && from <= to);
+  const all = spans.flatMap(({ rows }) => rows);
+  const sources = [...new Set(all.map(([source]) => source))];
+  const switches = recording.marks.filter(([, , id, , details]) => id === actor?.id && details?.bar !== undefined);
+  // The time axis covers only its fights, which may be seconds of a long recording.
+  const from = spans.at(0)?.from ?? 0;
+  const to = Math.max(spans.at(-1)?.to ?? 0, from + 1000);
+  const peak = all.reduce((most, [, value, bar]) => Math.max(most, value, bar ?? 0), 1);
+  return { actor, spans, sources, switches, from, to, top: peak * 1.05 };
 }
 
 let plan = planChart(null);
 
+/** @param {number} source */
+function sourceColour(source) {
+  return SERIES[plan.sources.indexOf(source) % SERIES.length];
+}
+
 /** @param {number} time @param {number} value @returns {Point} */
 function plotted(time, value) {
-  const [across, down] = [chartSize.width - MARGIN.left - MARGIN.right, chartSize.height - MARGIN.top - MARGIN.bottom];
+  const across = chartSize.width - MARGIN.left - MARGIN.right;
+  const down = chartSize.height - MARGIN.top - MARGIN.bottom;
   return [MARGIN.left + ((time - plan.from) / (plan.to - plan.from)) * across, MARGIN.top + (1 - value / plan.top) * down];
 }
 
-/** @param {CanvasRenderingContext2D} pen */
+/** @param {Pen} pen */
 function drawAxes(pen) {
   for (const value of multiples(0, plan.top, roundStep(plan.top / 5))) {
     const start = plotted(plan.from, value);
@@ -49,53 +55,89 @@ function drawAxes(pen) {
   }
 }
 
-/** @param {Stretch & {until: number}} line @returns {number | null} */
-function threatNow(line) {
-  return view.time < line.until ? (curveAt(line, view.time)?.[0] ?? null) : null;
+/** Traces a value that holds until it changes, with gaps where there is none. @param {Pen} pen @param {(rows: ThreatRow[]) => number | null | undefined} pick */
+function traceSteps(pen, pick) {
+  pen.beginPath();
+  let reached = NaN;
+  for (const { rows, from, to } of plan.spans) {
+    const value = pick(rows);
+    if (typeof value !== "number") continue;
+    if (from !== reached) pen.moveTo(...plotted(from, value));
+    pen.lineTo(...plotted(from, value));
+    pen.lineTo(...plotted(to, value));
+    reached = to;
+  }
 }
 
-/** The lines that have a value now: the threshold, and then the sources from the highest. */
-function tableNow() {
-  if (!plan.life || !isPresent(plan.life, view.time)) return [];
-  const rows = plan.lines.flatMap((line) => {
-    const value = threatNow(line);
-    return value === null ? [] : [{ ...line, value }];
-  });
-  return rows.sort((a, b) => Number(b.source === null) - Number(a.source === null) || b.value - a.value);
+/** The row of the source that is nearest to taking over. @param {ThreatRow[]} rows */
+function challenger(rows) {
+  /** @param {ThreatRow} row */
+  const share = ([, value, bar]) => value / Math.max(bar ?? 0, 1e-9);
+  return rows.filter(([, , bar]) => bar !== null).sort((a, b) => share(b) - share(a)).at(0);
+}
+
+/** @param {Pen} pen @param {string} text @param {Point} at */
+function labelBar(pen, text, [x, y]) {
+  const width = pen.measureText(text).width;
+  const left = x - width - 10 > MARGIN.left ? x - width - 8 : x + 8;
+  const middle = Math.max(y - 9, 7);
+  pen.fillStyle = `${INK.ground}d0`;
+  pen.fillRect(left - 2, middle - 7, width + 4, 13);
+  write(pen, text, [left, middle], INK.text, "left");
+}
+
+/** @param {ThreatRow[]} rows */
+function showTable(rows) {
+  refill(byId("sources"), `${recording.revision} ${plan.actor?.id} ${rows.join()}`, () =>
+    rows.flatMap(([source, value, bar]) => [
+      make("dt", "", swatch(sourceColour(source)), actorOf(source)?.name ?? ""),
+      make("dd", "value", asTold(value)),
+      make("dd", "bar quiet", bar === null ? "" : asTold(bar)),
+    ]),
+  );
 }
 
 export function drawChart() {
-  if (plan.life !== view.selected) plan = planChart(view.selected);
+  if (plan.actor !== view.selected) plan = planChart(view.selected);
   const { pen, width, height } = freshPen(chartCanvas);
   Object.assign(chartSize, { width, height });
-  const table = tableNow();
-  refill(byId("sources"), table.map(({ source, colour, value }) => [source, colour, figure(value)]).join(), () =>
-    table.flatMap(({ source, name, colour, value }) => [
-      source === null ? make("dt", "threshold", tinted(make("span", "", "╌ "), colour), name) : make("dt", "", swatch(colour), name),
-      make("dd", "", figure(value)),
-    ]),
-  );
-  if (plan.lines.length === 0) {
-    const text = view.selected?.mind ? "No one is ever on its threat table." : "Select an NPC to see its threat.";
+  const rows = stepAt(npcAt(view.selected, view.time)?.threat, view.time) ?? [];
+  showTable(rows);
+  chartCanvas.ariaLabel = "Threat over time";
+  if (plan.spans.length === 0) {
+    const text = view.selected?.npc ? "No one is on its threat table in this recording." : "Select an NPC to see its threat.";
     return write(pen, text, [width / 2, height / 2], INK.quiet);
   }
   drawAxes(pen);
-  for (const { t, v, until, source, colour } of plan.lines) {
-    traceLine(pen, [...t.map((time, index) => plotted(time, v[index])), plotted(until, v[v.length - 1])]);
-    stroke(pen, colour, source === null ? 1 : 1.5, source === null ? [4, 3] : []);
+  for (const source of plan.sources) {
+    traceSteps(pen, (each) => each.find((row) => row[0] === source)?.[1]);
+    stroke(pen, sourceColour(source), 1.5);
+  }
+  traceSteps(pen, (each) => challenger(each)?.[2]);
+  stroke(pen, INK.text, 1, [4, 3]);
+  for (const [time, , , , details] of plan.switches) {
+    traceCircle(pen, plotted(time, details?.bar ?? 0), 3.5);
+    stroke(pen, INK.text, 1.5);
   }
   if (view.time < plan.from || view.time > plan.to) return;
   traceLine(pen, [plotted(view.time, 0), plotted(view.time, plan.top)]);
   stroke(pen, "#ffffff");
-  for (const { value, colour } of table) {
+  for (const [source, value] of rows) {
     traceCircle(pen, plotted(view.time, value), 3);
-    fill(pen, colour);
+    fill(pen, sourceColour(source));
   }
+  const passed = plan.switches.find(([time]) => time === view.time)?.[4]?.bar;
+  const next = challenger(rows);
+  const bar = passed ?? next?.[2];
+  if (typeof bar !== "number") return;
+  const label = passed === undefined ? `${actorOf(next?.[0])?.name} must pass ${asTold(bar)}` : `passed ${asTold(bar)}`;
+  labelBar(pen, label, plotted(view.time, bar));
+  chartCanvas.ariaLabel = `Threat over time: ${label}`;
 }
 
 export function setUpChart() {
   onDrag(chartCanvas, (event) => {
     const share = (event.offsetX - MARGIN.left) / (chartSize.width - MARGIN.left - MARGIN.right);
-    if (plan.lines.length > 0) seek(Math.round(plan.from + share * (plan.to - plan.from)));
+    if (plan.spans.length > 0) seek(plan.from + share * (plan.to - plan.from));
   });
 }

@@ -1,9 +1,9 @@
 // The keyboard, and the hint that lists it.
 
 import { byId, make } from "./dom.js";
-import { film } from "./film.js";
+import { recording } from "./recording.js";
 import { fitMap, toggleFollow, zoomMap } from "./map.js";
-import { SPEEDS, jumpToMark, seek, select, setSpeed, stepBy, togglePlay, view } from "./playback.js";
+import { SPEEDS, goToEnd, jumpToMark, seek, select, setSpeed, stepBy, togglePlay, view } from "./playback.js";
 import { selectNeighbour } from "./roster.js";
 
 /** What each group of keys is for, and then each key as the hint shows it. @type {[string, Record<string, () => void>][]} */
@@ -11,7 +11,7 @@ const BINDINGS = [
   ["play", { Space: togglePlay }],
   ["step", { "←": () => stepBy(-1), "→": () => stepBy(1) }],
   ["5 s", { "Shift ←": () => seek(view.time - 5000), "Shift →": () => seek(view.time + 5000) }],
-  ["ends", { Home: () => seek(film.start), End: () => seek(film.end) }],
+  ["ends", { Home: () => seek(recording.start), End: goToEnd }],
   ["marks", { "[": () => jumpToMark(-1), "]": () => jumpToMark(1) }],
   ["speed", { ",": () => setSpeed(SPEEDS.indexOf(view.speed) - 1), ".": () => setSpeed(SPEEDS.indexOf(view.speed) + 1) }],
   ["select", { "↑": () => selectNeighbour(-1), "↓": () => selectNeighbour(1) }],
@@ -26,14 +26,21 @@ const ACTIONS = new Map(BINDINGS.flatMap(([, keys]) => Object.entries(keys)));
 /** @type {Record<string, string>} */
 const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc", "=": "+", f: "F" };
 
+/** Whether the element that has the focus has its own use for a key. @param {Element} focused @param {string} key */
+function belongsTo(focused, key) {
+  if (focused.matches("input")) return true;
+  if (key === "Space") return focused.matches("button, select");
+  const scrolls = focused.matches("select") || focused.closest(".scroll:not(#roster)") !== null;
+  return scrolls && ["↑", "↓", "Home", "End"].includes(key);
+}
+
 /** @param {KeyboardEvent} event */
 function handleKey(event) {
   const { target } = event;
   // Many layouts need AltGr for the brackets, and Windows reports it as Ctrl and Alt.
   if ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph")) return;
-  if (target instanceof HTMLInputElement) return event.key === "Escape" ? target.blur() : undefined;
   const name = KEY_NAMES[event.key] ?? event.key;
-  if (target instanceof HTMLSelectElement && ["↑", "↓"].includes(name)) return;
+  if (target instanceof Element && belongsTo(target, name)) return;
   const action = (event.shiftKey && ACTIONS.get(`Shift ${name}`)) || ACTIONS.get(name);
   if (!action) return;
   event.preventDefault();

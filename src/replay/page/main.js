@@ -1,29 +1,56 @@
 // Starts the page.
 
+import { goToFragment, setUpAddress, writeAddress } from "./address.js";
+import { showCasts } from "./casts.js";
 import { drawChart, setUpChart } from "./chart.js";
 import { byId, setText } from "./dom.js";
-import { film } from "./film.js";
 import { setUpKeys } from "./keys.js";
+import { followServer } from "./live.js";
+import { assignFactionColours } from "./look.js";
 import { drawMap, setUpMap } from "./map.js";
 import { showPanel } from "./panel.js";
-import { announce, onChange, select } from "./playback.js";
+import { announce, load, onChange, select } from "./playback.js";
+import { recording } from "./recording.js";
 import { setUpRoster, showRoster } from "./roster.js";
 import { drawTimeline, setUpTimeline } from "./timeline.js";
 import { setUpTransport, showTransport } from "./transport.js";
 import { showTree } from "./tree.js";
+/** @import { Recording } from "./recording.js" */
 
-/** Of the NPCs that are there from the start, the one with the most marks. */
+/** Of the NPCs that are there from the start, the one with the most marks other than casts. */
 function busiestNpc() {
-  const counts = film.actors.map(() => 0);
-  for (const [, , actor] of film.marks) counts[actor] += 1;
-  const ranked = film.actors.map((life, index) => ({ life, count: counts[index] })).sort((a, b) => b.count - a.count);
-  return ranked.find(({ life }) => life.mind && life.born === film.start)?.life ?? null;
+  const counts = new Map();
+  for (const [, kind, actor] of recording.marks) {
+    if (kind !== "cast") counts.set(actor, (counts.get(actor) ?? 0) + 1);
+  }
+  const first = recording.actors.filter(({ npc, born }) => npc && born <= recording.start);
+  return first.sort((a, b) => (counts.get(b.id) ?? 0) - (counts.get(a.id) ?? 0)).at(0) ?? null;
 }
 
-document.title = `${film.title} · aggro replay`;
-setText(byId("title"), film.title);
-for (const setUp of [setUpTransport, setUpRoster, setUpMap, setUpChart, setUpTimeline, setUpKeys]) setUp();
-// The canvases come first: they read their sizes, which would force a layout after the text changed.
-[drawMap, drawChart, drawTimeline, showTransport, showRoster, showPanel, showTree].forEach(onChange);
+let hasOpened = false;
+
+/** @param {Recording} data */
+function showRecording(data) {
+  load(data);
+  assignFactionColours();
+  document.title = `${recording.title} · aggro`;
+  setText(byId("title"), recording.title);
+  // A running game's first answer may come before it has begun to record.
+  if (hasOpened || (isServed && recording.actors.length === 0)) return announce();
+  hasOpened = true;
+  const wanted = location.hash || recording.opensAt;
+  onChange(writeAddress);
+  if (wanted) goToFragment(wanted);
+  else select(busiestNpc());
+}
+
+for (const setUp of [setUpTransport, setUpRoster, setUpMap, setUpChart, setUpTimeline, setUpKeys, setUpAddress]) setUp();
+// The timeline's height sets the others'. The canvases read their sizes, which would force a layout after the text changed.
+[drawTimeline, drawMap, drawChart, showTransport, showRoster, showPanel, showCasts, showTree].forEach(onChange);
 addEventListener("resize", announce);
-select(busiestNpc());
+
+/** @type {Recording | null} */
+const embedded = JSON.parse(byId("recording").textContent ?? "");
+const isServed = embedded === null;
+if (embedded) showRecording(embedded);
+else followServer(showRecording);

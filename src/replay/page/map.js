@@ -3,13 +3,13 @@
 import { bodiesInView, drawBodies } from "./bodies.js";
 import { camera, fitCamera, pinCamera, toWorld, zoomCamera } from "./camera.js";
 import { freshPen } from "./canvas.js";
-import { byId, make, onDrag, setText, swatch, tinted, typed } from "./dom.js";
-import { positionAt } from "./film.js";
-import { STATE_COLOURS, factionColours, pointText } from "./look.js";
-import { drawOverlay } from "./overlay.js";
-import { select, view } from "./playback.js";
+import { byId, make, onDrag, refill, setText, swatch, tinted, typed } from "./dom.js";
+import { positionAt } from "./recording.js";
+import { INK, STATE_COLOURS, factionColours, pointText } from "./look.js";
+import { drawCasts, drawOverlay } from "./overlay.js";
+import { announce, select, view } from "./playback.js";
 import { drawScaleBar, drawScenery } from "./scenery.js";
-/** @import { Point } from "./film.js" */
+/** @import { Point } from "./recording.js" */
 
 const mapCanvas = typed("map", HTMLCanvasElement);
 
@@ -25,24 +25,26 @@ export function drawMap() {
   byId("follow").ariaPressed = String(camera.follows);
   drawScenery(pen);
   drawOverlay(pen);
+  drawCasts(pen);
   drawBodies(pen);
   drawScaleBar(pen);
+  showLegend();
 }
 
 export function fitMap() {
   Object.assign(camera, { fitted: true, follows: false });
-  drawMap();
+  announce();
 }
 
 export function toggleFollow() {
   Object.assign(camera, { fitted: false, follows: !camera.follows });
-  drawMap();
+  announce();
 }
 
 /** @param {number} factor @param {Point} [pixel] */
 export function zoomMap(factor, pixel) {
   zoomCamera(factor, pixel);
-  drawMap();
+  announce();
 }
 
 /** @param {MouseEvent} event @returns {Point} */
@@ -52,14 +54,20 @@ function pixelOf(event) {
 
 /** @param {Point} pixel */
 function actorUnder([x, y]) {
-  const misses = bodiesInView().map(({ life, at, radius }) => ({ life, radius, miss: Math.hypot(at[0] - x, at[1] - y) }));
-  return misses.filter(({ miss, radius }) => miss <= radius + SLACK).sort((a, b) => a.miss - b.miss)[0]?.life ?? null;
+  const misses = bodiesInView().map(({ actor, at, radius }) => ({ actor, radius, miss: Math.hypot(at[0] - x, at[1] - y) }));
+  return misses.filter(({ miss, radius }) => miss <= radius + SLACK).sort((a, b) => a.miss - b.miss)[0]?.actor ?? null;
 }
 
-function fillLegend() {
+function legendRows() {
   const factions = [...factionColours].map(([name, colour]) => make("p", "", swatch(colour), name ?? ""));
-  const states = Object.entries(STATE_COLOURS).map(([state, colour], index) => make("p", index ? "" : "break", tinted(make("i", "swatch ring"), colour), state));
-  byId("legend").append(...factions, ...states);
+  /** @param {string} shape @param {Record<string, string>} colours */
+  const group = (shape, colours) =>
+    Object.entries(colours).map(([name, colour], index) => make("p", index ? "" : "break", tinted(make("i", `swatch ${shape}`), colour), name));
+  return [...factions, ...group("ring", STATE_COLOURS), ...group("line", { target: INK.target, cast: INK.cast, walk: INK.walk, follows: INK.quiet })];
+}
+
+function showLegend() {
+  refill(byId("legend"), factionColours.size, legendRows);
 }
 
 export function setUpMap() {
@@ -72,7 +80,7 @@ export function setUpMap() {
     if (!press.pans) return;
     camera.follows = false;
     pinCamera(press.point, pixel);
-    drawMap();
+    announce();
   });
   mapCanvas.addEventListener("click", (event) => press?.pans || select(actorUnder(pixelOf(event))));
   mapCanvas.addEventListener("pointermove", (event) => {
@@ -87,5 +95,4 @@ export function setUpMap() {
   }, { passive: false });
   byId("fit").addEventListener("click", fitMap);
   byId("follow").addEventListener("click", toggleFollow);
-  fillLegend();
 }

@@ -1,12 +1,13 @@
-// What the selected NPC has in mind, on the map: its ranges, its waypoints, its target and its destination.
+// The selected NPC on the map: its ranges, its room, its waypoints, its target, its destination and its casts.
 
 import { camera, toScreen } from "./camera.js";
 import { fill, stroke, traceCircle, traceLine, write } from "./canvas.js";
-import { film, mindAt, positionAt, stateAt, stepAt, targetAt } from "./film.js";
+import { castsUnderway } from "./casts.js";
+import { actorOf, npcAt, placeAt, positionAt, stateAt, stepAt, targetAt } from "./recording.js";
 import { INK, distanceText } from "./look.js";
 import { view } from "./playback.js";
 /** @import { Pen } from "./canvas.js" */
-/** @import { Point } from "./film.js" */
+/** @import { Point } from "./recording.js" */
 
 /**
  * @param {Pen} pen @param {Point} centre @param {number} radius
@@ -35,30 +36,50 @@ function drawDiamond(pen, at, colour) {
   stroke(pen, colour, 1.5);
 }
 
+/** A line and a ring for each cast that is under way, by the selected actor or on it. @param {Pen} pen */
+export function drawCasts(pen) {
+  for (const [, , caster, , cast] of castsUnderway()) {
+    const from = positionAt(actorOf(caster), view.time);
+    const to = placeAt(cast?.aim, view.time);
+    if (!from || !to) continue;
+    const body = typeof cast?.aim === "number" ? actorOf(cast.aim) : null;
+    traceLine(pen, [from, to].map(toScreen));
+    stroke(pen, INK.cast, 2);
+    traceCircle(pen, toScreen(to), Math.max((body?.radius ?? 0) * camera.scale, 3) + 6);
+    stroke(pen, INK.cast, 2);
+  }
+}
+
 /** @param {Pen} pen */
 export function drawOverlay(pen) {
   const { selected, time } = view;
-  const [mind, at] = [mindAt(selected, time), positionAt(selected, time)];
-  if (!selected || !mind || !at || stateAt(selected, time) === "Dead") return;
-  const home = stepAt(mind.home, time);
-  if (home && mind.leash) {
-    const [soft, hard] = mind.leash;
+  const [npc, at] = [npcAt(selected, time), positionAt(selected, time)];
+  const ranges = stepAt(npc?.ranges, time);
+  if (!selected || !npc || !ranges || !at || stateAt(selected, time) === "Dead") return;
+  const home = stepAt(npc.home, time);
+  if (home && ranges.leash) {
+    const [soft, hard] = ranges.leash;
     drawRange(pen, home, hard, { name: "leash", colour: INK.leash, side: -1 });
     if (soft > 0 && soft < hard) drawRange(pen, home, soft, { name: "soft leash", colour: INK.leash, dashes: [5, 5], side: 1 });
     drawDiamond(pen, home, INK.leash);
   }
-  drawRange(pen, at, mind.aggro, { name: "aggro", colour: INK.aggro, side: -1 });
-  traceLine(pen, mind.waypoints.map(toScreen));
+  if (ranges.room.length > 0) {
+    traceLine(pen, ranges.room.map(toScreen));
+    pen.closePath();
+    fill(pen, `${INK.leash}12`);
+    stroke(pen, INK.leash, 2);
+  }
+  drawRange(pen, at, ranges.aggro, { name: "aggro", colour: INK.aggro, side: -1 });
+  traceLine(pen, ranges.waypoints.map(toScreen));
   stroke(pen, "#5fd39a70", 1, [2, 4]);
-  for (const waypoint of mind.waypoints) drawDiamond(pen, waypoint, "#5fd39a");
+  for (const waypoint of ranges.waypoints) drawDiamond(pen, waypoint, "#5fd39a");
 
   const target = positionAt(targetAt(selected, time), time);
   if (target) {
     traceLine(pen, [at, target].map(toScreen));
     stroke(pen, INK.target, 2.5);
   }
-  const goal = stepAt(mind.destination, time);
-  const destination = typeof goal === "number" ? positionAt(film.actors[goal], time) : goal;
+  const destination = placeAt(stepAt(npc.destination, time), time);
   if (destination) {
     traceLine(pen, [at, destination].map(toScreen));
     stroke(pen, INK.walk, 1.5, [4, 6]);

@@ -1,15 +1,22 @@
 // What is being watched: the time, the speed and the selected actor.
 
-import { film, isPresent } from "./film.js";
-/** @import { Life, Mark } from "./film.js" */
+import { actorNamed, indexAt, isPresent, nearestTick, recording, setRecording } from "./recording.js";
+/** @import { ActorTracks, Mark, Point, Recording } from "./recording.js" */
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 
 export const view = {
-  time: film.start,
+  /** Always the time of a tick, so that no figure is one that never existed. */
+  time: 0,
   speed: 1,
   playing: false,
-  /** @type {Life | null} */
+  /** Whether it shows a running game. */
+  isLive: false,
+  /** Whether it keeps up with that game. */
+  keepsUp: false,
+  /** The two corners of the part of a running game that is watched. @type {Point[] | null} */
+  area: null,
+  /** @type {ActorTracks | null} */
   selected: null,
 };
 
@@ -26,9 +33,17 @@ export function announce() {
   for (const watcher of watchers) watcher();
 }
 
+/** Shows another recording, at the same moment and actor. @param {Recording} data */
+export function load(data) {
+  setRecording(data);
+  view.time = view.keepsUp ? recording.end : nearestTick(view.time);
+  view.selected = actorNamed(view.selected?.name, view.time);
+}
+
 /** @param {number} time */
 export function seek(time) {
-  view.time = Math.min(Math.max(time, film.start), film.end);
+  view.keepsUp = false;
+  view.time = nearestTick(time);
   announce();
 }
 
@@ -36,27 +51,37 @@ export function seek(time) {
 export function stopAt(time) {
   cancelAnimationFrame(frameRequest);
   view.playing = false;
-  seek(Math.round(time));
+  seek(time);
+}
+
+/** Goes to the end, and in a running game stays there. */
+export function goToEnd() {
+  stopAt(recording.end);
+  view.keepsUp = view.isLive;
+  announce();
 }
 
 /** @param {number} ticks */
 export function stepBy(ticks) {
-  const tick = Math.max(film.tick, 1);
-  stopAt(film.start + (Math.round((view.time - film.start) / tick) + ticks) * tick);
+  stopAt(recording.ticks[indexAt(recording.ticks, view.time) + ticks] ?? view.time);
 }
 
 export function togglePlay() {
-  if (view.playing) return stopAt(view.time);
+  if (view.playing || view.keepsUp) return stopAt(view.time);
+  if (view.isLive && view.time >= recording.end) return goToEnd();
   view.playing = true;
-  seek(view.time < film.end ? view.time : film.start);
+  seek(view.time < recording.end ? view.time : recording.start);
   let before = performance.now();
+  // How far the play has gone past the tick that is shown.
+  let spare = 0;
   const advance = () => {
     // Capped, so that a hidden tab goes on from where it was left.
-    const time = view.time + Math.min(performance.now() - before, 250) * view.speed;
+    const time = view.time + spare + Math.min(performance.now() - before, 250) * view.speed;
     before = performance.now();
-    if (time >= film.end) return stopAt(film.end);
+    if (time >= recording.end) return goToEnd();
     frameRequest = requestAnimationFrame(advance);
     seek(time);
+    spare = time - view.time;
   };
   frameRequest = requestAnimationFrame(advance);
 }
@@ -67,16 +92,18 @@ export function setSpeed(index) {
   announce();
 }
 
-/** Selects an actor, and goes to its first moment if it is not on the map. @param {Life | null} life */
-export function select(life) {
-  view.selected = life;
-  seek(life && !isPresent(life, view.time) ? life.born : view.time);
+/** Selects an actor, and goes to its first moment if it is not on the map. @param {ActorTracks | null} actor */
+export function select(actor) {
+  view.selected = actor;
+  if (actor && !isPresent(actor, view.time)) seek(actor.born);
+  else announce();
 }
 
-/** Goes to the selected actor's next or previous mark, or anyone's if no one is selected. @param {1 | -1} direction */
+/** Goes to the selected actor's next or previous mark, or anyone's if no one is selected. It passes over casts. @param {1 | -1} direction */
 export function jumpToMark(direction) {
   /** @param {Mark} mark */
-  const isAhead = ([time, , actor]) => (time - view.time) * direction > 0 && (!view.selected || film.actors[actor] === view.selected);
-  const mark = direction > 0 ? film.marks.find(isAhead) : film.marks.findLast(isAhead);
+  const isAhead = ([time, kind, actor]) =>
+    (time - view.time) * direction > 0 && kind !== "cast" && (!view.selected || actor === null || actor === view.selected.id);
+  const mark = direction > 0 ? recording.marks.find(isAhead) : recording.marks.findLast(isAhead);
   if (mark) stopAt(mark[0]);
 }

@@ -1,70 +1,114 @@
-// The recording, as `film.rs` writes it, and its values at any time. Times are in milliseconds.
+// The recording, as `export.rs` writes it, and its values at any time. Times are in milliseconds.
 
 /** @typedef {[number, number]} Point */
+/** @typedef {Point | number | null} Place A point, or an actor's id. */
 /** @template T @typedef {{t: number[], v: T[]}} Steps A value that holds until it changes. */
-/** @typedef {{t: number[], v: number[]}} Curve A value that runs straight between samples. */
-/** @typedef {Curve & {source: number | null, until: number | null}} Stretch With no source, the switch threshold. */
-/** @typedef {[time: number, kind: string, actor: number, text: number]} Mark */
+/** @typedef {[source: number, value: number, bar: number | null]} ThreatRow */
+/** @typedef {{aim?: Place, end?: number | null, cancelled?: boolean, bar?: number}} MarkDetails */
+/** @typedef {[time: number, kind: string, actor: number | null, text: number, details?: MarkDetails]} Mark */
 /** @typedef {{label: string, name: string | null, kind: string, parent: number | null, place: string}} TreeNode */
-/** @typedef {{name: string, nodes: TreeNode[]}} Tree */
+/** @typedef {{name: string, nodes: TreeNode[], keys: string[]}} Tree */
+/** @typedef {{aggro: number, leash: [soft: number, hard: number] | null, waypoints: Point[], room: Point[]}} Ranges */
+/** @typedef {{controls: string[], owner: number | null, leader: number | null, following: number | null}} Ties */
+/** @typedef {{obstacles: Point[][]} & Record<"routes" | "paths" | "spawners", Record<string, Point[]>>} Scenery */
 
 /**
- * @typedef {object} Mind
+ * @typedef {object} NpcTracks
  * @property {string} definition
- * @property {number} aggro
- * @property {[soft: number, hard: number] | null} leash
- * @property {Point[]} waypoints
+ * @property {Steps<Ranges>} ranges
  * @property {Steps<string>} state
  * @property {Steps<number | null>} target
- * @property {Steps<Point | number | null>} destination
+ * @property {Steps<Place>} destination
  * @property {Steps<Point>} home
- * @property {Stretch[]} threat
+ * @property {Steps<number | null>} toGo
+ * @property {Steps<Ties>} ties
+ * @property {Steps<ThreatRow[]>} threat
  * @property {Steps<number>} tree
  * @property {Steps<number>} results
- * @property {Steps<number>} keys
+ * @property {Steps<number>} values
  * @property {Steps<number>[]} why
  */
 
 /**
- * @typedef {object} Life
+ * @typedef {object} ActorTracks
+ * @property {number} id
  * @property {string} name
  * @property {boolean} player
+ * @property {boolean} wholeHistory Whether a node with no result was never reached.
  * @property {number} born
  * @property {number | null} gone
+ * @property {boolean} left False if it was only no longer watched.
  * @property {number} radius
- * @property {Steps<number | null>} faction
- * @property {Curve} path
+ * @property {number[]} looks When it was looked at, if that was not on every tick.
+ * @property {Steps<string | null>} faction
+ * @property {Steps<Point>} path It moves straight from each point to the next.
  * @property {Steps<number>} health
- * @property {Mind | null} mind
+ * @property {NpcTracks | null} npc
  */
 
 /**
- * @typedef {object} Film
+ * @typedef {object} Recording
  * @property {string} title
  * @property {number} start
- * @property {number} end
- * @property {number} tick
+ * @property {[gap: number, count: number][]} gaps The times between ticks.
  * @property {number} metre
- * @property {[Point, Point][]} obstacles
- * @property {Record<string, Point[]>} routes
- * @property {Record<string, [Point, Point]>} spawners
+ * @property {Scenery} map
  * @property {Tree[]} trees
- * @property {Life[]} actors
+ * @property {ActorTracks[]} actors
  * @property {Mark[]} marks
  * @property {string[]} words
- * @property {[number, number][][]} lists
+ * @property {number[][]} lists
+ * @property {string} [opensAt] In a page that was saved from another, the address's fragment at that moment.
  */
 
-/** @type {Film} */
-export const film = JSON.parse(document.getElementById("film")?.textContent ?? "");
-film.start ??= 0;
+/** What is being shown, with what follows from it. @type {Recording & {end: number, ticks: number[], revision: number}} */
+export const recording = {
+  title: "",
+  start: 0,
+  gaps: [],
+  metre: 1,
+  map: { obstacles: [], routes: {}, paths: {}, spawners: {} },
+  trees: [],
+  actors: [],
+  marks: [],
+  words: [],
+  lists: [],
+  end: 0,
+  ticks: [0],
+  revision: 0,
+};
+
+/** @type {Map<number | null | undefined, ActorTracks>} */
+let actorsById = new Map();
+
+/** @param {Recording} data */
+export function setRecording(data) {
+  const ticks = [data.start];
+  for (const [gap, count] of data.gaps) {
+    for (let done = 0; done < count; done += 1) ticks.push(ticks[ticks.length - 1] + gap);
+  }
+  Object.assign(recording, data, { ticks, end: ticks.at(-1), revision: recording.revision + 1 });
+  actorsById = new Map(data.actors.map((actor) => [actor.id, actor]));
+}
+
+/** @param {number | null | undefined} id */
+export function actorOf(id) {
+  return actorsById.get(id) ?? null;
+}
+
+/** A name can come back, so this prefers the one who is there at `time`. @param {string | null | undefined} name @param {number} time */
+export function actorNamed(name, time) {
+  const named = recording.actors.filter((actor) => actor.name === name);
+  return named.findLast((actor) => actor.born <= time) ?? named.at(0) ?? null;
+}
 
 /**
  * The place of the last of `times` that is not after `time`, or -1.
  * @param {number[]} times @param {number} time
  */
 export function indexAt(times, time) {
-  let [low, high] = [0, times.length];
+  let low = 0;
+  let high = times.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (times[middle] <= time) low = middle + 1;
@@ -73,55 +117,74 @@ export function indexAt(times, time) {
   return low - 1;
 }
 
+/** @param {number} time */
+export function nearestTick(time) {
+  const index = Math.max(indexAt(recording.ticks, time), 0);
+  const [before, after = Infinity] = recording.ticks.slice(index, index + 2);
+  return after - time <= time - before ? after : before;
+}
+
 /** @template T @param {Steps<T> | undefined} steps @param {number} time @returns {T | null} */
 export function stepAt(steps, time) {
   return steps?.v[indexAt(steps.t, time)] ?? null;
 }
 
-/** @param {Curve} curve @param {number} time @returns {number[] | null} */
-export function curveAt({ t, v }, time) {
+/** @param {ActorTracks} actor @param {number} time */
+export function isPresent(actor, time) {
+  return actor.born <= time && time < (actor.gone ?? Infinity);
+}
+
+/** @param {ActorTracks | null} actor @param {number} time @returns {Point | null} */
+export function positionAt(actor, time) {
+  if (!actor || !isPresent(actor, time)) return null;
+  const { t, v } = actor.path;
   const index = indexAt(t, time);
-  if (index < 0) return null;
-  const [width, next] = [v.length / t.length, Math.min(index + 1, t.length - 1)];
-  const share = next === index ? 0 : (time - t[index]) / (t[next] - t[index]);
-  return v.slice(index * width, (index + 1) * width).map((from, axis) => from + (v[next * width + axis] - from) * share);
+  if (index < 0 || index === t.length - 1) return v[index] ?? null;
+  const share = (time - t[index]) / (t[index + 1] - t[index]);
+  const [[x, y], [toX, toY]] = v.slice(index, index + 2);
+  return [x + (toX - x) * share, y + (toY - y) * share];
 }
 
-/** @param {Life} life @param {number} time */
-export function isPresent(life, time) {
-  return life.born <= time && time < (life.gone ?? Infinity);
+/** @param {Place | undefined} place @param {number} time */
+export function placeAt(place, time) {
+  return typeof place === "number" ? positionAt(actorOf(place), time) : (place ?? null);
 }
 
-/** @param {Life | null} life @param {number} time */
-export function positionAt(life, time) {
-  return life && isPresent(life, time) ? /** @type {Point | null} */ (curveAt(life.path, time)) : null;
+/** An NPC's state, or the nearest thing to one for any other actor. @param {ActorTracks} actor @param {number} time */
+export function stateAt(actor, time) {
+  if (time < actor.born) return actor.looks.length > 0 ? "Not watched" : "Not spawned";
+  if (!isPresent(actor, time)) return actor.left ? "Gone" : "Not watched";
+  const plain = actor.player ? "Player" : "Actor";
+  return stepAt(actor.npc?.state, time) ?? (stepAt(actor.health, time) === 0 ? "Dead" : plain);
 }
 
-/** An NPC's state, or the nearest thing to one for any other actor. @param {Life} life @param {number} time */
-export function stateAt(life, time) {
-  if (!isPresent(life, time)) return time < life.born ? "Not spawned" : "Gone";
-  const plain = life.player ? "Player" : "Actor";
-  return stepAt(life.mind?.state, time) ?? (stepAt(life.health, time) === 0 ? "Dead" : plain);
+/** When an NPC died or an actor left the game, if it does. @param {ActorTracks} actor */
+export function endOf(actor) {
+  const death = actor.npc?.state.t[actor.npc.state.v.indexOf("Dead")];
+  return death ?? (actor.left ? actor.gone : null);
 }
 
-/** @param {Life} life @param {number} time */
-export function factionAt(life, time) {
-  const word = stepAt(life.faction, Math.max(time, life.born));
-  return word === null ? null : film.words[word];
+/** @param {ActorTracks} actor @param {number} time */
+export function factionAt(actor, time) {
+  return stepAt(actor.faction, Math.max(time, actor.born));
 }
 
-/** @param {Life | null} life @param {number} time */
-export function mindAt(life, time) {
-  return life && isPresent(life, time) ? life.mind : null;
+/** @param {ActorTracks | null} actor @param {number} time */
+export function npcAt(actor, time) {
+  return actor && isPresent(actor, time) ? actor.npc : null;
 }
 
-/** @param {Life | null} life @param {number} time */
-export function targetAt(life, time) {
-  const target = stepAt(mindAt(life, time)?.target, time);
-  return target === null ? null : film.actors[target];
+/** @param {ActorTracks | null} actor @param {number} time */
+export function targetAt(actor, time) {
+  return actorOf(stepAt(npcAt(actor, time)?.target, time));
 }
 
-/** The pairs of texts in one of the film's lists. @param {number | null} list */
-export function pairsOf(list) {
-  return list === null ? [] : film.lists[list].map((pair) => pair.map((word) => film.words[word]));
+/** The texts in one of the recording's lists. @param {number | null} list */
+export function wordsOf(list) {
+  return list === null ? [] : recording.lists[list].map((word) => recording.words[word]);
+}
+
+/** @param {Mark} mark */
+export function markText([, , actor, text]) {
+  return [actorOf(actor)?.name, recording.words[text]].filter(Boolean).join(" ");
 }

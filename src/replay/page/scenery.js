@@ -2,10 +2,11 @@
 
 import { camera, toScreen, toWorld } from "./camera.js";
 import { fill, multiples, roundStep, stroke, traceCircle, traceLine, write } from "./canvas.js";
-import { film } from "./film.js";
+import { recording } from "./recording.js";
+import { view } from "./playback.js";
 import { INK, distanceText, figure } from "./look.js";
 /** @import { Pen } from "./canvas.js" */
-/** @import { Point } from "./film.js" */
+/** @import { Point } from "./recording.js" */
 
 function gridStep() {
   return roundStep(45 / camera.scale);
@@ -29,7 +30,7 @@ function addBox(pen, corners, margin) {
 /** @param {Pen} pen */
 export function drawScenery(pen) {
   drawGrid(pen);
-  for (const route of Object.values(film.routes)) {
+  for (const route of Object.values(recording.map.routes)) {
     const points = route.map(toScreen);
     traceLine(pen, points);
     stroke(pen, "#1b2430", 9);
@@ -39,18 +40,33 @@ export function drawScenery(pen) {
       fill(pen, INK.edge);
     }
   }
+  for (const [name, path] of Object.entries(recording.map.paths)) {
+    const points = path.map(toScreen);
+    traceLine(pen, points);
+    stroke(pen, INK.path, 1.5, [6, 4]);
+    for (const point of points) {
+      traceCircle(pen, point, 3);
+      fill(pen, INK.path);
+    }
+    if (points.length > 0) write(pen, name, [points[0][0], points[0][1] - 22], INK.path);
+  }
+  if (view.area) {
+    pen.beginPath();
+    addBox(pen, view.area, -2);
+    stroke(pen, INK.aggro, 1, [8, 4]);
+  }
   // Filled after the outline, so that boxes that overlap read as one wall.
   pen.beginPath();
-  for (const corners of film.obstacles) addBox(pen, corners, 0);
+  for (const corners of recording.map.obstacles) addBox(pen, corners, 0);
   stroke(pen, INK.edge, 2);
   fill(pen, INK.wall);
-  for (const [name, corners] of Object.entries(film.spawners)) {
+  for (const [name, corners] of Object.entries(recording.map.spawners)) {
     pen.beginPath();
     addBox(pen, corners, 6);
     fill(pen, "#5fd39a0d");
     stroke(pen, "#5fd39a80", 1, [3, 2]);
     const [[x, y], [u, v]] = corners.map(toScreen);
-    if (camera.scale * film.metre > 7) write(pen, name, [(x + u) / 2, Math.min(y, v) - 14], "#5fd39ab0");
+    if (camera.scale * recording.metre > 7) write(pen, name, [(x + u) / 2, Math.min(y, v) - 14], "#5fd39ab0");
   }
 }
 
@@ -60,6 +76,6 @@ export function drawScaleBar(pen) {
   const end = 14 + step * camera.scale;
   traceLine(pen, [[14, y - 4], [14, y], [end, y], [end, y - 4]]);
   stroke(pen, INK.quiet);
-  const metres = `${figure(step / film.metre, 2)} m`;
-  write(pen, film.metre === 1 ? metres : `${distanceText(step)} (${metres})`, [14, y - 13], INK.quiet, "left");
+  const metres = `${figure(step / recording.metre, 2)} m`;
+  write(pen, recording.metre === 1 ? metres : `${distanceText(step)} (${metres})`, [14, y - 13], INK.quiet, "left");
 }

@@ -2,65 +2,97 @@
 
 import { freshPen, multiples, roundStep, write } from "./canvas.js";
 import { byId, make, onDrag, refill, swatch, tinted, typed } from "./dom.js";
-import { film, indexAt } from "./film.js";
+import { actorOf, indexAt, markText, recording } from "./recording.js";
 import { INK, MARK_COLOURS, figure, seconds } from "./look.js";
 import { seek, select, stopAt, view } from "./playback.js";
-/** @import { Mark } from "./film.js" */
+/** @import { Mark } from "./recording.js" */
 
 // `#lanes` in the style sheet lines up with these.
 const RULER_HEIGHT = 18;
 const LANE_HEIGHT = 14;
 
-const LANES = Object.keys(MARK_COLOURS);
+/** The other lanes are left out while they are empty. */
+const FIXED_LANES = ["pull", "taunt", "switch", "leash", "death", "cast"];
 const timeline = byId("timeline");
-const filmLength = Math.max(film.end - film.start, 1);
-const markTimes = film.marks.map(([time]) => time);
+
+function planLanes() {
+  const counts = new Map(Object.keys(MARK_COLOURS).map((kind) => [kind, 0]));
+  for (const [, kind] of recording.marks) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  const kinds = [...counts.keys()].filter((kind) => FIXED_LANES.includes(kind) || counts.get(kind));
+  const length = Math.max(recording.end - recording.start, 1);
+  return { counts, kinds, length, times: recording.marks.map(([time]) => time), revision: recording.revision };
+}
+
+let lanes = planLanes();
+
+function showLanes() {
+  lanes = planLanes();
+  timeline.ariaValueMin = seconds(recording.start);
+  timeline.ariaValueMax = seconds(recording.end);
+  const rows = lanes.kinds.map((kind) =>
+    make("p", kind, tinted(make("span", "", kind), MARK_COLOURS[kind]), make("span", "quiet", String(lanes.counts.get(kind)))),
+  );
+  byId("lanes").replaceChildren(...rows);
+}
 
 /** What the marks were last drawn for. They are many, and do not change with the time. @type {unknown[]} */
 let marksDrawnFor = [];
 
 /** @param {number} time */
 function shareOf(time) {
-  return (time - film.start) / filmLength;
+  return (time - recording.start) / lanes.length;
 }
 
 /** @param {Mark} mark */
-function markText([, , actor, text]) {
-  return `${film.actors[actor].name} ${film.words[text]}`;
+function isOwn([, , actor]) {
+  return actor === null || actor === view.selected?.id;
 }
 
 function drawMarks() {
   const { pen, width, height } = freshPen(typed("marks", HTMLCanvasElement));
   pen.fillStyle = INK.ground;
-  LANES.forEach((_, lane) => pen.fillRect(0, RULER_HEIGHT + lane * LANE_HEIGHT + 1, width, LANE_HEIGHT - 2));
-  for (const time of multiples(film.start, film.end, roundStep((filmLength * 70) / width))) {
+  lanes.kinds.forEach((_, lane) => pen.fillRect(0, RULER_HEIGHT + lane * LANE_HEIGHT + 1, width, LANE_HEIGHT - 2));
+  for (const time of multiples(recording.start, recording.end, roundStep((lanes.length * 70) / width))) {
     const x = Math.round(shareOf(time) * width);
     pen.fillStyle = INK.rule;
     pen.fillRect(x, 3, 1, height);
     if (x < width - 40) write(pen, `${figure(time / 1000, 2)} s`, [x + 5, 9], INK.quiet, "left");
   }
   // In a crowd, everyone else's marks are faint enough for the selected actor's to show.
-  const opacity = view.selected && film.marks.length > width / 4 ? "28" : "b0";
-  for (const [time, kind, actor] of film.marks) {
-    const isOwn = film.actors[actor] === view.selected;
-    const [across, inset] = isOwn ? [4, 1] : [2, 4];
-    pen.fillStyle = MARK_COLOURS[kind] + (isOwn ? "" : opacity);
-    pen.fillRect(shareOf(time) * width - across / 2, RULER_HEIGHT + LANES.indexOf(kind) * LANE_HEIGHT + inset, across, LANE_HEIGHT - 2 * inset);
+  const opacity = view.selected && recording.marks.length > width / 4 ? "28" : "b0";
+  for (const mark of [...recording.marks.filter((each) => !isOwn(each)), ...recording.marks.filter(isOwn)]) {
+    const [time, kind] = mark;
+    const [across, inset] = isOwn(mark) ? [kind === "cast" ? 2 : 4, 1] : [2, 4];
+    pen.fillStyle = MARK_COLOURS[kind] + (isOwn(mark) ? "" : opacity);
+    pen.fillRect(shareOf(time) * width - across / 2, RULER_HEIGHT + lanes.kinds.indexOf(kind) * LANE_HEIGHT + inset, across, LANE_HEIGHT - 2 * inset);
   }
 }
 
+/** The marks of the latest tick that has any, the selected actor's first. A cast is told only if it is its own, and begins now. */
+function captionMarks() {
+  /** @param {Mark} mark */
+  const isTold = (mark) => mark[1] !== "cast" || (isOwn(mark) && mark[0] === view.time);
+  let last = indexAt(lanes.times, view.time);
+  while (last >= 0 && !isTold(recording.marks[last])) last -= 1;
+  if (last < 0) return [];
+  const marks = recording.marks.slice(indexAt(lanes.times, lanes.times[last] - 1) + 1, last + 1).filter(isTold);
+  return marks.sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
+}
+
 function showCaption() {
-  const last = indexAt(markTimes, view.time);
-  refill(byId("caption"), last, () => {
-    if (last < 0) return [];
-    const marks = film.marks.slice(indexAt(markTimes, markTimes[last] - 1) + 1, last + 1);
+  const marks = captionMarks();
+  const text = marks.map(markText).join("\n");
+  byId("caption").title = text;
+  refill(byId("caption"), `${marks[0]?.[0]} ${text}`, () => {
+    if (marks.length === 0) return [];
     const told = marks.map((mark) => make("span", mark[1], swatch(MARK_COLOURS[mark[1]]), markText(mark)));
-    return [make("time", "quiet", `${seconds(markTimes[last])} s`), ...told];
+    return [make("time", "quiet", `${seconds(marks[0][0])} s`), ...told];
   });
 }
 
 export function drawTimeline() {
-  const wanted = [view.selected, timeline.clientWidth, devicePixelRatio];
+  if (lanes.revision !== recording.revision) showLanes();
+  const wanted = [recording.revision, view.selected, timeline.clientWidth, devicePixelRatio];
   if (wanted.some((part, index) => part !== marksDrawnFor[index])) drawMarks();
   marksDrawnFor = wanted;
   byId("playhead").style.left = `${shareOf(view.time) * 100}%`;
@@ -71,33 +103,30 @@ export function drawTimeline() {
 /** @param {MouseEvent} event */
 function timeUnder(event) {
   const { left, width } = timeline.getBoundingClientRect();
-  return film.start + ((event.clientX - left) / width) * filmLength;
+  return recording.start + ((event.clientX - left) / width) * lanes.length;
 }
 
 /** @param {MouseEvent} event @returns {Mark | undefined} */
 function markUnder(event) {
   const { top, width } = timeline.getBoundingClientRect();
-  const [lane, time] = [LANES[Math.floor((event.clientY - top - RULER_HEIGHT) / LANE_HEIGHT)], timeUnder(event)];
+  const [lane, time] = [lanes.kinds[Math.floor((event.clientY - top - RULER_HEIGHT) / LANE_HEIGHT)], timeUnder(event)];
   /** @param {Mark} mark */
-  const miss = (mark) => (Math.abs(mark[0] - time) / filmLength) * width;
-  return film.marks.filter((mark) => mark[1] === lane && miss(mark) <= 4).sort((a, b) => miss(a) - miss(b))[0];
+  const miss = (mark) => (Math.abs(mark[0] - time) / lanes.length) * width;
+  const near = recording.marks.filter((mark) => mark[1] === lane && miss(mark) <= 4);
+  // The selected actor's marks are drawn on top, so they are picked first.
+  return near.sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)) || miss(a) - miss(b))[0];
 }
 
 export function setUpTimeline() {
-  [timeline.ariaValueMin, timeline.ariaValueMax] = [seconds(film.start), seconds(film.end)];
-  for (const [kind, colour] of Object.entries(MARK_COLOURS)) {
-    const count = film.marks.filter((mark) => mark[1] === kind).length;
-    byId("lanes").append(make("p", kind, tinted(make("span", "", kind), colour), make("span", "quiet", String(count))));
-  }
   let pressedAt = 0;
   onDrag(timeline, (event) => {
     if (event.type === "pointerdown") pressedAt = event.clientX;
-    seek(Math.round(timeUnder(event)));
+    seek(timeUnder(event));
   });
   timeline.addEventListener("click", (event) => {
     const mark = Math.abs(event.clientX - pressedAt) < 3 && markUnder(event);
     if (!mark) return;
-    select(film.actors[mark[2]]);
+    select(actorOf(mark[2]) ?? view.selected);
     stopAt(mark[0]);
   });
   timeline.addEventListener("pointermove", (event) => {

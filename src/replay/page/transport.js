@@ -1,29 +1,56 @@
 // The play, step, speed and time controls.
 
 import { byId, setText, typed } from "./dom.js";
-import { film } from "./film.js";
 import { seconds } from "./look.js";
 import { SPEEDS, setSpeed, stepBy, stopAt, togglePlay, view } from "./playback.js";
+import { recording } from "./recording.js";
 
 const clock = typed("clock", HTMLInputElement);
 const speedMenu = typed("speed", HTMLSelectElement);
 
 export function showTransport() {
-  setText(byId("play"), view.playing ? "Pause" : "Play");
+  setText(byId("play"), view.playing || view.keepsUp ? "Pause" : "Play");
+  setText(byId("length"), `of ${seconds(recording.end)} s`);
   speedMenu.selectedIndex = SPEEDS.indexOf(view.speed);
-  clock.value = seconds(view.time);
+  if (document.activeElement !== clock) clock.value = seconds(view.time);
+}
+
+/** Goes to the time that was typed, if it is one. A comma serves as a decimal point. */
+function applyClock() {
+  const typedTime = parseFloat(clock.value.replace(",", "."));
+  const isChanged = Number.isFinite(typedTime) && clock.value !== seconds(view.time);
+  stopAt(isChanged ? typedTime * 1000 : view.time);
+}
+
+function setUpClock() {
+  clock.addEventListener("focus", () => {
+    stopAt(view.time);
+    clock.select();
+  });
+  // The browser would put a caret where the click fell, and so undo the selection.
+  clock.addEventListener("mousedown", (event) => {
+    if (document.activeElement === clock) return;
+    event.preventDefault();
+    clock.focus();
+  });
+  clock.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") clock.value = seconds(view.time);
+    if (key === "Escape" || key === "Enter") clock.blur();
+  });
+  clock.addEventListener("blur", applyClock);
 }
 
 export function setUpTransport() {
-  setText(byId("length"), `of ${seconds(film.end)} s`);
   speedMenu.append(...SPEEDS.map((speed) => new Option(`${speed}×`)));
-  speedMenu.addEventListener("change", () => setSpeed(speedMenu.selectedIndex));
+  speedMenu.addEventListener("change", () => {
+    setSpeed(speedMenu.selectedIndex);
+    // After a choice with the mouse, the arrow keys are the page's again.
+    if (speedMenu.dataset.by === "mouse") speedMenu.blur();
+  });
+  speedMenu.addEventListener("pointerdown", () => (speedMenu.dataset.by = "mouse"));
+  speedMenu.addEventListener("keydown", () => (speedMenu.dataset.by = "keys"));
   byId("play").addEventListener("click", togglePlay);
   byId("back").addEventListener("click", () => stepBy(-1));
   byId("forward").addEventListener("click", () => stepBy(1));
-  clock.addEventListener("focus", () => view.playing && togglePlay());
-  clock.addEventListener("change", () => {
-    stopAt(Number.isNaN(clock.valueAsNumber) ? view.time : clock.valueAsNumber * 1000);
-    clock.blur();
-  });
+  setUpClock();
 }

@@ -1,9 +1,10 @@
 // The selected NPC's tree, with what each node last did.
 
 import { byId, make, refill, setText } from "./dom.js";
-import { film, mindAt, stepAt } from "./film.js";
+import { endOf, npcAt, recording, stepAt } from "./recording.js";
+import { seconds } from "./look.js";
 import { view } from "./playback.js";
-/** @import { Tree } from "./film.js" */
+/** @import { Tree } from "./recording.js" */
 
 /** By the letters that the recorder writes. @type {Record<string, string>} */
 const RESULTS = { "-": "unreached", R: "running", S: "succeeded", F: "failed", A: "aborted" };
@@ -15,6 +16,8 @@ const MOST_PINNED = 6;
 
 const treeBox = byId("tree");
 let litFor = "";
+/** A later recording has a copy of the same tree, which must not lose its scroll. @type {{tree: Tree | null, key: string}} */
+let shownTree = { tree: null, key: "" };
 
 /** @param {Tree} tree */
 function treeRows({ nodes }) {
@@ -25,6 +28,7 @@ function treeRows({ nodes }) {
     depths.push(depth);
     const row = make("div", `node ${kind}`, make("span", "", label));
     if (name) row.prepend(make("b", "", name));
+    if (parent === null && depths.length > 1) row.prepend(make("em", "", "reaction"));
     if (kind in PREFIXES) row.prepend(make("em", "", PREFIXES[kind]));
     row.style.paddingLeft = `${6 + depth * 12}px`;
     row.title = `${label}\n${place}`;
@@ -36,14 +40,16 @@ function treeRows({ nodes }) {
 function pinRunningBranches() {
   const branches = [...treeBox.querySelectorAll("div")].filter((row) => row.matches("[data-result=running]:not(.task)"));
   treeBox.querySelectorAll(".pinned").forEach((row) => row.classList.remove("pinned"));
-  branches.slice(0, MOST_PINNED).forEach((row, rank) => {
+  // They may cover a third of the box, and no more.
+  const room = Math.floor(treeBox.clientHeight / 3 / (branches[0]?.offsetHeight || 1));
+  branches.slice(0, Math.min(room, MOST_PINNED)).forEach((row, rank) => {
     row.classList.add("pinned");
     row.style.setProperty("--rank", String(rank));
   });
 }
 
 function revealRunningTask() {
-  const row = treeBox.querySelector(".task[data-result=running]");
+  const row = treeBox.querySelector(".task[data-result=running], .task[data-result=last]");
   if (!(row instanceof HTMLElement)) return;
   const top = row.offsetTop - treeBox.scrollTop;
   const covered = treeBox.querySelectorAll(".pinned").length * row.offsetHeight;
@@ -54,16 +60,27 @@ function revealRunningTask() {
 }
 
 export function showTree() {
-  const mind = mindAt(view.selected, view.time);
-  const [index, results] = [stepAt(mind?.tree, view.time), stepAt(mind?.results, view.time)];
-  const tree = index === null ? null : film.trees[index];
-  setText(byId("tree-name"), tree?.name ?? "");
-  refill(treeBox, tree, () => (tree ? treeRows(tree) : []));
-  if (litFor === `${index} ${results}`) return;
-  litFor = `${index} ${results}`;
-  if (results === null) return;
+  const { selected } = view;
+  // One that has died or left shows its tree as it was just before.
+  const end = selected && endOf(selected);
+  const hasEnded = end !== null && view.time >= end;
+  const time = hasEnded ? Math.max(end - 1, selected?.born ?? 0) : view.time;
+  const npc = npcAt(selected, time);
+  const tree = recording.trees[stepAt(npc?.tree, time) ?? -1];
+  const letters = recording.words[stepAt(npc?.results, time) ?? -1] ?? "";
+  setText(byId("tree-name"), tree ? tree.name + (hasEnded ? `, as it was before ${seconds(end)} s` : "") : "");
+  if (tree !== shownTree.tree) shownTree = { tree, key: JSON.stringify(tree ?? null) };
+  refill(treeBox, shownTree.key, () => {
+    litFor = "";
+    return tree ? treeRows(tree) : [];
+  });
+  const wanted = [letters, hasEnded, selected?.wholeHistory, innerWidth, innerHeight].join();
+  if (litFor === wanted) return;
+  litFor = wanted;
   treeBox.querySelectorAll("div").forEach((row, node) => {
-    const result = RESULTS[film.words[results][node]];
+    let result = RESULTS[letters[node]];
+    if (result === "running" && hasEnded) result = "last";
+    if (result === "unreached" && !selected?.wholeHistory) result = "unknown";
     if (row.dataset.result !== result) row.dataset.result = result;
   });
   pinRunningBranches();

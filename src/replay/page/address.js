@@ -1,0 +1,45 @@
+// Keeps the moment, the actor and the view in the address, so that a reload, a link or Back returns to them.
+
+import { camera } from "./camera.js";
+import { figure } from "./look.js";
+import { goToEnd, stopAt, view } from "./playback.js";
+import { actorNamed, nearestTick, recording } from "./recording.js";
+
+/** Browsers refuse changes of address that come too fast. */
+const WRITE_EVERY = 200;
+
+let writeTimer = 0;
+
+export function fragment() {
+  const fields = new URLSearchParams();
+  if (!view.keepsUp) fields.set("t", figure(view.time / 1000, 3));
+  if (view.selected) fields.set("actor", view.selected.name);
+  if (!camera.fitted) fields.set("view", [...camera.centre, camera.scale].map((part) => Number(part.toPrecision(7))).join("_"));
+  if (camera.follows) fields.set("follow", "1");
+  return `#${fields}`;
+}
+
+/** Goes to what a fragment says. What is missing or damaged in it is left as a fresh page has it. @param {string} text */
+export function goToFragment(text) {
+  const fields = new URLSearchParams(text.slice(1));
+  const time = parseFloat(fields.get("t") ?? "") * 1000;
+  const [x, y, scale] = (fields.get("view") ?? "").split("_").map(Number);
+  camera.fitted = !([x, y, scale].every(Number.isFinite) && scale > 0);
+  if (!camera.fitted) Object.assign(camera, { centre: [x, y], scale });
+  camera.follows = fields.has("follow");
+  const moment = Number.isFinite(time) ? nearestTick(time) : recording.start;
+  view.selected = actorNamed(fields.get("actor"), moment);
+  if (view.isLive && !Number.isFinite(time)) goToEnd();
+  else stopAt(moment);
+}
+
+export function writeAddress() {
+  writeTimer ||= setTimeout(() => {
+    writeTimer = 0;
+    if (location.hash !== fragment()) history.replaceState(null, "", fragment());
+  }, WRITE_EVERY);
+}
+
+export function setUpAddress() {
+  addEventListener("hashchange", () => goToFragment(location.hash));
+}
