@@ -1,57 +1,131 @@
-// Writes replays with the `aggro` binary in $AGGRO, and opens them in Chromium.
+// Writes replays with the `aggro` binary in $AGGRO, and opens them in Chromium and in Firefox.
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const BINARY = resolve(process.env.AGGRO ?? join(ROOT, "target/debug/aggro"));
+export const BINARY = resolve(process.env.AGGRO ?? join(ROOT, "target/debug/aggro"));
+/** The content of the first release, which does not change under the tests. */
+export const CONTENT = "tests/fixtures/v1/shipped/content";
+export const SCENARIOS = "tests/browser/scenarios.ron";
+const BROWSERS = (process.env.BROWSERS ?? "chromium,firefox").split(",");
 const OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
 export function aggro(...args) {
   return execFileSync(BINARY, args, { cwd: ROOT, encoding: "utf8", maxBuffer: 2 ** 28 });
 }
 
-/** Plays a scenario, and returns the path of its page and its events. */
-export function record(scenario, ...sources) {
-  const folder = mkdtempSync(join(tmpdir(), "aggro-page-"));
-  process.on("exit", () => rmSync(folder, { recursive: true }));
-  const file = join(folder, "replay.html");
-  const lines = aggro("run", "trees", ...sources, "--scenario", scenario, "--format", "jsonl", "--html", file);
+const scratch = mkdtempSync(join(tmpdir(), "aggro-page-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+export function newFolder() {
+  return mkdtempSync(join(scratch, "test-"));
+}
+
+/** Plays a scenario, and returns the path of its page and its events. @param {string} scenario @param {string[]} more Paths, and then flags. */
+export function record(scenario, ...more) {
+  const file = join(newFolder(), "replay.html");
+  const lines = aggro("run", CONTENT, ...more, "--scenario", scenario, "--format", "jsonl", "--html", file);
   return { file, events: lines.split("\n").filter(Boolean).map((line) => JSON.parse(line)) };
 }
 
-export function launch() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM || onPath.find(existsSync);
-  if (!executablePath) throw new Error("put chromium on PATH, or set CHROMIUM to a browser's path");
-  return chromium.launch({ executablePath, args: OFFLINE });
+/** Calls `make` the first time only. @template T @param {() => T} make @returns {() => T} */
+export function once(make) {
+  let made;
+  return () => (made ??= make());
+}
+
+/** @param {string} program @param {string} variable */
+function findProgram(program, variable) {
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, program));
+  const path = process.env[variable] || onPath.find(existsSync);
+  if (!path) throw new Error(`put ${program} on PATH, or set ${variable} to its path`);
+  return path;
+}
+
+export function launch(name = "chromium") {
+  // This channel drives a stock Firefox, by WebDriver BiDi.
+  if (name === "firefox") return firefox.launch({ channel: "moz-firefox", executablePath: findProgram("firefox-esr", "FIREFOX") });
+  return chromium.launch({ executablePath: findProgram("chromium", "CHROMIUM"), args: OFFLINE });
+}
+
+const launched = new Map();
+
+/** Declares a test for each browser. `drive` gets a viewer with no page yet, and any fault in the page fails it. @param {string} title @param {(viewer: Viewer) => Promise<void>} drive */
+export function pageTest(title, drive) {
+  if (launched.size === 0) {
+    const used = [];
+    for (const name of BROWSERS) launched.set(name, once(() => (used[used.length] = launch(name))));
+    after(() => Promise.all(used.map(async (browser) => (await browser).close())));
+  }
+  for (const name of BROWSERS) {
+    test(`${name}: ${title}`, async () => {
+      const viewer = await Viewer.create(await launched.get(name)());
+      try {
+        await drive(viewer);
+        assert.deepEqual(viewer.faults, []);
+      } finally {
+        await viewer.page.close();
+      }
+    });
+  }
+}
+
+export function assertNear(shown, wanted, slack, what) {
+  assert.ok(Math.abs(shown - wanted) <= slack, `${what}: ${shown} is not within ${slack} of ${wanted}`);
 }
 
 /** A replay page, as its user works it. */
 export class Viewer {
-  /** Console errors, exceptions, and requests for anything but the page. */
+  /** Console errors, exceptions, and requests that go anywhere but to the page's own place. */
   faults = [];
 
-  static async open(browser, file) {
-    const [viewer, url] = [new Viewer(), pathToFileURL(file).href];
-    const page = (viewer.page = await browser.newPage({ viewport: { width: 1440, height: 900 } }));
+  static async create(browser) {
+    const viewer = new Viewer();
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    viewer.page = page;
+    page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => viewer.faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && viewer.faults.push(message.text()));
-    page.on("request", (request) => request.url() === url || viewer.faults.push(request.url()));
-    await page.goto(url);
+    page.on("request", (request) => /^(data:|blob:)/.test(request.url()) || request.url().startsWith(viewer.home) || viewer.faults.push(request.url()));
     return viewer;
   }
 
+  /** Opens an offline page. */
+  async open({ file }, fragment = "") {
+    this.home = pathToFileURL(file).href;
+    await this.page.goto(this.home + fragment);
+  }
+
+  /** Opens a served page. */
+  async visit(url) {
+    this.home = new URL(url).origin;
+    await this.page.goto(url);
+  }
+
+  waitForText(selector, text) {
+    return this.page.waitForFunction(([where, wanted]) => document.querySelector(where).textContent.includes(wanted), [selector, text]);
+  }
+
+  /** The threat table: each source's value and bar, as they are written. */
+  threat() {
+    return this.page.$$eval("#sources dt", (terms) =>
+      Object.fromEntries(terms.map(({ textContent, nextSibling }) => [textContent, [nextSibling.textContent, nextSibling.nextSibling.textContent]])),
+    );
+  }
+
   text(selector) {
-    return this.page.textContent(selector);
+    return this.page.evaluate((where) => document.querySelector(where).textContent, selector);
   }
 
   texts(selector) {
-    return this.page.locator(selector).allTextContents();
+    return this.page.evaluate((where) => [...document.querySelectorAll(where)].map((each) => each.textContent), selector);
   }
 
   /** A description list, as an object. */
@@ -73,7 +147,8 @@ export class Viewer {
   }
 
   async goTo(seconds) {
-    await this.page.fill("#clock", seconds.toFixed(3));
+    await this.page.focus("#clock");
+    await this.page.keyboard.type(String(Number(seconds.toFixed(3))));
     await this.press("Enter");
   }
 

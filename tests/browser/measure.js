@@ -7,9 +7,11 @@ const FRAMES = 600;
 
 const { file } = record("moba");
 const browser = await launch();
-const { page } = await Viewer.open(browser, file);
+const viewer = await Viewer.create(browser);
+await viewer.open({ file });
+const { page } = viewer;
 
-// A second of film to each frame, as when the whole timeline is dragged through in ten seconds.
+// A second of the run to each frame, as when the whole timeline is dragged through in ten seconds.
 const { opened, work, gaps } = await page.evaluate(async (frames) => {
   const clock = document.querySelector("#clock");
   const timings = { opened: performance.getEntriesByType("navigation")[0].duration, work: [], gaps: [] };
@@ -17,7 +19,7 @@ const { opened, work, gaps } = await page.evaluate(async (frames) => {
   for (let second = 1; second <= frames; second += 1) {
     const started = performance.now();
     clock.value = second;
-    clock.dispatchEvent(new Event("change"));
+    clock.dispatchEvent(new Event("blur"));
     document.body.getBoundingClientRect();
     timings.work.push(performance.now() - started);
     const now = await new Promise(requestAnimationFrame);

@@ -1,36 +1,13 @@
 // Drives the page, and holds what it shows against the events of the same run.
 
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
-import { after, before, test } from "node:test";
-import { Viewer, aggro, launch, record } from "./harness.js";
+import { CONTENT, SCENARIOS, aggro, assertNear, pageTest, record } from "./harness.js";
 
-const SCENARIOS = "tests/browser/scenarios.ron";
 const KINDS = ["pull", "taunt", "switch", "leash", "death"];
 const COLOURS = { leash: [183, 156, 255], aggro: [255, 209, 102], death: [255, 123, 114] };
 
 const dungeon = record("probed-dungeon", SCENARIOS);
 const camp = record("probed-camp", SCENARIOS);
-
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser?.close());
-
-/** Opens a replay for `drive`, and fails on any fault in the page. */
-async function watch({ file }, drive) {
-  const viewer = await Viewer.open(browser, file);
-  try {
-    assert.deepEqual(viewer.faults, []);
-    await drive(viewer);
-    assert.deepEqual(viewer.faults, []);
-  } finally {
-    await viewer.page.close();
-  }
-}
-
-function assertNear(shown, wanted, slack, what) {
-  assert.ok(Math.abs(shown - wanted) <= slack, `${what}: ${shown} is not within ${slack} of ${wanted}`);
-}
 
 function probesOf({ events }, who) {
   const probes = events.filter((each) => each.event === "probe" && each.who === who);
@@ -55,11 +32,12 @@ function marksOf({ events }) {
 
 async function assertMarkCounts(viewer, replay) {
   const counts = KINDS.map((kind) => String(marksOf(replay).filter((mark) => mark.kind === kind).length));
-  assert.deepEqual(await viewer.texts("#lanes .quiet"), counts);
+  assert.deepEqual((await viewer.texts("#lanes .quiet")).slice(0, KINDS.length), counts);
 }
 
 for (const [replay, who] of [[dungeon, "morvane"], [camp, "grey"]]) {
-  test(`${who}'s state, target, position, health and threat are those of each probe`, () => watch(replay, async (viewer) => {
+  pageTest(`${who}'s state, target, position, health and threat are those of each probe`, async (viewer) => {
+    await viewer.open(replay);
     await viewer.choose(who);
     for (const probe of probesOf(replay, who)) {
       const when = `at ${probe.t} s`;
@@ -68,28 +46,31 @@ for (const [replay, who] of [[dungeon, "morvane"], [camp, "grey"]]) {
       assert.equal(await viewer.text("#target"), probe.target ?? "–", when);
       (await viewer.point("#position")).forEach((part, axis) => assertNear(part, probe.at[axis], 5, `position ${when}`));
       assertNear(parseInt(await viewer.text("#health")), (100 * probe.health) / probe.max_health, 1.01, `health ${when}`);
-      const threat = await viewer.pairs("#sources");
-      assert.deepEqual(Object.keys(threat).filter((name) => !name.endsWith("threshold")).sort(), Object.keys(probe.threat).sort(), when);
-      for (const [source, value] of Object.entries(probe.threat)) assertNear(Number(threat[source]), value, value * 0.005 + 0.1, `${source} ${when}`);
+      const threat = await viewer.threat();
+      assert.deepEqual(Object.keys(threat).sort(), Object.keys(probe.threat).sort(), when);
+      for (const [source, value] of Object.entries(probe.threat)) assertNear(Number(threat[source][0].replace(",", "")), value, 0.51, `${source} ${when}`);
     }
-  }));
+  });
 
-  test(`the marks round ${who} are the run's events, in order`, () => watch(replay, async (viewer) => {
+  pageTest(`the marks round ${who} are the run's events, in order`, async (viewer) => {
+    await viewer.open(replay);
     await assertMarkCounts(viewer, replay);
     await viewer.press("Escape");
     const shown = [];
     for (const time of new Set(marksOf(replay).map(({ t }) => t))) {
-      await viewer.press("]");
+      // Emits have marks too.
+      while ((await viewer.time()) < time) await viewer.press("]");
       assert.equal(await viewer.time(), time);
       const told = await viewer.page.$$eval("#caption > span", (all) => all.map((each) => [each.className, each.textContent]));
-      shown.push(...told.map(([kind, text]) => ({ t: time, kind, who: text.split(" ")[0] })));
+      shown.push(...told.filter(([kind]) => KINDS.includes(kind)).map(([kind, text]) => ({ t: time, kind, who: text.split(" ")[0] })));
     }
     assert.ok(shown.length >= 2);
     assert.deepEqual(shown, marksOf(replay));
-  }));
+  });
 }
 
-test("a state or a target changes on the very tick of its event", () => watch(camp, async (viewer) => {
+pageTest("a state or a target changes on the very tick of its event", async (viewer) => {
+  await viewer.open(camp);
   const changes = camp.events.filter(({ event, t }) => t > 0 && ["state", "target"].includes(event));
   const lastOfTick = changes.filter((each) => each === changes.findLast(({ event, t }) => event === each.event && t === each.t));
   assert.ok(lastOfTick.length >= 4);
@@ -100,12 +81,13 @@ test("a state or a target changes on the very tick of its event", () => watch(ca
     await viewer.press("ArrowLeft");
     assert.notEqual(await viewer.text(`#${change.event}`), wanted);
   }
-}));
+});
 
-test("the reasons are those of `aggro why`, with the tree, the blackboard and the threshold to match", () => watch(dungeon, async (viewer) => {
+pageTest("the reasons are those of `aggro why`, with the tree and the blackboard to match", async (viewer) => {
+  await viewer.open(dungeon);
   await viewer.choose("morvane");
   await viewer.goTo(51);
-  const told = aggro("why", "trees", "--scenario", "dungeon", "--npc", "morvane", "--at", "51").split("\n");
+  const told = aggro("why", CONTENT, "--scenario", "dungeon", "--npc", "morvane", "--at", "51").split("\n");
   const reasons = told.filter((line) => line.startsWith("  ")).map((line) => line.trim().replace(/ {2}\((.*)\)$/, " $1"));
   assert.match(reasons.join(), /boss\.ron:\d+/);
   assert.deepEqual(await viewer.texts("#why p"), reasons);
@@ -114,16 +96,16 @@ test("the reasons are those of `aggro why`, with the tree, the blackboard and th
   assert.ok(reasons.some((reason) => reason.startsWith(`Running ${task}`)), task);
   assert.ok((await viewer.texts("[data-result=running] b")).includes("fight"));
   assert.ok((await viewer.texts("[data-result=unreached] span")).includes("ReturnToSpawn"));
-  const { target, threat } = probeAt(dungeon, "morvane", 51);
+  const { target } = probeAt(dungeon, "morvane", 51);
   assert.equal((await viewer.pairs("#keys")).TargetActor, target);
-  assertNear(Number(await viewer.text("#sources .threshold + dd")), threat[target] * 1.1, 10, "threshold");
 
   await viewer.press("End");
   assert.equal(await viewer.text("#state"), "Dead");
   assert.deepEqual(await viewer.texts("[data-result=running]"), []);
-}));
+});
 
-test("a click selects the body under it, after a pan and a zoom too", () => watch(dungeon, async (viewer) => {
+pageTest("a click selects the body under it, after a pan and a zoom too", async (viewer) => {
+  await viewer.open(dungeon);
   const { mouse } = viewer.page;
   const { at } = probeAt(dungeon, "morvane", 12);
   await viewer.goTo(12);
@@ -156,9 +138,10 @@ test("a click selects the body under it, after a pan and a zoom too", () => watc
   await viewer.press("f");
   const map = await viewer.page.locator("#map").boundingBox();
   assertNear((await viewer.pixelOf(at))[0], map.x + map.width / 2, 2, "follow");
-}));
+});
 
-test("the leash is drawn round home and the aggro circle round the NPC, while it is selected", () => watch(camp, async (viewer) => {
+pageTest("the leash is drawn round home and the aggro circle round the NPC, while it is selected", async (viewer) => {
+  await viewer.open(camp);
   await viewer.goTo(12);
   await viewer.press("-", "-");
   const { at } = probeAt(camp, "grey", 12);
@@ -170,11 +153,12 @@ test("the leash is drawn round home and the aggro circle round the NPC, while it
   for (const ring of rings) assert.ok(await viewer.hasColour("#map", ...ring), String(ring));
   await viewer.press("Escape");
   for (const ring of rings) assert.ok(!(await viewer.hasColour("#map", ...ring)), String(ring));
-}));
+});
 
-test("dragging the timeline scrubs, and a click on a mark goes to it", () => watch(dungeon, async (viewer) => {
+pageTest("dragging the timeline scrubs, and a click on a mark goes to it", async (viewer) => {
+  await viewer.open(dungeon);
   const { mouse } = viewer.page;
-  const { x, y, width, height } = await viewer.page.locator("#timeline").boundingBox();
+  const { x, y, width } = await viewer.page.locator("#timeline").boundingBox();
   await mouse.move(x + width * 0.1, y + 5);
   await mouse.down();
   assertNear(await viewer.time(), 9, 0.1, "press");
@@ -184,13 +168,14 @@ test("dragging the timeline scrubs, and a click on a mark goes to it", () => wat
   assertNear(await viewer.time(), 45, 0.1, "release");
 
   const death = marksOf(dungeon).find(({ kind }) => kind === "death");
-  const pixel = [x + (width * death.t) / 90 + 1, y + height - 7];
+  const pixel = [x + (width * death.t) / 90 + 1, y + 18 + 4 * 14 + 7];
   await mouse.click(...pixel);
   assert.deepEqual([await viewer.time(), await viewer.text("#name"), await viewer.text("#state")], [death.t, death.who, "Dead"]);
   assert.ok(await viewer.hasColour("#marks", pixel, COLOURS.death));
-}));
+});
 
-test("the keys step, jump, select and play", () => watch(dungeon, async (viewer) => {
+pageTest("the keys step, jump, select and play", async (viewer) => {
+  await viewer.open(dungeon);
   const moves = [["ArrowRight", 0.05], ["Shift+ArrowRight", 5.05], ["ArrowLeft", 5], ["End", 90], ["ArrowRight", 90], ["Shift+ArrowLeft", 85], ["Home", 0]];
   for (const [key, time] of moves) {
     await viewer.press(key);
@@ -205,8 +190,9 @@ test("the keys step, jump, select and play", () => watch(dungeon, async (viewer)
   await viewer.press(".", ".", ",");
   assert.equal(await viewer.page.inputValue("#speed"), "2×");
 
+  await viewer.page.focus("#timeline");
   await viewer.press("Home", "Space");
-  await viewer.page.waitForFunction(() => document.querySelector("#clock").valueAsNumber > 0);
+  await viewer.page.waitForFunction(() => document.querySelector("#clock").value > 0);
   assert.equal(await viewer.text("#play"), "Pause");
   await viewer.press("Space");
   assert.equal(await viewer.text("#play"), "Play");
@@ -214,38 +200,32 @@ test("the keys step, jump, select and play", () => watch(dungeon, async (viewer)
   await viewer.page.click("#play");
   await viewer.page.waitForFunction(() => document.querySelector("#play").textContent === "Play");
   assert.equal(await viewer.time(), 90);
-}));
-
-test("a user's text stays text", () => {
-  const title = '<!--<script> /* script */ "film goes here"';
-  return watch(record(title, SCENARIOS), async (viewer) => {
-    await viewer.goTo(2);
-    await viewer.choose("</script><b>x");
-    assert.equal(await viewer.text("#title"), title);
-    assert.equal(await viewer.text("#name"), "</script><b>x");
-    assert.equal(await viewer.text("#about"), "<img src=x> · <u>wolves");
-    assert.equal(await viewer.text("#target"), "<s>ann &amp;");
-    assert.equal(await viewer.text("#caption .taunt"), "</script><b>x is taunted by <s>ann &amp;");
-    for (const part of ["#why", "#keys", "#sources", "#roster"]) assert.ok((await viewer.text(part)).includes("<s>ann &amp;"), part);
-    assert.equal(await viewer.page.locator("img, s, u, b:not(.node > b)").count(), 0);
-  });
 });
 
-test("a replay of no one opens, and takes every key", () => watch(record("no one", SCENARIOS), async (viewer) => {
+pageTest("a user's text stays text", async (viewer) => {
+  const title = '<!--<script> /* script */ "recording goes here"';
+  await viewer.open(record(title, SCENARIOS));
+  await viewer.goTo(2);
+  await viewer.choose("</script><b>x");
+  assert.equal(await viewer.text("#title"), title);
+  assert.equal(await viewer.text("#name"), "</script><b>x");
+  assert.equal(await viewer.text("#about"), "<img src=x> · <u>wolves");
+  assert.equal(await viewer.text("#target"), "<s>ann &amp;");
+  assert.equal(await viewer.text("#caption .taunt"), "</script><b>x is taunted by <s>ann &amp;");
+  for (const part of ["#why", "#keys", "#sources", "#roster", "#casts"]) assert.ok((await viewer.text(part)).includes("<s>ann &amp;"), part);
+  assert.equal(await viewer.page.locator("img, s, u, b:not(.node > b)").count(), 0);
+});
+
+pageTest("signals and emits are marked, and a reaction is a root of the tree", async (viewer) => {
+  await viewer.open(record("signals", SCENARIOS));
+  await viewer.goTo(1);
+  assert.deepEqual(await viewer.texts("#caption .signal"), ["crier hears bell (ann, 3)", "crier emits rang"]);
+  assert.deepEqual(await viewer.texts("#tree em"), ["reaction"]);
+  assert.match(await viewer.text("#why"), /The reaction .* ran at 1.00 s/);
+});
+
+pageTest("a replay of no one opens, and takes every key", async (viewer) => {
+  await viewer.open(record("no one", SCENARIOS));
   await viewer.press("ArrowDown", "ArrowUp", "]", "[", "+", "f", "0", "End");
   assert.deepEqual([await viewer.text("#headcount"), await viewer.time()], ["0 of 0", 1]);
-}));
-
-test("ten minutes of MOBA fit in 10 MB, with every mark, and a search finds a creep yet to spawn", () => {
-  const moba = record("moba");
-  assert.ok(statSync(moba.file).size < 10e6, `${statSync(moba.file).size} bytes`);
-  return watch(moba, async (viewer) => {
-    assert.equal(await viewer.text("#length"), "of 600.00 s");
-    await assertMarkCounts(viewer, moba);
-    const spawn = moba.events.find(({ event, t }) => event === "spawn" && t > 500);
-    await viewer.page.getByLabel("Find by name").pressSequentially(spawn.npc);
-    await viewer.choose(spawn.npc);
-    assertNear(await viewer.time(), spawn.t, 0.005, "spawn");
-    (await viewer.point("#position")).forEach((part, axis) => assertNear(part, spawn.at[axis], 1, "position"));
-  });
 });

@@ -13,7 +13,8 @@ let writeTimer = 0;
 export function fragment() {
   const fields = new URLSearchParams();
   if (!view.keepsUp) fields.set("t", figure(view.time / 1000, 3));
-  if (view.selected) fields.set("actor", view.selected.name);
+  const name = view.selected?.name ?? view.awaited;
+  if (name !== null) fields.set("actor", name);
   if (!camera.fitted) fields.set("view", [...camera.centre, camera.scale].map((part) => Number(part.toPrecision(7))).join("_"));
   if (camera.follows) fields.set("follow", "1");
   return `#${fields}`;
@@ -28,7 +29,8 @@ export function goToFragment(text) {
   if (!camera.fitted) Object.assign(camera, { centre: [x, y], scale });
   camera.follows = fields.has("follow");
   const moment = Number.isFinite(time) ? nearestTick(time) : recording.start;
-  view.selected = actorNamed(fields.get("actor"), moment);
+  view.awaited = fields.get("actor");
+  view.selected = actorNamed(view.awaited, moment);
   if (view.isLive && !Number.isFinite(time)) goToEnd();
   else stopAt(moment);
 }

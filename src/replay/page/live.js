@@ -25,7 +25,8 @@ function isPaused() {
 function recordingUrl() {
   const token = new URLSearchParams(location.search).get("token") ?? "";
   const fields = new URLSearchParams({ token, page: String(pageNumber), has: isPaused() ? "any" : heldVersion, search: searchText() });
-  if (view.selected) fields.set("selected", view.selected.name);
+  const name = view.selected?.name ?? view.awaited;
+  if (name !== null) fields.set("selected", name);
   const sides = view.area?.flat() ?? [];
   sides.forEach((side, index) => fields.set(["left", "bottom", "right", "top"][index], String(side)));
   return `recording?${fields}`;

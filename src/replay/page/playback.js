@@ -18,6 +18,8 @@ export const view = {
   area: null,
   /** @type {ActorTracks | null} */
   selected: null,
+  /** The name to select when a later recording has it, as after a game restarts. @type {string | null} */
+  awaited: null,
 };
 
 /** @type {(() => void)[]} */
@@ -35,9 +37,10 @@ export function announce() {
 
 /** Shows another recording, at the same moment and actor. @param {Recording} data */
 export function load(data) {
+  view.awaited = view.selected?.name ?? view.awaited;
   setRecording(data);
   view.time = view.keepsUp ? recording.end : nearestTick(view.time);
-  view.selected = actorNamed(view.selected?.name, view.time);
+  view.selected = actorNamed(view.awaited, view.time);
 }
 
 /** @param {number} time */
@@ -95,6 +98,7 @@ export function setSpeed(index) {
 /** Selects an actor, and goes to its first moment if it is not on the map. @param {ActorTracks | null} actor */
 export function select(actor) {
   view.selected = actor;
+  view.awaited = null;
   if (actor && !isPresent(actor, view.time)) seek(actor.born);
   else announce();
 }
