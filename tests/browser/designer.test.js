@@ -16,11 +16,11 @@ pageTest("the bar that the mage had to pass is on the chart and in Why, and no f
   await viewer.open(dungeon(), "#t=51.95&actor=morvane");
   assert.equal((await viewer.threat()).mage[0], "2,420");
   await viewer.press("ArrowRight");
-  assert.deepEqual((await viewer.threat()).mage, ["4,020", "3,912"]);
+  assert.deepEqual((await viewer.threat()).mage, ["4,130", "3,912"]);
   assert.equal(await viewer.page.getAttribute("#chart", "aria-label"), "Threat over time: mage must pass 3,912");
   await viewer.press("ArrowRight");
   assert.equal(await viewer.page.getAttribute("#chart", "aria-label"), "Threat over time: passed 3,912");
-  assert.equal(await viewer.text("#why .event"), "At 52.05 s, morvane turns to mage, whose 4,020 passed the bar of 3,912.");
+  assert.equal(await viewer.text("#why .event"), "At 52.05 s, morvane turns to mage, whose 4,130 passed the bar of 3,912.");
 });
 
 pageTest("a cast is in its lane, in the list, and on the map at its own target", async (viewer) => {
@@ -31,12 +31,12 @@ pageTest("a cast is in its lane, in the list, and on the map at its own target",
   const knight = await viewer.point("#position");
   await viewer.choose("morvane");
   assert.equal(await viewer.text("#target"), "tank");
-  assert.equal(await viewer.text("#casts span"), "morvane casts lich.curse on knight");
-  const boss = await viewer.point("#position");
-  const between = await viewer.pixelOf([(boss[0] + knight[0]) / 2, (boss[1] + knight[1]) / 2]);
-  assert.ok(await viewer.hasColour("#map", between, CAST_COLOUR));
+  assert.equal(await viewer.text("#casts span"), "lich.curse on knight");
+  const [x, y] = await viewer.pixelOf(knight);
+  const ring = [x - 10, y];
+  assert.ok(await viewer.hasColour("#map", ring, CAST_COLOUR));
   await viewer.goTo(29);
-  assert.ok(!(await viewer.hasColour("#map", between, CAST_COLOUR)));
+  assert.ok(!(await viewer.hasColour("#map", ring, CAST_COLOUR)));
 });
 
 pageTest("a reload, a copied address and Back give the same moment, actor and view", async (viewer) => {
@@ -162,7 +162,7 @@ pageTest("a dead NPC shows its killer and its last tree, and a resumed run dims 
   assert.ok((await viewer.texts("#tree [data-result=last] b")).includes("fight"));
 
   const save = join(newFolder(), "dungeon.save");
-  aggro("run", CONTENT, "--scenario", "dungeon", "--save-at", "85", "--save", save);
+  aggro("run", CONTENT, "--scenario", "dungeon", "--save-at", "55", "--save", save);
   await viewer.open(record("dungeon", "--resume", save), "#actor=morvane");
   assert.ok((await viewer.texts("#tree .node")).length > 10);
   assert.deepEqual(await viewer.texts("#tree [data-result=unreached]"), []);

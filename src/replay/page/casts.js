@@ -33,7 +33,8 @@ export function castsUnderway() {
 /** @param {Mark} mark */
 function castRow(mark) {
   const isCancelled = mark[4]?.cancelled && view.time >= (mark[4].end ?? Infinity);
-  const text = markText(mark) + (isCancelled ? " (cancelled)" : "");
+  const words = mark[2] === view.selected?.id ? recording.words[mark[3]].replace(/^casts /, "") : markText(mark);
+  const text = words + (isCancelled ? " (cancelled)" : "");
   const row = make("button", isUnderway(mark) ? "row underway" : "row", make("time", "quiet", seconds(mark[0])), make("span", "", text));
   row.addEventListener("click", () => stopAt(mark[0]));
   return row;
