@@ -94,14 +94,14 @@ pageTest("the reasons are those of `aggro why`, with the tree and the blackboard
 
   const [task] = await viewer.texts(".task[data-result=running] span");
   assert.ok(reasons.some((reason) => reason.startsWith(`Running ${task}`)), task);
-  assert.ok((await viewer.texts("[data-result=running] b")).includes("fight"));
-  assert.ok((await viewer.texts("[data-result=unreached] span")).includes("ReturnToSpawn"));
+  assert.ok((await viewer.texts("#tree [data-result=running] b")).includes("fight"));
+  assert.ok((await viewer.texts("#tree [data-result=unreached] span")).includes("ReturnToSpawn"));
   const { target } = probeAt(dungeon, "morvane", 51);
   assert.equal((await viewer.pairs("#keys")).TargetActor, target);
 
   await viewer.press("End");
   assert.equal(await viewer.text("#state"), "Dead");
-  assert.deepEqual(await viewer.texts("[data-result=running]"), []);
+  assert.deepEqual(await viewer.texts("#tree [data-result=running]"), []);
 });
 
 pageTest("a click selects the body under it, after a pan and a zoom too", async (viewer) => {
