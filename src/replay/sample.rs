@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::filter::Scene;
-use super::frame::{NodeOutline, NpcSample, Place, Ranges, Sample, ThreatRow, Ties, TreeOutline};
+use super::frame::{NodeOutline, NpcSample, Place, Ranges, Sample, ThreatRow, TreeOutline};
 use super::sampler::{Sampler, ground};
 use crate::base::format::Rounded;
 use crate::base::space::finite;
@@ -43,7 +43,6 @@ impl<Id: ActorId> Sampler<Id> {
             destination,
             home: ground(director, leash.home()),
             to_go: leash.triggered().map(|_| as_told(leash.distance().into())),
-            ties: Ties::default(),
             threat: self.threat_rows(npc, scene),
             tree: self.outline(npc),
             results: results(npc),
@@ -129,7 +128,6 @@ fn ranges<Id: ActorId>(npc: NpcView<Id>, scene: &Scene<Id>) -> Ranges {
         aggro: npc.aggro_radius(),
         leash: rules.can_leash.then_some([rules.soft_radius, rules.radius]),
         waypoints: waypoints.into_iter().map(|at| ground(scene.director, at)).collect(),
-        room: Vec::new(),
     }
 }
 

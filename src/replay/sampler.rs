@@ -22,8 +22,6 @@ pub(super) struct Followed {
     pub is_watched: bool,
     needed_until: i64,
     next_look: i64,
-    /// The crowd control that it was under at the last look.
-    pub controls: Vec<String>,
 }
 
 pub(super) struct Sampler<Id> {
@@ -232,7 +230,7 @@ impl<Id: ActorId> Sampler<Id> {
                 is_player: scene.director.is_player(id),
                 has_whole_history,
             });
-            Followed { serial, is_watched: false, needed_until: 0, next_look: i64::MIN, controls: Vec::new() }
+            Followed { serial, is_watched: false, needed_until: 0, next_look: i64::MIN }
         })
     }
 
