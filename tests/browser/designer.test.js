@@ -7,7 +7,7 @@ import { CONTENT, SCENARIOS, aggro, assertNear, newFolder, once, pageTest, recor
 
 const CAST_COLOUR = [233, 143, 216];
 const dungeon = once(() => record("dungeon"));
-const moba = once(() => record("half-moba", SCENARIOS));
+const moba = once(() => record("short-moba", SCENARIOS));
 
 const focused = ({ page }) => page.evaluate(() => document.activeElement.id || document.activeElement.title);
 const listed = (viewer) => viewer.texts("#roster .actor:not([hidden]) span");
@@ -64,15 +64,18 @@ pageTest("a reload, a copied address and Back give the same moment, actor and vi
 });
 
 pageTest("in a crowd, a click on an actor's own mark keeps it, and its event leads the caption", async (viewer) => {
-  const who = "blue_mid#46";
-  assert.ok(statSync(moba().file).size < 5e6, `${statSync(moba().file).size} bytes`);
-  await viewer.open(moba(), `#t=292.35&actor=${encodeURIComponent(who)}`);
+  // A creep that dies on the same tick as another, and after it.
+  const deaths = moba().events.filter(({ event }) => event === "death");
+  const death = deaths.find(({ t }, index) => deaths[index - 1]?.t === t);
+  const who = death.npc ?? death.who;
+  assert.ok(statSync(moba().file).size < 1e6, `${statSync(moba().file).size} bytes`);
+  await viewer.open(moba(), `#t=${death.t}&actor=${encodeURIComponent(who)}`);
   assert.ok((await viewer.texts("#caption > span")).length > 1);
   assert.ok((await viewer.text("#caption > span")).startsWith(`${who} `));
-  const death = moba().events.find((each) => each.event === "death" && (each.npc ?? each.who) === who);
+  await viewer.goTo(death.t - 1);
   const { x, y, width } = await viewer.page.locator("#timeline").boundingBox();
   for (const miss of [-2, 0, 2]) {
-    await viewer.page.mouse.click(x + (width * death.t) / 300 + miss, y + 18 + 4 * 14 + 7);
+    await viewer.page.mouse.click(x + (width * death.t) / 70 + miss, y + 18 + 4 * 14 + 7);
     assert.equal(await viewer.text("#name"), who);
     assertNear(await viewer.time(), death.t, 0.005, "death");
   }
