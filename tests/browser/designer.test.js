@@ -64,15 +64,18 @@ pageTest("a reload, a copied address and Back give the same moment, actor and vi
 });
 
 pageTest("in a crowd, a click on an actor's own mark keeps it, and its event leads the caption", async (viewer) => {
-  // A creep that dies on the same tick as another, and after it.
-  const deaths = moba().events.filter(({ event }) => event === "death");
-  const death = deaths.find(({ t }, index) => deaths[index - 1]?.t === t);
-  const who = death.npc ?? death.who;
   assert.ok(statSync(moba().file).size < 1e6, `${statSync(moba().file).size} bytes`);
-  await viewer.open(moba(), `#t=${death.t}&actor=${encodeURIComponent(who)}`);
+  const pulls = moba().events.filter(({ event, state }) => event === "state" && state === "Combat");
+  const second = pulls.find(({ t }, index) => pulls[index - 1]?.t === t);
+  await viewer.open(moba(), `#t=${second.t}&actor=${encodeURIComponent(second.npc)}`);
   assert.ok((await viewer.texts("#caption > span")).length > 1);
-  assert.ok((await viewer.text("#caption > span")).startsWith(`${who} `));
-  await viewer.goTo(death.t - 1);
+  assert.equal(await viewer.text("#caption > span"), `${second.npc} is pulled`);
+
+  // A creep that dies a tick after another, which is less than a pixel.
+  const deaths = moba().events.filter(({ event }) => event === "death");
+  const death = deaths.find(({ t }, index) => t - deaths[index - 1]?.t < 0.06);
+  const { who } = death;
+  await viewer.choose(who);
   const { x, y, width } = await viewer.page.locator("#timeline").boundingBox();
   for (const miss of [-2, 0, 2]) {
     await viewer.page.mouse.click(x + (width * death.t) / 70 + miss, y + 18 + 4 * 14 + 7);
