@@ -45,7 +45,11 @@ pageTest("a reload, a copied address and Back give the same moment, actor and vi
   await viewer.choose("mage");
   await viewer.goTo(52.05);
   await viewer.press("+", "+");
-  const shown = async () => [await viewer.time(), await viewer.text("#name"), await viewer.text("#position"), await viewer.worldAt(500, 300)];
+  const shown = async () => {
+    // Firefox tells of no move to the place where the pointer already is.
+    await page.mouse.move(400, 200);
+    return [await viewer.time(), await viewer.text("#name"), await viewer.text("#position"), await viewer.worldAt(500, 300)];
+  };
   const before = await shown();
   await page.waitForFunction(() => /t=52.05&actor=mage&view=/.test(location.hash));
   const address = await page.evaluate(() => location.href);
