@@ -32,6 +32,8 @@ pub enum Command {
     Test(Test),
     /// Play a scenario with many seeds and settings, to see whether a fight is tuned
     Sweep(Sweep),
+    /// Serve a scenario's replay page, and play it again whenever a file is saved
+    Serve(super::serve::Serve),
     /// Explain an NPC's target and branch at one time
     Why(Why),
     /// Print a tree in Graphviz's DOT language

@@ -26,6 +26,7 @@ mod new;
 mod output_file;
 mod progress;
 mod run;
+mod serve;
 mod sweep;
 mod terminal;
 mod test;
@@ -98,6 +99,7 @@ impl Cli {
             Command::Run(arguments) => run::run(self, &arguments, &mut out),
             Command::Test(arguments) => test::test(self, &arguments, program, &mut out),
             Command::Sweep(arguments) => sweep::sweep(self, &arguments, program, &mut out),
+            Command::Serve(arguments) => serve::serve(self, &arguments, &mut out),
             Command::Why(arguments) => inspect::why(self, &arguments, &mut out),
             Command::Graph { sources, tree } => inspect::graph(self, &sources, tree.as_deref(), &mut out),
             Command::Nodes => inspect::nodes(&self.registry, &mut out),

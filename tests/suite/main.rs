@@ -16,6 +16,8 @@ mod lanes;
 mod language;
 mod layout;
 mod leash;
+#[cfg(feature = "live")]
+mod live;
 mod loading;
 mod manual;
 mod memory;
