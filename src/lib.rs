@@ -5,7 +5,7 @@
 //! |---|---|
 //! | Load trees and definitions | [`Content`], [`Loader`] |
 //! | Run NPCs in a game | [`Director`], [`Movement`], [`Abilities`], [`Host`] |
-//! | Snapshot-test a tree | [`testing`] |
+//! | Test a tree | [`testing`] |
 //! | Add nodes of your own | [`Task`], [`Service`], [`Decorator`], [`Context`] |
 //! | See what an NPC is thinking | [`NpcView`] |
 //! | Use threat or a leash alone | [`ThreatTable`], [`Leash`] |
@@ -66,18 +66,21 @@ pub use host::{
 pub use nodes::Registry;
 pub use npc::{
     Among, Conditions, Context, Decorator, Message, NodeKind, NodeResult, Observed, Pick, Search, Service,
-    Task,
+    Summoning, Task,
 };
 #[cfg(feature = "live")]
 pub use replay::{Live, LiveOptions};
 #[cfg(feature = "replay")]
-pub use replay::{RecordFilter, Recorder};
+pub use replay::Recorder;
+pub use rules::bounds::{Bounds, Pack};
+pub use rules::control::{Control, Stance};
 pub use rules::definition::{Category, Definition, PatrolMode};
 pub use rules::faction::{Attitude, FactionTable};
-pub use rules::leash::{Leash, LeashOverrides, LeashReason, LeashRules};
+pub use rules::leash::{AfterFight, Leash, LeashOverrides, LeashReason, LeashRules};
 pub use rules::scaling::{Difficulty, Scaling, Tier, TierRules};
 pub use rules::spawn::{
-    Factory, Placement, SpawnEntry, SpawnPoint, SpawnTable, SpawnVolume, Spawner, WaveMember,
+    Factory, PathPoint, Placement, SpawnEntry, SpawnPoint, SpawnPool, SpawnTable, SpawnVolume, Spawner,
+    WaveMember,
 };
 pub use rules::threat::{
     Decay, Presence, Standing, SwitchReason, TargetChange, TauntPolicy, ThreatEntry, ThreatOverrides,
@@ -99,5 +102,6 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/hosting.md")]
+#[doc = include_str!("../docs/testing.md")]
 #[doc = include_str!("../docs/trees.md")]
 struct Manual;

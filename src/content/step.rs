@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
+use super::{Expect, ExpectEvents};
 use crate::base::checks::{Checks, POSITIVE};
 use crate::base::error::Error;
 use crate::base::signal::Signal;
 use crate::blackboard::Literal;
+use crate::rules::control::{Control, Stance};
 use crate::rules::definition::PatrolMode;
 use crate::rules::scaling::Tier;
 use crate::rules::spawn::{Catalogue, Spawner};
@@ -27,6 +29,8 @@ pub(crate) enum Step {
     Remove { who: String },
     Probe { who: String },
     ProbeAll,
+    Expect(Box<Expect>),
+    ExpectEvents(Box<ExpectEvents>),
     Threat { from: String, to: String, amount: f64, #[serde(default)] reason: ThreatReason },
     Taunt { from: String, to: String, #[serde(default = "taunt_seconds")] seconds: f64 },
     Fixate { npc: String, who: String, #[serde(default = "taunt_seconds")] seconds: f64 },
@@ -55,6 +59,10 @@ pub(crate) enum Step {
     Signal { npc: String, signal: Signal, who: Option<String>, value: Option<Literal> },
     SetTag { who: String, tag: String, #[serde(default = "yes")] on: bool },
     SetStat { who: String, name: String, value: f64 },
+    Control { npc: String, kind: Control, seconds: f64 },
+    ClearControl { npc: String, kind: Control },
+    SetStance { npc: String, stance: Stance },
+    SetOwner { npc: String, owner: Option<String> },
     SpawnNow { spawner: String },
     StartTimer { spawner: String },
     CancelTimer { spawner: String },
@@ -66,7 +74,7 @@ fn taunt_seconds() -> f64 {
     TAUNT_SECONDS
 }
 
-fn yes() -> bool {
+pub(super) fn yes() -> bool {
     true
 }
 
@@ -80,6 +88,16 @@ pub(super) struct ScriptNames {
 }
 
 impl ScriptNames {
+    pub fn require_body(&self, field: &str, name: &str, checks: &mut Checks) {
+        if self.complete && !self.bodies.contains(name) && !self.may_be_spawned(name) {
+            let mut mistake = Mistake::unknown("actor", name, self.bodies.iter().map(String::as_str));
+            if self.spawners.contains(name) {
+                mistake.cure = format!("that is a spawner: the first that it spawns is `{name}#1`");
+            }
+            checks.error(field, mistake.message, mistake.cure);
+        }
+    }
+
     /// Whether it has the form `wolves#2`, after a known spawner or definition.
     fn may_be_spawned(&self, name: &str) -> bool {
         let Some((prefix, number)) = name.rsplit_once('#') else { return false };
@@ -102,10 +120,17 @@ impl Step {
         }
         let step = step.map_err(|mistake| invalid(&mistake))?;
         Error::check(|checks| step.check_numbers(checks))?;
+        if let Step::Expect(expect) = &step {
+            Error::check(|checks| expect.check_is_whole(checks))?;
+        }
         Ok(step)
     }
 
-    /// Each body that it names, with the field that does.
+    pub fn is_expectation(&self) -> bool {
+        matches!(self, Step::Expect(_) | Step::ExpectEvents(_))
+    }
+
+    /// Each body that it acts on, with the field that names it.
     pub fn bodies(&self) -> Vec<(&'static str, &str)> {
         use Step as S;
         let named = match self {
@@ -137,10 +162,14 @@ impl Step {
             | S::Leash { npc }
             | S::Reset { npc }
             | S::Wake { npc }
+            | S::Control { npc, .. }
+            | S::ClearControl { npc, .. }
+            | S::SetStance { npc, .. }
             | S::Interrupt { npc }
             | S::SetAnchor { npc, .. }
             | S::SetPatrol { npc, .. } => vec![("npc", Some(npc))],
             S::Signal { npc, who, .. } => vec![("npc", Some(npc)), ("who", who.as_ref())],
+            S::SetOwner { npc, owner } => vec![("npc", Some(npc)), ("owner", owner.as_ref())],
             S::Kill { who, by } => vec![("who", Some(who)), ("by", by.as_ref())],
             S::TransferThreat { npc, from, to, .. } => {
                 vec![("npc", Some(npc)), ("from", Some(from)), ("to", Some(to))]
@@ -148,7 +177,7 @@ impl Step {
             S::Broadcast { from, .. } => vec![("from", Some(from))],
             S::SetKey { npc, actor, .. } => vec![("npc", Some(npc)), ("actor", actor.as_ref())],
             S::SetDifficulty { npc, .. } => vec![("npc", npc.as_ref())],
-            S::ProbeAll | S::AddSpawner(_) => vec![],
+            S::ProbeAll | S::AddSpawner(_) | S::Expect(_) | S::ExpectEvents(_) => vec![],
             S::SpawnNow { .. } | S::StartTimer { .. } | S::CancelTimer { .. } | S::RemoveSpawner { .. } => {
                 vec![]
             }
@@ -162,13 +191,12 @@ impl Step {
 
     pub(super) fn check(&self, names: &ScriptNames, known: &dyn Catalogue, checks: &mut Checks) {
         for (field, name) in self.bodies() {
-            if names.complete && !names.bodies.contains(name) && !names.may_be_spawned(name) {
-                let mut mistake = Mistake::unknown("actor", name, names.bodies.iter().map(String::as_str));
-                if names.spawners.contains(name) {
-                    mistake.cure = format!("that is a spawner: the first that it spawns is `{name}#1`");
-                }
-                checks.error(field, mistake.message, mistake.cure);
-            }
+            names.require_body(field, name, checks);
+        }
+        match self {
+            Step::Expect(expect) => expect.check_names(names, checks),
+            Step::ExpectEvents(expect) => expect.check_names(names, checks),
+            _ => {}
         }
         use Step as S;
         match self {
@@ -194,7 +222,9 @@ impl Step {
                 checks.range_if_set("every", *every, POSITIVE);
             }
             S::Move { to, .. } | S::Teleport { to, .. } => checks.point("to", to),
-            S::Taunt { seconds, .. } | S::Fixate { seconds, .. } => checks.range("seconds", *seconds, 0.0..),
+            S::Taunt { seconds, .. } | S::Fixate { seconds, .. } | S::Control { seconds, .. } => {
+                checks.range("seconds", *seconds, 0.0..)
+            }
             S::SetThreat { value, .. } => checks.range("value", *value, 0.0..),
             S::ModifyThreat { factor, .. } | S::ThreatMultiplier { factor, .. } => {
                 checks.range("factor", *factor, 0.0..)
@@ -208,6 +238,8 @@ impl Step {
                 checks.range("share", *share, 0.0..=1.0);
                 checks.range("seconds", *seconds, 0.0..);
             }
+            S::Expect(expect) => expect.check_settings(checks),
+            S::ExpectEvents(expect) => expect.check_settings(checks),
             S::SetAnchor { at, .. } => checks.point("at", at),
             S::SetKey { value, actor, .. } if value.is_some() == actor.is_some() => {
                 checks.error(

@@ -30,6 +30,9 @@ impl Abilities for Game {
             return Progress::Failed;
         }
         self.turn_toward(npc, aim);
+        if let Some(hook) = &mut self.hook {
+            hook.cast(npc, ability);
+        }
         if cast.ends_at > self.now {
             self.bodies[npc as usize].casts.push(cast);
             self.busy[npc as usize] = true;
@@ -136,6 +139,7 @@ impl Game {
             landing.hits.push((id, before - self.bodies[id as usize].health));
         }
         for id in foes.into_iter().filter(|_| damage > 0.0) {
+            self.note_immunity(id, director);
             let Some(killed) = self.hurt_for(&mut landing, id, damage) else { continue };
             director.report_damage(user, id, damage);
             if killed {

@@ -10,6 +10,9 @@ impl Sandbox {
     /// A step that cannot be done, as when it names someone not yet spawned, is skipped and says so.
     pub(super) fn run_step(&mut self, scenario: &Scenario, index: usize) {
         let step = &scenario.script[index].1;
+        if step.is_expectation() {
+            return self.run_expectation(index);
+        }
         let text = &scenario.script_text[index];
         if !matches!(step, Step::Probe { .. } | Step::ProbeAll) {
             self.log.step(self.time(), text);
@@ -143,6 +146,10 @@ impl Sandbox {
                 let value = value.as_ref().map(|literal| literal.0.clone().map_actor(|_| None));
                 director.signal(who, signal.clone(), named.is_some().then_some(other), value);
             }
+            Step::Control { kind, seconds, .. } => director.set_control(who, *kind, *seconds),
+            Step::ClearControl { kind, .. } => director.clear_control(who, *kind),
+            Step::SetStance { stance, .. } => director.set_stance(who, *stance),
+            Step::SetOwner { owner, .. } => director.set_owner(who, owner.is_some().then_some(other))?,
             Step::Wake { .. } => director.wake(who),
             Step::SetAnchor { at, facing, .. } => director.set_anchor(who, *at, *facing),
             Step::SetPatrol { mode, .. } => director.set_patrol(who, *mode),

@@ -12,7 +12,7 @@ use crate::rules::definition::{Definition, PatrolMode};
 use crate::rules::leash::Leash;
 use crate::rules::scaling::Scaling;
 use crate::rules::threat::{ThreatEntry, ThreatRules, ThreatStats};
-use crate::syntax::source::Location;
+use crate::syntax::source::{Location, Place};
 
 /// One NPC, to read from: for a debug overlay, a threat meter or a test.
 ///
@@ -88,6 +88,14 @@ impl<Id: ActorId> Director<Id> {
         })
     }
 
+    /// Where each node that an NPC has reached is written.
+    pub(crate) fn reached(&self) -> impl Iterator<Item = &Place> {
+        self.population.history.reached.values().flat_map(|(profile, reached)| {
+            let programs = self.population.world.profiles[*profile as usize].programs();
+            reached.iter().map(move |&index| &programs.item(index).1.place)
+        })
+    }
+
     fn view<'a>(&'a self, Agent { npc, tree }: &'a Agent) -> Option<NpcView<'a, Id>> {
         let profile = &self.population.world.profiles[npc.profile as usize];
         Some(NpcView { director: self, id: self.population.id_of(npc.me)?, npc, tree, profile })
@@ -155,8 +163,12 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
         self.npc.patrol.unwrap_or(self.profile.patrol)
     }
 
-    /// Its spawner's or definition's waypoints, as places in the world.
+    /// Its path, or its spawner's or definition's waypoints, as places in the world.
     pub fn waypoints(&self) -> Vec<[f32; 3]> {
+        if let Some(path) = self.npc.path(&self.director.population.world) {
+            return path.iter().map(|point| point.at).collect();
+        }
+
         let place = |&offset| self.npc.relative_to_spawn(offset, self.director.population.world.up);
         self.npc.patrol_points(self.profile).iter().map(place).collect()
     }
@@ -209,6 +221,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
             switches: stats.map_or(0, |stats| stats.switches),
             switches_suppressed: stats.map_or(0, |stats| stats.switches_suppressed),
             forgotten: stats.map_or(0, |stats| stats.forgotten),
+            evicted: stats.map_or(0, |stats| stats.evicted),
         }
     }
 

@@ -6,6 +6,7 @@ use super::{NodeView, NpcView};
 use crate::base::actor::ActorId;
 use crate::base::format::Rounded;
 use crate::base::state::NpcState;
+use crate::base::text::printable;
 use crate::npc::{NodeKind, NodeResult};
 use crate::rules::leash::LeashReason;
 use crate::rules::threat::{Standing, Verdict};
@@ -36,6 +37,19 @@ pub struct Explanation {
     pub abort: Option<Reason>,
 }
 
+impl Explanation {
+    /// Cleans each sentence by itself, so that a name in one cannot start a line.
+    pub(crate) fn printable(mut self) -> Explanation {
+        for reason in self.target.iter_mut().chain(&mut self.branch).chain(&mut self.abort) {
+            reason.text = printable(&reason.text).into();
+            if let Some(location) = &mut reason.location {
+                location.file = printable(&location.file).into();
+            }
+        }
+        self
+    }
+}
+
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (title, reasons) in
@@ -60,12 +74,17 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     /// Explains the NPC's target and branch, calling each actor what `name` says. What kept a branch
     /// out, and the last abort, need [`Settings::record`](crate::Settings::record).
     pub fn why(&self, name: impl Fn(Id) -> String) -> Explanation {
-        let mut target: Vec<_> =
-            self.why_target(&name).into_iter().map(|text| Reason { text, location: None }).collect();
+        let mut target: Vec<_> = self
+            .why_target(&name)
+            .into_iter()
+            .chain(self.why_fight(&name))
+            .map(|text| Reason { text, location: None })
+            .collect();
         if let Some(first) = target.first_mut() {
             first.location = Some(self.definition().1.location());
         }
         let mut branch = self.why_branch();
+        branch.extend(self.why_held(&name).into_iter().map(|text| Reason { text, location: None }));
         branch.extend(self.why_waiting());
         branch.extend(self.remarks());
         Explanation { target, branch, abort: self.why_aborted() }
@@ -144,11 +163,21 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
                     LeashReason::Unreachable => "it had no path to anyone".into(),
                     LeashReason::Pack => "a packmate leashed".into(),
                     LeashReason::Script => "it was told to".into(),
+                    LeashReason::Bounds => "it left its bounds".into(),
+                    LeashReason::Timeout => {
+                        format!("no damage was given or taken for {} s", Rounded(leash.rules().give_up_after))
+                    }
                 };
                 format!(
                     "It has no target: it is going home because {why}, and has {} to go.",
                     Rounded(leash.distance().into())
                 )
+            }
+            (.., Some(target))
+                if self.profile.chooses_target
+                    && self.npc.table().is_some_and(|table| table.forced_target(now).is_some()) =>
+            {
+                format!("{} is the target: a taunt or a fixation overrules sight.", name(target))
             }
             (.., Some(target)) if self.profile.chooses_target => {
                 format!(
@@ -188,6 +217,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
                 }
                 Verdict::WorseStanding => match entry.standing {
                     Standing::Hidden => format!("{who} has {has}, but is hidden."),
+                    Standing::Friendly => format!("{who} has {has}, but is a friend."),
                     Standing::Unreachable => format!("{who} has {has}, but cannot be reached."),
                     _ => format!("{who} has {has}, but is suppressed."),
                 },
