@@ -71,7 +71,7 @@ pub use npc::{
 #[cfg(feature = "live")]
 pub use replay::{Live, LiveOptions};
 #[cfg(feature = "replay")]
-pub use replay::Recorder;
+pub use replay::{RecordFilter, Recorder};
 pub use rules::bounds::{Bounds, Pack};
 pub use rules::control::{Control, Stance};
 pub use rules::definition::{Category, Definition, PatrolMode};

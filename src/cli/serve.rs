@@ -47,7 +47,7 @@ pub fn serve(cli: &Cli, arguments: &Serve, out: &mut Output) -> Result<(), Failu
     };
     if let Some(Ok(content)) = &loaded {
         // A wrong `--scenario` is not something that a save will mend.
-        open(arguments, content)?;
+        open(cli, arguments, content)?;
     }
     let options = LiveOptions {
         address: arguments.listen,
@@ -59,14 +59,14 @@ pub fn serve(cli: &Cli, arguments: &Serve, out: &mut Output) -> Result<(), Failu
     out.flush()?;
     loop {
         match loaded {
-            Some(content) => show(arguments, content, &server),
+            Some(content) => show(cli, arguments, content, &server),
             None => std::thread::sleep(POLL_EVERY),
         }
         loaded = watcher.poll();
     }
 }
 
-fn show(arguments: &Serve, loaded: Result<Content, Diagnostics>, server: &RunServer) {
+fn show(cli: &Cli, arguments: &Serve, loaded: Result<Content, Diagnostics>, server: &RunServer) {
     let content = match loaded {
         Ok(content) => content,
         Err(mistakes) => {
@@ -75,7 +75,7 @@ fn show(arguments: &Serve, loaded: Result<Content, Diagnostics>, server: &RunSer
         }
     };
     terminal::print_diagnostics(content.warnings());
-    match open(arguments, &content) {
+    match open(cli, arguments, &content) {
         Ok(mut sandbox) => {
             server.show_run(&sandbox.play().replay().unwrap_or_default());
             terminal::print_error(&format!("played `{}`", sandbox.scenario_name()));
@@ -88,8 +88,8 @@ fn show(arguments: &Serve, loaded: Result<Content, Diagnostics>, server: &RunSer
     }
 }
 
-fn open(arguments: &Serve, content: &Content) -> Result<Sandbox, Failure> {
-    let mut options = arguments.play.options();
+fn open(cli: &Cli, arguments: &Serve, content: &Content) -> Result<Sandbox, Failure> {
+    let mut options = cli.options(&arguments.play);
     options.log = false;
     options.replay = true;
     options.events = options.events | EventFilter::SIGNAL;

@@ -80,6 +80,7 @@ impl Pools {
             "destination": npc.destination,
             "home": npc.home,
             "toGo": npc.to_go,
+            "ties": npc.ties,
             "threat": npc.threat,
             "tree": npc.tree.map(|tree| self.tree(&tree.0)),
             "results": npc.results.map(|letters| self.words.index(letters.clone())),

@@ -31,6 +31,7 @@ pub(super) struct Frame {
 pub(super) struct Map {
     pub obstacles: Vec<[Point; 2]>,
     pub routes: BTreeMap<String, Vec<Point>>,
+    pub paths: BTreeMap<String, Vec<Point>>,
     pub spawners: BTreeMap<String, [Point; 2]>,
 }
 
@@ -67,6 +68,7 @@ pub(super) struct NpcSample {
     pub home: Point,
     /// How far it has to go, while it leashes.
     pub to_go: Option<f64>,
+    pub ties: Ties,
     pub threat: Vec<ThreatRow>,
     pub tree: Arc<TreeOutline>,
     /// A letter for each node of the tree.
@@ -83,6 +85,16 @@ pub(super) struct Ranges {
     /// Soft, and then hard.
     pub leash: Option<[f32; 2]>,
     pub waypoints: Vec<Point>,
+    pub room: Vec<Point>,
+}
+
+/// What and whom an NPC is bound to.
+#[derive(Default, PartialEq, Serialize)]
+pub(super) struct Ties {
+    pub controls: Vec<String>,
+    pub owner: Option<Serial>,
+    pub leader: Option<Serial>,
+    pub following: Option<Serial>,
 }
 
 /// A source, its threat, and the bar that it must pass to become the target. Both are rounded as `why` rounds.
@@ -123,6 +135,7 @@ pub(super) enum MarkKind {
     Death,
     Cast,
     Signal,
+    Control,
     Note,
 }
 

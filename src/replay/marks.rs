@@ -5,7 +5,10 @@ use super::frame::{Cast, CastEnd, Mark, MarkKind, Place, Serial};
 use super::sample::{as_told, challenges};
 use super::sampler::{Sampler, ground};
 use crate::base::format::{Rounded, place};
-use crate::{AbilityPhase, ActorId, Event, EventKind, LeashReason, NpcState, SwitchReason, Value};
+use crate::{
+    AbilityPhase, ActorId, Control, Event, EventKind, LeashReason, NpcState, NpcView, SwitchReason, Time,
+    Value,
+};
 
 impl<Id: ActorId> Sampler<Id> {
     pub(super) fn mark(&mut self, actor: Serial, event: &Event<Id>, scene: &Scene<Id>) {
@@ -58,6 +61,31 @@ impl<Id: ActorId> Sampler<Id> {
         };
         self.frame.marks.push(Mark { time: self.frame.time, kind, actor: Some(actor), text, cast, bar });
     }
+
+    /// Crowd control has no event, so this marks what is new since the last look.
+    pub(super) fn mark_controls(&mut self, npc: NpcView<Id>) {
+        let Some(followed) = self.followed.get_mut(&npc.id()) else { return };
+        let before = std::mem::replace(&mut followed.controls, npc.controls().collect());
+        for (control, end) in npc.controls().filter(|each| !before.contains(each)) {
+            self.frame.marks.push(Mark {
+                time: self.frame.time,
+                kind: MarkKind::Control,
+                actor: Some(followed.serial),
+                text: format!("is {}", control_text(control, end)),
+                cast: None,
+                bar: None,
+            });
+        }
+    }
+}
+
+pub(super) fn control_text(control: Control, end: Time) -> String {
+    let word = match control {
+        Control::Stunned => "stunned",
+        Control::Feared => "feared",
+        Control::Rooted => "rooted",
+    };
+    format!("{word} until {:.2} s", end.as_secs())
 }
 
 /// The new target's threat and the bar that it passed, if that is how it won.

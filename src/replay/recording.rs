@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use super::frame::{
-    CastEnd, Frame, Map, Mark, NpcSample, Place, Point, Ranges, Sample, Serial, ThreatRow, TreeOutline,
+    CastEnd, Frame, Map, Mark, NpcSample, Place, Point, Ranges, Sample, Serial, ThreatRow, Ties, TreeOutline,
 };
 use super::tracks::{Path, Steps};
 use crate::{NpcState, Reason, Value};
@@ -51,6 +51,7 @@ pub(super) struct NpcTracks {
     pub destination: Steps<Option<Place>>,
     pub home: Steps<Point>,
     pub to_go: Steps<Option<f64>>,
+    pub ties: Steps<Ties>,
     pub threat: Steps<Vec<ThreatRow>>,
     pub tree: Steps<SharedTree>,
     pub results: Steps<String>,
@@ -183,6 +184,7 @@ impl NpcTracks {
         self.destination.push(time, sample.destination);
         self.home.push(time, sample.home);
         self.to_go.push(time, sample.to_go);
+        self.ties.push(time, sample.ties);
         self.threat.push(time, sample.threat);
         self.tree.push(time, SharedTree(sample.tree));
         self.results.push(time, sample.results);
@@ -199,6 +201,7 @@ impl NpcTracks {
         self.destination.trim(start);
         self.home.trim(start);
         self.to_go.trim(start);
+        self.ties.trim(start);
         self.threat.trim(start);
         self.tree.trim(start);
         self.results.trim(start);

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::filter::Scene;
-use super::frame::{NodeOutline, NpcSample, Place, Ranges, Sample, ThreatRow, TreeOutline};
+use super::frame::{NodeOutline, NpcSample, Place, Point, Ranges, Sample, ThreatRow, Ties, TreeOutline};
+use super::marks::control_text;
 use super::sampler::{Sampler, ground};
 use crate::base::format::Rounded;
 use crate::base::space::finite;
 use crate::rules::threat::Verdict;
-use crate::{ActorId, Goal, NodeResult, NpcView, Time};
+use crate::{ActorId, Bounds, Goal, NodeResult, NpcView, Time, Up};
 
 impl<Id: ActorId> Sampler<Id> {
     pub(super) fn sample_actor(&mut self, id: Id, scene: &Scene<Id>) {
@@ -43,11 +44,22 @@ impl<Id: ActorId> Sampler<Id> {
             destination,
             home: ground(director, leash.home()),
             to_go: leash.triggered().map(|_| as_told(leash.distance().into())),
+            ties: self.ties(npc, scene),
             threat: self.threat_rows(npc, scene),
             tree: self.outline(npc),
             results: results(npc),
             values: npc.keys().map(|(_, value)| value.map_actor(|id| Some((scene.name)(id)))).collect(),
             why: npc.why(scene.name),
+        }
+    }
+
+    fn ties(&mut self, npc: NpcView<Id>, scene: &Scene<Id>) -> Ties {
+        self.mark_controls(npc);
+        Ties {
+            controls: npc.controls().map(|(control, end)| control_text(control, end)).collect(),
+            owner: npc.owner().and_then(|id| self.serial_of(id, scene)),
+            leader: npc.leader().and_then(|id| self.serial_of(id, scene)),
+            following: npc.following().and_then(|id| self.serial_of(id, scene)),
         }
     }
 
@@ -128,7 +140,21 @@ fn ranges<Id: ActorId>(npc: NpcView<Id>, scene: &Scene<Id>) -> Ranges {
         aggro: npc.aggro_radius(),
         leash: rules.can_leash.then_some([rules.soft_radius, rules.radius]),
         waypoints: waypoints.into_iter().map(|at| ground(scene.director, at)).collect(),
+        room: room(npc, scene),
     }
+}
+
+fn room<Id: ActorId>(npc: NpcView<Id>, scene: &Scene<Id>) -> Vec<Point> {
+    let corners = match npc.bounds() {
+        Some(&Bounds::Box { min, max }) => vec![min, [max[0], min[1]], max, [min[0], max[1]]],
+        Some(Bounds::Polygon(corners)) => corners.clone(),
+        None => Vec::new(),
+    };
+    let in_world = |[x, y]: [f32; 2]| match scene.director.settings().up {
+        Up::Y => [x, 0.0, y],
+        Up::Z => [x, y, 0.0],
+    };
+    corners.into_iter().map(|corner| ground(scene.director, in_world(corner))).collect()
 }
 
 fn results<Id: ActorId>(npc: NpcView<Id>) -> String {

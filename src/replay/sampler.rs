@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::filter::{RecordFilter, Scene, Selection};
 use super::frame::{Arrival, Departure, Frame, Map, Mark, MarkKind, Point, Serial, TreeOutline};
-use crate::{ActorId, Director, Event, EventKind, Host, Spawner};
+use crate::{ActorId, Control, Director, Event, EventKind, Host, Spawner, Time};
 
 /// Milliseconds between looks at the map and, when the work is spread out, at an actor with no event.
 const INTERVAL: i64 = 200;
@@ -22,6 +22,8 @@ pub(super) struct Followed {
     pub is_watched: bool,
     needed_until: i64,
     next_look: i64,
+    /// The crowd control that it was under at the last look.
+    pub controls: Vec<(Control, Time)>,
 }
 
 pub(super) struct Sampler<Id> {
@@ -230,7 +232,7 @@ impl<Id: ActorId> Sampler<Id> {
                 is_player: scene.director.is_player(id),
                 has_whole_history,
             });
-            Followed { serial, is_watched: false, needed_until: 0, next_look: i64::MIN }
+            Followed { serial, is_watched: false, needed_until: 0, next_look: i64::MIN, controls: Vec::new() }
         })
     }
 
@@ -243,11 +245,15 @@ impl<Id: ActorId> Sampler<Id> {
         for (name, points) in director.routes() {
             map.routes.insert(name.into(), points.into_iter().map(on_ground).collect());
         }
+        for (name, points) in director.paths() {
+            map.paths.insert(name.into(), points.iter().map(|point| on_ground(point.at)).collect());
+        }
         for spawner in director.spawners() {
             let corners = match spawner {
                 Spawner::Point(point) => [point.at; 2],
                 Spawner::Volume(volume) => [volume.min, volume.max],
                 Spawner::Factory(factory) => [factory.at; 2],
+                Spawner::Pool(_) => continue,
             };
             map.spawners.insert(spawner.name().into(), corners.map(on_ground));
         }

@@ -57,6 +57,11 @@ impl Sandbox {
             let why = self.npc(name).ok()?.why(|id| self.name(id).into());
             Some((name.clone(), why))
         });
+        #[cfg(feature = "replay")]
+        if let Some(recorder) = &mut self.recorder {
+            let text = format!("fails a check: expected {}, got {}", mismatch.expected, mismatch.got);
+            recorder.add_mark(npc.and_then(|name| self.game.id(name)), &text);
+        }
         let time = self.time();
         self.log.failure(time, &self.scenario.script_text[index], mismatch.clone());
         self.failures.push(Failure { step: index, time, mismatch, why });

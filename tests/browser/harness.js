@@ -1,7 +1,7 @@
 // Writes replays with the `aggro` binary in $AGGRO, and opens them in Chromium and in Firefox.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
@@ -31,7 +31,10 @@ export function newFolder() {
 /** Plays a scenario, and returns the path of its page and its events. @param {string} scenario @param {string[]} more Paths, and then flags. */
 export function record(scenario, ...more) {
   const file = join(newFolder(), "replay.html");
-  const lines = aggro("run", CONTENT, ...more, "--scenario", scenario, "--format", "jsonl", "--html", file);
+  const args = ["run", CONTENT, ...more, "--scenario", scenario, "--format", "jsonl", "--html", file];
+  // A run with a failed expectation may end with an error, and still writes its page.
+  const { stdout: lines, stderr } = spawnSync(BINARY, args, { cwd: ROOT, encoding: "utf8", maxBuffer: 2 ** 28 });
+  assert.ok(existsSync(file), stderr);
   return { file, events: lines.split("\n").filter(Boolean).map((line) => JSON.parse(line)) };
 }
 

@@ -224,6 +224,22 @@ pageTest("signals and emits are marked, and a reaction is a root of the tree", a
   assert.match(await viewer.text("#why"), /The reaction .* ran at 1.00 s/);
 });
 
+pageTest("paths, rooms, followers, crowd control and a failed expectation are shown", async (viewer) => {
+  await viewer.open(record("yard", SCENARIOS), "#t=1&actor=rex");
+  assert.equal(await viewer.text("#ties"), "owned by ann · follows ann");
+  assert.ok(await viewer.hasColour("#map", await viewer.pixelOf([-300, 0]), [143, 155, 173]), "the line to its owner");
+  assert.ok(await viewer.hasColour("#map", await viewer.pixelOf([800, 800]), [100, 134, 180]), "the path");
+  const wall = await viewer.pixelOf([900, -600]);
+  assert.ok(!(await viewer.hasColour("#map", wall, COLOURS.leash)));
+  await viewer.choose("crier");
+  assert.ok(await viewer.hasColour("#map", wall, COLOURS.leash), "the room");
+  assert.equal(await viewer.text("#ties"), "stunned until 3.00 s");
+  assert.equal(await viewer.text("#caption .control"), "crier is stunned until 3.00 s");
+  await viewer.press("]");
+  assert.equal(await viewer.time(), 2);
+  assert.match(await viewer.text("#caption .note"), /^crier fails a check: expected .+, got .+/);
+});
+
 pageTest("a replay of no one opens, and takes every key", async (viewer) => {
   await viewer.open(record("no one", SCENARIOS));
   await viewer.press("ArrowDown", "ArrowUp", "]", "[", "+", "f", "0", "End");

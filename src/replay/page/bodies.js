@@ -2,8 +2,8 @@
 
 import { camera, toScreen } from "./camera.js";
 import { fill, stroke, traceCircle, traceLine, write } from "./canvas.js";
-import { factionAt, positionAt, recording, stateAt, stepAt, targetAt } from "./recording.js";
-import { INK, STATE_COLOURS, factionColour } from "./look.js";
+import { factionAt, npcAt, placeAt, positionAt, recording, stateAt, stepAt, targetAt } from "./recording.js";
+import { INK, MARK_COLOURS, STATE_COLOURS, factionColour } from "./look.js";
 import { view } from "./playback.js";
 /** @import { Pen } from "./canvas.js" */
 /** @import { ActorTracks, Point } from "./recording.js" */
@@ -37,6 +37,11 @@ function drawBody(pen, { actor, at, radius, state }) {
   stroke(pen, INK.ground, 2);
   fill(pen, colour);
   if (actor.player) stroke(pen, "#ffffff", 1.25);
+  const controls = stepAt(npcAt(actor, view.time)?.ties, view.time)?.controls ?? [];
+  if (controls.length > 0) {
+    traceCircle(pen, at, radius + 8);
+    stroke(pen, MARK_COLOURS.control, 2.5, [3, 3]);
+  }
   if (state in STATE_COLOURS) {
     traceCircle(pen, at, radius + 2);
     stroke(pen, STATE_COLOURS[state], 1);
@@ -75,9 +80,19 @@ function drawNames(pen, bodies) {
   }
 }
 
+/** A line to whom it follows, or else to its owner. @param {Pen} pen @param {Body} body */
+function drawTie(pen, { actor, at, state }) {
+  const ties = stepAt(npcAt(actor, view.time)?.ties, view.time);
+  const other = placeAt(ties?.following ?? ties?.owner, view.time);
+  if (!other || state === "Dead") return;
+  traceLine(pen, [at, toScreen(other)]);
+  stroke(pen, INK.quiet, 1.5, [2, 3]);
+}
+
 /** @param {Pen} pen */
 export function drawBodies(pen) {
   const bodies = bodiesInView();
+  for (const body of bodies) drawTie(pen, body);
   for (const body of bodies) drawBody(pen, body);
   for (const { at, radius } of bodies.filter(({ actor }) => actor === view.selected)) {
     traceCircle(pen, at, radius + 5);

@@ -19,8 +19,8 @@ export const camera = {
 function measureScene() {
   const low = [Infinity, Infinity];
   const high = [-Infinity, -Infinity];
-  const { obstacles, routes, spawners } = recording.map;
-  const scenery = [...obstacles, ...[routes, spawners].flatMap((named) => Object.values(named))];
+  const { obstacles, routes, paths, spawners } = recording.map;
+  const scenery = [...obstacles, ...[routes, paths, spawners].flatMap((named) => Object.values(named))];
   // A running game's map may be far larger than the part that is watched.
   const isPartial = recording.actors.some(({ looks }) => looks.length > 0);
   const actors = recording.actors.filter(({ gone }) => !isPartial || gone === null);

@@ -16,6 +16,7 @@ export const INK = {
   target: "#ff7b72",
   walk: "#6fd6e8",
   cast: "#e98fd8",
+  path: "#6486b4",
 };
 
 export const SERIES = ["#5aa9ff", "#5fd39a", "#ffa35c", "#e98fd8", "#6fd6e8", "#d9d26a", "#b79cff", "#ff6b6b"];
@@ -32,6 +33,7 @@ export const MARK_COLOURS = {
   death: INK.target,
   cast: INK.cast,
   signal: "#5fd39a",
+  control: "#5aa9ff",
   note: "#ffffff",
 };
 

@@ -63,7 +63,7 @@ function legendRows() {
   /** @param {string} shape @param {Record<string, string>} colours */
   const group = (shape, colours) =>
     Object.entries(colours).map(([name, colour], index) => make("p", index ? "" : "break", tinted(make("i", `swatch ${shape}`), colour), name));
-  return [...factions, ...group("ring", STATE_COLOURS), ...group("line", { target: INK.target, cast: INK.cast, walk: INK.walk })];
+  return [...factions, ...group("ring", STATE_COLOURS), ...group("line", { target: INK.target, cast: INK.cast, walk: INK.walk, follows: INK.quiet })];
 }
 
 function showLegend() {

@@ -1,4 +1,4 @@
-// The selected NPC on the map: its ranges, its waypoints, its target, its destination and its casts.
+// The selected NPC on the map: its ranges, its room, its waypoints, its target, its destination and its casts.
 
 import { camera, toScreen } from "./camera.js";
 import { fill, stroke, traceCircle, traceLine, write } from "./canvas.js";
@@ -62,6 +62,12 @@ export function drawOverlay(pen) {
     drawRange(pen, home, hard, { name: "leash", colour: INK.leash, side: -1 });
     if (soft > 0 && soft < hard) drawRange(pen, home, soft, { name: "soft leash", colour: INK.leash, dashes: [5, 5], side: 1 });
     drawDiamond(pen, home, INK.leash);
+  }
+  if (ranges.room.length > 0) {
+    traceLine(pen, ranges.room.map(toScreen));
+    pen.closePath();
+    fill(pen, `${INK.leash}12`);
+    stroke(pen, INK.leash, 2);
   }
   drawRange(pen, at, ranges.aggro, { name: "aggro", colour: INK.aggro, side: -1 });
   traceLine(pen, ranges.waypoints.map(toScreen));

@@ -3,10 +3,17 @@
 import { byId, make, refill, setText, tinted } from "./dom.js";
 import { asTold, distanceText, pointText, seconds, stateColour } from "./look.js";
 import { view } from "./playback.js";
-import { factionAt, indexAt, markText, npcAt, positionAt, recording, stateAt, stepAt, targetAt, wordsOf } from "./recording.js";
+import { actorOf, factionAt, indexAt, markText, npcAt, positionAt, recording, stateAt, stepAt, targetAt, wordsOf } from "./recording.js";
 /** @import { Mark } from "./recording.js" */
 
 const WHY_TITLES = ["Why this target", "Why this branch", "Last abort"];
+
+function tiesText() {
+  const ties = stepAt(npcAt(view.selected, view.time)?.ties, view.time);
+  if (!ties) return "";
+  const named = Object.entries({ "owned by": ties.owner, "led by": ties.leader, follows: ties.following });
+  return [...ties.controls, ...named.flatMap(([words, id]) => (id === null ? [] : [`${words} ${actorOf(id)?.name}`]))].join(" · ");
+}
 
 function distanceFromHome() {
   const npc = npcAt(view.selected, view.time);
@@ -32,6 +39,7 @@ function showFacts() {
   setText(byId("target"), targetAt(actor, time)?.name ?? "–");
   setText(byId("position"), at ? pointText(at) : "–");
   setText(byId("strayed"), distanceFromHome());
+  setText(byId("ties"), tiesText());
   setText(byId("as-of"), look === undefined ? "" : `As of ${seconds(look)} s`);
 }
 

@@ -8,8 +8,9 @@
 /** @typedef {[time: number, kind: string, actor: number | null, text: number, details?: MarkDetails]} Mark */
 /** @typedef {{label: string, name: string | null, kind: string, parent: number | null, place: string}} TreeNode */
 /** @typedef {{name: string, nodes: TreeNode[], keys: string[]}} Tree */
-/** @typedef {{aggro: number, leash: [soft: number, hard: number] | null, waypoints: Point[]}} Ranges */
-/** @typedef {{obstacles: Point[][]} & Record<"routes" | "spawners", Record<string, Point[]>>} Scenery */
+/** @typedef {{aggro: number, leash: [soft: number, hard: number] | null, waypoints: Point[], room: Point[]}} Ranges */
+/** @typedef {{controls: string[], owner: number | null, leader: number | null, following: number | null}} Ties */
+/** @typedef {{obstacles: Point[][]} & Record<"routes" | "paths" | "spawners", Record<string, Point[]>>} Scenery */
 
 /**
  * @typedef {object} NpcTracks
@@ -20,6 +21,7 @@
  * @property {Steps<Place>} destination
  * @property {Steps<Point>} home
  * @property {Steps<number | null>} toGo
+ * @property {Steps<Ties>} ties
  * @property {Steps<ThreatRow[]>} threat
  * @property {Steps<number>} tree
  * @property {Steps<number>} results
@@ -65,7 +67,7 @@ export const recording = {
   start: 0,
   gaps: [],
   metre: 1,
-  map: { obstacles: [], routes: {}, spawners: {} },
+  map: { obstacles: [], routes: {}, paths: {}, spawners: {} },
   trees: [],
   actors: [],
   marks: [],

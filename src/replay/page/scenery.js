@@ -40,6 +40,16 @@ export function drawScenery(pen) {
       fill(pen, INK.edge);
     }
   }
+  for (const [name, path] of Object.entries(recording.map.paths)) {
+    const points = path.map(toScreen);
+    traceLine(pen, points);
+    stroke(pen, INK.path, 1.5, [6, 4]);
+    for (const point of points) {
+      traceCircle(pen, point, 3);
+      fill(pen, INK.path);
+    }
+    if (points.length > 0) write(pen, name, [points[0][0], points[0][1] - 22], INK.path);
+  }
   if (view.area) {
     pen.beginPath();
     addBox(pen, view.area, -2);
