@@ -28,12 +28,12 @@ pub enum Command {
     Check(Sources),
     /// Play a scenario
     Run(Run),
+    /// Serve a scenario's replay page, and play it again whenever a file is saved
+    Serve(super::serve::Serve),
     /// Play every scenario that has an expectation, and report those that fail
     Test(Test),
     /// Play a scenario with many seeds and settings, to see whether a fight is tuned
     Sweep(Sweep),
-    /// Serve a scenario's replay page, and play it again whenever a file is saved
-    Serve(super::serve::Serve),
     /// Explain an NPC's target and branch at one time
     Why(Why),
     /// Print a tree in Graphviz's DOT language
