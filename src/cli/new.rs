@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::failure::Failure;
 use super::terminal::Output;
+use crate::testing::report::shell_word;
 
 const FILES: [(&str, &str); 3] = [
     ("tree.ron", include_str!("starter/tree.ron")),
@@ -24,7 +25,8 @@ pub fn new(dir: &Path, program: &str, out: &mut Output) -> Result<(), Failure> {
         written.map_err(|error| Failure::file("write", path, error))?;
         out.line(&format!("wrote {}", path.display()))?;
     }
-    out.line(&format!("play it with: {program} run {}", dir.display()))?;
-    out.line(&format!("test it with: {program} test {}", dir.display()))?;
+    let dir = shell_word(&dir.to_string_lossy());
+    out.line(&format!("play it with: {program} run {dir}"))?;
+    out.line(&format!("test it with: {program} test {dir}"))?;
     Ok(())
 }

@@ -133,7 +133,7 @@ fn outcomes(all: &[Combination]) -> String {
             let absent = Deaths::default();
             let deaths = figures.npcs.get(name).unwrap_or(&absent);
             let median =
-                deaths.time_to_die.as_ref().map_or(String::new(), |times| format!("{:.1} s", times.median));
+                deaths.time_to_die.as_ref().map_or(String::new(), |times| format!("{:.2} s", times.median));
             cells += &format!("{}<td>{median}</td>", meter("npc", &deaths.died));
         }
         let deaths = figures.players.values().map(|player| player.deaths).sum::<u64>() as f64;
@@ -167,7 +167,7 @@ fn timeline(all: &[Combination]) -> String {
         rows += &row(combination, &format!(r#"<td class="wide long">{}</td>"#, axis.timeline(markers)));
     }
     let headings = format!(r#"{}<th class="wide long">{}</th>"#, varied_headings(all), axis.labels(" s"));
-    let about = r#"When <b class="npc">NPCs</b> and <b class="player">players</b> die, at the median. A share says that it is not in every run."#;
+    let about = r#"When <b class="npc">NPCs</b> and <b class="player">players</b> die. The dot is the median, and the band runs from the 5th to the 95th percentile. One who does not always die has the share of runs."#;
     section("The course of the fight", about, &card("", "", &headings, &rows))
 }
 
