@@ -6,12 +6,14 @@ mod carry_over;
 mod chaos;
 #[cfg(feature = "cli")]
 mod cli;
+mod cookbook;
 #[cfg(feature = "cli")]
 mod editor;
 mod expectations;
 mod hooks;
 mod hosting;
 mod lanes;
+mod language;
 mod layout;
 mod leash;
 mod loading;
