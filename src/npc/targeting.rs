@@ -47,8 +47,8 @@ pub(crate) fn hear_of(cx: &mut Context, source: Actor, fought: bool) {
 
 /// Follows the threat of a hit that the NPC has taken.
 pub(crate) fn note_hit(cx: &mut Context, source: Actor, amount: f64) {
-    let is_admitted = cx.has_threat_from(source);
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    let is_admitted = fight.table.contains(source);
     fight.table.note_hit_from(source);
     if amount > 0.0 {
         fight.last_damage = Some(cx.world.now);

@@ -102,7 +102,7 @@ impl Options {
     pub(super) fn wanted_events(&self) -> EventFilter {
         let mut events = self.kept_events();
         if self.replay {
-            events = events | EventFilter::TRACE;
+            events = events | EventFilter::TRACE | EventFilter::SIGNAL;
         }
         if self.check_skips {
             events = events | EventFilter::WARNING;

@@ -42,8 +42,10 @@ impl Recipe {
             "fight" => "// Fight branches go here.",
             "peace" => "// Peaceful branches go here.",
             "reaction" => "// Reactions go here.",
+            "zone" => "// It goes in the scenario.",
             _ => panic!("unknown kind of recipe: {kind}"),
         };
+        let scenario = if kind == "zone" { text } else { scenario };
         let scenario = format!(
             r#"Scenario(name: "test", duration: {duration}, probe_every: 1, script: [{script}],
             abilities: {{"heal": (heal: 30), "blast": (damage: 10, radius: 500)}},
@@ -260,4 +262,53 @@ fn one_tree_for_many_creatures() {
     assert_eq!(specials(&plain.fight(13, "")), "cleave:tank");
     let caster = Recipe { ogre: r#"with: {"special": "bolt", "every": (2, 3)}"#, ..plain };
     assert!(seconds(&caster.fight(13, ""), "bolt").len() >= 4);
+}
+
+/// The players are friends, so that the ogre stays at peace.
+const TRUCE: &str = r#"(0, SetFaction(who: "tank", faction: "horde")), (0, SetFaction(who: "rogue", faction: "horde")),
+    (0, SetFaction(who: "mage", faction: "horde")),"#;
+
+#[test]
+fn march_in_formation() {
+    let scenario = r#"spawn_points: [(name: "second", npc: "ogre", at: (-300, 0, 0), pack: "camp")]"#;
+    let script = format!(r#"{TRUCE} (1, Move(who: "ogre", to: (2000, 0, 0)))"#);
+    let played = Recipe { scenario, ..recipe("March in formation") }.play(8, &script);
+    assert!(distance(played.probe("second#1", 8.0), 1700.0, 0.0) < 60.0);
+}
+
+#[test]
+fn an_ambush() {
+    let played = recipe("An ambush").fight(3, "");
+    assert_eq!(played.list("spawn", "", "at"), "[900.0,0.0,0.0] [900.0,0.0,0.0]");
+    assert_eq!(played.list("target", "imp#1", "target"), "");
+}
+
+#[test]
+fn a_pet() {
+    let script = format!(
+        r#"{TRUCE} (1, SetFaction(who: "mage", faction: "players")), (2, Damage(from: "ogre", to: "mage", amount: 1))"#
+    );
+    assert_eq!(recipe("A pet").play(3, &script).list("target", "imp#1", "target"), "mage");
+}
+
+#[test]
+fn take_turns() {
+    let scenario =
+        r#"spawn_points: [(name: "more", npc: "ogre", at: (0, 0, 0), max_instances: 3, pack: "camp")]"#;
+    let played = Recipe { scenario, ..recipe("Take turns") }.fight(12, "");
+    let mut cleaving = 0;
+    let mut most = 0;
+    for event in played.all("ability", "").into_iter().filter(|event| event["ability"] == "cleave") {
+        cleaving += if event["phase"] == "start" { 1 } else { -1 };
+        most = most.max(cleaving);
+    }
+    assert_eq!(most, 2);
+}
+
+#[test]
+fn a_rare_in_one_of_several_places() {
+    let played = recipe("A rare in one of several places")
+        .play(62, r#"(1, Kill(who: "cave#1")), (1, Kill(who: "ruin#1"))"#);
+    let times = played.times("spawn", "");
+    assert!(times.len() == 2 && times[1] >= 21.0, "{times:?}");
 }

@@ -6,6 +6,7 @@ mod carry_over;
 mod chaos;
 #[cfg(feature = "cli")]
 mod cli;
+mod combat;
 mod cookbook;
 #[cfg(feature = "cli")]
 mod editor;

@@ -4,7 +4,7 @@
 mod host;
 
 use aggro::prelude::*;
-use aggro::{Difficulty, EventFilter, LevelOfDetail, Tier};
+use aggro::{Control, Difficulty, EventFilter, LevelOfDetail, Tier};
 use glam::Vec3;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -126,6 +126,12 @@ impl Server {
             21 => _ = director.advance(random.random_range(0.0..8.0)),
             22 => director.signal(who, "help", Some(other), None),
             23 => _ = director.set_key(who, "pause", aggro::Value::Float(random.random_range(-1.0..3.0))),
+            22 => director.set_control(
+                who,
+                [Control::Stunned, Control::Feared, Control::Rooted][random.random_range(0..3)],
+                2.0,
+            ),
+            23 => director.clear_control(who, Control::Stunned),
             _ => self.tick(0.15),
         }
     }

@@ -68,6 +68,7 @@ const GUARDS: &[&str] = &[
     "HasThreat",
     "HealthBelow(fraction: 0.9, target_key: WHO)",
     "InCombatFor(seconds: COUNT)",
+    "IsControlled",
     "IsLeashing",
     r#"On(signal: SIGNAL, who: "x", expires: COUNT)"#,
     r#"On(signal: "go", value: "n")"#,
@@ -100,13 +101,18 @@ const QUICK_TASKS: &[&str] = &[
     r#"Set(key: "f", value: SECONDS)"#,
     r#"SetFaction(faction: "rebels")"#,
     "SetHome",
+    "SetStance(stance: Defensive)",
+    "SetStance(stance: Passive)",
+    r#"Summon(npc: "dummy", max_alive: 2, key: "x", pet: true, lifetime: SECONDS, inherit_threat: 0.5)"#,
     "Succeed",
     r#"Summon(npc: Key("kind"), count: COUNT, max_alive: 2)"#,
 ];
 
 const SLOW_TASKS: &[&str] = &[
     "Flee(speed: 0.5, target_key: WHO)",
+    "Follow(target_key: WHO)",
     "FollowRoute(speed: 2)",
+    r#"Claim(name: "turn", slots: 1, child: Wait(seconds: SECONDS))"#,
     r#"MoveTo(at: Key("spot"), speed: (0.5, 1))"#,
     "MoveToTarget(target_key: WHO)",
     "Patrol(mode: Waypoint)",

@@ -1,0 +1,127 @@
+//! What only a game's own host can bring about: silence, crowds and transfers.
+
+use aggro::prelude::*;
+use aggro::{Control, Spawned};
+
+use super::cast_and;
+use crate::puppet::*;
+
+fn cast(items: &str) -> Content {
+    cast_and(items).load().unwrap()
+}
+
+fn why(director: &Director<u32>) -> String {
+    director.npc(NPC).unwrap().why(|id| id.to_string()).to_string()
+}
+
+#[test]
+fn a_ticket_with_no_answer_is_told_and_can_time_out() {
+    for (timeout, moves) in [(None, 1), (Some(2.0), 2)] {
+        let mut settings = Settings::default();
+        settings.ticket_timeout = timeout;
+        let (mut director, mut host) = set_up_with(cast(""), settings, "orc");
+        host.answer = Some(Progress::Pending);
+        director.report_damage(HERO, NPC, 1.0);
+        host.run(&mut director, 1.55);
+        assert!(
+            why(&director).contains("has not answered the ticket for its move in 1.50 s"),
+            "{}",
+            why(&director)
+        );
+        host.run(&mut director, 1.5);
+        assert_eq!(host.moves.iter().filter(|order| order.goal == Goal::Actor(HERO)).count(), moves);
+    }
+}
+
+#[test]
+fn a_spawn_with_no_answer_is_asked_for_again() {
+    let mut settings = Settings::default();
+    settings.ticket_timeout = Some(2.0);
+    let (mut director, mut host) = set_up_with(cast(""), settings, "post");
+    host.spawn_answer = Some(Spawned::Pending);
+    director.add_spawner(aggro::SpawnPoint::new("p", "post", [0.0; 3])).unwrap();
+    host.run(&mut director, 4.0);
+    assert_eq!(host.spawns.len(), 2);
+}
+
+#[test]
+fn a_table_with_no_limit_holds_a_thousand_and_a_full_one_tells_of_evictions() {
+    for (limit, entries, evicted) in [(0, 1000, 0), (32, 32, 968)] {
+        let content = cast(&format!(r#"Npc(name: "n", extends: "orc", threat: (max_entries: {limit}))"#));
+        let (mut director, mut host) = set_up(content, "n");
+        for raider in 1000..2000 {
+            host.places.insert(raider, [300.0, 0.0, 0.0]);
+            director.add_player(raider, "players").unwrap();
+            director.report_damage(raider, NPC, raider.into());
+        }
+        host.run(&mut director, 1.0);
+        let stats = director.npc(NPC).unwrap().threat_stats();
+        assert_eq!((stats.entries, stats.evicted, stats.top.unwrap().source), (entries, evicted, 1999));
+        assert_eq!(why(&director).contains("has evicted 968"), evicted > 0);
+    }
+}
+
+#[test]
+fn a_source_that_cannot_be_sensed_counts_as_hidden() {
+    let (mut director, mut host) = set_up(cast(""), "orc");
+    host.unsensed = true;
+    director.report_damage(HERO, NPC, 1.0);
+    host.run(&mut director, 1.0);
+    assert_eq!(director.npc(NPC).unwrap().threat()[0].standing, Standing::Hidden);
+    assert_eq!(director.npc(NPC).unwrap().target(), None);
+}
+
+#[test]
+fn a_ring_of_owners_is_refused() {
+    let (mut director, mut host) = set_up(cast(""), "orc");
+    host.places.insert(3, [0.0; 3]);
+    director.add_npc(&mut host, 3, "orc").unwrap();
+    director.set_owner(3, Some(NPC)).unwrap();
+    assert!(director.set_owner(NPC, Some(3)).unwrap_err().to_string().contains("ring of owners"));
+    assert!(director.set_owner(NPC, Some(NPC)).is_err());
+    director.set_owner(NPC, Some(HERO)).unwrap();
+    assert_eq!(director.faction_of(3), Some("players"));
+}
+
+#[test]
+fn owners_leaders_claims_and_control_cross_in_any_order() {
+    const ELDER: u32 = 3;
+    const YOUNGER: u32 = 4;
+    let content = cast(
+        r#"Tree(name: "t", root: Claim(name: "stage", among: Pack, child: Wait(seconds: 99))), Npc(name: "n", tree: "t")"#,
+    );
+    for turn in 0..24 {
+        let (mut from, mut host) = set_up(content.clone(), "orc");
+        for member in [ELDER, YOUNGER] {
+            let mut placement = Placement::new("n");
+            placement.pack = Some("p".into());
+            host.places.insert(member, [0.0; 3]);
+            from.add_npc(&mut host, member, placement).unwrap();
+            host.run(&mut from, 0.5);
+        }
+        from.set_owner(NPC, Some(HERO)).unwrap();
+        from.set_control(NPC, Control::Rooted, 5.0);
+        let mut to = Director::new(content.clone(), Settings::default()).unwrap();
+        to.tick(&mut host, 100.0);
+        let mut waiting = vec![HERO, NPC, ELDER, YOUNGER];
+        let mut rest = turn;
+        while !waiting.is_empty() {
+            let count = waiting.len();
+            let id = waiting.remove(rest % count);
+            rest /= count;
+            if id == HERO {
+                from.remove(&mut host, id);
+                to.add_player(id, "players").unwrap();
+            } else {
+                let transfer = from.hand_over(&mut host, id).unwrap();
+                to.take_over(&mut host, id, &transfer, Some).unwrap();
+            }
+        }
+        host.run(&mut to, 1.0);
+        let npc = |id| to.npc(id).unwrap();
+        assert_eq!(npc(NPC).owner(), Some(HERO), "order {turn}");
+        assert_eq!(Vec::from_iter(npc(NPC).controls()), [(Control::Rooted, Time::from_secs(105.0))]);
+        assert_eq!((npc(ELDER).leader(), npc(YOUNGER).leader()), (None, Some(ELDER)));
+        assert_eq!((npc(ELDER).claims().count(), npc(YOUNGER).claims().count()), (1, 0));
+    }
+}
