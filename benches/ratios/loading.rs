@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use aggro::Loader;
 
-use crate::heap;
+use super::heap;
 
 const TREES: usize = 20;
 

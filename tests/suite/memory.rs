@@ -2,6 +2,9 @@
 
 #[path = "../../benches/ratios/heap.rs"]
 pub(crate) mod heap;
+#[allow(dead_code)]
+#[path = "../../benches/ratios/loading.rs"]
+mod loading;
 
 use aggro::prelude::*;
 use aggro::{Factory, SpawnPoint, SpawnVolume, WaveMember};
@@ -134,4 +137,11 @@ fn held_when_empty(director: &mut Director<u32>, host: &mut Puppet) -> isize {
     host.calls = Vec::new();
     host.places = host.places.iter().map(|(&id, &place)| (id, place)).collect();
     heap::usage().bytes
+}
+
+#[test]
+fn ten_times_the_definitions_take_at_most_eleven_times_the_memory_and_allocations() {
+    let [few, many] = [300, 3000].map(loading::load);
+    assert!(many.held_bytes <= 11 * few.held_bytes, "{} against {}", many.held_bytes, few.held_bytes);
+    assert!(many.allocations <= 11 * few.allocations, "{} against {}", many.allocations, few.allocations);
 }

@@ -1,6 +1,6 @@
 //! The files in `trees/`.
 
-use aggro::testing::{Sandbox, Suite};
+use aggro::testing::{Options, Sandbox, Suite};
 
 use crate::stage::*;
 
@@ -21,7 +21,9 @@ fn every_scenario_tells_its_story_and_tells_it_on_both_engines() {
     let content = shipped();
     for name in content.scenarios() {
         play_content(&content, name);
-        let mut sandbox = Sandbox::scenario(&content, name).unwrap();
+        let mut detailed = Options::default();
+        detailed.detail = true;
+        let mut sandbox = Sandbox::with_options(&content, Some(name), detailed).unwrap();
         let trace = sandbox.play().trace();
         // The long ones keep their turning points and their totals.
         let keeps = |line: &&str| match name {

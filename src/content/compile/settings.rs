@@ -45,6 +45,10 @@ impl Link for Linker<'_, '_> {
                     });
                 Ok(Some((self.first_conditions + place) as u64))
             }
+            NameKind::Key(_) if value.syntax.name() == "Key" => Err(Mistake::new(
+                "this setting is itself the name of a key",
+                "write the name in quotes, without `Key(..)`",
+            )),
             NameKind::Key(wanted) => {
                 let (index, kind) = self.scope.key(value.string()?, wanted)?;
                 self.keys.borrow_mut().push(index);
@@ -73,6 +77,8 @@ impl Linker<'_, '_> {
                 ));
             }
             (Origin::Key(index), given)
+        } else if syntax.field("start").is_some() && syntax.field("end").is_some() {
+            return Err(Mistake::new("a range is not written with `..` here", "write it as `(low, high)`"));
         } else if is_range(syntax) && (kinds.is_empty() || kinds.contains(&ValueKind::Range)) {
             let Literal(Value::Range(low, high)) = De::new(syntax, &Unlinked).read()? else {
                 return Ok(None);

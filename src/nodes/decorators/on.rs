@@ -40,6 +40,13 @@ impl Decorator for On {
 
     fn check(&self, checks: &mut Checks) {
         checks.receives(&self.signal, self.who, self.value);
+        if self.signal == Signal::Died {
+            checks.warn(
+                "signal",
+                "no branch runs after a death",
+                "use a reaction: `on: [(signal: Died, then: [...])]`",
+            );
+        }
         checks.bounds("expires", &self.expires, 0.0..=MAX_EXPIRY);
         checks.waits_for(&self.signal, self.expires.fixed().copied().unwrap_or(MAX_EXPIRY));
     }

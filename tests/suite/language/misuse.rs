@@ -47,6 +47,8 @@ fn of_a_node() {
         "Wait(seconds: (3, 1))",
         "Wait(seconds: (-1, 1))",
         "Wait(seconds: (1, 2, 3))",
+        "Wait(seconds: 1..2)",
+        r#"Emit(name: "x", target_key: Key("who"))"#,
         "Repeat(times: (1, 2.5), child: Succeed)",
         "Chance(probability: (0, 1))",
         r#"TargetWithin(distance: Key("span"))"#,
@@ -112,6 +114,8 @@ fn that_is_only_a_warning() {
     let cases = [
         r#"[Tree(name: "t", root: Patrol), Npc(name: "x", tree: "t", patrol_points: [(1, 0, 0)])]"#,
         r#"Tree(name: "t", blackboard: {"on": false}, root: Check(key: "on"))"#,
+        r#"Tree(name: "t", root: On(signal: Died))"#,
+        r#"Tree(name: "t", root: On(signal: "Died"))"#,
         r#"Tree(name: "t", root: Sequence(services: [UpdateThreat], children: [SelectTarget]))"#,
         r#"[Tree(name: "t", blackboard: {"s": Ability("zap")}, root: PlayAbility(ability: Key("s"))), Npc(name: "x", tree: "t", abilities: ["zap"], with: {"s": "zip"})]"#,
     ];
