@@ -1,5 +1,7 @@
 //! `aggro sweep`.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use crate::cli::aggro;
@@ -109,6 +111,26 @@ fn its_figures_are_those_of_single_runs() {
     assert_extremes(&swept["damage"]["smash"], &smashes);
     assert_eq!(swept["npcs"]["hole#*"]["deaths"], 80);
     assert_eq!(swept["npcs"]["hole#*"]["died"]["runs"], 40);
+}
+
+#[test]
+fn the_dungeon_s_figures_are_those_of_its_summaries() {
+    let play = |command: &str| aggro(Path::new("."), &format!("{command} trees --scenario dungeon")).1;
+    let swept: Value = serde_json::from_str(&play("sweep --seeds 8 --format jsonl")).unwrap();
+    let summaries: Vec<String> =
+        (0..8).map(|seed| play(&format!("run --seed {seed} --format summary"))).collect();
+    for (figure, start) in [
+        (&swept["players"]["mage"]["died_at"], "died:      mage at "),
+        (&swept["npcs"]["morvane"]["died_at"], "died:      morvane at "),
+        (&swept["damage"]["lich.rend"], "damage:    lich.rend "),
+        (&swept["damage"]["melee.strike"], "damage:    melee.strike "),
+    ] {
+        let read = |summary: &String| {
+            let rest = summary.lines().find_map(|line| line.strip_prefix(start)).unwrap();
+            rest.split(' ').next().unwrap().replace(',', "").parse::<f64>().unwrap()
+        };
+        assert_extremes(figure, &Vec::from_iter(summaries.iter().map(read).zip(0..)));
+    }
 }
 
 #[test]
