@@ -26,6 +26,7 @@ mod new;
 mod output_file;
 mod progress;
 mod run;
+mod serve;
 mod sweep;
 mod terminal;
 mod test;
@@ -96,6 +97,7 @@ impl Cli {
             Command::New { dir } => new::new(&dir, program, &mut out),
             Command::Check(sources) => inspect::check(self, &sources, &mut out),
             Command::Run(arguments) => run::run(self, &arguments, &mut out),
+            Command::Serve(arguments) => serve::serve(self, &arguments, &mut out),
             Command::Test(arguments) => test::test(self, &arguments, program, &mut out),
             Command::Sweep(arguments) => sweep::sweep(self, &arguments, program, &mut out),
             Command::Why(arguments) => inspect::why(self, &arguments, &mut out),
