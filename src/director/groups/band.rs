@@ -190,7 +190,8 @@ impl<Id: ActorId> Groups<Id> {
         members.clear();
         let Some(band) = self.engage(population, actor) else { return members };
         let own_head = head_of(population, actor).map(|head| head.me);
-        let place = last_seen(population, source);
+        // One who was added on this tick has no place yet.
+        let place = last_seen(population, source).or_else(|| last_seen(population, actor));
         let covers = |head| {
             population
                 .npcs

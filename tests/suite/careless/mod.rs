@@ -86,7 +86,7 @@ impl Server {
         let player = PLAYERS[random.random_range(0..2)];
         let content = versions[random.random_range(0..2)].clone();
         let Server { director, host } = self;
-        match random.random_range(0..38) {
+        match random.random_range(0..40) {
             0..=2 => _ = director.report_damage(player, who, 20.0),
             3 => _ = director.report_damage(other, who, 20.0),
             4 => _ = director.report_heal(other, who, 20.0),
@@ -126,12 +126,12 @@ impl Server {
             21 => _ = director.advance(random.random_range(0.0..8.0)),
             22 => director.signal(who, "help", Some(other), None),
             23 => _ = director.set_key(who, "pause", aggro::Value::Float(random.random_range(-1.0..3.0))),
-            22 => director.set_control(
+            24 => director.set_control(
                 who,
                 [Control::Stunned, Control::Feared, Control::Rooted][random.random_range(0..3)],
                 2.0,
             ),
-            23 => director.clear_control(who, Control::Stunned),
+            25 => director.clear_control(who, Control::Stunned),
             _ => self.tick(0.15),
         }
     }

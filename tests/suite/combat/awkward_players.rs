@@ -10,13 +10,25 @@ use super::cast_and;
 use crate::stage::*;
 
 const OTHERS: u32 = 6;
+/// It holds its post, and does not follow its leader.
+const PICKET: &str = r#"Npc(name: "picket", extends: "scout", tree: "picket"),
+    Tree(name: "picket", root: Selector(services: [UpdateThreat, CheckLeash], children: [
+        Sequence(when: [IsLeashing], children: [ReturnToSpawn]),
+        Sequence(when: [HasThreat], children: [MoveToTarget, PlayAbility(ability: "club")]),
+        Patrol,
+    ]))"#;
 
 /// `n` stands beside player `a`. The rest are of any kind, near or far, and in its pack or not.
 fn camp(random: &mut Pcg32) -> Sandbox {
     let mut npcs = String::from(r#"(name: "n", npc: "deaf", at: (0, 0, 0), pack: "p"),"#);
     for index in 0..OTHERS {
-        let npc = ["scout", "deaf", "orc", "lookout"][random.random_range(0..4)];
         let x = [-600, 900, 9000, 30000][random.random_range(0..4)];
+        let kinds = if x > 5000 {
+            ["picket", "picket", "post", "lookout"]
+        } else {
+            ["scout", "deaf", "orc", "lookout"]
+        };
+        let npc = kinds[random.random_range(0..4)];
         let pack = ["p", "q"][random.random_range(0..2)];
         npcs +=
             &format!(r#"(name: "m{index}", npc: "{npc}", at: ({x}, {}, 0), pack: "{pack}"),"#, index * 150);
@@ -26,7 +38,7 @@ fn camp(random: &mut Pcg32) -> Sandbox {
         r#"Scenario(name: "s", duration: 1, step: 0.1, level_of_detail: {detail}, npcs: [{npcs}], abilities: {{"club": (damage: 1)}},
         actors: [(name: "a", at: (90, 0, 0), health: 1e9), (name: "b", at: (0, -900, 0), health: 1e9)])"#
     );
-    Sandbox::scenario(&cast_and(&scenario).load().unwrap(), "s").unwrap()
+    Sandbox::scenario(&cast_and(&format!("{PICKET}, {scenario}")).load().unwrap(), "s").unwrap()
 }
 
 fn awkward_step(random: &mut Pcg32) -> String {
@@ -86,7 +98,9 @@ fn a_fight_that_is_being_fought_never_resets_and_all_are_home_and_whole_after_it
             .unwrap();
         for probe in Played(events(&mut sandbox)).all("probe", "") {
             assert!(
-                probe["health"] == 1000.0 && probe["state"] != "Combat" && probe["state"] != "Leashing",
+                probe["health"] == probe["max_health"]
+                    && probe["state"] != "Combat"
+                    && probe["state"] != "Leashing",
                 "seed {seed}: {probe}"
             );
         }

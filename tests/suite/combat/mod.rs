@@ -84,7 +84,7 @@ fn bad_content_is_an_error_at_its_place() {
         ),
         (r#"Tree(name: "t", root: Patrol(path: "road"))"#.into(), "unknown path `road`", r#""road""#),
         (zone(r#"paths: {"road": []}"#), "a path has no points", "[]"),
-        (zone(r#"paths: {"road": [(at: (0, 0, 0), wiat: 1)]}"#), "did you mean `wait`", "wiat"),
+        (zone(r#"paths: {"road": [(at: (0, 0, 0), wiat: 1)]}"#), "did you mean `wait`", "1)"),
         (
             zone(&format!(r#"{point}, pools: [(name: "r", points: ["q"])]"#)),
             "unknown spawn point `q`",

@@ -43,17 +43,21 @@ fn the_shipped_scenarios_give_the_released_traces() {
         let today = Sandbox::scenario(&content, name).unwrap().play().trace();
         differences += &difference(name, &released, &today);
     }
-    assert_eq!(differences, "");
+    // A `Timeout` now ends on its deadline, a tick sooner, and so its NPC's slot is reused in another order.
+    insta::assert_snapshot!("corrected_traces", differences);
 }
 
 #[test]
 fn a_sandbox_save_plays_on_as_it_did() {
+    let mut differences = String::new();
     for (folder, rest) in [(".", "rest.txt"), ("running", "sandbox.txt")] {
         let content = content(&format!("{folder}/content.ron"));
         let save = fixture(&format!("{folder}/sandbox.save"));
         let today = Sandbox::resume(&content, save, Default::default()).unwrap().play().drain_trace();
-        assert_eq!(difference(rest, &fixture(&format!("{folder}/{rest}")), &today), "");
+        differences += &difference(rest, &fixture(&format!("{folder}/{rest}")), &today);
     }
+    // A summons now shares what it sees with its summoner's pack, so a new member joins a tick sooner.
+    insta::assert_snapshot!("corrected_saves", differences);
 }
 
 #[test]
