@@ -6,7 +6,7 @@ use crate::blackboard::{Param, ParamType, Source};
 use crate::content::language::{Keyword, Word, listed};
 use crate::content::scope::Scope;
 use crate::nodes::{Built, Wait, for_each};
-use crate::npc::{AskForSlot, AwaitSlot};
+use crate::npc::{AskForSlot, AwaitSlot, Sharers};
 use crate::npc::{NodeKind, OnExit, Stored, Timeout};
 use crate::rules::spawn::Named;
 use crate::syntax::{Mistake, Syntax};
@@ -225,7 +225,7 @@ impl<'a> Compiler<'a, '_> {
     /// A `Claim` is a sequence of a hidden wait for the answer, and its child.
     fn claim(&mut self, scope: &Scope<'a>, node: &Syntax, slots: Param<u32>, shape: &mut Shape, item: u32) {
         let name = self.program.outline[item as usize].name.clone().unwrap_or_default();
-        let among = self.setting(scope, node, "among").unwrap_or_default();
+        let among: Sharers = self.setting(scope, node, "among").unwrap_or_default();
         let ask = Stored::new::<()>(
             AskForSlot { name: name.clone(), slots, among },
             false,

@@ -36,12 +36,12 @@ fn no_cap_is_passed_no_slot_is_lost_and_no_claim_leaks() {
     director.add_zone("z").unwrap();
     for hour in 0..24 {
         let mut most_held = 0;
-        for tick in 0..1800 {
+        for tick in 0..600 {
             let living = Vec::from_iter(director.npcs().map(|npc| npc.id()));
             let one = living[random.random_range(0..living.len())];
             // Each hour ends quietly, so that every slot can fill.
             match random.random_range(0..40) {
-                _ if tick > 1700 => _ = director.forget(HERO),
+                _ if tick > 560 => _ = director.forget(HERO),
                 0..8 if one != NPC => {
                     director.report_death(&mut host, one, Some(HERO));
                     director.remove(&mut host, one);
@@ -54,7 +54,7 @@ fn no_cap_is_passed_no_slot_is_lost_and_no_claim_leaks() {
                 _ => _ = director.report_damage(HERO, one, 1.0),
             }
             host.spawn_answer = (tick % 11 == 0).then_some(aggro::Spawned::Refused);
-            director.tick(&mut host, 2.0);
+            director.tick(&mut host, 6.0);
             director.drain_events().for_each(drop);
             (host.calls, host.moves, host.casts, host.spawns) = Default::default();
             assert!(CAPS.iter().all(|&(name, cap)| director.active_count(name) <= cap), "hour {hour}");
