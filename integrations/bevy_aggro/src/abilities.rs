@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use aggro::{Ability, Ticket};
 use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
 use bevy_reflect::prelude::*;
 
 /// Out: an NPC wants to use one of its definition's abilities.
@@ -19,6 +20,8 @@ pub struct UseAbility {
     pub ability: Ability,
     /// On whom, if the NPC has a target.
     pub target: Option<Entity>,
+    /// At what place, for an ability that is cast on the ground.
+    pub at: Option<Vec3>,
     /// Names this use in reports and in [`CancelAbility`].
     pub ticket: Ticket,
 }

@@ -31,7 +31,8 @@ impl Npc {
     }
 }
 
-/// An NPC with waypoints, a pack, a route and so on. The entity's facing replaces the placement's.
+/// An NPC with waypoints, a pack, a route, a path, a room, starting values and so on. The entity's facing
+/// replaces the placement's. A room's `bounds` are the world's X and Z.
 impl From<Placement> for Npc {
     fn from(placement: Placement) -> Npc {
         Npc(placement)
@@ -57,7 +58,7 @@ impl Player {
     }
 }
 
-/// An actor that is neither a [`Player`] nor an [`Npc`], such as a pet.
+/// An actor that is neither a [`Player`] nor an [`Npc`], such as a totem.
 ///
 /// Inserting it again starts it afresh. The default has no faction.
 #[derive(Component, Clone, Debug, Default, Reflect)]

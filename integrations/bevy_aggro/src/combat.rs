@@ -8,6 +8,8 @@ use crate::inbox::Inbound;
 use crate::{Aggro, Health, health};
 
 /// In: hurts an actor. It lowers [`Health`], adds threat, and kills at zero.
+///
+/// It takes no health from an NPC that [is immune](aggro::NpcView::is_immune).
 #[derive(Message, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Damage {
@@ -97,13 +99,16 @@ impl Inbound for Damage {
         if !(is_amount(amount) && is_living_actor(world, to)) {
             return;
         }
-        health::change(world, to, from, -amount);
+        let is_hurt = !is_immune(world, to);
+        if is_hurt {
+            health::change(world, to, from, -amount);
+        }
         if let Some(from) = from
             && let Some(mut aggro) = world.get_resource_mut::<Aggro>()
         {
             aggro.report_damage(from, to, amount);
         }
-        if world.get::<Health>(to).is_some_and(|health| health.current() == 0.0) {
+        if is_hurt && world.get::<Health>(to).is_some_and(|health| health.current() == 0.0) {
             Kill { from, to }.apply(world);
         }
     }
@@ -148,6 +153,10 @@ impl Inbound for Kill {
 
 fn is_amount(amount: f64) -> bool {
     amount >= 0.0 && amount.is_finite()
+}
+
+fn is_immune(world: &World, entity: Entity) -> bool {
+    world.get_resource::<Aggro>().and_then(|aggro| aggro.npc(entity)).is_some_and(|npc| npc.is_immune())
 }
 
 fn is_living_actor(world: &World, entity: Entity) -> bool {

@@ -79,10 +79,16 @@ pub(crate) fn think_parallel(world: &mut World) {
     Aggro::with_host(world, |director, host| director.think_parallel(host));
 }
 
-pub(crate) fn send_events(mut aggro: ResMut<Aggro>, mut events: MessageWriter<AggroEvent>) {
-    events.write_batch(aggro.drain_events().map(|event| AggroEvent {
-        time: event.time,
-        actor: event.actor,
-        kind: event.kind,
-    }));
+pub(crate) fn send_events(
+    mut aggro: ResMut<Aggro>,
+    mut events: MessageWriter<AggroEvent>,
+    #[cfg(feature = "live")] mut view: Option<ResMut<crate::LiveView>>,
+) {
+    for event in aggro.drain_events() {
+        #[cfg(feature = "live")]
+        if let Some(view) = &mut view {
+            view.0.note(&event);
+        }
+        events.write(AggroEvent { time: event.time, actor: event.actor, kind: event.kind });
+    }
 }

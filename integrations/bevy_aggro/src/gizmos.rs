@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use aggro::{Goal, NpcState, NpcView, PatrolMode};
+use aggro::{Bounds, Goal, NpcState, NpcView, PatrolMode};
 use bevy_app::{App, Plugin, PostUpdate};
 use bevy_camera::Camera;
 use bevy_color::Color;
@@ -53,7 +53,8 @@ pub struct AggroGizmos {
     pub targets: bool,
     /// A green line to where it is walking.
     pub destinations: bool,
-    /// Orange rings round its home, at the leash's two radii, while it fights or goes home.
+    /// Orange rings round its home, at the leash's two radii, and the edge of its room, while it fights or
+    /// goes home.
     pub leash: bool,
     /// A yellow ring at its aggro radius while it is at peace, and lines to those in `UpdateSight`'s view.
     pub sight: bool,
@@ -146,11 +147,17 @@ impl Subject<'_> {
     fn draw_leash(&self, gizmos: &mut Gizmos<AggroGizmos>) {
         let leash = self.npc.leash();
         let has_route = self.world.get::<Npc>(self.npc.id()).is_some_and(|npc| npc.0.route.is_some());
-        if self.is_at_peace() || has_route || !leash.rules().can_leash {
+        if self.is_at_peace() || has_route {
             return;
         }
-        draw_ring(gizmos, leash.home().into(), leash.rules().radius, LEASH);
-        draw_ring(gizmos, leash.home().into(), leash.rules().soft_radius, SOFT_LEASH);
+        let home = Vec3::from(leash.home());
+        if leash.rules().can_leash {
+            draw_ring(gizmos, home, leash.rules().radius, LEASH);
+            draw_ring(gizmos, home, leash.rules().soft_radius, SOFT_LEASH);
+        }
+        if let Some(bounds) = self.npc.bounds() {
+            draw_room(gizmos, bounds, home.y);
+        }
     }
 
     fn draw_sight(&self, gizmos: &mut Gizmos<AggroGizmos>) {
@@ -227,6 +234,18 @@ fn draw_path(gizmos: &mut Gizmos<AggroGizmos>, points: &[[f32; 3]], is_loop: boo
     }
     for &point in points {
         draw_ring(gizmos, point.into(), MARK_RADIUS, PATH);
+    }
+}
+
+fn draw_room(gizmos: &mut Gizmos<AggroGizmos>, bounds: &Bounds, height: f32) {
+    let corners: &[[f32; 2]] = match bounds {
+        Bounds::Box { min, max } => &[*min, [max[0], min[1]], *max, [min[0], max[1]]],
+        Bounds::Polygon(corners) => corners,
+        _ => &[],
+    };
+    let place = |&[x, z]: &[f32; 2]| Vec3::new(x, height, z);
+    for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        gizmos.line(place(from), place(to), LEASH);
     }
 }
 

@@ -18,7 +18,7 @@ use crate::{
 
 /// The world as the director's [`Host`], lent by [`Aggro::with_host`](crate::Aggro::with_host).
 pub struct WorldHost<'w> {
-    world: &'w mut World,
+    pub(crate) world: &'w mut World,
     /// Insertions and removals run the game's observers, which may ask for `Aggro`. So they wait until
     /// it is back in the world.
     deferred: CommandQueue,
@@ -93,6 +93,11 @@ impl Movement for WorldHost<'_> {
         pose::set_facing(self.world, npc, degrees);
     }
 
+    fn facing(&self, actor: Entity) -> Option<f32> {
+        pose::position(self.world, actor)?;
+        Some(pose::facing(self.world, actor))
+    }
+
     fn radius(&self, actor: Entity) -> f32 {
         match self.world.get(actor) {
             Some(&BodyRadius(radius)) if radius.is_finite() => radius.max(0.0),
@@ -116,11 +121,12 @@ impl Abilities for WorldHost<'_> {
         activation: &Activation<Entity>,
         _: &mut Reports<Entity>,
     ) -> Progress {
-        let Activation { ticket, ref ability, target, .. } = *activation;
+        let Activation { ticket, ref ability, target, at, .. } = *activation;
         if !self.is_ready(npc, ability) {
             return Progress::Failed;
         }
-        self.world.write_message(UseAbility { npc, ability: ability.clone(), target, ticket });
+        let at = at.map(Vec3::from);
+        self.world.write_message(UseAbility { npc, ability: ability.clone(), target, at, ticket });
         Progress::Pending
     }
 
@@ -151,6 +157,10 @@ impl Host for WorldHost<'_> {
         self.senses().has_line_of_sight(self.world, npc, other)
     }
 
+    fn is_line_clear(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        self.senses().is_line_clear(self.world, from.into(), to.into())
+    }
+
     fn can_attack(&self, npc: Entity, other: Entity) -> bool {
         self.senses().can_attack(self.world, npc, other)
     }
@@ -161,6 +171,18 @@ impl Host for WorldHost<'_> {
 
     fn health(&self, actor: Entity) -> f64 {
         self.world.get::<Health>(actor).map_or(1.0, Health::share)
+    }
+
+    fn has_tag(&self, actor: Entity, tag: &str) -> bool {
+        self.senses().has_tag(self.world, actor, tag)
+    }
+
+    fn stat(&self, actor: Entity, name: &str) -> Option<f64> {
+        self.senses().stat(self.world, actor, name).or_else(|| match self.world.get::<Health>(actor) {
+            // The attribute of this name is the full health.
+            Some(health) if name == "health" => Some(health.current()),
+            _ => self.world.get::<Equipped>(actor)?.attribute(name),
+        })
     }
 
     fn restore_health(&mut self, npc: Entity, share: f64) {

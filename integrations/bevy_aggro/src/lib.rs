@@ -7,6 +7,7 @@ mod actors;
 mod bodies;
 mod combat;
 mod content;
+mod control;
 mod director;
 mod disabled;
 #[cfg(feature = "gizmos")]
@@ -14,9 +15,13 @@ mod gizmos;
 mod health;
 mod host;
 mod inbox;
+#[cfg(feature = "live")]
+mod live;
 mod loadout;
 mod movement;
 mod nodes;
+mod orders;
+mod owners;
 mod plugin;
 mod pose;
 mod problem;
@@ -34,14 +39,19 @@ pub use actors::{Combatant, Npc, Player};
 pub use bodies::{SpawnReport, SpawnRequest, Spawned};
 pub use combat::{Damage, Dead, Heal, Kill, Taunt};
 pub use content::{ContentFile, ContentFiles, ContentLoaded};
+pub use control::{CrowdControl, Feared};
 pub use director::{Aggro, AggroEvent};
 #[cfg(feature = "gizmos")]
 pub use gizmos::{AggroGizmos, AggroGizmosPlugin};
 pub use health::{Health, HealthChanged};
 pub use host::WorldHost;
+#[cfg(feature = "live")]
+pub use live::LiveView;
 pub use loadout::Equipped;
 pub use movement::{BodyRadius, MoveOrder, Speed};
 pub use nodes::{CommandOrigin, GameNodes};
+pub use orders::{SendSignal, SetStance};
+pub use owners::Owner;
 pub use plugin::{AggroPlugin, AggroSystems};
 pub use problem::Problem;
 pub use progress::ProgressReport;

@@ -13,9 +13,10 @@ use crate::bodies::PendingSpawns;
 use crate::senses::{AttitudeRule, OpenGround, SensesInUse};
 use crate::{
     Aggro, AggroEvent, BodyRadius, CancelAbility, Combatant, ContentFile, ContentFiles, ContentLoaded,
-    Damage, Dead, Equipped, GameNodes, Heal, Health, HealthChanged, Kill, Npc, NpcSpawner, Player, Problem,
-    ProgressReport, Senses, SpawnReport, SpawnRequest, Spawned, SpawnerNames, Speed, Taunt, UnreadyAbilities,
-    UseAbility, content, director, disabled, inbox, movement, roster,
+    CrowdControl, Damage, Dead, Equipped, Feared, GameNodes, Heal, Health, HealthChanged, Kill, Npc,
+    NpcSpawner, Owner, Player, Problem, ProgressReport, SendSignal, Senses, SetStance, SpawnReport,
+    SpawnRequest, Spawned, SpawnerNames, Speed, Taunt, UnreadyAbilities, UseAbility, content, control,
+    director, disabled, inbox, movement, owners, roster,
 };
 
 /// Runs NPCs in `FixedUpdate`. Add it after `AssetPlugin`, in an app that has `TimePlugin`.
@@ -33,8 +34,8 @@ pub struct AggroPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AggroSystems {
-    /// Takes in changed components, then bodies, progress, damage, heals, taunts and kills. Lets NPCs
-    /// think, and sends their orders and events.
+    /// Takes in changed components, then bodies, progress, stances, damage, heals, taunts, crowd control,
+    /// signals and kills. Lets NPCs think, and sends their orders and events.
     ///
     /// A run condition on it pauses the director's clock, and those messages wait.
     Think,
@@ -56,7 +57,7 @@ impl AggroPlugin {
         self
     }
 
-    /// Answers NPCs' questions about paths and sight.
+    /// Answers NPCs' questions about paths, sight, tags and stats.
     #[must_use]
     pub fn with_senses(self, senses: impl Senses) -> AggroPlugin {
         AggroPlugin { senses: Arc::new(senses), ..self }
@@ -161,13 +162,24 @@ impl Plugin for AggroPlugin {
     fn build(&self, app: &mut App) {
         add_messages(app);
         register_components(app);
-        let think = (director::advance, roster::sync, inbox::apply, self.think, director::send_events);
+        let think = (
+            director::advance,
+            roster::sync,
+            owners::sync,
+            inbox::apply,
+            self.think,
+            control::mark_feared,
+            director::send_events,
+        );
+        #[cfg(feature = "live")]
+        let think = (think.chain(), crate::live::record);
         app.init_resource::<ContentFiles>()
             .init_resource::<GameNodes>()
             .init_resource::<SpawnerNames>()
             .insert_resource(SensesInUse(self.senses.clone()))
             .add_observer(movement::fail_removed_order)
             .add_observer(disabled::wake_when_enabled)
+            .add_observer(owners::free_when_removed)
             .configure_sets(FixedUpdate, (AggroSystems::Think, AggroSystems::Move).chain())
             .add_systems(
                 FixedUpdate,
@@ -192,9 +204,12 @@ impl Plugin for AggroPlugin {
 fn add_messages(app: &mut App) {
     inbox::add::<SpawnReport>(app);
     inbox::add::<ProgressReport>(app);
+    inbox::add::<SetStance>(app);
     inbox::add::<Damage>(app);
     inbox::add::<Heal>(app);
     inbox::add::<Taunt>(app);
+    inbox::add::<CrowdControl>(app);
+    inbox::add::<SendSignal>(app);
     inbox::add::<Kill>(app);
     app.add_message::<AggroEvent>()
         .add_message::<CancelAbility>()
@@ -211,9 +226,11 @@ fn register_components(app: &mut App) {
         .register_type::<Combatant>()
         .register_type::<Dead>()
         .register_type::<Equipped>()
+        .register_type::<Feared>()
         .register_type::<Health>()
         .register_type::<Npc>()
         .register_type::<NpcSpawner>()
+        .register_type::<Owner>()
         .register_type::<Player>()
         .register_type::<Spawned>()
         .register_type::<Speed>()

@@ -31,7 +31,7 @@ pub enum Problem {
         error: Error,
     },
     /// An NPC or a spawner was refused. It is tried again after each reload, or if its component is
-    /// inserted again.
+    /// inserted again. A refused [`Owner`](crate::Owner) is removed.
     #[non_exhaustive]
     Entity {
         /// Which.

@@ -109,7 +109,10 @@ impl Kind {
     fn sync(&self, world: &mut World) {
         self.admit_enabled(world);
         let has_content = world.get_resource_or_init::<Roster>().has_content;
-        for entity in self.backlog(world).take_changed() {
+        let mut changed = self.backlog(world).take_changed();
+        // A pool is refused unless its points are running.
+        changed.sort_by_key(|&entity| spawners::is_pool(world, entity));
+        for entity in changed {
             (self.leave)(world, entity);
             if is_disabled(world, entity) {
                 self.backlog(world).disabled.push(entity);

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use aggro::{Abilities, Activation, Director, Error, Host, Move, Movement, Progress, Reports, Save, Ticket};
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::RunSystemOnce;
 use serde::{Deserialize, Serialize};
 
 use crate::bodies::PendingSpawns;
 use crate::roster::{self, Roster};
 use crate::{
     Aggro, CancelAbility, Combatant, Dead, Equipped, Health, MoveOrder, Npc, NpcSpawner, Player, Spawned,
-    SpawnerNames, actors, inbox,
+    SpawnerNames, actors, inbox, owners,
 };
 
 /// Every mind and spawner at one moment: threat, cooldowns, running tasks, zones and respawn timers.
@@ -31,6 +32,7 @@ impl AggroSave {
     /// A waiting [`Damage`](crate::Damage) changes [`Health`], so save the entities after this.
     pub fn capture(world: &mut World) -> Result<AggroSave, Error> {
         roster::sync(world);
+        world.run_system_once(owners::sync).map_err(|_| no_director())?;
         inbox::apply(world);
         let director = world.get_resource::<Aggro>().ok_or_else(no_director)?.save()?;
         let spawners = world.get_resource_or_init::<SpawnerNames>().by_name().clone();

@@ -6,7 +6,8 @@ use aggro::Attitude;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 
-/// The game's answers about paths and sight, for [`AggroPlugin::with_senses`](crate::AggroPlugin::with_senses).
+/// The game's answers about paths, sight, tags and stats, for
+/// [`AggroPlugin::with_senses`](crate::AggroPlugin::with_senses).
 ///
 /// The defaults describe open ground. [`Aggro`](crate::Aggro) is not in the world while they are asked.
 #[allow(unused_variables)]
@@ -31,9 +32,28 @@ pub trait Senses: Send + Sync + 'static {
         true
     }
 
+    /// Whether nothing blocks the view between two places, for `PickPlace` with `in_sight`, and `CanSee`
+    /// of a place.
+    fn is_line_clear(&self, world: &World, from: Vec3, to: Vec3) -> bool {
+        true
+    }
+
     /// Whether `UpdateSight` may pick the other as a target.
     fn can_attack(&self, world: &World, npc: Entity, other: Entity) -> bool {
         true
+    }
+
+    /// Whether an actor has a tag, such as an aura or "casting", for the `HasTag` guard.
+    fn has_tag(&self, world: &World, actor: Entity, tag: &str) -> bool {
+        false
+    }
+
+    /// One of an actor's numbers, such as its mana, for the `Stat` guard.
+    ///
+    /// With `None`, "health" is what is left of its [`Health`](crate::Health), and any other name is its
+    /// [`Equipped`](crate::Equipped) attribute.
+    fn stat(&self, world: &World, actor: Entity, name: &str) -> Option<f64> {
+        None
     }
 }
 

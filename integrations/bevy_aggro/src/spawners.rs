@@ -12,10 +12,13 @@ use serde::{Deserialize, Serialize};
 use crate::roster::Held;
 use crate::{Aggro, pose};
 
-/// Runs a spawn point, a spawn volume or a factory, once content has loaded.
+/// Runs a spawn point, a spawn volume, a factory or a pool, once content has loaded.
 ///
 /// Its places are offsets along the world's axes from where the entity then stands, and a point faces as
 /// the entity does. Inserting it again starts it afresh. What it has spawned outlives it.
+///
+/// `bounds` and paths are in world coordinates. A pool lists its points by the names in [`SpawnerNames`],
+/// or by [`NpcSpawner::name_of`] for those that are spawned with it.
 #[derive(Component, Clone, Debug, Reflect, Serialize, Deserialize)]
 #[component(immutable)]
 #[require(Transform)]
@@ -83,6 +86,10 @@ impl SpawnerNames {
         }
         name
     }
+}
+
+pub(crate) fn is_pool(world: &World, entity: Entity) -> bool {
+    matches!(world.get(entity), Some(NpcSpawner(Spawner::Pool(_))))
 }
 
 pub(crate) fn join(world: &mut World, entity: Entity, has_content: bool) -> Result<(), Held> {

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use bevy_aggro::aggro::Placement;
+use bevy_aggro::aggro::{Bounds, Placement};
 use bevy_aggro::*;
 use bevy_app::Update;
 use bevy_asset::Assets;
@@ -112,6 +112,22 @@ fn leash_rings_stand_round_home_during_a_fight() {
     game.send(Damage::new(player, wolf, 1.0));
     game.run(1.0);
     assert_eq!(rings_round(&game, Vec3::X * 3.0), [3000.0, 2250.0]);
+}
+
+#[test]
+fn a_room_is_outlined_during_a_fight() {
+    let corners = [[-1.0, -2.0], [30.0, -2.0], [30.0, 4.0], [-1.0, 4.0]];
+    for bounds in [Bounds::Box { min: corners[0], max: corners[2] }, Bounds::Polygon(corners.into())] {
+        let mut game = showing(|shown| shown.leash = true);
+        let mut placement = Placement::new("wolf");
+        placement.bounds = Some(bounds);
+        let (wolf, player) = (game.spawn(Npc::from(placement), 0.0), game.player(20.0));
+        game.tick();
+        assert_eq!(lines(&game), []);
+        game.send(Damage::new(player, wolf, 1.0));
+        let [a, b, c, d] = corners.map(|[x, z]| Vec3::new(x, 0.0, z));
+        assert_eq!(lines(&game), [a, b, b, c, c, d, d, a]);
+    }
 }
 
 #[test]

@@ -7,18 +7,25 @@ mod chaos;
 mod cleanup;
 mod combat;
 mod content;
+mod control;
 mod disabled;
 mod game;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+#[cfg(feature = "live")]
+mod live;
 mod movement;
 #[path = "../../examples/navmesh/navigation.rs"]
 mod navigation;
 mod navmesh;
 mod nodes;
+mod orders;
+mod owners;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod pausing;
+mod placements;
+mod queries;
 mod reflection;
 mod saves;
 mod scene;

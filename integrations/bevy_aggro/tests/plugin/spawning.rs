@@ -1,4 +1,4 @@
-use bevy_aggro::aggro::{EventKind, NpcState, SpawnVolume};
+use bevy_aggro::aggro::{EventKind, NpcState, SpawnPool, SpawnVolume};
 use bevy_aggro::*;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
@@ -75,4 +75,24 @@ fn a_summons_joins_its_summoners_fight() {
         (made.summoner, game.state(wolf), game.target(wolf)),
         (Some(shaman), NpcState::Combat, Some(player))
     );
+}
+
+#[test]
+fn a_pool_keeps_one_of_its_points_filled_though_it_came_first() {
+    let mut game = Game::new();
+    let pool = game.spawn((), 0.0);
+    let dens = [10.0, 50.0].map(|x| game.spawn((), x));
+    game.world().entity_mut(pool).insert(NpcSpawner::new(SpawnPool::new("", dens.map(NpcSpawner::name_of))));
+    for den in dens {
+        game.world().entity_mut(den).insert(NpcSpawner::point("wolf"));
+    }
+    game.run(1.0);
+    let [(wolf, made)] = spawned(&mut game).try_into().unwrap();
+    assert!(dens.contains(&made.spawner.unwrap()));
+
+    game.send(Kill::new(None, wolf));
+    AggroSave::capture(game.world()).unwrap().restore(game.world(), Some).unwrap();
+    game.run(4.0);
+    assert_eq!((spawned(&mut game).len(), game.aggro().active_count(&NpcSpawner::name_of(pool))), (2, 1));
+    assert_eq!(game.problems(), [""; 0]);
 }
