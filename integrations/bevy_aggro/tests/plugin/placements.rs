@@ -27,7 +27,7 @@ fn starting_values_come_through_a_scene_and_aim_an_ability_at_the_ground() {
 fn an_npc_walks_its_path() {
     let mut game = Game::with(plugin(), r#"Npc(name: "sentry", extends: "wolf", patrol: Waypoint)"#);
     let points = [[10.0, 0.0, 0.0], [10.0, 0.0, 8.0]];
-    game.world().resource_mut::<Aggro>().add_path("wall", &points.map(PathPoint::new)).unwrap();
+    game.world().resource_mut::<Aggro>().add_path("wall", &points.map(PathPoint::from)).unwrap();
     let mut placement = Placement::new("sentry");
     placement.path = Some("wall".into());
     let sentry = game.spawn(Npc::from(placement), 5.0);
