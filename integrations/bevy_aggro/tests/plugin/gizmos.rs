@@ -108,7 +108,7 @@ fn leash_rings_stand_round_home_during_a_fight() {
     let mut game = showing(|shown| shown.leash = true);
     let (wolf, player) = (game.wolf(3.0), game.player(20.0));
     game.tick();
-    assert_eq!(rings_round(&game, Vec3::X * 3.0), []);
+    assert_eq!(rings_round(&game, Vec3::X * 3.0), [0.0_f32; 0]);
     game.send(Damage::new(player, wolf, 1.0));
     game.run(1.0);
     assert_eq!(rings_round(&game, Vec3::X * 3.0), [3000.0, 2250.0]);
