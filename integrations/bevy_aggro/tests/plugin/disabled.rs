@@ -135,7 +135,10 @@ fn a_disabled_players_poison_hurts_but_makes_no_target() {
     game.tick();
     game.world().entity_mut(player).insert(Disabled);
     game.send(Damage::new(player, wolf, 10.0));
-    assert_eq!((game.health(wolf), game.target(wolf)), (190.0, None));
+    // A source that is out of the world is forgotten at once, and the reset that follows heals the wolf.
+    let changes: Vec<_> = game.log::<HealthChanged>().iter().map(|change| change.amount).collect();
+    assert_eq!((changes, game.target(wolf)), (vec![-10.0, 10.0], None));
+    assert!(game.saw(wolf, |kind| matches!(kind, aggro::EventKind::ResetBegin)));
 }
 
 #[test]
