@@ -1,9 +1,8 @@
 //! `--vary`: the combinations of values, and content with one of them.
 
-use super::Cli;
 use super::args::Sources;
 use super::failure::Failure;
-use super::terminal;
+use super::{Cli, terminal};
 use crate::Content;
 use crate::content::vary::{Change, Refusal, Variants, Vary};
 

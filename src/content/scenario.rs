@@ -13,8 +13,7 @@ use crate::blackboard::{Value, starting_values};
 use crate::host::settings::LevelOfDetail;
 use crate::rules::bounds::Bounds;
 use crate::rules::scaling::Tier;
-use crate::rules::spawn::{Catalogue, Factory, Named, SpawnPoint, SpawnVolume, Zone};
-use crate::rules::spawn::{PathPoint, SpawnPool};
+use crate::rules::spawn::{Catalogue, Factory, Named, PathPoint, SpawnPoint, SpawnPool, SpawnVolume, Zone};
 use crate::syntax::Mistake;
 use crate::syntax::source::Place;
 

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::Claim;
-use super::{Context, Output, agent};
+use super::{Claim, Context, Output, agent};
 use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::time::Time;

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Candidate, Message, NodeResult, Pace};
-use super::{ClaimKey, SummonTerms};
+use super::{Candidate, ClaimKey, Message, NodeResult, Pace, SummonTerms};
 use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::time::Time;

@@ -1,8 +1,6 @@
 //! Threat coming in, and the target that follows from it.
 
-use super::Npc;
-use super::{Context, Effect, HostCommand, Output, reachability, state_machine};
-use super::{Senses, World};
+use super::{Context, Effect, HostCommand, Npc, Output, Senses, World, reachability, state_machine};
 use crate::base::actor::Actor;
 use crate::base::state::NpcState;
 use crate::base::time::Time;

@@ -4,10 +4,9 @@ use smallvec::SmallVec;
 
 use super::agent::{self, NpcAgent};
 use super::{
-    Context, Effect, Interrupt, NodeState, Output, Pace, Profile, Program, Skip, agenda, state_machine,
-    targeting,
+    Context, Effect, Interrupt, NodeState, Output, Pace, Profile, Program, Skip, agenda, control,
+    state_machine, targeting, tickets,
 };
-use super::{control, tickets};
 use crate::base::space::finite;
 use crate::host::settings::Engine;
 use crate::tree::{Beat, Run, Scratch};

@@ -7,8 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::{Actors, LodRegion, Pace, Program};
-use super::{KeyDeclaration, Npc, Programs};
+use super::{Actors, KeyDeclaration, LodRegion, Npc, Pace, Program, Programs};
 use crate::base::actor::Actor;
 use crate::base::resolve::NameTable;
 use crate::base::space::Up;

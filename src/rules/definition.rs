@@ -12,8 +12,7 @@ use crate::rules::control::Stance;
 use crate::rules::lane::RewardRules;
 use crate::rules::leash::LeashOverrides;
 use crate::rules::scaling::{Difficulty, Scaling, Tier, TierOverrides, TierRules};
-use crate::rules::spawn::Interval;
-use crate::rules::spawn::{Catalogue, Named};
+use crate::rules::spawn::{Catalogue, Interval, Named};
 use crate::rules::threat::ThreatOverrides;
 use crate::syntax::source::Place;
 

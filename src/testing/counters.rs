@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_value::Value;
 
 use super::body::Body;
 use crate::EventKind;
@@ -91,12 +91,14 @@ impl Details {
     /// numbers there, so every text is the name of something else.
     fn of(kind: &EventKind<u32>, bodies: &[Body]) -> Details {
         let mut details = Details::default();
-        let Ok(Value::Object(fields)) = serde_json::to_value(kind) else { return details };
-        if let Some(id) = TARGET_FIELDS.iter().find_map(|&field| fields.get(field)).and_then(Value::as_u64) {
+        let Ok(Value::Map(fields)) = serde_value::to_value(kind) else { return details };
+        let target = TARGET_FIELDS.iter().find_map(|&field| fields.get(&Value::String(field.into())));
+        if let Some(&Value::U32(id)) = target.map(unwrapped) {
             details.target = bodies.get(id as usize).map(|body| body.name.clone());
         }
-        for (field, value) in fields {
-            let Value::String(text) = value else { continue };
+        for (field, value) in &fields {
+            let (Value::String(field), Value::String(text)) = (field, unwrapped(value)) else { continue };
+            let text = text.clone();
             match field.as_str() {
                 "event" | "value" => {}
                 "phase" => details.phase = Some(text),
@@ -111,4 +113,8 @@ impl Details {
             && (expect.phase.is_none() || expect.phase == self.phase)
             && expect.target.as_deref().is_none_or(|target| self.target.as_deref() == Some(target))
     }
+}
+
+fn unwrapped(value: &Value) -> &Value {
+    if let Value::Option(Some(inner)) = value { inner } else { value }
 }

@@ -11,9 +11,8 @@ use super::Hook;
 use super::abilities::Landing;
 use super::body::{Body, Cast};
 use super::paths::Paths;
-use crate::Control;
 use crate::content::Scenario;
-use crate::{Director, Error, Goal, Progress, Time};
+use crate::{Control, Director, Error, Goal, Progress, Time};
 
 pub(super) const NPC_HEALTH: f64 = 100.0;
 pub(super) const METRES_A_SECOND: f32 = 6.0;

@@ -12,8 +12,7 @@ mod run;
 mod tests;
 
 pub use bonsai_bt::Status;
-pub use model::Abort;
-pub use model::Until;
+pub use model::{Abort, Until};
 pub(crate) use model::{Guard, Kind, NodeId, Service, Shape, Tree};
 pub(crate) use pass::{Beat, Scratch};
 pub(crate) use position::Position;

@@ -2,12 +2,11 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::Agent;
-use super::Position;
 use super::bonsai::Bonsai;
 use super::flat::{self, Flat};
 use super::model::{NodeId, Tree};
 use super::pass::{AT_ONCE, Beat, Pass, Scratch};
+use super::{Agent, Position};
 
 /// For a pass that is no think.
 const NO_BEAT: Beat = Beat { at: 0, woken: false, scheduled: false };

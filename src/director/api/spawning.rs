@@ -5,8 +5,7 @@ use crate::base::error::Error;
 use crate::director::Director;
 use crate::host::{Host, SpawnTicket};
 use crate::rules::bounds::{Bounds, Pack};
-use crate::rules::spawn::{PathPoint, check_path};
-use crate::rules::spawn::{Spawner, check_route};
+use crate::rules::spawn::{PathPoint, Spawner, check_path, check_route};
 
 impl<Id: ActorId> Director<Id> {
     /// Starts the routes, paths and spawners of one of the content's zones. A reload keeps them up to date.

@@ -8,8 +8,7 @@ use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::blackboard::Value;
 use crate::director::population::Population;
-use crate::npc::SummonTerms;
-use crate::npc::{Effect, targeting};
+use crate::npc::{Effect, SummonTerms, targeting};
 use crate::rules::threat::ThreatReason;
 
 /// The NPCs that the dying have summoned in this tick. If one dies in the same tick it summons nothing, or two

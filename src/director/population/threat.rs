@@ -5,8 +5,7 @@ use crate::base::actor::{Actor, ActorId};
 use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::blackboard::Value;
-use crate::npc::control;
-use crate::npc::{Context, agenda, targeting};
+use crate::npc::{Context, agenda, control, targeting};
 use crate::rules::control::Control;
 use crate::rules::threat::{ThreatReason, ThreatTable};
 

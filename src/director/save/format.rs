@@ -10,8 +10,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::base::random::Random;
-use crate::npc::{ActorKind, Interrupt, Life, Pace};
-use crate::npc::{ClaimKey, SummonTerms};
+use crate::npc::{ActorKind, ClaimKey, Interrupt, Life, Pace, SummonTerms};
 use crate::rules::threat::LastHit;
 use crate::{
     Actor, Difficulty, Goal, LeashReason, NpcState, PatrolMode, Placement, Progress, Spawner, Standing, Time,

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::format::SavedPath;
-use super::format::{SavedRequest, SavedRoute, SavedSpawner, SavedSpawners, SavedTimer};
+use super::format::{SavedPath, SavedRequest, SavedRoute, SavedSpawner, SavedSpawners, SavedTimer};
 use crate::director::spawners::{Request, Running, Spawners, Timer, Wait};
 use crate::host::SpawnTicket;
 use crate::rules::spawn::PathPoint;

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::Running;
-use super::Spawners;
+use super::{Running, Spawners};
 use crate::base::checks::Checks;
 use crate::base::error::Error;
 use crate::base::time::Time;

@@ -8,8 +8,7 @@ use crate::director::AnyHost;
 use crate::director::spawners::{Request, Surroundings};
 use crate::host::event::EventKind;
 use crate::host::{Spawn, SpawnTicket, Spawned};
-use crate::npc::ActorKind;
-use crate::npc::{MAX_BROOD, SummonTerms};
+use crate::npc::{ActorKind, MAX_BROOD, SummonTerms};
 use crate::rules::spawn::Placement;
 
 impl<Id: ActorId> Step<'_, Id> {

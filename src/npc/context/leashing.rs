@@ -6,11 +6,9 @@ use super::Context;
 use crate::base::actor::Actor;
 use crate::base::state::NpcState;
 use crate::host::{Goal, Progress};
-use crate::npc::World;
-use crate::npc::{HostCommand, Interrupt, Npc, state_machine};
+use crate::npc::{HostCommand, Interrupt, Npc, World, state_machine};
 use crate::rules::bounds::Bounds;
-use crate::rules::leash::AfterFight;
-use crate::rules::leash::{Leash, LeashReason, LeashRules, Retreat};
+use crate::rules::leash::{AfterFight, Leash, LeashReason, LeashRules, Retreat};
 
 impl Npc {
     #[inline]

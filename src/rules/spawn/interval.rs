@@ -1,6 +1,7 @@
 //! A setting that a file may give as one number or as a range.
 
-use serde::de::{self, SeqAccess, Visitor, value::SeqAccessDeserializer};
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::base::checks::Checks;

@@ -2,8 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Interval;
-use super::{Catalogue, MAX_POPULATION, Named};
+use super::{Catalogue, Interval, MAX_POPULATION, Named};
 use crate::base::checks::Checks;
 use crate::blackboard::{Value, starting_values};
 use crate::rules::bounds::Bounds;

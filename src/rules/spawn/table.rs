@@ -2,8 +2,7 @@ use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 
-use super::Interval;
-use super::{Catalogue, Named};
+use super::{Catalogue, Interval, Named};
 use crate::base::checks::Checks;
 
 const WEIGHTS: RangeInclusive<f64> = 0.01..=1e12;

@@ -1,7 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::Interval;
-use super::{Catalogue, MAX_POPULATION, Named};
+use super::{Catalogue, Interval, MAX_POPULATION, Named};
 use crate::base::checks::{Checks, POSITIVE};
 
 /// A box that fills from a [`SpawnTable`](crate::SpawnTable) while players are near, and empties

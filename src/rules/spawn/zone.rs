@@ -3,8 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Factory, SpawnPoint, SpawnVolume};
-use super::{PathPoint, SpawnPool, check_path};
+use super::{Factory, PathPoint, SpawnPoint, SpawnPool, SpawnVolume, check_path};
 use crate::base::checks::Checks;
 use crate::blackboard::Value;
 

@@ -14,7 +14,6 @@ pub use choice::{Presence, Standing, SwitchReason, TargetChange, should_switch_t
 pub use decay::{Decay, apply_decay};
 pub use entry::ThreatEntry;
 pub(crate) use entry::{LastHit, StoredEntry};
-pub(crate) use rules::SharedRules;
-pub(crate) use rules::TAUNT_SECONDS;
+pub(crate) use rules::{SharedRules, TAUNT_SECONDS};
 pub use rules::{TauntPolicy, ThreatOverrides, ThreatPreset, ThreatReason, ThreatRules};
 pub use table::{ThreatStats, ThreatTable};
