@@ -16,7 +16,7 @@ fn beside_tree(item: &str) -> String {
 fn tell(text: &str, diagnostics: &Diagnostics) -> String {
     let mut told = String::new();
     for each in diagnostics.iter() {
-        let column = each.location.as_ref().expect("a place").column as usize;
+        let column = each.location.as_ref().expect("a place").column;
         let there: String = text.chars().skip(column - 1).take(24).collect();
         assert!(!each.cure.is_empty());
         told += &format!("  at `{there}`: {} | {}\n", each.message, each.cure);
