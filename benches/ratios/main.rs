@@ -17,13 +17,6 @@ mod random;
 #[path = "../../src/tree/mod.rs"]
 mod tree;
 
-/// Where the tests of the engines look for chance.
-#[cfg(test)]
-#[allow(unused_imports)]
-mod base {
-    pub(crate) use crate::random;
-}
-
 use zone::{Directed, Plan, Zone};
 
 /// One way of doing some work.
@@ -171,4 +164,11 @@ fn main() {
         ("definitions_10x", definitions),
     ];
     all.into_iter().filter(|(names, _)| names.contains(&wanted)).for_each(|(_, measure)| measure());
+}
+
+/// Where the tests of the engines look for chance.
+#[cfg(test)]
+#[allow(unused_imports)]
+mod base {
+    pub(crate) use crate::random;
 }
