@@ -167,8 +167,8 @@ export class Viewer {
 
   /** The pixel over a place in the world. */
   async pixelOf([x, y]) {
-    const [[left, top], [right, bottom]] = [await this.worldAt(400, 150), await this.worldAt(800, 550)];
-    return [400 + (400 * (x - left)) / (right - left), 150 + (400 * (y - top)) / (bottom - top)];
+    const [[left, top], [right, bottom]] = [await this.worldAt(400, 150), await this.worldAt(800, 500)];
+    return [400 + (400 * (x - left)) / (right - left), 150 + (350 * (y - top)) / (bottom - top)];
   }
 
   /** Whether a canvas has something near this colour within two pixels of a place in the window. */
