@@ -28,6 +28,9 @@ struct Grudge {
     value: f64,
     since: u64,
     fought: bool,
+    /// Until when distance does not count, after a hit that may have come from afar.
+    far_until: u64,
+    was_hit: bool,
 }
 
 impl Grudge {
@@ -53,13 +56,24 @@ struct Wolf {
 impl Wolf {
     fn anger(&mut self, player: u32, amount: f64, fought: bool, now: u64) {
         let index = self.grudges.iter().position(|grudge| grudge.player == player).unwrap_or_else(|| {
-            self.grudges.push(Grudge { player, value: 0.0, since: now, fought });
+            self.grudges.push(Grudge {
+                player,
+                value: 0.0,
+                since: now,
+                fought,
+                far_until: 0,
+                was_hit: false,
+            });
             self.grudges.len() - 1
         });
         let grudge = &mut self.grudges[index];
         let value = grudge.value(now);
         grudge.value = value + if fought { amount } else { amount.min(25.0 - value).max(0.0) };
         (grudge.since, grudge.fought) = (now, grudge.fought || fought);
+        if fought {
+            grudge.far_until = now + 100;
+            grudge.was_hit = true;
+        }
     }
 
     fn choose(&mut self, at: Vec3, now: u64) {
@@ -112,8 +126,12 @@ impl Wolf {
             return;
         }
         if !self.grudges.is_empty() {
-            self.grudges.retain(|grudge| {
-                now < grudge.since + 300 && ground.places[grudge.player as usize].distance(at) <= 6000.0
+            self.grudges.retain_mut(|grudge| {
+                let is_near = ground.places[grudge.player as usize].distance(at) <= 6000.0;
+                if std::mem::take(&mut grudge.was_hit) && is_near {
+                    grudge.far_until = 0;
+                }
+                now < grudge.since + 300 && (is_near || now < grudge.far_until)
             });
             if self.grudges.is_empty() && self.target != NO_ONE {
                 return self.leash(id, at, ground);

@@ -106,8 +106,10 @@ fn a_fight_that_is_being_fought_never_resets_and_all_are_home_and_whole_after_it
         }
         for npc in sandbox.director().npcs() {
             let from_home = Vec3::from(npc.position()).distance(npc.anchor().0.into());
+            // A follower is on patrol wherever it is, and may fall asleep there.
+            let follows = npc.leader().is_some() || npc.key("Owner") != Some(aggro::Value::Actor(None));
             assert!(
-                from_home < 200.0 || npc.following().is_some() || npc.is_asleep() && npc.leader().is_some(),
+                from_home < 200.0 || npc.following().is_some() || (npc.is_asleep() && follows),
                 "seed {seed}: {npc:?} is {from_home} from home"
             );
         }
