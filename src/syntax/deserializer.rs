@@ -195,7 +195,8 @@ impl<'a> Deserializer<'a> for De<'a> {
     ) -> Result<V::Value, Mistake> {
         self.wants(Wanted::Variant(variants))?;
         let name = match &self.syntax.form {
-            Form::Group { name, .. } | Form::Text(name) if !name.is_empty() => &**name,
+            Form::Group { name, .. } if !name.is_empty() => &**name,
+            Form::Text(name) if !name.is_empty() => &**name,
             // These words are parsed as values, but a variant may have such a name.
             Form::Bool(true) if variants.contains(&"true") => "true",
             Form::Bool(false) if variants.contains(&"false") => "false",

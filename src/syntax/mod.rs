@@ -8,6 +8,7 @@ mod de;
 mod deserializer;
 mod literal;
 mod mistake;
+mod name;
 mod parse;
 #[cfg(feature = "cli")]
 mod path;
@@ -20,6 +21,7 @@ use std::fmt::{self, Display, Write};
 
 pub(crate) use de::{De, Link, Unlinked};
 pub(crate) use mistake::{Mistake, Wanted};
+pub(crate) use name::Name;
 pub(crate) use parse::parse;
 #[cfg(feature = "cli")]
 pub(crate) use parse::parse_half_typed;
@@ -54,7 +56,7 @@ pub(crate) enum Form {
     Bytes(Box<[u8]>),
     /// `Name`, `Name(..)` or `(..)`. The name is empty in the last.
     Group {
-        name: Box<str>,
+        name: Name,
         args: Vec<Arg>,
     },
     List(Vec<Syntax>),
@@ -69,7 +71,7 @@ pub(crate) enum Form {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Arg {
     /// Empty if the value has no field name.
-    pub label: Box<str>,
+    pub label: Name,
     /// The label's, or else the value's.
     pub span: Span,
     pub value: Syntax,

@@ -1,6 +1,7 @@
 //! Reads the brackets and names of RON into a tree. It goes on past a mistake, so that an editor can
 //! work with a half-typed file.
 
+use super::name::{Name, Names};
 use super::scanner::{Damage, Scanner, starts_name};
 use super::{Arg, Form, Mistake, Syntax};
 
@@ -28,6 +29,7 @@ pub(crate) fn parse_half_typed(text: &str) -> Vec<Syntax> {
 
 struct Parser<'a> {
     scanner: Scanner<'a>,
+    names: Names,
     /// The brackets that are open, outermost first.
     open: Vec<Bracket>,
     /// Whether a line that is indented no further than a bracket's own line ends that bracket. When the
@@ -47,7 +49,13 @@ struct Bracket {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Parser<'a> {
-        Parser { scanner: Scanner::new(text), open: Vec::new(), trusts_indent: false, indent: 0 }
+        Parser {
+            scanner: Scanner::new(text),
+            names: Names::default(),
+            open: Vec::new(),
+            trusts_indent: false,
+            indent: 0,
+        }
     }
 
     fn file(&mut self) -> Vec<Syntax> {
@@ -133,7 +141,7 @@ impl<'a> Parser<'a> {
         let after_name = self.scanner.at;
         self.scanner.skip_space();
         if self.scanner.peek() == Some('(') {
-            return Form::Group { name: name.into(), args: self.separated(')', Self::arg) };
+            return Form::Group { name: self.names.get(name), args: self.separated(')', Self::arg) };
         }
         self.scanner.at = after_name;
         match name {
@@ -141,14 +149,14 @@ impl<'a> Parser<'a> {
             "false" => Form::Bool(false),
             "NaN" | "NaNf32" | "NaNf64" => Form::Float(f64::NAN),
             "inf" | "inff32" | "inff64" => Form::Float(f64::INFINITY),
-            _ => Form::Group { name: name.into(), args: Vec::new() },
+            _ => Form::Group { name: self.names.get(name), args: Vec::new() },
         }
     }
 
     fn arg(&mut self) -> Arg {
         if !self.is_at_label() {
             let value = self.value();
-            return Arg { label: "".into(), span: value.head(), value };
+            return Arg { label: Name::default(), span: value.head(), value };
         }
         let start = self.scanner.at;
         let label = self.scanner.name();
@@ -159,7 +167,7 @@ impl<'a> Parser<'a> {
         }
         self.scanner.skip_space();
         let value = if self.is_at_label() { self.missing_value() } else { self.value() };
-        Arg { label: label.into(), span, value }
+        Arg { label: self.names.get(label), span, value }
     }
 
     /// Whether a field's name is next, with its `:` or a mistaken `=`.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Form, Mistake, Syntax};
+use super::{Form, Mistake, Name, Syntax};
 use crate::base::suggest::nearest;
 use crate::syntax::source::Span;
 
@@ -37,7 +37,7 @@ struct Removed {
     /// Where the value that held it starts.
     owner: u32,
     /// Empty if it had no field name.
-    label: Box<str>,
+    label: Name,
 }
 
 impl Removed {
@@ -66,7 +66,7 @@ fn remove(syntax: &mut Syntax, part: Span) -> Option<Removed> {
                 return remove(&mut items[index], part);
             }
             items.remove(index);
-            Box::default()
+            Name::default()
         }
         Form::Map(entries) => {
             let index = entries.iter().position(|(_, value)| holds(value))?;
@@ -74,7 +74,7 @@ fn remove(syntax: &mut Syntax, part: Span) -> Option<Removed> {
                 return remove(&mut entries[index].1, part);
             }
             entries.remove(index);
-            Box::default()
+            Name::default()
         }
         _ => return None,
     };

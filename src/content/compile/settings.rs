@@ -222,7 +222,7 @@ impl<'a> Compiler<'a, '_> {
             arg.value.span.start <= varying.span.start && varying.span.end <= arg.value.span.end
         };
         let setting: Box<str> =
-            node.args().iter().find(holds_it).map(|arg| arg.label.clone()).unwrap_or_default();
+            node.args().iter().find(holds_it).map(|arg| (*arg.label).into()).unwrap_or_default();
         let most = match varying.kind {
             ParamKind::Count => Bound::Included(u32::MAX.into()),
             ParamKind::Distance => Bound::Included(f32::MAX.into()),
