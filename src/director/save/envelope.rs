@@ -1,11 +1,13 @@
-//! The outside of a save: a version, the host's ids, and the rest as checksummed RON.
+//! The outside of a save: a version, the host's ids, and the rest as checksummed RON, compressed if it is long.
 //!
 //! Only this part meets the host's serde format, so that format need not cope with the director's own types
 //! or its nodes' states, and ids can be remapped without reading those.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -14,6 +16,10 @@ use crate::base::hash::Fingerprint;
 
 const VERSION: u32 = 2;
 const FIELDS: &[&str] = &["version", "ids", "checksum", "state"];
+/// A state of more bytes than this is deflated. A transfer is seldom that long, and so stays quick.
+const LONGEST_PLAIN: usize = 4096;
+/// Comes before a deflated state, which is in base64.
+const DEFLATED: &str = "deflate:";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) struct Envelope<Id> {
@@ -42,7 +48,7 @@ struct Placed<Id> {
 /// An envelope whose checksum holds.
 pub(super) struct Opened<'a, Id> {
     pub is_version_1: bool,
-    pub state: &'a str,
+    pub state: Cow<'a, str>,
     /// In order of place.
     ids: Vec<(u32, &'a Id)>,
 }
@@ -57,6 +63,7 @@ impl<Id: Clone> Opened<'_, Id> {
 impl<Id> Envelope<Id> {
     pub fn seal(ids: impl IntoIterator<Item = Option<Id>>, state: String) -> Self {
         let ids = Ids::V2((0..).zip(ids).filter_map(|(place, id)| Some(Placed { place, id: id? })).collect());
+        let state = pack(state);
         Envelope { version: VERSION, checksum: checksum(&ids, &state), ids, state }
     }
 
@@ -68,8 +75,25 @@ impl<Id> Envelope<Id> {
             Ids::V2(ids) => ids.iter().map(|each| (each.place, &each.id)).collect(),
             Ids::V1(ids) => (0..).zip(ids).filter_map(|(place, id)| Some((place, id.as_ref()?))).collect(),
         };
-        Ok(Opened { is_version_1: self.version == 1, state: &self.state, ids })
+        Ok(Opened { is_version_1: self.version == 1, state: unpack(&self.state)?, ids })
     }
+}
+
+fn pack(state: String) -> String {
+    const LEVEL: u8 = 3;
+    if state.len() <= LONGEST_PLAIN {
+        return state;
+    }
+    let deflated = miniz_oxide::deflate::compress_to_vec(state.as_bytes(), LEVEL);
+    format!("{DEFLATED}{}", BASE64_STANDARD.encode(deflated))
+}
+
+fn unpack(state: &str) -> Result<Cow<'_, str>, Error> {
+    let Some(encoded) = state.strip_prefix(DEFLATED) else { return Ok(state.into()) };
+    let deflated = BASE64_STANDARD.decode(encoded).map_err(|error| corrupt(error.to_string()))?;
+    let bytes =
+        miniz_oxide::inflate::decompress_to_vec(&deflated).map_err(|error| corrupt(error.to_string()))?;
+    String::from_utf8(bytes).map(Cow::from).map_err(|error| corrupt(error.to_string()))
 }
 
 /// It covers how many ids there are and their order, but not their values, which are the host's to change.
