@@ -26,9 +26,14 @@ impl Actor {
     pub(crate) fn slot(self) -> usize {
         self.0 as usize
     }
+
+    /// No other actor has the same.
+    pub(crate) fn number(self) -> u64 {
+        u64::from(self.1.get()) << 32 | u64::from(self.0)
+    }
 }
 
-/// Replaces the element of a slot, or adds the next. The list grows by an eighth, because doubling would
+/// Replaces the element of a slot, or adds the next. The list grows by a sixteenth, because doubling would
 /// be the largest cost of an NPC.
 pub(crate) fn put<T>(list: &mut Vec<T>, slot: u32, value: T) {
     if let Some(place) = list.get_mut(slot as usize) {
@@ -36,7 +41,7 @@ pub(crate) fn put<T>(list: &mut Vec<T>, slot: u32, value: T) {
         return;
     }
     if list.len() == list.capacity() {
-        list.reserve_exact(list.len() / 8 + 16);
+        list.reserve_exact(list.len() / 16 + 16);
     }
     list.push(value);
 }

@@ -1,6 +1,7 @@
 //! The words that every other part uses: ids, time, units, chance, checks and errors.
 
 pub mod actor;
+pub mod bits;
 pub mod checks;
 pub mod error;
 pub mod format;

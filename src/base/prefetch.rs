@@ -6,9 +6,10 @@ const LINE: usize = 64;
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
     let start = std::ptr::from_ref(value).cast::<u8>();
-    for offset in (0..size_of::<T>()).step_by(LINE).chain([size_of::<T>().saturating_sub(1)]) {
-        prefetch_start(start.wrapping_add(offset));
+    for line in 0..size_of::<T>().div_ceil(LINE) {
+        prefetch_start(start.wrapping_add(line * LINE));
     }
+    prefetch_start(start.wrapping_add(size_of::<T>().saturating_sub(1)));
 }
 
 /// Starts to fetch the first line of a value.

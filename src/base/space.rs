@@ -37,6 +37,7 @@ impl Up {
         }
     }
 
+    #[inline]
     pub(crate) fn height(self, point: Vec3) -> f32 {
         match self {
             Up::Y => point.y,
@@ -44,6 +45,13 @@ impl Up {
         }
     }
 
+    /// The point turned so that X and Y are the ground and Z is the height.
+    #[inline]
+    pub(crate) fn to_z_up(self, point: Vec3) -> Vec3 {
+        self.flatten(point).extend(self.height(point))
+    }
+
+    #[inline]
     pub(crate) fn ground_distance(self, a: Vec3, b: Vec3) -> f32 {
         self.flatten(a - b).length()
     }
@@ -125,7 +133,9 @@ impl<'de> Deserialize<'de> for Distance {
 /// A position from outside, unless part of it is NaN or infinite.
 #[inline]
 pub(crate) fn finite(point: [f32; 3]) -> Option<Vec3> {
-    Some(Vec3::from(point)).filter(|point| point.is_finite())
+    // Any part that is not finite makes this sum a NaN, so one test serves for three.
+    let point = Vec3::from(point);
+    ((point * 0.0).element_sum() == 0.0).then_some(point)
 }
 
 #[cfg(test)]

@@ -18,6 +18,8 @@ impl<Id: ActorId> Population<Id> {
         if let Some(host) = host.as_deref_mut() {
             self.send_waiting(host);
         }
+        self.world.actors.place_all(&outbox.moves);
+        outbox.moves.clear();
         let mut outputs = outbox.outputs.drain(..);
         while let Some((actor, output)) = outputs.next() {
             if let Some((actor, output)) = outputs.as_slice().get(PREFETCH_AHEAD) {
@@ -26,7 +28,6 @@ impl<Id: ActorId> Population<Id> {
             match output {
                 Output::Event(kind) => self.emit(actor, kind),
                 Output::Recorded(recorded) => self.history.record(actor, recorded, &self.world),
-                Output::ChangedCell(at) => self.world.actors.place(actor.0, at),
                 Output::Hold(source) => self.world.actors.hold(source, actor.0),
                 Output::Release(source) => self.world.actors.release(source, actor.0),
                 Output::Alarm { old, new } => self.npcs.set_alarm(actor, old, new),
@@ -187,9 +188,9 @@ impl<Id: ActorId> Population<Id> {
         prefetch_start(&self.ids.by_slot[actor.slot()]);
         match output {
             Output::Host(HostCommand::Move { .. } | HostCommand::Activate { .. }) => {
-                prefetch(&self.npcs.agents[actor.slot()])
+                prefetch(&self.npcs.agents[actor.slot()].npc)
             }
-            Output::ChangedCell(_) => prefetch(&self.world.actors.records[actor.slot()]),
+            Output::Event(_) => prefetch_start(&self.world.actors.records[actor.slot()]),
             _ => {}
         }
     }

@@ -8,6 +8,7 @@ mod dispatch;
 mod groups;
 mod ids;
 mod inspect;
+mod lookahead;
 mod npcs;
 mod population;
 mod profiles;

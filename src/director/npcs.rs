@@ -2,8 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use glam::Vec3;
+
 use super::schedule::Schedule;
 use crate::base::actor::{Actor, put};
+use crate::base::prefetch::prefetch;
+use crate::base::random::Random;
 use crate::base::state::NpcState;
 use crate::base::time::Time;
 use crate::npc::{Npc, Pace, Skip, TreeState, World};
@@ -12,16 +16,23 @@ use crate::npc::{Npc, Pace, Skip, TreeState, World};
 /// others find it where it is.
 const TRACKING_INTERVAL: i64 = 200_000_000;
 
-/// One NPC, whole.
+/// One NPC, whole. In this order, what a poll reads lies together.
+#[repr(C)]
 pub(super) struct Agent {
-    pub npc: Npc,
     pub tree: TreeState,
+    pub npc: Npc,
+}
+
+impl Agent {
+    /// Fills the slot of an actor that is not an NPC. Asking an `Option` instead would wait for memory.
+    fn nobody() -> Agent {
+        Agent { tree: TreeState::default(), npc: Npc::new(Actor::NOBODY, Vec3::ZERO, 0.0, Random::new(0, 0)) }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Npcs {
-    /// An actor that is not an NPC leaves a gap.
-    pub agents: Vec<Option<Agent>>,
+    pub agents: Vec<Agent>,
     /// Apart from `agents`, so that a skipped think reads little memory.
     pub skips: Vec<Skip>,
     pub thinks: Schedule,
@@ -34,7 +45,7 @@ pub(super) struct Npcs {
 impl Npcs {
     /// Empties a slot, new or reused.
     pub fn clear_slot(&mut self, slot: u32) {
-        put(&mut self.agents, slot, None);
+        put(&mut self.agents, slot, Agent::nobody());
         put(&mut self.skips, slot, Skip::NONE);
         self.thinks.reserve(slot);
         self.tracking.reserve(slot);
@@ -43,7 +54,7 @@ impl Npcs {
     pub fn insert(&mut self, agent: Agent, world: &World) {
         let Npc { me, pace, woken, .. } = agent.npc;
         self.set_alarm(me, None, agent.npc.agenda.as_ref().and_then(|agenda| agenda.next_alarm));
-        self.agents[me.slot()] = Some(agent);
+        self.agents[me.slot()] = agent;
         self.set_pace(me, pace, world);
         if woken {
             self.schedule_think(me);
@@ -52,7 +63,7 @@ impl Npcs {
 
     /// An NPC, living or dead.
     pub fn get(&self, actor: Actor) -> Option<&Agent> {
-        self.agents.get(actor.slot())?.as_ref().filter(|agent| agent.npc.me == actor)
+        self.agents.get(actor.slot()).filter(|agent| agent.npc.me == actor)
     }
 
     pub fn npc(&self, actor: Actor) -> Option<&Npc> {
@@ -66,7 +77,7 @@ impl Npcs {
     /// An NPC, living or dead. The caller may change it, so its skip ends.
     #[inline]
     pub fn get_mut(&mut self, actor: Actor) -> Option<&mut Agent> {
-        let agent = self.agents.get_mut(actor.slot())?.as_mut().filter(|agent| agent.npc.me == actor)?;
+        let agent = self.agents.get_mut(actor.slot()).filter(|agent| agent.npc.me == actor)?;
         self.skips[actor.slot()] = Skip::NONE;
         Some(agent)
     }
@@ -74,6 +85,18 @@ impl Npcs {
     #[inline]
     pub fn living_mut(&mut self, actor: Actor) -> Option<&mut Npc> {
         self.get_mut(actor).map(|agent| &mut agent.npc).filter(|npc| npc.state != NpcState::Dead)
+    }
+
+    /// Starts to fetch these NPCs and their fights into the cache together, for a report that is about to change them.
+    #[inline]
+    pub fn prefetch<const N: usize>(&self, actors: [Actor; N]) {
+        let npcs = actors.map(|actor| self.agents.get(actor.slot()).map(|agent| &agent.npc));
+        for npc in npcs.into_iter().flatten() {
+            prefetch(npc);
+        }
+        for fight in npcs.into_iter().flatten().filter_map(|npc| npc.fight.as_deref()) {
+            prefetch(fight);
+        }
     }
 
     /// Has a living NPC think on the next tick.
@@ -148,7 +171,7 @@ impl Npcs {
 
     /// Every NPC, living or dead, in the order in which they think.
     pub fn iter(&self) -> impl Iterator<Item = &Agent> {
-        self.agents.iter().flatten()
+        self.agents.iter().filter(|agent| agent.npc.me != Actor::NOBODY)
     }
 
     pub fn actors(&self) -> Vec<Actor> {

@@ -118,10 +118,11 @@ impl<Id: ActorId> Population<Id> {
     /// Gives an NPC its definition's faction, unless it has been given one of its own.
     pub(super) fn follow_definition_faction(&mut self, actor: Actor) {
         let Some(npc) = self.npcs.npc(actor).filter(|npc| !npc.has_own_faction()) else { return };
-        let faction =
-            self.world.factions.number(self.world.profiles[npc.profile as usize].definition.faction());
-        if faction != npc.faction {
-            self.set_faction(actor, faction);
+        let definition = self.world.profiles[npc.profile as usize].definition.clone();
+        if definition.faction()
+            != self.world.factions.name(self.world.actors.faction_of(actor)).map(|name| &**name)
+        {
+            self.set_faction(actor, definition.faction());
         }
     }
 }

@@ -8,6 +8,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use crate::base::bits::bits;
 use crate::base::time::Time;
 
 const PHASES: u32 = 64;
@@ -139,13 +140,4 @@ impl Schedule {
 fn mark(due: &mut [u64], busy: &mut [u64], word: u32, bits: u64) {
     due[word as usize] |= bits;
     busy[word as usize / 64] |= 1 << (word % 64);
-}
-
-#[inline]
-fn bits(mut word: u64) -> impl Iterator<Item = u32> {
-    (0..word.count_ones()).map(move |_| {
-        let lowest = word.trailing_zeros();
-        word &= word.wrapping_sub(1);
-        lowest
-    })
 }

@@ -1,18 +1,18 @@
 //! The thinks of one tick, on one thread or several.
 
+use super::lookahead;
 use super::npcs::Agent;
 use super::population::Population;
 use crate::base::actor::ActorId;
 use crate::base::prefetch::{prefetch, prefetch_start};
-use crate::base::space::finite;
 use crate::host::Host;
-use crate::npc::{Context, HostSenses, Outbox, Output, Pace, Skip, World, check_skip, think};
+use crate::npc::{Context, HostSenses, Outbox, Output, Pace, Skip, World, check_skip, poll, think};
 use crate::tree::Scratch;
 
-/// How many thinks ahead an NPC is fetched into the cache. What it points to is fetched at half that.
-const PREFETCH_AHEAD: usize = 6;
-/// How many NPCs are sorted into thinks and skips at a time: few enough that what was read for them stays in the cache.
-const CHUNK: usize = 1024;
+/// How many NPCs are sorted into thinks, polls and skips at a time: few enough that what is fetched for them stays in the cache.
+const CHUNK: usize = 128;
+/// How many slots ahead a skip is fetched.
+const PREFETCH_AHEAD: usize = 24;
 
 #[derive(Default)]
 pub(super) struct Thinkers {
@@ -27,16 +27,15 @@ pub(super) struct Thinkers {
 struct Worker {
     outbox: Outbox,
     scratch: Scratch,
-    turns: Vec<Turn>,
+    thinks: Vec<Turn>,
+    /// Skipped thinks of NPCs that have guards to poll, or have moved.
+    polls: Vec<Turn>,
 }
 
-/// A think that has to run.
 #[derive(Clone, Copy)]
 struct Turn {
     slot: u32,
     at: [f32; 3],
-    /// It runs only to check that skipping it would have been right.
-    is_check: bool,
 }
 
 impl Thinkers {
@@ -79,7 +78,7 @@ impl Thinkers {
 /// The slots from `first` on that one thread may change.
 struct SlotRange<'a> {
     first: u32,
-    agents: &'a mut [Option<Agent>],
+    agents: &'a mut [Agent],
     skips: &'a mut [Skip],
 }
 
@@ -116,78 +115,90 @@ impl<'a, H: Host> Batch<'a, H> {
     }
 
     fn think(&self, due: &[u32], mut slots: SlotRange, worker: &mut Worker) {
-        for chunk in due.chunks(CHUNK) {
-            self.list_turns(chunk, &mut slots, worker);
-            self.take_turns(&mut slots, worker);
+        for first in (0..due.len()).step_by(CHUNK) {
+            self.sort_turns(&due[first..], &slots, worker);
+            for turn in &worker.thinks {
+                lookahead::first_lines(&slots.agents[slots.index(turn.slot)]);
+            }
+            let start = worker.outbox.mark();
+            self.take_polls(&mut slots, worker);
+
+            let after_polls = worker.outbox.mark();
+            self.take_thinks(&mut slots, worker);
+            worker.outbox.merge(start, after_polls);
         }
     }
 
-    /// Skips the thinks that can be skipped, and lists the rest.
+    /// Lists the thinks and the polls among the first chunk of these slots. The rest of that chunk are skipped.
     #[inline(never)]
-    fn list_turns(&self, due: &[u32], slots: &mut SlotRange, worker: &mut Worker) {
-        worker.turns.clear();
-        for &slot in due {
+    fn sort_turns(&self, due: &[u32], slots: &SlotRange, worker: &mut Worker) {
+        worker.thinks.clear();
+        worker.polls.clear();
+        // Recording wants every node's result at every think.
+        let may_skip = self.world.check_skips || !self.world.record;
+        for (place, &slot) in due.iter().enumerate().take(CHUNK) {
+            if let Some(&later) = due.get(place + PREFETCH_AHEAD) {
+                prefetch_start(slots.skips.as_ptr().wrapping_add(slots.index(later)));
+                prefetch_start(self.senses.ids.as_ptr().wrapping_add(later as usize));
+            }
+            let agent = &slots.agents[slots.index(slot)];
+            let skip = &slots.skips[slots.index(slot)];
             let Some(at) = self.senses.position_in(slot) else {
                 // One that thinks seldom or never must not lose its wake while its body is away.
-                if let Some(Agent { npc, .. }) = &slots.agents[slots.index(slot)]
-                    && npc.woken
-                    && npc.pace != Pace::Full
-                {
-                    worker.outbox.outputs.push((npc.me, Output::ThinkAgain));
+                if agent.npc.woken && agent.npc.pace != Pace::Full {
+                    worker.outbox.outputs.push((agent.npc.me, Output::ThinkAgain));
                 }
                 continue;
             };
-            let can_skip = self.can_skip(slot, at, slots);
-            // Recording wants every node's result at every think.
-            if !can_skip || self.world.check_skips || self.world.record {
-                worker.turns.push(Turn { slot, at, is_check: can_skip && self.world.check_skips });
+            if !(may_skip && skip.holds(self.world, &self.senses, slot, at)) {
+                prefetch(agent);
+                worker.thinks.push(Turn { slot, at });
+            } else if skip.has_polls || at != skip.at.to_array() || self.world.check_skips {
+                lookahead::for_poll(agent);
+                worker.polls.push(Turn { slot, at });
+            } else {
+                continue;
             }
+            prefetch_start(self.world.actors.records.as_ptr().wrapping_add(slot as usize));
         }
     }
 
     #[inline(never)]
-    fn take_turns(&self, slots: &mut SlotRange, worker: &mut Worker) {
-        let Worker { outbox, scratch, turns } = worker;
-        for (index, &Turn { slot, at, is_check }) in turns.iter().enumerate() {
-            let ahead = |by: usize| turns.get(index + by).map(|turn| &slots.agents[slots.index(turn.slot)]);
-            if let Some(agent) = ahead(PREFETCH_AHEAD) {
-                prefetch(agent);
-            }
-            if let Some(Some(agent)) = ahead(PREFETCH_AHEAD / 2) {
-                prefetch_boxes(agent);
-            }
+    fn take_polls(&self, slots: &mut SlotRange, worker: &mut Worker) {
+        let Worker { outbox, scratch, polls, .. } = worker;
+        for &Turn { slot, at } in polls.iter() {
             let index = slots.index(slot);
-            let Some(Agent { npc, tree }) = &mut slots.agents[index] else { continue };
-            let beat = self.beats[npc.cohort as usize];
+            let Agent { npc, tree } = &mut slots.agents[index];
             let mut cx = Context::new(npc, &mut tree.states, self.world, &self.senses, outbox);
-            if is_check {
-                check_skip(&mut cx, &mut tree.run, |cx, run| think::think(cx, run, scratch, at, beat));
-            } else {
-                think::think(&mut cx, &mut tree.run, scratch, at, beat);
+            cx.locate(at);
+            let answered = poll(&mut cx);
+            if answered.is_none() && !self.world.check_skips {
+                slots.skips[index].at = at.into();
+                continue;
             }
-            slots.skips[index] = think::skip_after(&cx, &tree.run);
+            let beat = self.beats[cx.npc.cohort as usize];
+            match answered {
+                Some(answered) => think::think_on(&mut cx, &mut tree.run, scratch, answered, beat),
+                None => check_skip(&mut cx, &mut tree.run, |cx, run| think::think(cx, run, scratch, beat)),
+            }
+            slots.skips[index] = think::skip_after(&mut cx, &tree.run);
         }
     }
 
-    /// Whether an NPC's skip holds, now that it is at `at`.
-    #[inline(always)]
-    fn can_skip(&self, slot: u32, at: [f32; 3], slots: &mut SlotRange) -> bool {
-        let index = slots.index(slot);
-        let skip = &mut slots.skips[index];
-        if skip.is_over(self.world.now) {
-            return false;
+    #[inline(never)]
+    fn take_thinks(&self, slots: &mut SlotRange, worker: &mut Worker) {
+        let Worker { outbox, scratch, thinks, .. } = worker;
+        for (place, &Turn { slot, at }) in thinks.iter().enumerate() {
+            let ahead = |by: usize| thinks.get(place + by).map(|turn| &slots.agents[slots.index(turn.slot)]);
+            lookahead::for_thinks(ahead, self.world);
+            let index = slots.index(slot);
+            let Agent { npc, tree } = &mut slots.agents[index];
+            let beat = self.beats[npc.cohort as usize];
+            let mut cx = Context::new(npc, &mut tree.states, self.world, &self.senses, outbox);
+            cx.locate(at);
+            think::think(&mut cx, &mut tree.run, scratch, beat);
+            slots.skips[index] = think::skip_after(&mut cx, &tree.run);
         }
-        if at != skip.at.to_array() {
-            // A change of cell must reach the spatial index, which takes a think.
-            let Some(at) = finite(at).filter(|&at| self.world.actors.share_a_cell(at, skip.at)) else {
-                return false;
-            };
-            if let Some(agent) = &mut slots.agents[index] {
-                agent.npc.at = at;
-            }
-            skip.at = at;
-        }
-        skip.holds(self.world, &self.senses, slot)
     }
 
     /// Gives each worker a run of the slots, so that their outboxes, in order, are in NPC order.
@@ -207,17 +218,5 @@ impl<'a, H: Host> Batch<'a, H> {
             || self.share_out(early, early_slots, early_workers),
             || self.share_out(late, late_slots, late_workers),
         );
-    }
-}
-
-#[inline(always)]
-fn prefetch_boxes(Agent { npc, tree }: &Agent) {
-    match &npc.fight {
-        Some(fight) if !npc.is_calm() => prefetch(&**fight),
-        _ => {
-            for state in &tree.states {
-                prefetch_start(&**state);
-            }
-        }
     }
 }

@@ -218,7 +218,7 @@ fn signal_name<S: serde::Serializer>(signal: &Signal, serializer: S) -> Result<S
 }
 
 impl<Id> EventKind<Id> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn group(&self) -> EventFilter {
         use EventKind as E;
         match self {

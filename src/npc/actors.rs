@@ -5,17 +5,20 @@ use std::num::NonZeroU32;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+use super::Factions;
 use crate::base::actor::{Actor, put};
 use crate::base::space::Up;
 use crate::base::time::Time;
 use crate::rules::threat::Standing;
-use crate::spatial::grid::{Grid, cells_of};
+use crate::spatial::grid::{Area, Grid};
+use crate::spatial::layers::Layers;
 use crate::spatial::occupancy::Occupancy;
 
 /// Over twice the usual aggro radius, so that a look around touches four cells at most.
 const NON_NPC_CELL_METRES: f32 = 32.0;
 /// NPCs crowd more than players do.
 const NPC_CELL_METRES: f32 = 16.0;
+const STOREY_METRES: f32 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Life {
@@ -94,27 +97,24 @@ pub(crate) struct Actors {
     pub non_npc_grid: Grid,
     /// The ground near them, as of this tick.
     pub occupancy: Occupancy,
-    /// The living NPCs, a grid to each faction, so that a look for enemies passes over all friends at once.
-    pub layers: Vec<(u32, Grid)>,
+    /// The living NPCs. In both grids the layers are factions, so that a look for enemies passes over all friends at once.
+    pub npc_grid: Grid,
     /// By slot: the slots of the NPCs that have that actor on their table or as their target, in order.
     holders: FxHashMap<u32, Vec<u32>>,
-    npc_cell_size: f32,
-    npc_cells_per_unit: f32,
     up: Up,
 }
 
 impl Actors {
     pub fn new(units_per_metre: f32, up: Up) -> Actors {
-        let npc_cell_size = NPC_CELL_METRES * units_per_metre;
+        let grid = |metres: f32| Grid::new(metres * units_per_metre, STOREY_METRES * units_per_metre);
         Actors {
             records: vec![],
             non_npcs: vec![],
-            non_npc_grid: Grid::new(NON_NPC_CELL_METRES * units_per_metre),
+            non_npc_grid: grid(NON_NPC_CELL_METRES),
             occupancy: Occupancy::default(),
-            layers: vec![],
+            npc_grid: grid(NPC_CELL_METRES),
             holders: FxHashMap::default(),
-            npc_cell_size,
-            npc_cells_per_unit: npc_cell_size.recip(),
+
             up,
         }
     }
@@ -141,6 +141,11 @@ impl Actors {
             self.non_npcs.insert(place, slot);
         }
         put(&mut self.records, slot, record);
+    }
+
+    #[inline]
+    pub fn faction_of(&self, actor: Actor) -> u32 {
+        self.records[actor.slot()].faction
     }
 
     pub fn is_player(&self, actor: Actor) -> bool {
@@ -191,13 +196,12 @@ impl Actors {
     /// Whether an NPC that goes from one place to the other stays where the index has it.
     #[inline]
     pub fn share_a_cell(&self, a: Vec3, b: Vec3) -> bool {
-        let (a, b) = cells_of(self.up.flatten(a), self.up.flatten(b), self.npc_cells_per_unit);
-        a == b
+        self.npc_grid.cell_of(self.up.to_z_up(a)) == self.npc_grid.cell_of(self.up.to_z_up(b))
     }
 
     /// Says where an actor is, and puts it in the index if it is alive.
     pub fn place(&mut self, slot: u32, at: Vec3) {
-        let flat = self.up.flatten(at);
+        let upright = self.up.to_z_up(at);
         let record = &mut self.records[slot as usize];
         record.at = at;
         record.present = true;
@@ -205,23 +209,45 @@ impl Actors {
             self.occupancy.forget();
         }
         match record.place {
-            Some(place) => self.grid(slot).move_to(place.get() - 1, flat),
+            Some(place) => self.grid(slot).move_to(place.get() - 1, upright),
             None if record.life == Life::Alive => {
-                self.records[slot as usize].place = NonZeroU32::new(self.grid(slot).insert(slot, flat) + 1);
+                let layer = Factions::layer(record.faction);
+                self.records[slot as usize].place =
+                    NonZeroU32::new(self.grid(slot).insert(slot, upright, layer) + 1);
             }
             None => {}
         }
     }
 
-    /// Makes looks for those who are not NPCs quick, up to `reach`, until one of them is placed again.
+    /// As [`Actors::place`] for each of these NPCs, with their waits for memory overlapped.
+    pub fn place_all(&mut self, moves: &[(u32, Vec3)]) {
+        for batch in moves.chunks(16) {
+            for place in batch.iter().filter_map(|&(slot, _)| self.records[slot as usize].place) {
+                self.npc_grid.prefetch(place.get() - 1);
+            }
+            for &(slot, at) in batch {
+                self.place(slot, at);
+            }
+        }
+    }
+
+    /// Makes looks for those who are not NPCs quick, up to `reach`, until one of them moves or leaves.
     pub fn update_occupancy(&mut self, reach: f32) {
-        let places = self.non_npcs.iter().map(|&slot| self.up.flatten(self.records[slot as usize].at));
-        self.occupancy.survey(reach, places, self.non_npcs.len());
+        let records = self.non_npcs.iter().map(|&slot| (slot, &self.records[slot as usize]));
+        let indexed = records.filter(|(_, record)| record.place.is_some());
+        self.occupancy.survey(
+            reach,
+            indexed.map(|(slot, record)| (slot, self.up.flatten(record.at))),
+            self.non_npcs.len(),
+        );
     }
 
     pub fn unindex(&mut self, slot: u32) {
         if let Some(place) = self.records[slot as usize].place.take() {
             self.grid(slot).remove(place.get() - 1);
+            if self.records[slot as usize].kind != ActorKind::Npc {
+                self.occupancy.forget();
+            }
         }
     }
 
@@ -234,24 +260,19 @@ impl Actors {
         }
     }
 
-    /// The living NPCs that may be within `reach` of a place, in slot order.
+    /// The living NPCs that may be within `reach` of a place at any height, in slot order.
     pub fn npcs_near(&self, at: glam::Vec2, reach: f32, found: &mut Vec<u32>) {
         found.clear();
-        for (_, grid) in &self.layers {
-            grid.near(at, reach, |slot| found.push(slot));
-        }
+        let area = Area { centre: at.extend(0.0), reach, rise: f32::INFINITY, layers: Layers::ALL };
+        self.npc_grid.near(area, |slot, _| found.push(slot));
         found.sort_unstable();
     }
 
     fn grid(&mut self, slot: u32) -> &mut Grid {
-        let ActorRecord { kind, faction, .. } = self.records[slot as usize];
-        if kind != ActorKind::Npc {
-            return &mut self.non_npc_grid;
+        if self.records[slot as usize].kind == ActorKind::Npc {
+            &mut self.npc_grid
+        } else {
+            &mut self.non_npc_grid
         }
-        let layer = self.layers.iter().position(|&(each, _)| each == faction).unwrap_or_else(|| {
-            self.layers.push((faction, Grid::new(self.npc_cell_size)));
-            self.layers.len() - 1
-        });
-        &mut self.layers[layer].1
     }
 }

@@ -73,7 +73,7 @@ impl Agenda {
 /// Gives the NPC a signal, if its content names it.
 #[inline]
 pub(crate) fn receive(cx: &mut Context, signal: Signal, who: Option<Actor>, value: Option<Value>) {
-    if cx.profile.listens {
+    if cx.profile.listens_for(&signal) {
         enqueue(cx, signal, Message { who, value });
     }
 }
@@ -82,11 +82,7 @@ fn enqueue(cx: &mut Context, signal: Signal, message: Message) {
     let programs = cx.profile.programs();
     let awaited = programs.iter().flat_map(|program| &program.awaited).filter(|(each, _)| *each == signal);
     let kept_until = awaited.map(|&(_, seconds)| cx.now().after(seconds)).max();
-    if kept_until.is_none()
-        && programs.iter().flat_map(|program| &program.reactions).all(|each| each.signal != signal)
-    {
-        return;
-    }
+
     cx.event(EventKind::Signal { signal: signal.clone(), who: message.who, value: message.value.clone() });
     let signals = &mut cx.npc.agenda.get_or_insert_default().signals;
     signals.push_back(WaitingSignal { signal, message, sent_at: cx.world.now, is_new: true, kept_until });
@@ -168,8 +164,14 @@ pub(super) fn end_task(cx: &mut Context, task: u32) {
 }
 
 /// After a think or an edit: asks the director for the thinks that the agenda now calls for.
-#[inline]
+#[inline(always)]
 pub(crate) fn sync(cx: &mut Context) {
+    if cx.npc.agenda.is_some() {
+        ask_for_thinks(cx);
+    }
+}
+
+fn ask_for_thinks(cx: &mut Context) {
     let Some(agenda) = cx.npc.agenda.as_deref_mut() else { return };
     let has_news = agenda.signals.iter().any(|waiting| waiting.is_new);
     let old = agenda.next_alarm;

@@ -16,13 +16,18 @@ pub(super) struct NpcAgent<'a, 'c> {
     /// The outline item of each node of the tree that is being run.
     items: &'a [Option<u32>],
     cx: &'a mut Context<'c>,
+    /// Nothing is recorded, replayed or to be skipped, as in most of a fight. Then a node need only be called.
+    is_plain: bool,
 }
 
 /// Gives a reaction or a `Finally` its one think, whatever the tree is doing.
 pub(super) fn run_routine(cx: &mut Context, routine: &Routine) {
     let outer_task = cx.task.take();
     let was_in_routine = std::mem::replace(&mut cx.in_routine, true);
-    Run::once(&routine.tree, &mut NpcAgent { program: cx.program, items: &routine.items, cx });
+    Run::once(
+        &routine.tree,
+        &mut NpcAgent { program: cx.program, items: &routine.items, cx, is_plain: false },
+    );
     cx.in_routine = was_in_routine;
     cx.task = outer_task;
 }
@@ -52,7 +57,8 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
     #[inline]
     pub fn new(cx: &'a mut Context<'c>) -> Self {
         let program = cx.program;
-        NpcAgent { program, items: &program.items, cx }
+        let is_plain = cx.dependencies.is_forbidden() && !cx.world.record && cx.answered.is_empty();
+        NpcAgent { program, items: &program.items, cx, is_plain }
     }
 
     /// Says which node the next remark is about.
@@ -116,6 +122,33 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
         self.cx.release_move(owner);
         casts::end_task(self.cx, owner, outcome);
         agenda::end_task(self.cx, owner);
+    }
+
+    /// Asks a guard, and notes its answer for `why` and for the skip.
+    #[inline(never)]
+    fn ask_and_note(&mut self, guard: u32, ask: Ask) -> Option<bool> {
+        let slot = &self.program.guards[guard as usize];
+        self.select(slot.item);
+        let could_skip = self.cx.dependencies.allows_skip();
+        let answer = match self.cx.answered.take(guard) {
+            None => slot.node.holds(self.cx, ask),
+            known => {
+                self.cx.dependencies.note_read();
+                known
+            }
+        };
+        if could_skip {
+            let holds = answer != Some(false);
+            // Its branch is tried again at each scheduled think, though no answer changes.
+            if holds && ask == Ask::Waiting && slot.node.retries() {
+                self.cx.dependencies.forbid_skip();
+            }
+            self.cx.dependencies.note_guard(guard, ask, holds);
+        }
+        if let Some(holds) = answer {
+            self.record(slot.item, result_of(Outcome::of(holds)));
+        }
+        answer
     }
 
     /// Whether this `Timeout`, or one above it, ran out before now. A task that ends on the very deadline is in time.
@@ -216,12 +249,11 @@ impl Agent for NpcAgent<'_, '_> {
 
     #[inline(always)]
     fn holds(&mut self, guard: u32, ask: Ask) -> bool {
-        let slot = &self.program.guards[guard as usize];
-        self.select(slot.item);
-        let answer = slot.node.holds(self.cx, ask);
-        if let Some(holds) = answer {
-            self.record(slot.item, result_of(Outcome::of(holds)));
-        }
+        let answer = if self.is_plain {
+            self.program.guards[guard as usize].node.holds(self.cx, ask)
+        } else {
+            self.ask_and_note(guard, ask)
+        };
         // Leashing clears threat and restores health, which must not abort the task that began it.
         answer != Some(false) || (ask == Ask::Running && self.cx.chosen_retreat().is_some())
     }
@@ -263,11 +295,15 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline(always)]
     fn serve(&mut self, service: u32) {
         let slot = &self.program.services[service as usize];
-        self.cx.dependencies.begin_call();
-        self.cx.dependencies.services_run += 1;
-        self.select(slot.item);
-        slot.node.run(self.cx);
-        self.record(slot.item, NodeResult::Success);
+        if self.is_plain {
+            slot.node.run(self.cx);
+        } else if !self.cx.answered.covers_services() {
+            self.cx.dependencies.begin_call();
+            self.cx.dependencies.services_run += 1;
+            self.select(slot.item);
+            slot.node.run(self.cx);
+            self.record(slot.item, NodeResult::Success);
+        }
         catch_up(self.cx);
     }
 

@@ -1,12 +1,32 @@
 //! Where other actors are, and how they regard each other.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::{ActorKind, Senses, World};
+use super::{ActorKind, Factions, Senses, World};
 use crate::base::actor::Actor;
-use crate::base::space::finite;
+use crate::base::space::{Up, finite};
 use crate::rules::faction::Attitude;
-use crate::spatial::grid::Grid;
+use crate::spatial::grid::Area;
+use crate::spatial::layers::Layers;
+
+/// How far an NPC may have gone since its last think, and so since the index heard of it.
+const DRIFT_METRES: f32 = 2.0;
+
+/// How far a look for hostiles reaches.
+#[derive(Clone, Copy)]
+pub(crate) struct Sight {
+    pub radius: f32,
+    pub ignores_height: bool,
+}
+
+impl Sight {
+    pub const NONE: Sight = Sight { radius: 0.0, ignores_height: false };
+
+    #[inline(always)]
+    fn distance(self, from: Vec3, to: Vec3, up: Up) -> f32 {
+        if self.ignores_height { up.ground_distance(to, from) } else { to.distance(from) }
+    }
+}
 
 impl World {
     #[inline]
@@ -14,29 +34,104 @@ impl World {
         self.host_has_attitudes || self.factions.attitude(of, toward) == Attitude::Hostile
     }
 
-    /// Visits, in no set order, the slot and place of each actor that may be near and may be hostile.
+    /// Where the index may have those in sight who are hostile to a faction, or to whom it is.
+    #[inline]
+    pub fn foe_area(&self, faction: u32, at: Vec3, sight: Sight) -> Area {
+        let rise = sight.radius + DRIFT_METRES * self.units_per_metre;
+        Area {
+            centre: self.up.to_z_up(at),
+            reach: sight.radius,
+            rise: if sight.ignores_height { f32::INFINITY } else { rise },
+            layers: self.foe_layers(faction),
+        }
+    }
+
+    /// Visits, in no set order, the slot and distance of each actor in sight to whom a faction may be hostile.
     #[inline(always)]
-    pub fn foes_near(
+    pub fn foes_in_sight(
         &self,
         senses: &dyn Senses,
         faction: u32,
         at: Vec3,
-        radius: f32,
-        mut visit: impl FnMut(u32, Vec3),
+        sight: Sight,
+        mut visit: impl FnMut(u32, f32),
     ) {
         let actors = &self.actors;
         let centre = self.up.flatten(at);
-        if !actors.occupancy.is_clear(centre, radius) {
-            actors.non_npc_grid.near(centre, radius, |slot| {
-                let record = &actors.records[slot as usize];
-                if self.may_be_hostile(faction, record.faction) {
-                    visit(slot, record.at);
+        match actors.occupancy.near(centre, sight.radius) {
+            Some(slots) => {
+                for slot in slots {
+                    self.sight_non_npc(slot, faction, at, sight, &mut visit);
                 }
-            });
+            }
+            None => self.non_npcs_in_sight(faction, at, sight, &mut visit),
         }
-        for (_, grid) in actors.layers.iter().filter(|&&(other, _)| self.may_be_hostile(faction, other)) {
-            self.npcs_in(grid, senses, centre, radius, &mut visit);
+        if !actors.npc_grid.is_plainly_clear(centre, sight.radius, self.foe_layers(faction)) {
+            self.npcs_in_sight(senses, faction, at, sight, &mut visit);
         }
+    }
+
+    #[inline(never)]
+    fn non_npcs_in_sight(&self, faction: u32, at: Vec3, sight: Sight, visit: &mut impl FnMut(u32, f32)) {
+        let area = self.foe_area(faction, at, sight);
+        self.actors.non_npc_grid.near(area, |slot, _| self.sight_non_npc(slot, faction, at, sight, visit));
+    }
+
+    #[inline(always)]
+    fn sight_non_npc(
+        &self,
+        slot: u32,
+        faction: u32,
+        at: Vec3,
+        sight: Sight,
+        visit: &mut impl FnMut(u32, f32),
+    ) {
+        let record = &self.actors.records[slot as usize];
+        let distance = sight.distance(at, record.at, self.up);
+        if distance <= sight.radius && self.may_be_hostile(faction, record.faction) {
+            visit(slot, distance);
+        }
+    }
+
+    #[inline(never)]
+    fn npcs_in_sight(
+        &self,
+        senses: &dyn Senses,
+        faction: u32,
+        at: Vec3,
+        sight: Sight,
+        visit: &mut impl FnMut(u32, f32),
+    ) {
+        let records = &self.actors.records;
+        // The places of a batch are all asked for before any is tested, so that their waits for memory overlap.
+        let mut measure = |batch: &mut [(u32, u8, f32)]| {
+            for (slot, _, distance) in batch.iter_mut() {
+                if let Some(place) = senses.position(*slot) {
+                    *distance = sight.distance(
+                        at,
+                        finite(place).unwrap_or_else(|| records[*slot as usize].at),
+                        self.up,
+                    );
+                }
+            }
+            for &(slot, layer, distance) in batch.iter() {
+                let other = || Factions::alone_in(layer).unwrap_or_else(|| records[slot as usize].faction);
+                if distance <= sight.radius && self.may_be_hostile(faction, other()) {
+                    visit(slot, distance);
+                }
+            }
+        };
+        let mut batch = [(0, 0, 0.0); 16];
+        let mut count = 0;
+        self.actors.npc_grid.near(self.foe_area(faction, at, sight), |slot, layer| {
+            batch[count] = (slot, layer, f32::NAN);
+            count += 1;
+            if count == batch.len() {
+                measure(&mut batch);
+                count = 0;
+            }
+        });
+        measure(&mut batch[..count]);
     }
 
     /// Visits, in no set order, the slot and place of each actor that may be near.
@@ -44,39 +139,26 @@ impl World {
         if radius.is_nan() || radius < 0.0 {
             return;
         }
-        let centre = self.up.flatten(at);
-        let radius = radius.min(f32::MAX);
-        self.actors
-            .non_npc_grid
-            .near(centre, radius, |slot| visit(slot, self.actors.records[slot as usize].at));
-        // An NPC may have crossed into the next cell since its last think.
-        let reach = radius + 2.0 * self.units_per_metre;
-        for (_, grid) in &self.actors.layers {
-            self.npcs_in(grid, senses, centre, reach, &mut visit);
+        let reach = radius.min(f32::MAX) + DRIFT_METRES * self.units_per_metre;
+        let area = Area { centre: self.up.to_z_up(at), reach, rise: reach, layers: Layers::ALL };
+        for grid in [&self.actors.non_npc_grid, &self.actors.npc_grid] {
+            grid.near(area, |slot, _| {
+                if let Some(place) = self.position_of(senses, self.actors.actor(slot)) {
+                    visit(slot, place);
+                }
+            });
         }
     }
 
-    /// A quick test that is true only if [`World::foes_near`] would find no one within the radius.
-    #[inline(always)]
-    pub fn is_plainly_clear(&self, faction: u32, at: Vec3, radius: f32) -> bool {
-        self.actors.occupancy.is_clear(self.up.flatten(at), radius)
-            && !self.actors.layers.iter().any(|&(other, _)| self.may_be_hostile(faction, other))
+    /// Whether any NPC may be hostile to a faction, or the faction to it.
+    #[inline]
+    pub fn has_npc_foes(&self, faction: u32) -> bool {
+        self.actors.npc_grid.may_have(self.foe_layers(faction))
     }
 
-    #[inline(never)]
-    fn npcs_in(
-        &self,
-        grid: &Grid,
-        senses: &dyn Senses,
-        centre: Vec2,
-        radius: f32,
-        visit: &mut impl FnMut(u32, Vec3),
-    ) {
-        grid.near(centre, radius, |slot| {
-            if let Some(at) = self.position_of(senses, self.actors.actor(slot)) {
-                visit(slot, at);
-            }
-        });
+    #[inline]
+    fn foe_layers(&self, faction: u32) -> Layers {
+        if self.host_has_attitudes { Layers::ALL } else { self.factions.foe_layers(faction) }
     }
 
     /// Where a living actor is. Those who are not NPCs were asked at the start of the tick.
@@ -84,7 +166,7 @@ impl World {
     pub fn position_of(&self, senses: &dyn Senses, actor: Actor) -> Option<Vec3> {
         let record = self.actors.living(actor)?;
         match record.kind {
-            ActorKind::Npc => senses.position(actor).map(|at| finite(at).unwrap_or(record.at)),
+            ActorKind::Npc => senses.position(actor.0).map(|at| finite(at).unwrap_or(record.at)),
             _ => record.present.then_some(record.at),
         }
     }
@@ -101,16 +183,17 @@ impl World {
         if radius <= 0.0 {
             return false;
         }
-        let is_near = |at| self.up.ground_distance(at, npc.at) <= radius;
+        let sight = Sight { radius, ignores_height: true };
         let mut found = false;
-        self.actors.non_npc_grid.near(self.up.flatten(npc.at), radius, |slot| {
+        let area =
+            Area { layers: Layers::ALL, ..self.foe_area(self.actors.faction_of(npc.me), npc.at, sight) };
+        self.actors.non_npc_grid.near(area, |slot, _| {
             let record = &self.actors.records[slot as usize];
-            found |= record.kind == ActorKind::Player && is_near(record.at);
+            found |= record.kind == ActorKind::Player && self.up.ground_distance(record.at, npc.at) <= radius;
         });
-        self.foes_near(senses, npc.faction, npc.at, radius, |slot, at| {
+        self.foes_in_sight(senses, self.actors.faction_of(npc.me), npc.at, sight, |slot, _| {
             found |= slot != npc.me.0
                 && !self.actors.records[slot as usize].is_asleep
-                && is_near(at)
                 && self.attitude(senses, npc.me, self.actors.actor(slot)) == Some(Attitude::Hostile);
         });
         found

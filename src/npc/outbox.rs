@@ -18,7 +18,6 @@ pub(crate) enum Output {
     Event(EventKind<Actor>),
     Host(HostCommand),
     Recorded(Recorded),
-    ChangedCell(Vec3),
     Hold(Actor),
     Release(Actor),
     /// Asks for a think on the next tick.
@@ -115,6 +114,8 @@ impl<T: Any + Send + Sync> CommandQueue for Vec<T> {
 pub(crate) struct Outbox {
     pub outputs: Vec<(Actor, Output)>,
     pub effects: Vec<(Actor, Effect)>,
+    /// Each slot that has come to another cell of the spatial index, with its place.
+    pub moves: Vec<(u32, Vec3)>,
     pub commands: Vec<Box<dyn CommandQueue>>,
     /// Room for a look around: each hostile with its distance.
     pub sightings: Vec<(f32, Actor)>,
@@ -124,7 +125,26 @@ pub(crate) struct Outbox {
     pub signals: Vec<(Signal, Message)>,
 }
 
+/// How many outputs and effects an outbox held at some moment.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark(usize, usize);
+
 impl Outbox {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.outputs.is_empty() && self.effects.is_empty() && self.moves.is_empty()
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.outputs.len(), self.effects.len())
+    }
+
+    /// Puts all since `start` in NPC order. What came before `middle` is in that order, and so is what came after.
+    pub fn merge(&mut self, start: Mark, middle: Mark) {
+        merge(&mut self.outputs[start.0..], middle.0 - start.0);
+        merge(&mut self.effects[start.1..], middle.1 - start.1);
+    }
+
     pub fn command<T: Any + Send + Sync>(&mut self, npc: Actor, command: T) {
         let known = self.commands.iter().position(|queue| (&**queue as &dyn Any).is::<Vec<T>>());
         let queue = known.unwrap_or_else(|| {
@@ -135,5 +155,13 @@ impl Outbox {
             self.outputs.push((npc, Output::Host(HostCommand::Custom { queue, index: commands.len() })));
             commands.push(command);
         }
+    }
+}
+
+/// In place, and quick when `middle` is small.
+fn merge<T>(list: &mut [(Actor, T)], middle: usize) {
+    for index in (0..middle).rev() {
+        let earlier = list[index + 1..].partition_point(|(actor, _)| *actor < list[index].0);
+        list[index..=index + earlier].rotate_left(1);
     }
 }

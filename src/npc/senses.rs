@@ -11,7 +11,7 @@ use crate::rules::faction::Attitude;
 
 /// Callers check that a handle is current.
 pub(crate) trait Senses {
-    fn position(&self, actor: Actor) -> Option<[f32; 3]>;
+    fn position(&self, slot: u32) -> Option<[f32; 3]>;
     fn radius(&self, actor: Actor) -> f32;
     fn health(&self, actor: Actor) -> f64;
     fn can_reach(&self, npc: Actor, to: [f32; 3]) -> Option<bool>;
@@ -55,8 +55,8 @@ impl<H: Host + ?Sized> HostSenses<'_, H> {
 
 impl<H: Host + ?Sized> Senses for HostSenses<'_, H> {
     #[inline]
-    fn position(&self, actor: Actor) -> Option<[f32; 3]> {
-        self.position_in(actor.0)
+    fn position(&self, slot: u32) -> Option<[f32; 3]> {
+        self.position_in(slot)
     }
 
     fn radius(&self, actor: Actor) -> f32 {
@@ -127,8 +127,8 @@ impl<H: Host + ?Sized> Senses for HostSenses<'_, H> {
 pub(crate) struct LastKnown<'a>(pub &'a super::Actors);
 
 impl Senses for LastKnown<'_> {
-    fn position(&self, actor: Actor) -> Option<[f32; 3]> {
-        self.0.get(actor).map(|record| record.at.into())
+    fn position(&self, slot: u32) -> Option<[f32; 3]> {
+        self.0.records.get(slot as usize).map(|record| record.at.into())
     }
 
     fn radius(&self, _: Actor) -> f32 {

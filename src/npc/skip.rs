@@ -1,27 +1,32 @@
 //! Skipping the thinks that would change nothing.
 //!
-//! Most NPCs, most of the time, walk or wait with no one near. A think leaves a [`Skip`] when every node
-//! in it allowed one, nothing changed, and nothing was read that can change unannounced. While the skip
-//! holds, the NPC's turn is one look for hostiles, and touches none of its own memory.
+//! Most NPCs, most of the time, walk or wait with no one near. A think leaves a [`Skip`] when nothing changed,
+//! and each of its services and tasks allowed one and read nothing that can change unannounced. While the skip
+//! holds, the NPC's turn is one look for hostiles, and a poll of each guard that could not promise as much.
 
 use std::cell::Cell;
 
 use glam::Vec3;
 
-use super::{Npc, Pace, Senses, World};
+use super::{Npc, Pace, Polls, Senses, Sight, World};
+use crate::base::space::finite;
 use crate::base::time::Time;
+use crate::tree::Ask;
 
 /// What one think depended on.
 pub(crate) struct Dependencies {
     calls: u32,
     /// How many calls, counted from the first, have all allowed a skip.
     allowed: u32,
-    /// A cell, because the context's reads take `&self`.
+    /// Cells, because the context's reads take `&self`.
     forbidden: Cell<bool>,
+    has_read: Cell<bool>,
     pub services_run: u32,
     until: Time,
-    /// The farthest that a node looked for hostiles.
-    radius: f32,
+    sight: Sight,
+    pub polls: Polls,
+    /// A bit for each guard that has been asked, or all of them once a poll could not repeat the asking.
+    asked: u64,
 }
 
 impl Dependencies {
@@ -31,9 +36,12 @@ impl Dependencies {
             calls: 0,
             allowed: 0,
             forbidden: Cell::new(false),
+            has_read: Cell::new(false),
             services_run: 0,
             until: Time(i64::MAX),
-            radius: 0.0,
+            sight: Sight::NONE,
+            polls: Polls::default(),
+            asked: 0,
         }
     }
 
@@ -53,24 +61,62 @@ impl Dependencies {
         }
     }
 
-    /// Something has changed, or has been read from the world, so the next think must run.
+    /// Something has changed, so the next think must run.
     #[inline]
     pub fn forbid_skip(&self) {
         self.forbidden.set(true);
     }
 
     #[inline]
-    pub fn look(&mut self, radius: f32) {
-        self.radius = self.radius.max(radius);
+    pub fn is_forbidden(&self) -> bool {
+        self.forbidden.get()
+    }
+
+    /// Something has been read that can change unannounced, so the node must be called again.
+    #[inline]
+    pub fn note_read(&self) {
+        self.has_read.set(true);
+    }
+
+    #[inline]
+    pub fn look(&mut self, sight: Sight) {
+        if sight.radius > self.sight.radius {
+            self.sight.radius = sight.radius;
+        }
+        self.sight.ignores_height |= sight.ignores_height;
     }
 
     #[inline]
     pub fn allows_skip(&self) -> bool {
-        !self.forbidden.get() && self.allowed == self.calls
+        !self.forbidden.get() && !self.has_read.get() && self.allowed == self.calls
     }
 
-    pub fn skip(&self, npc: &Npc) -> Skip {
-        Skip { until: self.until, radius: self.radius, at: npc.at, faction: npc.faction, pace: npc.pace }
+    /// Follows the asking of a guard, before which a skip was still allowed. If the guard forbids one only
+    /// because its answer may change, it is to be polled.
+    #[inline]
+    pub fn note_guard(&mut self, guard: u32, ask: Ask, holds: bool) {
+        let bit = 1u32.checked_shl(guard).unwrap_or(0);
+        let is_in_order = ask != Ask::Entry && u64::from(bit) > self.asked;
+        self.asked = if is_in_order { self.asked | u64::from(bit) } else { u64::MAX };
+        self.polls.held |= if holds { bit } else { 0 };
+        self.polls.running |= if ask == Ask::Running { bit } else { 0 };
+        if is_in_order && !self.allows_skip() {
+            self.polls.guards |= bit;
+            self.has_read.set(false);
+            self.allowed = self.calls;
+        }
+    }
+
+    pub fn skip(&self, npc: &Npc, faction: u32) -> Skip {
+        Skip {
+            until: self.until,
+            radius: self.sight.radius,
+            ignores_height: self.sight.ignores_height,
+            at: npc.at,
+            faction,
+            pace: npc.pace,
+            has_polls: self.polls.guards != 0,
+        }
     }
 }
 
@@ -80,37 +126,37 @@ pub(crate) struct Skip {
     until: Time,
     /// The farthest that its nodes look for hostiles.
     radius: f32,
+    ignores_height: bool,
     pub at: Vec3,
     faction: u32,
     pace: Pace,
+    /// It holds only if the NPC's [`Polls`] get the same answers.
+    pub has_polls: bool,
 }
 
 impl Skip {
-    pub const NONE: Skip =
-        Skip { until: Time(i64::MIN), radius: 0.0, at: Vec3::ZERO, faction: 0, pace: Pace::Full };
+    pub const NONE: Skip = Skip {
+        until: Time(i64::MIN),
+        radius: 0.0,
+        ignores_height: false,
+        at: Vec3::ZERO,
+        faction: 0,
+        pace: Pace::Full,
+        has_polls: false,
+    };
 
-    #[inline]
-    pub fn is_over(&self, now: Time) -> bool {
-        now >= self.until
-    }
-
-    /// Whether the NPC in this slot would find everything as it was.
-    #[inline]
-    pub fn holds(&self, world: &World, senses: &dyn Senses, slot: u32) -> bool {
-        if world.has_level_of_detail() && world.pace_at(self.at, || true) != self.pace {
+    /// Whether the NPC in this slot, which is now at `at`, would find everything round it as it was.
+    #[inline(always)]
+    pub fn holds(&self, world: &World, senses: &dyn Senses, slot: u32, at: [f32; 3]) -> bool {
+        let Some(at) = finite(at).filter(|_| world.now < self.until) else { return false };
+        if world.has_level_of_detail() && world.pace_at(at, || true) != self.pace {
             return false;
         }
-        self.radius <= 0.0
-            || world.is_plainly_clear(self.faction, self.at, self.radius)
-            || !self.sees_a_foe(world, senses, slot)
-    }
-
-    #[inline(never)]
-    fn sees_a_foe(&self, world: &World, senses: &dyn Senses, slot: u32) -> bool {
-        let mut seen = false;
-        world.foes_near(senses, self.faction, self.at, self.radius, |other, place| {
-            seen |= other != slot && world.up.ground_distance(place, self.at) <= self.radius;
-        });
-        seen
+        let mut is_clear = true;
+        if self.radius > 0.0 {
+            let sight = Sight { radius: self.radius, ignores_height: self.ignores_height };
+            world.foes_in_sight(senses, self.faction, at, sight, |other, _| is_clear &= other == slot);
+        }
+        is_clear
     }
 }

@@ -1,6 +1,6 @@
 //! Runs a think that would have been skipped, and tells if that made a difference.
 
-use super::{Context, NodeKind, Output, think};
+use super::{Answered, Context, Dependencies, NodeKind, Output, think};
 use crate::blackboard::Value;
 use crate::host::event::EventKind;
 use crate::tree::Run;
@@ -28,8 +28,11 @@ impl Snapshot {
     }
 }
 
+/// Any poll has been made, and has found no change.
 #[cold]
 pub(crate) fn check_skip(cx: &mut Context, run: &mut Run, think: impl FnOnce(&mut Context, &mut Run)) {
+    cx.dependencies = Dependencies::new();
+    cx.answered = Answered::polls_alone(cx.npc.polls);
     let before = Snapshot::of(cx, run);
     let outputs = cx.out.outputs.len();
     let effects = cx.out.effects.len();

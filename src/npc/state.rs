@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use smallvec::SmallVec;
 
-use super::{ActiveCast, Agenda, Casts, Pace, Reachability};
+use super::{ActiveCast, Agenda, Casts, Pace, Polls, Reachability};
 use crate::base::actor::Actor;
 use crate::base::random::Random;
 use crate::base::state::NpcState;
@@ -23,12 +23,14 @@ use crate::rules::leash::Retreat;
 use crate::rules::scaling::{Difficulty, Tier};
 use crate::rules::threat::{SharedRules, ThreatTable};
 
+/// The fields keep this order, so that a poll reads only the first few.
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct Npc {
     pub me: Actor,
     pub profile: u32,
-    pub faction: u32,
     pub cohort: u32,
+    pub polls: Polls,
     /// Where it was at its last think.
     pub at: Vec3,
     pub state: NpcState,
@@ -44,22 +46,22 @@ pub(crate) struct Npc {
     pub patrol: Option<PatrolMode>,
     pub state_key: NpcState,
     pub has_threat_key: bool,
-    pub target: Option<Actor>,
-    pub target_key: Option<Actor>,
-    pub fight: Option<Box<Fight>>,
-    pub order: Option<MoveOrder>,
-    pub assignment: Option<Box<Assignment>>,
-    pub agenda: Option<Box<Agenda>>,
-    pub anchor: Vec3,
-    pub facing: f32,
-    pub home: Vec3,
-    pub patrol_index: i64,
-    pub keys: Box<[Value]>,
-    pub level: u32,
     /// The difficulty that the host last equipped it for, in two fields because that packs tighter.
     scaled_tier: Tier,
     scaled_players: u32,
+    pub fight: Option<Box<Fight>>,
+    pub assignment: Option<Box<Assignment>>,
+    pub agenda: Option<Box<Agenda>>,
+    pub target: Option<Actor>,
+    pub target_key: Option<Actor>,
+    pub home: Vec3,
+    pub order: Option<MoveOrder>,
     pub tickets: u32,
+    pub anchor: Vec3,
+    pub facing: f32,
+    pub level: u32,
+    pub patrol_index: i64,
+    pub keys: Box<[Value]>,
     pub random: Random,
 }
 
@@ -68,7 +70,7 @@ impl Npc {
         Npc {
             me,
             profile: 0,
-            faction: 0,
+            polls: Polls::default(),
             cohort: 0,
             at,
             state: NpcState::Idle,
@@ -101,9 +103,9 @@ impl Npc {
     }
 
     /// Made at the first need and then kept, so that later fights allocate nothing.
-    #[inline]
+    #[inline(always)]
     pub fn fight(&mut self, rules: &SharedRules) -> &mut Fight {
-        self.fight.get_or_insert_with(|| Box::new(Fight::new(rules.clone())))
+        self.fight.get_or_insert_with(|| Fight::boxed(rules))
     }
 
     /// It is at peace, with no one on its table.
@@ -305,6 +307,8 @@ pub(crate) struct Fight {
     pub table: ThreatTable<Actor>,
     /// The actors whose lists of holders have this NPC on them.
     pub held: SmallVec<[Actor; 2]>,
+    /// Its target when that was last worked out.
+    pub held_target: Option<Actor>,
     pub band: BandFight,
     /// When it last gave or took damage, or else began the fight.
     pub last_damage: Option<Time>,
@@ -327,10 +331,17 @@ pub(crate) struct Fight {
 }
 
 impl Fight {
+    #[cold]
+    #[inline(never)]
+    fn boxed(rules: &SharedRules) -> Box<Fight> {
+        Box::new(Fight::new(rules.clone()))
+    }
+
     pub fn new(rules: SharedRules) -> Fight {
         Fight {
             table: ThreatTable::sharing(rules),
             held: SmallVec::new(),
+            held_target: None,
             band: BandFight::default(),
             last_damage: None,
             is_displaced: false,

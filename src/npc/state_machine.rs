@@ -118,7 +118,7 @@ pub(crate) fn die(cx: &mut Context, killer: Option<Actor>) {
 }
 
 /// Chooses between `Idle` and `Patrol` at the end of a think, so that going from task to task makes no flicker.
-#[inline]
+#[inline(always)]
 pub(super) fn finish_think(cx: &mut Context) {
     if cx.profile.chooses_target && cx.target().is_some_and(|target| !cx.is_alive(target)) {
         cx.set_target(None);

@@ -13,6 +13,7 @@ use crate::rules::threat::{Presence, Standing, SwitchReason, ThreatEntry, Threat
 type Table = ThreatTable<Actor>;
 
 /// Lets `change` put threat on the table, if the source is alive and the NPC takes any. Returns what was added.
+#[inline(always)]
 pub(crate) fn take_threat(
     cx: &mut Context,
     source: Actor,
@@ -54,19 +55,28 @@ pub(crate) fn note_hit(cx: &mut Context, source: Actor, amount: f64) {
     }
 }
 
-/// How a living source ranks for this NPC, leaving paths aside.
-#[inline]
-fn standing_of(world: &World, senses: &dyn Senses, me: Actor, source: Actor) -> Option<Standing> {
-    Some(match world.actors.living(source)?.standing() {
-        Standing::Hidden => Standing::Hidden,
-        _ if !senses.can_sense(me, source) => Standing::Hidden,
-        _ if world.attitude(senses, me, source) == Some(Attitude::Friendly) => Standing::Friendly,
-        standing => standing,
-    })
+/// How a living source ranks for an NPC of this faction, leaving paths aside.
+#[inline(always)]
+fn standing_of(
+    world: &World,
+    senses: &dyn Senses,
+    me: Actor,
+    faction: u32,
+    source: Actor,
+) -> Option<Standing> {
+    let record = world.actors.living(source)?;
+    let standing = record.standing();
+    if standing == Standing::Hidden || !senses.can_sense(me, source) {
+        return Some(Standing::Hidden);
+    }
+    let by_host = if world.host_has_attitudes { senses.attitude(me, source) } else { None };
+    let attitude = by_host.unwrap_or_else(|| world.factions.attitude(faction, record.faction));
+    Some(if attitude == Attitude::Friendly { Standing::Friendly } else { standing })
 }
 
 /// Changes what is already on the table, and tells of each value that moves.
 pub(crate) fn edit_threat<R>(cx: &mut Context, edit: impl FnOnce(&mut Table, Time) -> R) -> Option<R> {
+    cx.dependencies.forbid_skip();
     let before: Vec<_> = if cx.wants(EventFilter::THREAT) { cx.threat().collect() } else { Vec::new() };
     let result = edit(&mut cx.npc.fight.as_mut()?.table, cx.world.now);
     for ThreatEntry { source, value, .. } in before {
@@ -80,26 +90,19 @@ pub(crate) fn edit_threat<R>(cx: &mut Context, edit: impl FnOnce(&mut Table, Tim
 }
 
 /// Returns `None` unless the source ends up on the table.
+#[inline(always)]
 fn admit<R>(cx: &mut Context, source: Actor, change: impl FnOnce(&mut Table, Time) -> R) -> Option<R> {
     if source == cx.me() || !cx.takes_threat() {
         return None;
     }
     cx.world.actors.living(source)?;
-    let is_rooted = cx.is_controlled(Some(Control::Rooted));
     let now = cx.now();
     let was_calm = cx.npc.is_calm();
-    let Npc { me, at, .. } = *cx.npc;
     let fight = cx.npc.fight(&cx.profile.threat);
     let is_new = !fight.table.contains(source);
     let result = change(&mut fight.table, now);
-    if is_new {
-        if !fight.table.contains(source) {
-            return None;
-        }
-        fight.table.set_standing(source, standing_of(cx.world, cx.senses, me, source)?);
-        if is_rooted && let Some(place) = cx.world.position_of(cx.senses, source) {
-            fight.table.set_distance(source, place.distance(at));
-        }
+    if is_new && !fight.table.contains(source) {
+        return None;
     }
     if let Some(retreat) = &mut fight.retreat {
         retreat.calm_since = now;
@@ -107,7 +110,26 @@ fn admit<R>(cx: &mut Context, source: Actor, change: impl FnOnce(&mut Table, Tim
         fight.tended_at = now;
     }
     cx.threat_changed |= is_new || fight.table.sources().len() > 1;
+    if is_new {
+        size_up(cx, source);
+    }
     Some(result)
+}
+
+/// Fills in what the next upkeep would find out about a new source.
+#[inline(never)]
+fn size_up(cx: &mut Context, source: Actor) {
+    let is_rooted = cx.is_controlled(Some(Control::Rooted));
+    let Npc { me, at, .. } = *cx.npc;
+    let faction = cx.world.actors.faction_of(me);
+    let table = &mut cx.npc.fight(&cx.profile.threat).table;
+    table.entries.index_by(Actor::number);
+    if let Some(standing) = standing_of(cx.world, cx.senses, me, faction, source) {
+        table.set_standing(source, standing);
+    }
+    if is_rooted && let Some(place) = cx.world.position_of(cx.senses, source) {
+        table.set_distance(source, place.distance(at));
+    }
 }
 
 /// Brings forgetting, the target and the state up to date, before the tree runs.
@@ -132,21 +154,20 @@ fn pay_over_time(cx: &mut Context) {
     let now = cx.now();
     let rules = &cx.profile.threat;
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
-    let elapsed = now.since(fight.tended_at);
-    fight.tended_at = now;
+    let since = std::mem::replace(&mut fight.tended_at, now);
     if let Some(retreat) = &mut fight.retreat {
         retreat.track(cx.npc.at.distance(cx.npc.home), now);
-        let share = (cx.profile.leash.regen * elapsed).min(1.0);
+        let share = (cx.profile.leash.regen * now.since(since)).min(1.0);
         if share > 0.0 {
             cx.send(HostCommand::RestoreHealth(share));
         }
-    } else if rules.trickle && elapsed > 0.0 {
+    } else if rules.trickle && now > since {
         for index in 0..fight.held.len() {
             let source = cx.npc.fight(rules).held[index];
             if cx.has_threat_from(source)
                 && cx.distance_to(source).is_some_and(|far| far <= rules.trickle_radius)
             {
-                cx.add_threat(source, rules.trickle_per_second * elapsed, ThreatReason::Proximity);
+                cx.add_threat(source, rules.trickle_per_second * now.since(since), ThreatReason::Proximity);
             }
         }
     }
@@ -155,10 +176,11 @@ fn pay_over_time(cx: &mut Context) {
 fn forget_lapsed(cx: &mut Context) {
     let Context { world, senses, .. } = *cx;
     let Npc { me, at, .. } = *cx.npc;
+    let faction = cx.world.actors.faction_of(me);
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
     fight.table.forget_lapsed(world.now, |source| {
         let distance = world.position_of(senses, source)?.distance(at);
-        let mut standing = standing_of(world, senses, me, source)?;
+        let mut standing = standing_of(world, senses, me, faction, source)?;
         if fight.reachability.is_unreachable(source) {
             standing = standing.min(Standing::Unreachable);
         }
@@ -239,6 +261,10 @@ fn sync_held(cx: &mut Context) {
     let me = cx.me();
     let target = cx.target();
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    if !fight.table.entries.take_change() && fight.held_target == target {
+        return;
+    }
+    fight.held_target = target;
     let wanted = fight.table.sources().chain(target.filter(|&target| !fight.table.contains(target)));
     // A table keeps its order and grows at the end, so one pass finds the changes.
     let mut wanted = wanted.peekable();

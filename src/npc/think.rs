@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::agent::{self, NpcAgent};
 use super::{
-    Context, Effect, Interrupt, NodeState, Output, Pace, Profile, Program, Skip, agenda, control,
+    Answered, Context, Effect, Interrupt, NodeState, Pace, Profile, Program, Skip, agenda, control,
     state_machine, targeting, tickets,
 };
 use crate::base::space::finite;
@@ -12,6 +12,8 @@ use crate::host::settings::Engine;
 use crate::tree::{Beat, Run, Scratch};
 
 /// An NPC's place in its tree, and its nodes' states.
+#[derive(Default)]
+#[repr(C)]
 pub(crate) struct TreeState {
     pub run: Run,
     pub states: SmallVec<[Box<dyn NodeState>; 1]>,
@@ -37,11 +39,10 @@ pub(crate) fn active_items(run: &Run, program: &Program) -> Vec<u32> {
     nodes.into_iter().filter_map(|node| program.items[node as usize]).collect()
 }
 
-/// `at` is where the host says the NPC is, and `beat` its latest scheduled think.
-pub(crate) fn think(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, at: [f32; 3], beat: i64) {
+/// The NPC has been located. `beat` is its latest scheduled think.
+pub(crate) fn think(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, beat: i64) {
     let beat =
         Beat { at: beat, woken: std::mem::take(&mut cx.npc.woken), scheduled: beat > cx.world.last_tick.0 };
-    cx.locate(at);
     if let Some(owner) = cx.npc.owner() {
         cx.make_home_with(owner);
     }
@@ -77,9 +78,25 @@ pub(crate) fn think(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, at: 
     agenda::sync(cx);
 }
 
+/// The rest of a think, after a poll that found a change. All that comes before that guard would have changed nothing.
+pub(crate) fn think_on(
+    cx: &mut Context,
+    run: &mut Run,
+    scratch: &mut Scratch,
+    answered: Answered,
+    beat: i64,
+) {
+    cx.dependencies.forbid_skip();
+    cx.answered = answered;
+    let beat = Beat { at: beat, woken: false, scheduled: beat > cx.world.last_tick.0 };
+    run.think(&cx.program.tree, scratch, &mut NpcAgent::new(cx), beat);
+    state_machine::finish_think(cx);
+    agenda::sync(cx);
+}
+
 /// After a think, how long the next ones may be skipped.
 #[inline]
-pub(crate) fn skip_after(cx: &Context, run: &Run) -> Skip {
+pub(crate) fn skip_after(cx: &mut Context, run: &Run) -> Skip {
     let Profile { program, think_interval, .. } = cx.profile;
     let is_quiet = cx.dependencies.allows_skip()
         && cx.npc.is_calm()
@@ -87,7 +104,12 @@ pub(crate) fn skip_after(cx: &Context, run: &Run) -> Skip {
         && !has_signals(cx)
         && (program.outline.is_empty()
             || run.steady_services(&program.tree, *think_interval) == Some(cx.dependencies.services_run));
-    if is_quiet { cx.dependencies.skip(cx.npc) } else { Skip::NONE }
+    // A poll records nothing for `why`.
+    if !is_quiet || (cx.world.record && cx.dependencies.polls.guards != 0) {
+        return Skip::NONE;
+    }
+    cx.npc.polls = cx.dependencies.polls;
+    cx.dependencies.skip(cx.npc, cx.world.actors.faction_of(cx.me()))
 }
 
 /// Aborts all that runs, with any move or ability that no task owns.
@@ -136,14 +158,14 @@ impl Context<'_> {
     pub(crate) fn locate(&mut self, at: [f32; 3]) {
         let Some(at) = finite(at).filter(|&at| at != self.npc.at) else { return };
         if !self.world.actors.share_a_cell(self.npc.at, at) {
-            self.output(Output::ChangedCell(at));
+            self.out.moves.push((self.npc.me.0, at));
         }
         self.npc.at = at;
     }
 
     /// Asks the host where the NPC is, outside a think.
     pub(crate) fn relocate(&mut self) {
-        if let Some(at) = self.senses.position(self.me()) {
+        if let Some(at) = self.senses.position(self.me().0) {
             self.locate(at);
         }
     }

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::{Actors, KeyDeclaration, LodRegion, Npc, Pace, Program, Programs};
+use super::{Actors, Factions, KeyDeclaration, LodRegion, Npc, Pace, Program, Programs};
 use crate::base::actor::Actor;
 use crate::base::resolve::NameTable;
+use crate::base::signal::Signal;
 use crate::base::space::Up;
 use crate::base::time::Time;
 use crate::blackboard::Value;
@@ -17,7 +18,6 @@ use crate::host::event::EventFilter;
 use crate::rules::bounds::Pack;
 use crate::rules::control::Stance;
 use crate::rules::definition::{Definition, PatrolMode};
-use crate::rules::faction::{Attitude, FactionTable};
 use crate::rules::leash::LeashRules;
 use crate::rules::scaling::Difficulty;
 use crate::rules::spawn::PathPoint;
@@ -133,6 +133,16 @@ impl Profile {
         Programs { tree: &self.program, reactions: self.reactions.as_deref() }
     }
 
+    /// Whether a reaction or a guard names this signal.
+    #[inline]
+    pub fn listens_for(&self, signal: &Signal) -> bool {
+        self.listens
+            && self.programs().iter().any(|program| {
+                program.reactions.iter().any(|reaction| reaction.signal == *signal)
+                    || program.awaited.iter().any(|(awaited, _)| awaited == signal)
+            })
+    }
+
     /// An NPC's own keys: the old values where name and type still match, and else the starting ones.
     pub fn keys_for(&self, npc: &Npc, old: impl Fn(&str) -> Option<Value>) -> Box<[Value]> {
         let value = |key: &KeyDeclaration| {
@@ -140,51 +150,5 @@ impl Profile {
             kept.unwrap_or_else(|| key.starting_value(npc.starting_values(), &self.definition.0.with))
         };
         self.programs().keys().map(value).collect()
-    }
-}
-
-/// Factions by number. Zero is "no faction".
-pub(crate) struct Factions {
-    names: Vec<Arc<str>>,
-    numbers: FxHashMap<Arc<str>, u32>,
-    exceptions: FxHashMap<(u32, u32), Attitude>,
-}
-
-impl Factions {
-    pub fn new() -> Factions {
-        Factions { names: Vec::new(), numbers: FxHashMap::default(), exceptions: FxHashMap::default() }
-    }
-
-    pub fn set_table(&mut self, table: &FactionTable) {
-        self.exceptions.clear();
-        for (of, toward, attitude) in table.iter() {
-            let pair = (self.number(Some(of)), self.number(Some(toward)));
-            self.exceptions.insert(pair, attitude);
-        }
-    }
-
-    pub fn number(&mut self, name: Option<&str>) -> u32 {
-        let Some(name) = name else { return 0 };
-        if let Some(&number) = self.numbers.get(name) {
-            return number;
-        }
-        let name: Arc<str> = name.into();
-        self.names.push(name.clone());
-        self.numbers.insert(name, self.names.len() as u32);
-        self.names.len() as u32
-    }
-
-    pub fn name(&self, number: u32) -> Option<&Arc<str>> {
-        self.names.get(number.checked_sub(1)? as usize)
-    }
-
-    #[inline]
-    pub fn attitude(&self, of: u32, toward: u32) -> Attitude {
-        let usual = Attitude::usual((of != 0).then_some(of), (toward != 0).then_some(toward));
-        if self.exceptions.is_empty() {
-            usual
-        } else {
-            self.exceptions.get(&(of, toward)).copied().unwrap_or(usual)
-        }
     }
 }

@@ -1,84 +1,152 @@
-//! A spatial hash over the ground. Moving a member never allocates, however far the world extends.
+//! A spatial hash whose cells know of height and of layers. Moving a member never allocates, however far the world extends.
+//!
+//! The members of one cell, storey and layer are in one list. Each column of cells has a summary of what is in it, so a
+//! search for enemies among friends ends after a few reads.
 
-use glam::{IVec2, Vec2, Vec4};
+use glam::{IVec3, Vec2, Vec3, Vec4};
+
+use super::cell::{Layout, cells_of, nearest};
+use super::layers::{FIRST_SHARED, Layers};
+use crate::base::actor::put;
+use crate::base::bits::bits;
+use crate::base::prefetch::prefetch_start;
 
 const NONE: u32 = u32::MAX;
+/// All that is higher or lower counts as being on the last storey.
+const LAST_STOREY: i32 = 511;
+/// The steps to each column of a square of three by three, from its lowest corner.
+const NINE: [IVec3; 9] = {
+    let mut steps = [IVec3::ZERO; 9];
+    let mut index = 0;
+    while index < 9 {
+        steps[index as usize] = IVec3::new(index % 3, index / 3, 0);
+        index += 1;
+    }
+    steps
+};
 
-/// The cell that holds a point, given the inverse of the cells' size.
-#[inline]
-pub(crate) fn cell_of(point: Vec2, per_unit: f32) -> IVec2 {
-    cells_of(point, point, per_unit).0
+/// Where to search. Here Z is always the height.
+#[derive(Clone, Copy)]
+pub(crate) struct Area {
+    pub centre: Vec3,
+    /// How far along each axis of the ground.
+    pub reach: f32,
+    /// How far up and down.
+    pub rise: f32,
+    pub layers: Layers,
 }
 
-/// Returns the grid cells of `a` and `b`, computed together. Neither may hold a NaN.
-#[inline(always)]
-pub(crate) fn cells_of(a: Vec2, b: Vec2, per_unit: f32) -> (IVec2, IVec2) {
-    // Adding 1.5 times 2 to the 23rd leaves a float's nearest whole number in its low bits. That is
-    // several times faster than `floor` and a saturating cast, and every think does it.
-    const SHIFT: f32 = 12_582_912.0;
-    const FARTHEST: Vec4 = Vec4::splat(4e6);
-    let shifted = (Vec4::from((a, b)) * per_unit - 0.5).max(-FARTHEST).min(FARTHEST) + SHIFT;
-    let [ax, ay, bx, by] = shifted.to_array().map(|part| part.to_bits().wrapping_sub(SHIFT.to_bits()) as i32);
-    (IVec2::new(ax, ay), IVec2::new(bx, by))
-}
+/// A cell, a storey and a layer, in one number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Key(u64);
 
-/// A hash under which cells side by side in a row stay side by side in memory.
-#[inline(always)]
-pub(crate) fn hash_cell(cell: IVec2) -> usize {
-    let row = (cell.y as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-    (row as usize).wrapping_add(cell.x as usize)
+impl Key {
+    #[inline(always)]
+    fn new(cell: IVec3, layer: u8) -> Key {
+        let field = |part: i32, bits: u32| part as u64 & ((1 << bits) - 1);
+        Key(field(cell.x, 23) << 41 | field(cell.y, 23) << 18 | field(cell.z, 10) << 8 | u64::from(layer))
+    }
+
+    #[inline]
+    fn cell(self) -> IVec3 {
+        let field = |above: u32, bits: u32| ((self.0 << above) as i64 >> (64 - bits)) as i32;
+        IVec3::new(field(0, 23), field(23, 23), field(46, 10))
+    }
+
+    #[inline(always)]
+    fn layer(self) -> u8 {
+        self.0 as u8
+    }
+
+    /// The key of the list that it is in.
+    #[inline(always)]
+    fn list(self) -> Key {
+        Key(self.0 & !0xff | u64::from(self.layer().min(FIRST_SHARED)))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(Rust, packed(4))]
 struct Link {
-    cell: IVec2,
+    key: Key,
     member: u32,
     previous: u32,
     next: u32,
 }
 
+/// What may be in the columns that share it. It never says too little.
+#[derive(Clone, Copy, Debug)]
+struct Summary {
+    layers: Layers,
+    lowest: i16,
+    highest: i16,
+}
+
+impl Summary {
+    const EMPTY: Summary = Summary { layers: Layers::NONE, lowest: i16::MAX, highest: i16::MIN };
+}
+
 /// Each bucket is a linked list through `links`. Unused links are a list too, from `free`.
 #[derive(Debug)]
 pub(crate) struct Grid {
-    per_unit: f32,
+    per_unit: Vec4,
     buckets: Vec<u32>,
     links: Vec<Link>,
     free: u32,
     len: usize,
+    columns: Vec<Summary>,
+    /// For each column, the layers of it and of the eight round it.
+    surroundings: Vec<Layers>,
+    layout: Layout,
+    /// The layers of all columns.
+    layers: Layers,
+    /// A member that leaves stays in the summaries until they are next made afresh.
+    departures: usize,
 }
 
 impl Grid {
-    pub fn new(cell_size: f32) -> Grid {
-        Grid { per_unit: cell_size.recip(), buckets: vec![NONE; 16], links: Vec::new(), free: NONE, len: 0 }
+    pub fn new(cell_size: f32, storey_height: f32) -> Grid {
+        Grid {
+            per_unit: Vec4::new(cell_size.recip(), cell_size.recip(), storey_height.recip(), 0.0),
+            buckets: vec![NONE; 16],
+            links: Vec::new(),
+            free: NONE,
+            len: 0,
+            columns: vec![Summary::EMPTY; 16],
+            surroundings: vec![Layers::NONE; 16],
+            layout: Layout::new(16),
+            layers: Layers::NONE,
+            departures: 0,
+        }
+    }
+
+    /// Whether any of these layers may have a member.
+    #[inline(always)]
+    pub fn may_have(&self, layers: Layers) -> bool {
+        layers.meets(self.layers)
+    }
+
+    /// The cell and the storey of a point. Height zero is in the middle of a storey, as flat ground often has it.
+    #[inline(always)]
+    pub fn cell_of(&self, at: Vec3) -> IVec3 {
+        let cell = nearest(at.extend(0.0) * self.per_unit - Vec4::new(0.5, 0.5, 0.0, 0.0));
+        IVec3::new(cell.x, cell.y, cell.z.clamp(-LAST_STOREY, LAST_STOREY))
     }
 
     /// Returns the member's place, by which it is moved and removed.
-    pub fn insert(&mut self, member: u32, at: Vec2) -> u32 {
+    pub fn insert(&mut self, member: u32, at: Vec3, layer: u8) -> u32 {
         self.len += 1;
-        if self.len * self.buckets_per_member() > self.buckets.len() {
-            self.buckets = vec![NONE; self.buckets.len() * 2];
-            for place in 0..self.links.len() as u32 {
-                if self.links[place as usize].member != NONE {
-                    self.link(place);
-                }
-            }
+        // A small grid can afford to be sparse, so that few columns share a summary.
+        if (self.len / 2).max((self.len * 8).min(1 << 15)) > self.buckets.len() {
+            self.grow();
         }
-        let link = Link { cell: cell_of(at, self.per_unit), member, previous: NONE, next: NONE };
+        let link = Link { key: Key::new(self.cell_of(at), layer), member, previous: NONE, next: NONE };
         // With no free link, `free` is `NONE` and the new link goes at the end.
         let place = self.free.min(self.links.len() as u32);
-        if let Some(unused) = self.links.get_mut(place as usize) {
-            self.free = unused.next;
-            *unused = link;
-        } else {
-            self.links.push(link);
-        }
+        self.free = self.links.get(place as usize).map_or(NONE, |unused| unused.next);
+        put(&mut self.links, place, link);
         self.link(place);
         place
-    }
-
-    /// Small grids can afford to be sparse, so that an empty cell nearly always has an empty bucket.
-    fn buckets_per_member(&self) -> usize {
-        if self.len <= 8192 { 16 } else { 1 }
     }
 
     pub fn remove(&mut self, place: u32) {
@@ -88,75 +156,180 @@ impl Grid {
         link.next = self.free;
         self.free = place;
         self.len -= 1;
+        self.note_departure();
     }
 
-    pub fn move_to(&mut self, place: u32, at: Vec2) {
-        let cell = cell_of(at, self.per_unit);
-        if cell != self.links[place as usize].cell {
+    /// Starts to fetch into the cache what a move will need.
+    #[inline]
+    pub fn prefetch(&self, place: u32) {
+        prefetch_start(&self.links[place as usize]);
+    }
+
+    pub fn move_to(&mut self, place: u32, at: Vec3) {
+        let old = self.links[place as usize].key;
+        let new = Key::new(self.cell_of(at), old.layer());
+        if new != old {
             self.unlink(place);
-            self.links[place as usize].cell = cell;
+            self.links[place as usize].key = new;
             self.link(place);
+            self.note_departure();
         }
     }
 
-    /// Visits, in no set order, every member in a cell that the square around `centre` touches.
+    /// A quick test that is true only if no member of these layers is in a cell within reach, at any height.
     #[inline(always)]
-    pub fn near(&self, centre: Vec2, reach: f32, mut visit: impl FnMut(u32)) {
-        let (low, high) = cells_of(centre - reach, centre + reach, self.per_unit);
-        let across = high - low;
-        if across.max_element() > 1 || across.min_element() < 0 {
-            return self.within(low, high, &mut visit);
+    pub fn is_plainly_clear(&self, centre: Vec2, reach: f32, layers: Layers) -> bool {
+        if !self.may_have(layers) {
+            return true;
         }
-        // The usual case is four cells at most, mostly empty. Finding the filled ones with no branch
-        // for each lets their reads overlap.
-        let corners = [low, IVec2::new(high.x, low.y), IVec2::new(low.x, high.y), high];
-        let heads = corners.map(|cell| self.buckets[self.bucket(cell)]);
-        // A bit for each corner that is a cell of its own: a square one cell wide or high repeats some.
-        let distinct = [0b0001, 0b0011, 0b0101, 0b1111][(across.x | across.y << 1) as usize & 3];
-        let mut filled = distinct & (0..4).fold(0u32, |mask, i| mask | u32::from(heads[i] != NONE) << i);
-        while filled != 0 {
-            let corner = filled.trailing_zeros() as usize & 3;
-            self.walk(heads[corner], corners[corner], &mut visit);
-            filled &= filled - 1;
+        let (low, high) = cells_of(centre - reach, centre + reach, self.per_unit.x);
+        let round = |x, y| self.surroundings[self.layout.index(x, y)];
+        let found = match (high - low).max_element() {
+            ..=2 => round(low.x + 1, low.y + 1),
+            3..=5 => {
+                let (low, high) = (low + 1, high - 1);
+                round(low.x, low.y) | round(high.x, low.y) | round(low.x, high.y) | round(high.x, high.y)
+            }
+            _ => Layers::ALL,
+        };
+        !found.meets(layers)
+    }
+
+    /// Visits, in no set order, every member of the area's layers in a cell and storey that the area touches, with its layer.
+    /// It may visit others there whose layers share a list with those.
+    #[inline(always)]
+    pub fn near(&self, area: Area, mut visit: impl FnMut(u32, u8)) {
+        let extent = Vec3::new(area.reach, area.reach, area.rise);
+        let low = self.cell_of(area.centre - extent);
+        let high = self.cell_of(area.centre + extent);
+        if (high - low).truncate().max_element() > 2 {
+            return self.search_widely(low, high, area.layers, &mut visit);
+        }
+        // The usual search is three columns each way at most. Finding the filled ones with no branch for each, and
+        // then all their lists before any is walked, lets the reads overlap.
+        let mut filled = 0;
+        for (index, step) in (0..).zip(NINE) {
+            let (x, y) = (low.x + step.x, low.y + step.y);
+            let is_wanted = self.columns[self.layout.index(x, y)].layers.meets(area.layers);
+            filled |= u64::from(is_wanted & (x <= high.x) & (y <= high.y)) << index;
+        }
+        let mut lists = [(Key(0), NONE); 9];
+        let mut count = 0;
+        for index in bits(filled) {
+            self.lists_in(low + NINE[index as usize], high.z, area.layers, |key, head| {
+                let Some(list) = lists.get_mut(count) else { return self.walk(key, head, &mut visit) };
+                prefetch_start(self.links.as_ptr().wrapping_add(head as usize));
+                *list = (key, head);
+                count += usize::from(head != NONE);
+            });
+        }
+        for &(key, head) in &lists[..count] {
+            self.walk(key, head, &mut visit);
         }
     }
 
     #[inline(never)]
-    fn within(&self, low: IVec2, high: IVec2, visit: &mut impl FnMut(u32)) {
-        let across = (high - low).as_i64vec2() + 1;
+    fn search_widely(&self, low: IVec3, high: IVec3, layers: Layers, visit: &mut impl FnMut(u32, u8)) {
+        let across = (high - low).as_i64vec3() + 1;
         if across.x * across.y > self.links.len() as i64 {
-            // There are more cells than members, so it is quicker to look at each member.
-            for link in &self.links {
-                if link.member != NONE && link.cell.cmpge(low).all() && link.cell.cmple(high).all() {
-                    visit(link.member);
+            // There are more columns than members, so it is quicker to look at each member.
+            for &Link { key, member, .. } in &self.links {
+                let is_inside = key.cell().cmpge(low).all() && key.cell().cmple(high).all();
+                if member != NONE && is_inside && layers.meets(Layers::of(key.layer())) {
+                    visit(member, key.layer());
                 }
             }
             return;
         }
         for y in low.y..high.y + 1 {
-            for cell in (low.x..high.x + 1).map(|x| IVec2::new(x, y)) {
-                self.walk(self.buckets[self.bucket(cell)], cell, visit);
+            for x in low.x..high.x + 1 {
+                self.lists_in(IVec3::new(x, y, low.z), high.z, layers, |key, head| {
+                    self.walk(key, head, visit)
+                });
+            }
+        }
+    }
+
+    /// Gives the key and the first link of each list of these layers that a column may have, from `bottom` up to `top`.
+    #[inline(always)]
+    fn lists_in(&self, bottom: IVec3, top: i32, layers: Layers, mut found: impl FnMut(Key, u32)) {
+        let summary = self.columns[self.layout.index(bottom.x, bottom.y)];
+        for layer in (layers & summary.layers).lists() {
+            for storey in bottom.z.max(summary.lowest.into())..top.min(summary.highest.into()) + 1 {
+                let cell = bottom.with_z(storey);
+                found(Key::new(cell, layer), self.buckets[self.bucket(cell, layer)]);
             }
         }
     }
 
     #[inline(always)]
-    fn walk(&self, mut place: u32, cell: IVec2, visit: &mut impl FnMut(u32)) {
-        while let Some(link) = self.links.get(place as usize) {
-            if link.cell == cell {
-                visit(link.member);
+    fn walk(&self, wanted: Key, mut place: u32, visit: &mut impl FnMut(u32, u8)) {
+        while let Some(&Link { key, member, next, .. }) = self.links.get(place as usize) {
+            prefetch_start(self.links.as_ptr().wrapping_add(next as usize));
+            if key.list() == wanted {
+                visit(member, key.layer());
             }
-            place = link.next;
+            place = next;
+        }
+    }
+
+    /// Cells side by side have their buckets side by side.
+    #[inline(always)]
+    fn bucket(&self, cell: IVec3, layer: u8) -> usize {
+        let shift = (cell.z * 32 + i32::from(layer.min(FIRST_SHARED))).wrapping_mul(0x3779_b97f) >> 8;
+        self.layout.index(cell.x + shift, cell.y)
+    }
+
+    fn grow(&mut self) {
+        let size = self.buckets.len() * 2;
+        self.buckets = vec![NONE; size];
+        self.columns = vec![Summary::EMPTY; size];
+        self.surroundings = vec![Layers::NONE; size];
+        self.layout = Layout::new(size);
+        for place in 0..self.links.len() as u32 {
+            if self.links[place as usize].member != NONE {
+                self.link(place);
+            }
+        }
+    }
+
+    fn note_departure(&mut self) {
+        self.departures += 1;
+        if self.departures <= self.links.len() * 2 {
+            return;
+        }
+        self.departures = 0;
+        self.layers = Layers::NONE;
+        self.columns.fill(Summary::EMPTY);
+        self.surroundings.fill(Layers::NONE);
+        for place in 0..self.links.len() {
+            if self.links[place].member != NONE {
+                self.summarise(self.links[place].key);
+            }
         }
     }
 
     #[inline]
-    fn bucket(&self, cell: IVec2) -> usize {
-        hash_cell(cell) & (self.buckets.len() - 1)
+    fn summarise(&mut self, key: Key) {
+        let cell = key.cell();
+        let summary = &mut self.columns[self.layout.index(cell.x, cell.y)];
+        summary.lowest = summary.lowest.min(cell.z as i16);
+        summary.highest = summary.highest.max(cell.z as i16);
+        let layer = Layers::of(key.layer());
+        if summary.layers & layer != layer {
+            summary.layers |= layer;
+            self.layers |= layer;
+            // The layout is linear, so columns that share a summary share their surroundings too.
+            for step in NINE {
+                self.surroundings[self.layout.index(cell.x + step.x - 1, cell.y + step.y - 1)] |= layer;
+            }
+        }
     }
 
     fn link(&mut self, place: u32) {
-        let bucket = self.bucket(self.links[place as usize].cell);
+        let key = self.links[place as usize].key;
+        self.summarise(key);
+        let bucket = self.bucket(key.cell(), key.layer());
         let next = std::mem::replace(&mut self.buckets[bucket], place);
         let link = &mut self.links[place as usize];
         link.previous = NONE;
@@ -167,8 +340,8 @@ impl Grid {
     }
 
     fn unlink(&mut self, place: u32) {
-        let Link { cell, previous, next, .. } = self.links[place as usize];
-        let bucket = self.bucket(cell);
+        let Link { key, previous, next, .. } = self.links[place as usize];
+        let bucket = self.bucket(key.cell(), key.layer());
         match self.links.get_mut(previous as usize) {
             Some(previous) => previous.next = next,
             None => self.buckets[bucket] = next,
@@ -185,15 +358,18 @@ mod tests {
     use crate::base::random::Random;
 
     #[test]
-    fn a_query_finds_each_member_in_reach_once_after_any_changes() {
+    fn a_search_finds_just_those_in_its_cells_and_layers_after_any_changes() {
         let mut rng = Random::new(1, 1);
-        let mut grid = Grid::new(10.0);
-        let mut members: Vec<Option<(u32, Vec2)>> = vec![None; 300];
+        let mut grid = Grid::new(10.0, 5.0);
+        let mut members: Vec<Option<(u32, Vec3)>> = vec![None; 300];
+        let layer_of = |member: u32| (member % 30) as u8;
+        let mut found = 0;
         for round in 0..5000 {
             let member = (rng.roll() * 300.0) as usize;
-            let at = rng.in_disc() * 200.0;
+            let scale = if round % 50 == 0 { 1e9 } else { 1.0 };
+            let at = (rng.in_disc() * 100.0).extend(rng.between(-20.0, 20.0) as f32) * scale;
             members[member] = match members[member] {
-                None => Some((grid.insert(member as u32, at), at)),
+                None => Some((grid.insert(member as u32, at, layer_of(member as u32)), at)),
                 Some((place, _)) if round % 3 == 0 => {
                     grid.remove(place);
                     None
@@ -203,13 +379,37 @@ mod tests {
                     Some((place, at))
                 }
             };
-            let reach = [4.0, 15.0, 1e30][round / 3 % 3];
-            let mut visits = [0; 300];
-            grid.near(at, reach, |member| visits[member as usize] += 1);
-            for (member, visits) in members.iter().zip(visits) {
-                let least = member.is_some_and(|(_, place)| place.distance(at) <= reach);
-                assert!((u8::from(least)..=u8::from(member.is_some())).contains(&visits));
-            }
+            let reach = [4.0, 9.0, 25.0, 1e30][round / 3 % 4];
+            let rise = [reach, f32::INFINITY][round / 12 % 2];
+            let unwanted = [(); 3].map(|()| (rng.roll() * 30.0) as u8);
+            let layers = Layers::all_but(unwanted);
+            let mut visited = Vec::new();
+            grid.near(Area { centre: at, reach, rise, layers }, |member, _| visited.push(member));
+            visited.retain(|&id| !unwanted.contains(&layer_of(id)));
+            visited.sort_unstable();
+            assert!(visited.is_empty() || !grid.is_plainly_clear(at.truncate(), reach, layers));
+
+            let extent = Vec3::new(reach, reach, rise);
+            let (low, high) = (grid.cell_of(at - extent), grid.cell_of(at + extent));
+            let is_inside = |(_, place)| grid.cell_of(place).clamp(low, high) == grid.cell_of(place);
+            let is_wanted =
+                |&id: &u32| !unwanted.contains(&layer_of(id)) && members[id as usize].is_some_and(is_inside);
+            assert_eq!(visited, Vec::from_iter((0..300).filter(is_wanted)));
+            found += visited.len();
         }
+        assert!(found > 100_000, "{found}");
+    }
+
+    #[test]
+    fn a_layer_whose_members_have_left_is_soon_forgotten() {
+        let mut grid = Grid::new(10.0, 5.0);
+        let stays = grid.insert(0, Vec3::ZERO, 1);
+        let leaves = grid.insert(1, Vec3::ZERO, 2);
+        grid.remove(leaves);
+        for step in 1..5 {
+            assert!(grid.may_have(Layers::of(2)));
+            grid.move_to(stays, Vec3::X * 50.0 * step as f32);
+        }
+        assert_eq!(grid.layers, Layers::of(1));
     }
 }

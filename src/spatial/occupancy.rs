@@ -1,65 +1,74 @@
-//! A bit set that quickly rules out empty ground, as most searches for nearby actors find no one.
+//! A table that answers most searches for a few scattered actors in one read: there is no one near, or only one or two.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 
-use crate::spatial::grid::{cell_of, cells_of, hash_cell};
+use crate::spatial::cell::{Layout, cell_of, cells_of};
 
-/// A place sets nine bits, so this leaves about one in ten set.
-const BITS_FOR_EACH_PLACE: usize = 96;
+/// A member fills nine cells, so this leaves about three in four empty.
+const CELLS_FOR_EACH_MEMBER: usize = 32;
+const EMPTY: u16 = u16::MAX;
+const CROWDED: u16 = u16::MAX - 1;
 
-/// A bit for each cell of the ground that is within reach of a place. Cells share bits, so it may say
-/// "perhaps" where the truth is "no".
+/// For each cell of the ground, who is within reach of it. Cells far apart share an entry, so it may name one who is not.
 #[derive(Default)]
 pub(crate) struct Occupancy {
     /// The largest radius that it can answer for. Zero until it is filled.
     reach: f32,
     per_unit: f32,
-    words: Vec<u64>,
+    /// Places in `members`, the latest first. One that is `EMPTY` ends the list, and `CROWDED` stands for any more.
+    cells: Vec<[u16; 2]>,
+    members: Vec<u32>,
+    layout: Layout,
 }
 
 impl Occupancy {
-    /// Fills it afresh from `count` places, for queries with a radius of up to `reach`.
-    pub fn survey(&mut self, reach: f32, places: impl Iterator<Item = Vec2>, count: usize) {
-        self.words.clear();
-        self.words.resize((count * BITS_FOR_EACH_PLACE / 64).next_power_of_two(), 0);
-        self.reach = reach;
+    /// Fills it afresh from at most `count` members, for queries with a radius of up to `reach`.
+    pub fn survey(&mut self, reach: f32, members: impl Iterator<Item = (u32, Vec2)>, count: usize) {
+        self.forget();
+        if count > usize::from(CROWDED) {
+            return;
+        }
+        self.cells.clear();
+        self.cells.resize((count * CELLS_FOR_EACH_MEMBER).next_power_of_two(), [EMPTY; 2]);
+        self.members.clear();
+        self.layout = Layout::new(self.cells.len());
         self.per_unit = reach.recip();
-        for place in places {
+        for (number, (member, place)) in (0..).zip(members) {
             // Slightly wider, so that no rounding can hide a place that is just within reach.
             let margin = reach + (reach + place.abs().max_element()) * 1e-5;
             let (low, high) = cells_of(place - margin, place + margin, self.per_unit);
             if (high - low).max_element() > 4 {
                 // So far from the origin, the margin covers too many cells to be of use.
-                self.forget();
                 return;
             }
+            self.members.push(member);
             for y in low.y..high.y + 1 {
                 for x in low.x..high.x + 1 {
-                    let (word, bit) = self.bit(IVec2::new(x, y));
-                    self.words[word] |= bit;
+                    let cell = &mut self.cells[self.layout.index(x, y)];
+                    // In a small table, two of one member's cells can share an entry.
+                    let is_full = cell[1] != EMPTY || cell[0] == number;
+                    *cell = [number, if is_full { CROWDED } else { cell[0] }];
                 }
             }
         }
+        self.reach = reach;
     }
 
-    /// Makes [`Occupancy::is_clear`] answer false until it is filled again.
+    /// Leaves [`Occupancy::near`] with no answer until it is filled again.
     pub fn forget(&mut self) {
         self.reach = 0.0;
     }
 
-    /// True only if no place is within `radius`, which must be above zero.
+    /// The members that may be within `radius`, which must be above zero. `None` if it cannot tell.
     #[inline(always)]
-    pub fn is_clear(&self, centre: Vec2, radius: f32) -> bool {
-        radius <= self.reach && {
-            let (word, bit) = self.bit(cell_of(centre, self.per_unit));
-            self.words[word] & bit == 0
+    pub fn near(&self, centre: Vec2, radius: f32) -> Option<impl Iterator<Item = u32>> {
+        if radius > self.reach {
+            return None;
         }
-    }
-
-    #[inline(always)]
-    fn bit(&self, cell: IVec2) -> (usize, u64) {
-        let index = hash_cell(cell);
-        ((index / 64) & (self.words.len() - 1), 1 << (index % 64))
+        let cell = cell_of(centre, self.per_unit);
+        let numbers = self.cells[self.layout.index(cell.x, cell.y)];
+        let members = numbers.into_iter().map_while(|number| self.members.get(usize::from(number)).copied());
+        (numbers[1] != CROWDED).then_some(members)
     }
 }
 
@@ -69,18 +78,22 @@ mod tests {
     use crate::base::random::Random;
 
     #[test]
-    fn it_never_hides_a_place_and_rules_out_most_empty_ground() {
+    fn it_never_hides_a_member_and_answers_most_searches() {
         let mut rng = Random::new(1, 1);
         let mut occupancy = Occupancy::default();
-        for extent in [1e9, 1e6, 2000.0] {
-            let places: Vec<_> = (0..50).map(|_| rng.in_disc() * extent).collect();
-            occupancy.survey(15.0, places.iter().copied(), places.len());
-            for &place in places.iter().cycle().take(20_000) {
+        for extent in [1e9, 100.0, 1e6, 2000.0] {
+            let members: Vec<_> = (0..50).map(|member| (member, rng.in_disc() * extent)).collect();
+            occupancy.survey(15.0, members.iter().copied(), members.len());
+            for &(member, place) in members.iter().cycle().take(20_000) {
                 let centre = place + rng.in_disc().normalize() * 15.0;
-                assert!(centre.distance(place) > 15.0 || !occupancy.is_clear(centre, 15.0));
+                let is_named = occupancy
+                    .near(centre, 15.0)
+                    .is_none_or(|near| near.filter(|&each| each == member).count() == 1);
+                assert!(centre.distance(place) > 15.0 || is_named);
             }
         }
-        let clear = (0..1000).filter(|_| occupancy.is_clear(rng.in_disc() * 2000.0, 15.0)).count();
-        assert!(clear > 850 && !occupancy.is_clear(Vec2::splat(1e5), 16.0), "{clear}");
+        let answered = (0..1000).filter(|_| occupancy.near(rng.in_disc() * 2000.0, 15.0).is_some()).count();
+        assert!(answered > 950, "{answered}");
+        assert!(occupancy.near(Vec2::splat(1e5), 16.0).is_none());
     }
 }

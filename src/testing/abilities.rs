@@ -173,6 +173,6 @@ impl Game {
                 && body.at.distance(centre) <= radius
                 && factions.attitude(director.faction_of(user), director.faction_of(id)) == attitude
         };
-        (0..self.bodies.len() as u32).filter(is_hit).collect()
+        self.present.iter().copied().filter(is_hit).collect()
     }
 }

@@ -65,8 +65,8 @@ impl Walk {
     /// three dimensions. Round an obstacle, it keeps one slope from start to end.
     pub fn advance(&mut self, at: &mut Vec3, goal: Vec3, mut stride: f32, paths: &mut Paths) -> Progress {
         let up = paths.up;
-        let start = to_z_up(*at, up);
-        let end = to_z_up(goal, up);
+        let start = up.to_z_up(*at);
+        let end = up.to_z_up(goal);
         let has_path = self.plan(start.truncate(), end.truncate(), paths);
         if !has_path && self.order.is_some() {
             return Progress::Failed;
@@ -134,11 +134,6 @@ fn slope(start: Vec3, corners: &[Vec2], end: Vec3) -> f32 {
     }
     ground += start.truncate().distance(next);
     if ground > 0.0 { (end.z - start.z) / ground } else { 0.0 }
-}
-
-/// Turns a vector so that X and Y are the ground as [`Paths`] sees it, and Z is the height.
-fn to_z_up(vector: Vec3, up: Up) -> Vec3 {
-    up.flatten(vector).extend(up.height(vector))
 }
 
 fn from_z_up(vector: Vec3, up: Up) -> Vec3 {

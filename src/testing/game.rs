@@ -39,6 +39,11 @@ pub(super) struct Game {
     pub repeats: Vec<RepeatedStep>,
     /// Spawned bodies that have died, each with when it is cleared away.
     pub corpses: VecDeque<(Time, u32)>,
+    /// The ids of the bodies that are not gone, in order, so that a long run does not slow down.
+    #[serde(skip)]
+    pub present: Vec<u32>,
+    #[serde(skip)]
+    spare_ids: Vec<u32>,
     /// Whether each body may be walking or casting, so that a tick can skip the rest.
     #[serde(skip)]
     pub busy: Vec<bool>,
@@ -71,6 +76,8 @@ impl Game {
             numbered: BTreeMap::new(),
             repeats: Vec::new(),
             corpses: VecDeque::new(),
+            present: Vec::new(),
+            spare_ids: Vec::new(),
             busy: Vec::new(),
             ids: BTreeMap::new(),
             paths: Paths::new(scenario),
@@ -102,6 +109,9 @@ impl Game {
     pub fn add(&mut self, body: Body) -> u32 {
         let id = self.bodies.len() as u32;
         self.ids.insert(body.name.clone(), id);
+        if !body.gone {
+            self.present.push(id);
+        }
         self.bodies.push(body);
         self.busy.push(true);
         id
@@ -111,6 +121,7 @@ impl Game {
     pub fn undo_add(&mut self, id: u32) {
         self.ids.retain(|_, each| *each != id);
         self.bodies.truncate(id as usize);
+        self.present.retain(|&each| each < id);
         self.busy.truncate(id as usize);
     }
 
@@ -131,7 +142,10 @@ impl Game {
         for id in director.controlled() {
             self.run_if_feared(id, dt, director);
         }
-        for id in 0..self.bodies.len() as u32 {
+        // A copy, as what one body does may add or remove others.
+        let mut ids = std::mem::take(&mut self.spare_ids);
+        ids.clone_from(&self.present);
+        for &id in &ids {
             if self.busy[id as usize] {
                 if let Some((ticket, progress)) = self.walk(id, dt) {
                     director.report_progress(ticket, progress);
@@ -141,6 +155,7 @@ impl Game {
                 self.busy[id as usize] = body.walk.is_some() || !body.casts.is_empty();
             }
         }
+        self.spare_ids = ids;
         for index in 0..self.repeats.len() {
             let repeat = self.repeats[index];
             if repeat.next <= self.now && self.living(repeat.from).is_some() {

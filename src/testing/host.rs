@@ -8,7 +8,7 @@ use crate::prelude::*;
 use crate::{Command, Data, Loadout, Spawn, Spawned};
 
 impl Game {
-    fn present(&self, id: u32) -> Option<&Body> {
+    fn body(&self, id: u32) -> Option<&Body> {
         self.bodies.get(id as usize).filter(|body| !body.gone)
     }
 
@@ -23,7 +23,7 @@ impl Movement for Game {
     type Id = u32;
 
     fn position(&self, actor: u32) -> Option<[f32; 3]> {
-        self.present(actor).map(|body| body.at.into())
+        self.body(actor).map(|body| body.at.into())
     }
 
     fn start_move(&mut self, npc: u32, order: &Move<u32>) -> Progress {
@@ -57,16 +57,16 @@ impl Movement for Game {
     }
 
     fn facing(&self, actor: u32) -> Option<f32> {
-        self.present(actor)?.heading
+        self.body(actor)?.heading
     }
 
     fn radius(&self, actor: u32) -> f32 {
-        self.present(actor).map_or(0.0, |body| body.radius)
+        self.body(actor).map_or(0.0, |body| body.radius)
     }
 
     fn can_reach(&self, npc: u32, to: [f32; 3]) -> Option<bool> {
         let up = self.paths.up;
-        self.present(npc).map(|body| self.paths.connects(up.flatten(body.at), up.flatten(to.into())))
+        self.body(npc).map(|body| self.paths.connects(up.flatten(body.at), up.flatten(to.into())))
     }
 
     fn walkable(&self, near: [f32; 3]) -> Option<[f32; 3]> {
@@ -77,7 +77,7 @@ impl Movement for Game {
 
 impl Host for Game {
     fn has_line_of_sight(&self, npc: u32, other: u32) -> bool {
-        let ground = |id| self.present(id).map(|body| self.paths.up.flatten(body.at));
+        let ground = |id| self.body(id).map(|body| self.paths.up.flatten(body.at));
         ground(npc).zip(ground(other)).is_some_and(|(from, to)| self.paths.is_in_sight(from, to))
     }
 
@@ -86,23 +86,23 @@ impl Host for Game {
     }
 
     fn has_tag(&self, actor: u32, tag: &str) -> bool {
-        self.present(actor)
+        self.body(actor)
             .and_then(|body| body.tags.get(tag))
             .is_some_and(|until| until.is_none_or(|until| self.now < until))
     }
 
     /// What a script has set, or else the attribute of that name.
     fn stat(&self, actor: u32, name: &str) -> Option<f64> {
-        let body = self.present(actor)?;
+        let body = self.body(actor)?;
         if name == "health" { Some(body.health) } else { body.stats.get(name).copied() }
     }
 
     fn can_attack(&self, _: u32, other: u32) -> bool {
-        self.present(other).is_some_and(|body| !body.invulnerable)
+        self.body(other).is_some_and(|body| !body.invulnerable)
     }
 
     fn health(&self, actor: u32) -> f64 {
-        self.present(actor)
+        self.body(actor)
             .filter(|body| body.max_health > 0.0)
             .map_or(0.0, |body| body.health / body.max_health)
     }
@@ -162,6 +162,9 @@ impl Host for Game {
     }
 
     fn despawn(&mut self, actor: u32) {
+        if let Ok(place) = self.present.binary_search(&actor) {
+            self.present.remove(place);
+        }
         self.change(actor, |body| *body = Body { name: body.name.clone(), gone: true, ..Body::default() });
     }
 

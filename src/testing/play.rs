@@ -80,8 +80,8 @@ impl Sandbox {
 
     fn think(&mut self) {
         if self.director.has_immunity() {
-            for id in 0..self.game.bodies.len() as u32 {
-                self.game.note_immunity(id, &self.director);
+            for index in 0..self.game.present.len() {
+                self.game.note_immunity(self.game.present[index], &self.director);
             }
         }
 

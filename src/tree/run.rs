@@ -1,7 +1,5 @@
 //! One agent's place in a tree, and the shape of a think on either engine.
 
-use smallvec::{SmallVec, smallvec};
-
 use super::bonsai::Bonsai;
 use super::flat::{self, Flat};
 use super::model::{NodeId, Tree};
@@ -20,30 +18,44 @@ pub(super) trait Flow {
     fn halt<A: Agent>(&mut self, pass: &mut Pass<A>);
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Run {
-    cells: SmallVec<[i64; 4]>,
-    bonsai: Option<Box<Bonsai>>,
+/// As many as the usual tree needs.
+const FEW_CELLS: usize = 4;
+
+#[derive(Debug)]
+pub(crate) struct Run(Storage);
+
+#[derive(Debug)]
+enum Storage {
+    Few([i64; FEW_CELLS]),
+    Many(Box<[i64]>),
+    Bonsai(Box<[i64]>, Box<Bonsai>),
+}
+
+impl Default for Run {
+    fn default() -> Run {
+        Run(Storage::Few([0; FEW_CELLS]))
+    }
 }
 
 impl Run {
     pub fn flat(tree: &Tree) -> Run {
-        let mut run = Run { cells: smallvec![0; tree.cells], bonsai: None };
-        run.deadlines(tree).fill(AT_ONCE);
+        let mut run = Run::zeroed(tree.cells);
+        run.parts().0[Tree::deadline_cell(0)..Tree::deadline_cell(tree.services.len())].fill(AT_ONCE);
         run
     }
 
     pub fn bonsai(tree: &Tree) -> Run {
-        Run { bonsai: Some(Box::new(Bonsai::new(tree))), ..Run::flat(tree) }
+        Run(Storage::Bonsai(Run::flat(tree).cells().into(), Box::new(Bonsai::new(tree))))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn think<A: Agent>(&mut self, tree: &Tree, scratch: &mut Scratch, agent: &mut A, beat: Beat) {
         scratch.clear();
-        let pass = Pass { tree, cells: &mut self.cells, scratch, agent, beat };
-        match &mut self.bonsai {
+        let (cells, bonsai) = self.parts();
+        let pass = Pass { tree, cells, scratch, agent, beat };
+        match bonsai {
             None => think(&mut Flat, pass),
-            Some(bonsai) => think(&mut **bonsai, pass),
+            Some(bonsai) => think_on_bonsai(bonsai, pass),
         }
     }
 
@@ -51,32 +63,33 @@ impl Run {
     pub fn once<A: Agent>(tree: &Tree, agent: &mut A) {
         let mut run = Run::flat(tree);
         let mut pass =
-            Pass { tree, cells: &mut run.cells, scratch: &mut Scratch::empty(), agent, beat: NO_BEAT };
+            Pass { tree, cells: run.parts().0, scratch: &mut Scratch::empty(), agent, beat: NO_BEAT };
         Flat.start(&mut pass);
         Flat.halt(&mut pass);
     }
 
     /// Aborts all that runs. The next think begins at the root.
     pub fn halt<A: Agent>(&mut self, tree: &Tree, scratch: &mut Scratch, agent: &mut A) {
-        let mut pass = Pass { tree, cells: &mut self.cells, scratch, agent, beat: NO_BEAT };
-        match &mut self.bonsai {
+        let (cells, bonsai) = self.parts();
+        let mut pass = Pass { tree, cells, scratch, agent, beat: NO_BEAT };
+        match bonsai {
             None => restart(&mut Flat, &mut pass),
-            Some(bonsai) => restart(&mut **bonsai, &mut pass),
+            Some(bonsai) => restart(bonsai, &mut pass),
         }
     }
 
     /// The nodes that have started and not ended, in pre-order.
     pub fn active(&self, tree: &Tree) -> Vec<NodeId> {
-        match &self.bonsai {
-            None => flat::active(tree, &self.cells),
-            Some(bonsai) => bonsai.active(),
+        match &self.0 {
+            Storage::Bonsai(_, bonsai) => bonsai.active(),
+            _ => flat::active(tree, self.cells()),
         }
     }
 
     /// How many services are active, if thinks `interval` apart can be skipped without their knowing:
     /// one leaf is all that runs, and each service runs at every think, however that comes about.
     pub fn steady_services(&self, tree: &Tree, interval: i64) -> Option<u32> {
-        let leaf = flat::lone_leaf(tree, &self.cells).filter(|_| self.bonsai.is_none())?;
+        let leaf = flat::lone_leaf(tree, self.cells()).filter(|_| !matches!(self.0, Storage::Bonsai(..)))?;
         let plan = tree.serve_plans[tree.node(leaf).serve_plan.range()].iter();
         plan.flat_map(|services| &tree.services[services.range()]).try_fold(0, |count, service| {
             let is_regular = service.deviation == 0 && !service.varies;
@@ -86,20 +99,46 @@ impl Run {
 
     /// The whole state of a run on the flat engine.
     pub fn position(&self, tree: &Tree) -> Position {
-        Position::from_cells(tree, &self.cells)
+        Position::from_cells(tree, self.cells())
     }
 
     /// Goes on from a position, if that fits the tree.
     pub fn at(tree: &Tree, position: &Position) -> Option<Run> {
-        Some(Run { cells: position.to_cells(tree)?.into(), bonsai: None })
+        let cells = position.to_cells(tree)?;
+        let mut run = Run::zeroed(cells.len());
+        run.parts().0[..cells.len()].copy_from_slice(&cells);
+        Some(run)
     }
 
-    fn deadlines(&mut self, tree: &Tree) -> &mut [i64] {
-        &mut self.cells[Tree::deadline_cell(0)..Tree::deadline_cell(tree.services.len())]
+    fn zeroed(cells: usize) -> Run {
+        if cells <= FEW_CELLS { Run::default() } else { Run(Storage::Many(vec![0; cells].into())) }
+    }
+
+    #[inline]
+    fn cells(&self) -> &[i64] {
+        match &self.0 {
+            Storage::Few(cells) => cells,
+            Storage::Many(cells) | Storage::Bonsai(cells, _) => cells,
+        }
+    }
+
+    #[inline]
+    fn parts(&mut self) -> (&mut [i64], Option<&mut Bonsai>) {
+        match &mut self.0 {
+            Storage::Few(cells) => (cells, None),
+            Storage::Many(cells) => (cells, None),
+            Storage::Bonsai(cells, bonsai) => (cells, Some(bonsai)),
+        }
     }
 }
 
-#[inline]
+/// Out of line, so that it does not weigh on the flat engine.
+#[inline(never)]
+fn think_on_bonsai<A: Agent>(bonsai: &mut Bonsai, pass: Pass<A>) {
+    think(bonsai, pass);
+}
+
+#[inline(always)]
 fn think<A: Agent>(flow: &mut impl Flow, mut pass: Pass<A>) {
     if pass.agent.interrupted() {
         restart(flow, &mut pass);

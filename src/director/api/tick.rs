@@ -44,6 +44,7 @@ impl<Id: ActorId> Director<Id> {
     /// Tells how a move or an activation stands. A ticket that is stale, or already done or failed,
     /// is ignored. An arrival, and an ability's end, wake the NPC; a refusal does not.
     pub fn report_progress(&mut self, ticket: Ticket, progress: Progress) {
+        self.population.npcs.prefetch([ticket.npc]);
         self.population.report_progress(ticket, progress);
     }
 

@@ -26,7 +26,7 @@ use crate::host::event::{Event, EventKind};
 use crate::host::settings::{Engine, Settings};
 use crate::npc::{
     ActorKind, ActorRecord, Actors, Context, Effect, Factions, HostCommand, HostSenses, LastKnown, Life,
-    LodRegion, Outbox, World, agenda, state_machine, targeting,
+    LodRegion, Outbox, Skip, World, agenda, state_machine, targeting,
 };
 use crate::tree::{Run, Scratch};
 
@@ -167,7 +167,7 @@ impl<Id: ActorId> Population<Id> {
             return Err(Error::DuplicateId);
         }
         let actor = self.next_actor();
-        let faction = self.world.factions.number(faction);
+        let faction = self.world.factions.join(faction);
         self.ids.claim(id, self.world.now);
         self.world.actors.insert(actor.0, ActorRecord::new(actor.1, kind, faction));
         self.npcs.clear_slot(actor.0);
@@ -181,8 +181,8 @@ impl<Id: ActorId> Population<Id> {
         let record = &mut actors.records[npc.me.slot()];
         record.profile = npc.profile;
         record.is_asleep = npc.pace == crate::npc::Pace::Asleep;
-        npc.faction = record.faction;
-        let at = if record.present { record.at } else { npc.at };
+        let indexed = record.present.then_some(record.at);
+        let at = indexed.filter(|&at| actors.share_a_cell(at, npc.at)).unwrap_or(npc.at);
         actors.place(npc.me.0, at);
         for &held in npc.fight.iter().flat_map(|fight| &fight.held) {
             actors.hold(held, npc.me.0);
@@ -201,17 +201,18 @@ impl<Id: ActorId> Population<Id> {
                 self.world.actors.release(held, actor.0);
             }
         }
+        self.world.factions.leave(std::mem::take(&mut self.world.actors.records[actor.slot()].faction));
         self.world.actors.clear(actor);
         self.npcs.clear_slot(actor.0);
         self.history.forget(actor);
         self.ids.release(actor.0, self.world.now);
     }
 
-    pub fn set_faction(&mut self, actor: Actor, faction: u32) {
+    pub fn set_faction(&mut self, actor: Actor, faction: Option<&str>) {
+        let faction = self.world.factions.join(faction);
+        self.world.factions.leave(self.world.actors.records[actor.slot()].faction);
         self.world.actors.set_faction(actor.0, faction);
-        if let Some(agent) = self.npcs.get_mut(actor) {
-            agent.npc.faction = faction;
-        }
+        self.npcs.skips[actor.slot()] = Skip::NONE;
     }
 
     pub fn set_key(&mut self, npc: Id, key: &str, value: Value<Id>) -> Result<(), Error> {
@@ -232,7 +233,11 @@ impl<Id: ActorId> Population<Id> {
     /// Gives a living NPC a signal, if its content names it.
     #[inline]
     pub fn signal(&mut self, actor: Actor, signal: Signal, who: Option<Actor>, value: Option<Value>) {
-        if self.npcs.living(actor).is_some_and(|npc| self.world.profiles[npc.profile as usize].listens) {
+        if self
+            .npcs
+            .living(actor)
+            .is_some_and(|npc| self.world.profiles[npc.profile as usize].listens_for(&signal))
+        {
             self.edit_npc(actor, |cx| agenda::receive(cx, signal, who, value));
         }
     }
@@ -242,12 +247,6 @@ impl<Id: ActorId> Population<Id> {
         let Some(actor) = self.actor_of(npc) else { return };
         let value = value.map(|value| value.map_actor(|id| self.actor_of(id))).filter(Value::is_valid);
         self.signal(actor, signal, who.and_then(|id| self.actor_of(id)), value);
-    }
-
-    /// Gives an actor a faction that no longer follows its definition's.
-    pub fn change_faction(&mut self, actor: Actor, faction: Option<&str>) {
-        let faction = self.world.factions.number(faction);
-        self.change_side(actor, faction);
     }
 
     /// Changes a living NPC's threat, keys or state. It runs no node, so it needs no host.
@@ -282,7 +281,7 @@ impl<Id: ActorId> Population<Id> {
         if must_think {
             self.npcs.schedule_think(actor);
         }
-        if !(self.outbox.outputs.is_empty() && self.outbox.effects.is_empty()) {
+        if !self.outbox.is_empty() {
             let mut outbox = std::mem::take(&mut self.outbox);
             self.dispatch(host, &mut outbox);
             self.outbox = outbox;

@@ -20,7 +20,8 @@ impl<Id: ActorId> Population<Id> {
         npc.assignment_mut().owner = owner;
         self.enlist_pet(pet);
         if let Some(record) = owner.and_then(|owner| self.world.actors.get(owner)) {
-            self.change_side(pet, record.faction);
+            let faction = self.world.factions.name(record.faction).cloned();
+            self.change_faction(pet, faction.as_deref());
         }
         self.npcs.schedule_think(pet);
         true
@@ -70,8 +71,9 @@ impl<Id: ActorId> Population<Id> {
         }
     }
 
-    /// Moves an actor and its pets to a faction. Those whom that makes friends leave each other's tables.
-    pub(super) fn change_side(&mut self, actor: Actor, faction: u32) {
+    /// Moves an actor and its pets to a faction that no longer follows their definitions'. Those whom
+    /// that makes friends leave each other's tables.
+    pub fn change_faction(&mut self, actor: Actor, faction: Option<&str>) {
         let mut movers = vec![actor];
         while let Some(mover) = movers.pop() {
             let holders =

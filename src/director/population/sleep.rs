@@ -3,7 +3,7 @@
 use super::Population;
 use crate::base::actor::{Actor, ActorId};
 use crate::director::AnyHost;
-use crate::npc::{ActorKind, Pace};
+use crate::npc::{ActorKind, Pace, Sight};
 
 impl<Id: ActorId> Population<Id> {
     pub fn set_pace(&mut self, actor: Actor, pace: Pace) {
@@ -25,19 +25,19 @@ impl<Id: ActorId> Population<Id> {
                 world.actors.non_npcs.iter().filter(|&&slot| records[slot as usize].kind == ActorKind::Other);
             for &slot in thinkers.iter().chain(others) {
                 let record = &records[slot as usize];
-                for (faction, grid) in &world.actors.layers {
-                    if !record.is_asleep
-                        && world.may_be_hostile(*faction, record.faction)
-                        && let Some(at) =
-                            world.position_of(&population.senses(host), world.actors.actor(slot))
-                    {
-                        grid.near(world.up.flatten(at), world.usual_sight, |other| {
-                            if records[other as usize].is_asleep {
-                                sleepers.push(other);
-                            }
-                        });
-                    }
+                if record.is_asleep || !world.has_npc_foes(record.faction) {
+                    continue;
                 }
+                let Some(at) = world.position_of(&population.senses(host), world.actors.actor(slot)) else {
+                    continue;
+                };
+                let sight = Sight { radius: world.usual_sight, ignores_height: true };
+                world.actors.npc_grid.near(world.foe_area(record.faction, at, sight), |other, _| {
+                    let sleeper = &records[other as usize];
+                    if sleeper.is_asleep && world.may_be_hostile(sleeper.faction, record.faction) {
+                        sleepers.push(other);
+                    }
+                });
             }
             sleepers.sort_unstable();
             sleepers.dedup();

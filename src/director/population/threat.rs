@@ -16,6 +16,7 @@ impl<Id: ActorId> Population<Id> {
         if !(amount >= 0.0 && amount.is_finite()) {
             return 0.0;
         }
+        self.npcs.prefetch([from, to]);
         if self.is_alive(to)
             && self.world.actors.is_player(to)
             && let Some(modifiers) = self.world.actors.modifiers(from)
@@ -85,8 +86,7 @@ impl<Id: ActorId> Population<Id> {
         }
         self.with_list(|population, slots| {
             for &slot in population.world.actors.holders(healed) {
-                let table =
-                    population.npcs.agents[slot as usize].as_ref().and_then(|agent| agent.npc.table());
+                let table = population.npcs.agents[slot as usize].npc.table();
                 if slot != healer.0 && table.is_some_and(|table| table.contains(healed)) {
                     slots.push(slot);
                 }

@@ -29,6 +29,7 @@ impl SavedTable {
         let SavedTable { target, chosen_at, forced, held_back, switches, suppressed, .. } = self;
         let mut table = ThreatTable::new(ThreatRules { decay: self.decay, ..**rules });
         table.entries = self.entries.into_iter().map(SavedEntry::restore).collect();
+        table.entries.index_by(Actor::number);
         table.taunts = self.taunts;
         table.fixation = self.fixation;
         table.choice = Choice { target, chosen_at, forced, held_back, switches, suppressed };

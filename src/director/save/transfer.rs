@@ -58,9 +58,9 @@ impl<Id: ActorId> Director<Id> {
         self.require_flat()?;
         let opened = transfer.0.open()?;
         let header = if opened.is_version_1 {
-            v1::read_transfer(opened.state, &self.content)?
+            v1::read_transfer(&opened.state, &self.content)?
         } else {
-            Remap::none().read::<TransferHeader>(opened.state).map_err(corrupt)?
+            Remap::none().read::<TransferHeader>(&opened.state).map_err(corrupt)?
         };
         let me = self.population.next_actor();
         let mut id_here = |place: usize| opened.id(place).and_then(&mut remap);
@@ -121,7 +121,11 @@ impl<Id: ActorId> Director<Id> {
         let mut body = TransferBody {
             definition: SavedDefinition::of(profile),
             npc: SavedNpc::of(agent, 0, &population.world)?,
-            faction: population.world.factions.name(agent.npc.faction).cloned(),
+            faction: population
+                .world
+                .factions
+                .name(population.world.actors.faction_of(agent.npc.me))
+                .cloned(),
             modifiers: population.world.actors.records[me.slot()]
                 .modifiers
                 .as_deref()

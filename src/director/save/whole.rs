@@ -95,9 +95,9 @@ impl<Id: ActorId> Director<Id> {
         director.require_flat()?;
         let opened = save.0.open()?;
         let saved: SavedDirector = if opened.is_version_1 {
-            v1::read_director(opened.state, &director.content)?
+            v1::read_director(&opened.state, &director.content)?
         } else {
-            Remap::none().read(opened.state).map_err(corrupt)?
+            Remap::none().read(&opened.state).map_err(corrupt)?
         };
         if !saved.is_sound() {
             return Err(corrupt("its parts do not agree"));
@@ -181,7 +181,8 @@ impl<Id: ActorId> Director<Id> {
         if !population.ids.restore(id, saved.life != Life::Gone) {
             return Err(Error::DuplicateId);
         }
-        let faction = population.world.factions.number(saved.faction.as_deref());
+        let faction =
+            population.world.factions.join(saved.faction.as_deref().filter(|_| saved.life != Life::Gone));
         let mut record = ActorRecord::new(saved.generation, saved.kind, faction);
         record.life = saved.life;
         record.at = saved.at.into();

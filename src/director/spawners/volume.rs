@@ -8,6 +8,8 @@ use crate::base::space::finite;
 use crate::base::state::NpcState;
 use crate::npc::{ActorKind, World};
 use crate::rules::spawn::{Placement, SpawnVolume, Spawner};
+use crate::spatial::grid::Area;
+use crate::spatial::layers::Layers;
 
 const TRIES_FOR_A_PLACE: u32 = 16;
 /// How far from its first member the rest of a group appear.
@@ -146,7 +148,9 @@ fn player_near(world: &World, min: Vec3, max: Vec3, distance: f32) -> Option<Vec
     let records = &world.actors.records;
     let reach = distance + (max - min).max_element() / 2.0;
     let mut first = u32::MAX;
-    world.actors.non_npc_grid.near(world.up.flatten(min.midpoint(max)), reach, |slot| {
+    let area =
+        Area { centre: world.up.to_z_up(min.midpoint(max)), reach, rise: f32::INFINITY, layers: Layers::ALL };
+    world.actors.non_npc_grid.near(area, |slot, _| {
         let record = &records[slot as usize];
         if record.kind == ActorKind::Player && record.at.distance(record.at.max(min).min(max)) <= distance {
             first = first.min(slot);

@@ -67,8 +67,11 @@ impl<Id: ActorId> Step<'_, Id> {
         {
             return;
         }
-        let faction =
-            world.factions.name(npc.faction).filter(|_| !terms.own_faction).map(|name| name.to_string());
+        let faction = world
+            .factions
+            .name(world.actors.faction_of(summoner))
+            .filter(|_| !terms.own_faction)
+            .map(|name| name.to_string());
         let placement =
             Placement { anchor: Some(at.into()), facing: npc.facing, faction, ..Placement::new(name) };
         // What is summoned at a death belongs to no one.

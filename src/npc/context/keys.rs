@@ -5,24 +5,37 @@ use std::sync::Arc;
 use super::Context;
 use crate::base::space::Distance;
 use crate::base::state::NpcState;
-use crate::blackboard::{BUILT_IN_KEYS, BuiltIn, Key, KeyType, Param, ParamType, Source, Value};
+use crate::blackboard::{BUILT_IN_KEYS, BuiltIn, Key, KeyType, Param, ParamType, Source, Value, ValueKind};
 use crate::host::event::{EventFilter, EventKind};
 use crate::npc::{Npc, World};
 
 impl Context<'_> {
     /// What a key holds.
-    #[inline]
+    #[inline(always)]
     pub fn get<T: KeyType>(&self, key: Key<T>) -> T {
-        T::from_value(self.value_at(key.index))
+        // The two that nearly every think reads need no search through the rest.
+        let holds_actor = T::KIND == Some(ValueKind::Actor);
+        if holds_actor && key.index == Key::TARGET.index {
+            T::from_value(Value::Actor(self.npc.target_key))
+        } else if holds_actor && key.index == Key::ME.index {
+            T::from_value(Value::Actor(Some(self.npc.me)))
+        } else {
+            T::from_value(self.value_at(key.index))
+        }
     }
 
     /// The value of a setting that may vary.
-    #[inline]
+    #[inline(always)]
     pub fn read<T: ParamType>(&self, param: &Param<T>) -> T {
         match &param.0 {
             Source::Fixed(value) => value.clone(),
-            Source::Varying(key) => Param::convert(&self.value_at(key.index), &self.world.names),
+            Source::Varying(key) => self.read_key(key.index),
         }
+    }
+
+    #[inline(never)]
+    fn read_key<T: ParamType>(&self, index: u32) -> T {
+        Param::convert(&self.value_at(index), &self.world.names)
     }
 
     /// The value of a distance setting that may vary, in the host's units.
@@ -54,7 +67,7 @@ impl Context<'_> {
     pub(crate) fn value_at(&self, index: u32) -> Value {
         // Who leads a pack changes with no word to the rest.
         if index == BuiltIn::Leader as u32 {
-            self.dependencies.forbid_skip();
+            self.dependencies.note_read();
         }
         self.npc.key(index, self.world)
     }

@@ -44,7 +44,7 @@ impl Npc {
     }
 
     /// Why it would leash if it fought at this place, if it would.
-    #[inline]
+    #[inline(always)]
     pub fn overstep(&self, at: Vec3, world: &World) -> Option<LeashReason> {
         if self.bounds(world).is_some_and(|room| !room.contains(at.into(), world.up)) {
             return Some(LeashReason::Bounds);
@@ -69,7 +69,7 @@ impl Context<'_> {
     /// The NPC's leash as it stands.
     #[inline]
     pub fn leash(&self) -> Leash {
-        self.dependencies.forbid_skip();
+        self.dependencies.note_read();
         self.npc.leash(&self.profile.leash)
     }
 
@@ -81,7 +81,7 @@ impl Context<'_> {
 
     /// Whether the NPC could fight at a place without leashing.
     pub fn is_place_within_leash(&self, place: [f32; 3]) -> bool {
-        self.dependencies.forbid_skip();
+        self.dependencies.note_read();
         self.npc.overstep(place.into(), self.world).is_none()
     }
 
@@ -92,7 +92,7 @@ impl Context<'_> {
             && self.reason_to_leash().is_some_and(|reason| self.begin_leash(reason))
     }
 
-    #[inline]
+    #[inline(always)]
     fn reason_to_leash(&self) -> Option<LeashReason> {
         let reason = self.npc.overstep(self.npc.at, self.world)?;
         let runs_back =

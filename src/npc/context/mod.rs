@@ -21,8 +21,8 @@ use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use super::{
-    Dependencies, Effect, HostCommand, Interrupt, Npc, Outbox, Output, Profile, Program, Recorded, Senses,
-    States, World,
+    Answered, Dependencies, Effect, HostCommand, Interrupt, Npc, Outbox, Output, Profile, Program, Recorded,
+    Senses, States, World,
 };
 use crate::base::actor::{Actor, ActorId};
 
@@ -64,6 +64,7 @@ pub struct Context<'a> {
     pub(super) was_reset: bool,
     pub(super) patrolled: bool,
     pub(super) dependencies: Dependencies,
+    pub(super) answered: Answered,
     /// The host has been asked for full health, and has yet to give it.
     pub(super) healed: bool,
     /// The state that the last event told of.
@@ -100,6 +101,7 @@ impl<'a> Context<'a> {
             was_reset: false,
             patrolled: false,
             dependencies: Dependencies::new(),
+            answered: Answered::default(),
             healed: false,
         }
     }
@@ -144,9 +146,11 @@ impl<'a> Context<'a> {
     /// follow, which is most of its speed with idle NPCs. A node need never call it.
     ///
     /// The skipping ends when the NPC is woken or changed in any way, when the host reports on its
-    /// move, and when a hostile comes within a radius that a node looked in. A think that reads anything
-    /// else, such as a position, someone's life or health, or the game's data, is never followed by a
-    /// skip. So the node answers only for its own state and for [`Context::now`].
+    /// move, and when a hostile comes within a radius that a node looked in. A call that reads anything
+    /// else, such as a position, someone's life or health, or the game's data, is never skipped. So the
+    /// node answers only for its own state and for [`Context::now`].
+    ///
+    /// A guard that is not skipped costs only its own call. A task or a service makes the whole think run.
     #[inline]
     pub fn allow_skipping(&mut self, until: Option<Time>) {
         self.dependencies.allow_skip(until);
@@ -187,11 +191,13 @@ impl<'a> Context<'a> {
     }
 
     /// The game's own data, if [`Host::lend`](crate::Host::lend) offers a `T` for this NPC.
+    #[inline(always)]
     pub fn data<T: Any>(&self) -> Option<&'a T> {
         self.data_of(self.me())
     }
 
     /// The game's own data, if [`Host::lend`](crate::Host::lend) offers a `T` for that actor.
+    #[inline(always)]
     pub fn data_of<T: Any>(&self, actor: Actor) -> Option<&'a T> {
         self.living(actor)?;
         self.host().data(actor, TypeId::of::<T>())?.downcast_ref()
@@ -215,7 +221,7 @@ impl<'a> Context<'a> {
         self.world.events.contains(group)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn event(&mut self, kind: EventKind<Actor>) {
         self.dependencies.forbid_skip();
         if self.wants(kind.group()) {
@@ -239,10 +245,10 @@ impl<'a> Context<'a> {
         self.out.outputs.push((self.npc.me, Output::Recorded(recorded)));
     }
 
-    /// The host's queries. Their answers can change unannounced, so the next think must run.
+    /// The host's queries. Their answers can change unannounced, so the node must be called again.
     #[inline]
     pub(super) fn host(&self) -> &'a dyn Senses {
-        self.dependencies.forbid_skip();
+        self.dependencies.note_read();
         self.senses
     }
 

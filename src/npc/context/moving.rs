@@ -53,6 +53,7 @@ impl Context<'_> {
             _ => self.order(goal, radius, speed_factor),
         };
         if let Goal::Actor(actor) = goal {
+            self.dependencies.forbid_skip();
             reachability::note_chase(self, actor, progress);
         }
         progress
@@ -102,6 +103,7 @@ impl Context<'_> {
 
     /// A reachable place, even over the ground within `radius` of `centre`, if a few tries find one.
     pub fn random_place(&mut self, centre: [f32; 3], radius: f32) -> Option<[f32; 3]> {
+        self.dependencies.forbid_skip();
         (0..8).find_map(|_| {
             let offset = self.world.up.level(self.npc.random.in_disc() * radius);
             self.reachable((Vec3::from(centre) + offset).into())
@@ -157,7 +159,9 @@ impl Context<'_> {
 
     #[inline]
     pub(in crate::npc) fn release_move(&mut self, task: u32) {
-        if self.npc.order.take_if(|order| order.owner == task).is_some_and(|order| order.sent) {
+        let Some(order) = self.npc.order.take_if(|order| order.owner == task) else { return };
+        self.dependencies.forbid_skip();
+        if order.sent {
             self.send(HostCommand::Stop);
         }
     }

@@ -91,6 +91,7 @@ impl<'a> Context<'a> {
             formation.heading = up.bearing(formation.seen_at.into(), at.into());
             formation.seen_at = at;
         }
+        self.dependencies.forbid_skip();
         self.npc.assignment_mut().formation = Some(formation);
         Some((at + up.turn(up.level(offset.unwrap_or(formation.offset).into()), formation.heading)).into())
     }
@@ -105,12 +106,19 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn mark_patrolling(&mut self) {
         self.patrolled = true;
+        // After a poll, only the task is sure to be called and say so again.
+        if self.task.is_none() {
+            self.dependencies.forbid_skip();
+        }
     }
 
     /// Says whether its home is wherever its next fight begins, as for one who walks waypoints.
     #[inline]
     pub fn set_roving(&mut self, roves: bool) {
-        self.npc.home_follows = roves;
+        if self.npc.home_follows != roves {
+            self.npc.home_follows = roves;
+            self.dependencies.forbid_skip();
+        }
     }
 
     /// A point of its route, if it has a route that long.

@@ -6,7 +6,7 @@ use super::Context;
 use crate::base::actor::Actor;
 
 use crate::host::event::EventKind;
-use crate::npc::{ActorKind, ActorRecord, targeting};
+use crate::npc::{ActorKind, ActorRecord, Sight, targeting};
 use crate::rules::definition::Definition;
 use crate::rules::faction::Attitude;
 use crate::rules::threat::Standing;
@@ -15,16 +15,18 @@ impl<'a> Context<'a> {
     /// Where the NPC is.
     #[inline]
     pub fn position(&self) -> [f32; 3] {
-        self.dependencies.forbid_skip();
+        self.dependencies.note_read();
         self.npc.at.into()
     }
 
     /// Where an actor is, unless it is dead or gone.
+    #[inline]
     pub fn position_of(&self, actor: Actor) -> Option<[f32; 3]> {
         self.world.position_of(self.host(), actor).map(Into::into)
     }
 
     /// How far away an actor is, unless it is dead or gone.
+    #[inline]
     pub fn distance_to(&self, actor: Actor) -> Option<f32> {
         self.world.position_of(self.host(), actor).map(|at| at.distance(self.npc.at))
     }
@@ -81,6 +83,7 @@ impl<'a> Context<'a> {
     }
 
     /// An actor's health as a share of full, which is zero if it is dead or gone.
+    #[inline]
     pub fn health_of(&self, actor: Actor) -> f64 {
         if !self.is_alive(actor) {
             0.0
@@ -130,13 +133,12 @@ impl<'a> Context<'a> {
     /// It leaves out the hidden, and those that the host says the NPC cannot sense.
     #[inline]
     pub fn hostiles_within(&mut self, radius: f32, visit: impl FnMut(&mut Self, Actor, f32)) {
-        self.look(radius, Vec3::length, visit);
+        self.look(Sight { radius, ignores_height: false }, visit);
     }
 
     /// As [`Context::hostiles_within`], but ignoring height.
     pub fn hostiles_within_on_ground(&mut self, radius: f32, visit: impl FnMut(&mut Self, Actor, f32)) {
-        let up = self.world.up;
-        self.look(radius, |offset| up.flatten(offset).length(), visit);
+        self.look(Sight { radius, ignores_height: true }, visit);
     }
 
     /// Says who is in the NPC's sight now, so that the host hears of those who have entered or left it.
@@ -157,23 +159,18 @@ impl<'a> Context<'a> {
         self.npc.fight(&self.profile.threat).in_sight = before;
     }
 
-    /// Reads what others see of a living actor. That can change unannounced, so the next think must run.
+    /// Reads what others see of a living actor. That can change unannounced, so the node must be called again.
     #[inline]
     pub(super) fn living(&self, actor: Actor) -> Option<&'a ActorRecord> {
-        self.dependencies.forbid_skip();
+        self.dependencies.note_read();
         self.world.actors.living(actor)
     }
 
     #[inline]
-    fn look(
-        &mut self,
-        radius: f32,
-        measure: impl Fn(Vec3) -> f32,
-        mut visit: impl FnMut(&mut Self, Actor, f32),
-    ) {
-        if radius > 0.0 {
-            self.dependencies.look(radius);
-            self.gather_hostiles(radius, measure);
+    fn look(&mut self, sight: Sight, mut visit: impl FnMut(&mut Self, Actor, f32)) {
+        if sight.radius > 0.0 {
+            self.dependencies.look(sight);
+            self.gather_hostiles(sight);
         }
         if self.out.sightings.is_empty() {
             return;
@@ -191,15 +188,14 @@ impl<'a> Context<'a> {
         }
     }
 
-    #[inline]
-    fn gather_hostiles(&mut self, radius: f32, measure: impl Fn(Vec3) -> f32) {
+    #[inline(always)]
+    fn gather_hostiles(&mut self, sight: Sight) {
         let Context { world, senses, .. } = *self;
         let npc = &*self.npc;
-        world.foes_near(senses, npc.faction, npc.at, radius, |slot, at| {
-            let distance = measure(at - npc.at);
-            if distance <= radius && slot != npc.me.0 {
+        world.foes_in_sight(senses, world.actors.faction_of(npc.me), npc.at, sight, |slot, distance| {
+            if slot != npc.me.0 {
                 // What the host says of this actor can change at any time.
-                self.dependencies.forbid_skip();
+                self.dependencies.note_read();
                 let other = world.actors.actor(slot);
                 let is_hostile = !world.host_has_attitudes
                     || world.attitude(senses, npc.me, other) == Some(Attitude::Hostile);

@@ -12,10 +12,15 @@ use crate::npc::{Effect, Message, WaitingSignal};
 
 impl Context<'_> {
     /// Sends an NPC a signal, which arrives on the next tick. It costs nothing unless that NPC's content names it.
+    #[inline]
     pub fn send_signal(&mut self, to: Actor, signal: Signal, who: Option<Actor>, value: Option<Value>) {
         let listens = |record: &crate::npc::ActorRecord| {
-            record.kind == crate::npc::ActorKind::Npc && self.world.profiles[record.profile as usize].listens
+            record.kind == crate::npc::ActorKind::Npc
+                && self.world.profiles[record.profile as usize].listens_for(&signal)
         };
+        if to == self.me() && !self.profile.listens {
+            return;
+        }
         if self.living(to).is_some_and(listens) {
             self.effect(Effect::Signal(to, signal, Message { who, value }));
         }
@@ -30,6 +35,7 @@ impl Context<'_> {
     /// Takes the oldest signal that [`Context::has_signal`] would find.
     pub fn take_signal(&mut self, signal: &Signal, expires: f64) -> Option<Message> {
         let index = self.find_signal(signal, expires)?;
+        self.dependencies.forbid_skip();
         let waiting = &mut self.npc.agenda.as_mut()?.signals[index];
         // It stays in the list until the next think, in case the reactions have yet to have it.
         waiting.kept_until = None;
@@ -66,12 +72,13 @@ impl Context<'_> {
         let alarms = &mut self.npc.agenda.get_or_insert_default().alarms;
         if !alarms.contains(&(time, self.task)) {
             alarms.push((time, self.task));
+            self.dependencies.forbid_skip();
         }
     }
 
     /// The time of the tick before this one.
     pub fn last_tick(&self) -> Time {
-        self.dependencies.forbid_skip();
+        self.dependencies.note_read();
         self.world.last_tick
     }
 
@@ -107,7 +114,7 @@ impl Context<'_> {
         };
         let index = signals.iter().position(is_wanted)?;
         // It will expire.
-        self.dependencies.forbid_skip();
+        self.dependencies.note_read();
         Some(index)
     }
 }

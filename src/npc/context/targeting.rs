@@ -42,25 +42,34 @@ impl<'a> Context<'a> {
 
     /// Adds threat as [`Director::add_threat`](crate::Director::add_threat) does. The target follows
     /// when the node returns.
+    #[inline]
     pub fn add_threat(&mut self, source: Actor, amount: f64, reason: ThreatReason) -> f64 {
         self.dependencies.forbid_skip();
         if !amount.is_finite() {
             return 0.0;
         }
-        let modifiers = self.world.actors.living(source).and_then(|record| record.modifiers.as_deref());
-        let multiplier = modifiers.and_then(|all| all.multiplier).filter(|_| reason != ThreatReason::Script);
+        let Some(modifiers) = self.world.actors.living(source).and_then(|record| record.modifiers.as_deref())
+        else {
+            return self.take_threat(source, amount, reason);
+        };
+        let multiplier = modifiers.multiplier.filter(|_| reason != ThreatReason::Script);
         let amount = (amount * multiplier.unwrap_or(1.0)).clamp(f64::MIN, f64::MAX);
         let can_redirect = amount > 0.0 && !matches!(reason, ThreatReason::Proximity | ThreatReason::Taunt);
-        let redirect = modifiers.and_then(|all| all.redirect).filter(|&(to, _, until)| {
+        let redirect = modifiers.redirect.filter(|&(to, _, until)| {
             can_redirect && until > self.now() && self.is_alive(to) && to != self.me()
         });
-        let mut give = |to, part| {
-            targeting::take_threat(self, to, reason, |table, now| table.add(to, part, reason, now))
-        };
         match redirect {
-            Some((to, share, _)) => give(source, amount * (1.0 - share)) + give(to, amount * share),
-            None => give(source, amount),
+            Some((to, share, _)) => {
+                self.take_threat(source, amount * (1.0 - share), reason)
+                    + self.take_threat(to, amount * share, reason)
+            }
+            None => self.take_threat(source, amount, reason),
         }
+    }
+
+    #[inline(never)]
+    fn take_threat(&mut self, source: Actor, amount: f64, reason: ThreatReason) -> f64 {
+        targeting::take_threat(self, source, reason, |table, now| table.add(source, amount, reason, now))
     }
 
     /// Sets all its threat to zero, and keeps everyone in the fight.
@@ -70,7 +79,6 @@ impl<'a> Context<'a> {
 
     /// Multiplies the threat of one source.
     pub fn multiply_threat(&mut self, source: Actor, factor: f64) {
-        self.dependencies.forbid_skip();
         targeting::edit_threat(self, |table, now| table.multiply(source, factor, now));
     }
 
@@ -92,7 +100,10 @@ impl<'a> Context<'a> {
             .or(target)
             .filter(|&target| self.is_alive(target) && self.stance() != Stance::Passive);
         let goes_home = self.profile.chooses_target && self.profile.resets && self.npc.route().is_none();
-        self.npc.target_key = target;
+        if self.npc.target_key != target {
+            self.npc.target_key = target;
+            self.dependencies.forbid_skip();
+        }
         if target != self.npc.target {
             self.npc.fight(&self.profile.threat);
             if target.is_some() {

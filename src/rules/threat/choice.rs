@@ -188,6 +188,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         self.choose(now)
     }
 
+    #[inline(always)]
     pub(crate) fn forget_lapsed(&mut self, now: Time, mut look: impl FnMut(Id) -> Option<Presence>) {
         let mut index = 0;
         while let Some(entry) = self.entries.get(index) {

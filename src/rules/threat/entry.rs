@@ -74,12 +74,13 @@ impl<Id: Copy> StoredEntry<Id> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, fade: Fade, now: Time) -> f64 {
         bounded(fade.apply(self.stored, self.stored_at, self.quiet_since, now))
     }
 
     /// Stores a new value, and returns how much that added.
+    #[inline(always)]
     pub fn change(&mut self, fade: Fade, now: Time, to: impl FnOnce(f64) -> f64) -> f64 {
         let before = self.value(fade, now);
         self.stored = bounded(to(before));
@@ -88,6 +89,7 @@ impl<Id: Copy> StoredEntry<Id> {
     }
 
     /// Notes that the source has just caused threat. Call it after [`StoredEntry::change`].
+    #[inline(always)]
     pub fn touch(&mut self, fought: bool, now: Time) {
         self.last_threat = self.last_threat.max(now);
         self.second_hand = false;
@@ -101,12 +103,16 @@ impl<Id: Copy> StoredEntry<Id> {
     }
 
     /// Whether the rules would forget it by now.
-    #[inline]
+    #[inline(always)]
     pub fn has_lapsed(&self, rules: &SharedRules, distance: f32, now: Time) -> bool {
-        let floor = if let Fade::Exponential { .. } = rules.fade() { NEGLIGIBLE } else { 0.0 };
-        (rules.forget_after > 0.0 && now >= self.last_threat.after(rules.forget_after))
+        (rules.forget_after > 0.0 && now >= rules.forgets_at(self.last_threat))
             || (rules.forget_beyond > 0.0 && distance > rules.forget_beyond && !self.may_be_far(now))
-            || (rules.drop_at_zero && self.stored > floor && self.value(rules.fade(), now) <= floor)
+            || (rules.drop_at_zero && self.has_faded(rules.fade(), now))
+    }
+
+    fn has_faded(&self, fade: Fade, now: Time) -> bool {
+        let floor = if let Fade::Exponential { .. } = fade { NEGLIGIBLE } else { 0.0 };
+        self.stored > floor && self.value(fade, now) <= floor
     }
 
     /// All that it has done has made no threat, so it takes the target from no one.

@@ -20,7 +20,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
 
     /// Sets every value to zero, and keeps everyone in the fight.
     pub(crate) fn wipe(&mut self, now: Time) {
-        for entry in &mut self.entries {
+        for entry in self.entries.iter_mut() {
             entry.change(self.rules.fade(), now, |_| 0.0);
         }
     }
@@ -28,7 +28,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     /// Goes on under other rules, from the values as they stand.
     pub(crate) fn set_rules(&mut self, rules: &SharedRules, now: Time) {
         if rules.fade() != self.rules.fade() {
-            for entry in &mut self.entries {
+            for entry in self.entries.iter_mut() {
                 entry.change(self.rules.fade(), now, |value| value);
             }
         }
@@ -58,7 +58,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
 
     /// Starts the time to forget every source afresh.
     pub(crate) fn restart_clocks(&mut self, now: Time) {
-        for entry in &mut self.entries {
+        for entry in self.entries.iter_mut() {
             entry.last_threat = entry.last_threat.max(now);
         }
     }

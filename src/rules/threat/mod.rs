@@ -2,6 +2,7 @@
 
 mod choice;
 mod decay;
+mod entries;
 mod entry;
 mod fight;
 mod rules;

@@ -9,6 +9,7 @@ use super::decay::{Decay, Fade};
 use crate::base::checks::Checks;
 use crate::base::overrides::rules_and_overrides;
 use crate::base::space::STANDARD_UNITS_PER_METRE;
+use crate::base::time::{Time, nanos};
 
 /// How long a taunt lasts when no one says.
 pub(crate) const TAUNT_SECONDS: f64 = 5.0;
@@ -204,12 +205,18 @@ impl ThreatOverrides {
 /// Rules made ready for use. Every table of one definition points at the same, which keeps tables small.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "ThreatRules", into = "ThreatRules")]
-pub(crate) struct SharedRules(Arc<(ThreatRules, Fade)>);
+pub(crate) struct SharedRules(Arc<(ThreatRules, Fade, i64)>);
 
 impl SharedRules {
     #[inline]
     pub(super) fn fade(&self) -> Fade {
         self.0.1
+    }
+
+    /// When a source is forgotten that last caused threat at this time, if `forget_after` is set.
+    #[inline]
+    pub(super) fn forgets_at(&self, last_threat: Time) -> Time {
+        Time(last_threat.0.saturating_add(self.0.2))
     }
 }
 
@@ -224,7 +231,7 @@ impl Deref for SharedRules {
 
 impl From<ThreatRules> for SharedRules {
     fn from(rules: ThreatRules) -> SharedRules {
-        SharedRules(Arc::new((rules, rules.decay.into())))
+        SharedRules(Arc::new((rules, rules.decay.into(), nanos(rules.forget_after))))
     }
 }
 

@@ -1,9 +1,9 @@
 //! The table: what goes on it, and how it is read.
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use super::choice::Choice;
+use super::entries::Entries;
 use super::entry::{MAX_THREAT, StoredEntry};
 use super::{SharedRules, TAUNT_SECONDS, TauntPolicy, ThreatEntry, ThreatReason, ThreatRules};
 use crate::base::time::Time;
@@ -27,7 +27,7 @@ use crate::base::time::Time;
 pub struct ThreatTable<Id> {
     pub(crate) rules: SharedRules,
     /// Oldest first, which is how ties are broken.
-    pub(crate) entries: SmallVec<[StoredEntry<Id>; 2]>,
+    pub(crate) entries: Entries<Id>,
     /// Each taunter with the end of its taunt, latest taunt last.
     pub(crate) taunts: Vec<(Id, Time)>,
     pub(crate) fixation: Option<(Id, Time)>,
@@ -67,7 +67,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         let choice = Choice::default();
         ThreatTable {
             rules,
-            entries: SmallVec::new(),
+            entries: Entries::from_iter([]),
             taunts: Vec::new(),
             fixation: None,
             choice,
@@ -82,6 +82,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     }
 
     /// Adds threat, and returns what was added. A negative amount takes threat off an existing entry.
+    #[inline(always)]
     pub fn add(&mut self, source: Id, amount: f64, reason: ThreatReason, now: Time) -> f64 {
         let (fade, ThreatRules { proximity_cap, healing_factor, .. }) = (self.rules.fade(), *self.rules);
         let amount = match reason {
@@ -142,11 +143,9 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
 
     /// Takes a source off the table, with its taunt. Returns whether it was there.
     pub fn remove(&mut self, source: Id) -> bool {
-        let before = self.entries.len();
-        self.entries.retain(|entry| entry.source != source);
         self.taunts.retain(|&(taunter, _)| taunter != source);
         self.fixation.take_if(|(fixated, _)| *fixated == source);
-        self.entries.len() < before
+        self.entries.remove(source)
     }
 
     /// Empties the table.
@@ -224,7 +223,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
 
     /// Whether the source has an entry.
     pub fn contains(&self, source: Id) -> bool {
-        self.entry(source).is_some()
+        self.entries.position(source).is_some()
     }
 
     /// Whether it has no entries.
@@ -264,15 +263,16 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     }
 
     pub(super) fn entry(&self, source: Id) -> Option<&StoredEntry<Id>> {
-        self.entries.iter().find(|entry| entry.source == source)
+        self.entries.get(self.entries.position(source)?)
     }
 
     pub(super) fn entry_mut(&mut self, source: Id) -> Option<&mut StoredEntry<Id>> {
-        self.entries.iter_mut().find(|entry| entry.source == source)
+        let place = self.entries.position(source)?;
+        self.entries.get_mut(place)
     }
 
     /// The source's entry, made if need be. A full table makes room, but not for one who only stands near.
-    #[inline]
+    #[inline(always)]
     pub(super) fn admit(
         &mut self,
         source: Id,
@@ -280,7 +280,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         spare: Option<Id>,
         now: Time,
     ) -> Option<&mut StoredEntry<Id>> {
-        match self.entries.iter().position(|entry| entry.source == source) {
+        match self.entries.position(source) {
             Some(index) => self.entries.get_mut(index),
             None => self.make_entry(source, fought, spare, now),
         }

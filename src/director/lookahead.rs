@@ -1,0 +1,55 @@
+//! Fetches into the cache what coming thinks will read. Without it, a large zone's tick is mostly spent waiting for memory.
+
+use super::npcs::Agent;
+use crate::base::prefetch::{prefetch, prefetch_start};
+use crate::npc::{Fight, World};
+
+/// For how many of a fighter's sources.
+const SOURCES: usize = 8;
+
+#[inline(always)]
+pub(super) fn for_poll(Agent { npc, tree }: &Agent) {
+    prefetch_start(&tree.states);
+    prefetch_start(&npc.state);
+}
+
+/// The start of each box that a think will open. Asked for together, they have their pages looked up at the same time.
+#[inline(always)]
+pub(super) fn first_lines(agent: &Agent) {
+    match fight_of(agent) {
+        Some(fight) => prefetch_start(fight),
+        None => prefetch_start(agent.tree.states.as_ptr()),
+    }
+    if let Some(agenda) = agent.npc.agenda.as_deref() {
+        prefetch_start(agenda);
+    }
+}
+
+/// Call it before each think, with the NPC that is so many thinks ahead. Each step follows the pointers that the one before has fetched.
+#[inline(always)]
+pub(super) fn for_thinks<'a>(ahead: impl Fn(usize) -> Option<&'a Agent>, world: &World) {
+    if let Some(agent) = ahead(3) {
+        match fight_of(agent) {
+            Some(fight) => prefetch(fight),
+            None => agent.tree.states.iter().for_each(|state| prefetch_start(&**state)),
+        }
+        if let Some(agenda) = agent.npc.agenda.as_deref() {
+            prefetch(agenda);
+        }
+    }
+    if let Some(fight) = ahead(2).and_then(fight_of) {
+        for entry in fight.table.entries.iter().take(SOURCES) {
+            prefetch_start(entry);
+        }
+    }
+    if let Some(fight) = ahead(1).and_then(fight_of) {
+        for source in fight.table.sources().take(SOURCES) {
+            prefetch_start(world.actors.records.as_ptr().wrapping_add(source.slot()));
+        }
+    }
+}
+
+#[inline(always)]
+fn fight_of(agent: &Agent) -> Option<&Fight> {
+    agent.npc.fight.as_deref().filter(|_| !agent.npc.is_calm())
+}
