@@ -243,8 +243,8 @@ pub struct ByHand {
 }
 
 /// The tick on which the director has this NPC think.
-fn turn_of(id: u32) -> usize {
-    let phase = if id < 4096 { id } else { id / 64 }.reverse_bits() >> 26;
+pub fn turn_of(id: u32) -> usize {
+    let phase = if id < 4096 { id } else { id >> (id.ilog2() - 7).max(6) }.reverse_bits() >> 26;
     phase.div_ceil(16) as usize
 }
 

@@ -7,6 +7,8 @@ mod engines;
 #[allow(dead_code)]
 mod heap;
 mod loading;
+mod real_zone;
+mod timing;
 mod zone;
 
 // The engines are private to the crate, and know nothing of the rest of it.
@@ -17,44 +19,8 @@ mod random;
 #[path = "../../src/tree/mod.rs"]
 mod tree;
 
+use timing::{Side, assert_same_work, median, print, race};
 use zone::{Directed, Plan, Zone};
-
-/// One way of doing some work.
-trait Side {
-    /// Lets every NPC have one scheduled think. Returns the seconds that took.
-    fn round(&mut self) -> f64;
-    /// Sums up all that has been done.
-    fn checksum(&self) -> u64;
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-/// Each side's median round. The sides take turns in blocks, so that they meet the same noise and
-/// each runs with its own data in the cache.
-fn race<const N: usize>(mut sides: [&mut dyn Side; N], blocks: usize) -> [f64; N] {
-    const WARM_UP: usize = 100;
-    const ROUNDS_A_BLOCK: usize = 25;
-    let mut times = [const { Vec::new() }; N];
-    sides.iter_mut().for_each(|side| (0..WARM_UP).for_each(|_| _ = side.round()));
-    for _ in 0..blocks {
-        for (side, times) in sides.iter_mut().zip(&mut times) {
-            times.extend((0..ROUNDS_A_BLOCK).map(|_| side.round()));
-        }
-    }
-    times.map(median)
-}
-
-fn assert_same_work(a: &dyn Side, b: &dyn Side) {
-    assert_ne!(a.checksum(), 0, "a side did no work");
-    assert_eq!(a.checksum(), b.checksum(), "the two sides did different work");
-}
-
-fn print(name: &str, value: f64) {
-    println!("{name}: {value:.2}");
-}
 
 fn engines() {
     let (mut flat, mut bonsai) =
@@ -154,7 +120,8 @@ fn definitions() {
 
 fn main() {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let all: [(&str, fn()); 7] = [
+    let all: [(&str, fn()); 8] = [
+        ("real_zone_over_hand", real_zone::measure),
         ("bonsai_over_flat flat_over_state_machine", engines),
         ("director_over_state_machine", director),
         ("growth_10x", growth),
