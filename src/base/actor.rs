@@ -1,6 +1,6 @@
 //! Who is who: the host's ids outside, small handles inside.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ impl<T: Copy + Eq + Ord + Hash + Send + Sync + 'static> ActorId for T {}
 /// Nodes never meet the host's id type, so one node serves every host, the sandbox included. A
 /// handle to an actor that has gone never comes to mean another, and a handle in a node's state
 /// follows the NPC through saves and transfers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename = "AggroActor")]
 pub struct Actor(pub(crate) u32, pub(crate) NonZeroU32);
 
@@ -28,8 +28,24 @@ impl Actor {
     }
 
     /// No other actor has the same.
+    #[inline(always)]
     pub(crate) fn number(self) -> u64 {
-        u64::from(self.1.get()) << 32 | u64::from(self.0)
+        u64::from(self.0) << 32 | u64::from(self.1.get())
+    }
+}
+
+/// One comparison, where deriving it would make two.
+impl PartialEq for Actor {
+    #[inline(always)]
+    fn eq(&self, other: &Actor) -> bool {
+        self.number() == other.number()
+    }
+}
+
+impl Hash for Actor {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.number().hash(state);
     }
 }
 

@@ -135,7 +135,7 @@ impl<'de> Deserialize<'de> for Distance {
 pub(crate) fn finite(point: [f32; 3]) -> Option<Vec3> {
     // Any part that is not finite makes this sum a NaN, so one test serves for three.
     let point = Vec3::from(point);
-    ((point * 0.0).element_sum() == 0.0).then_some(point)
+    (point.element_sum() * 0.0 == 0.0 || point.is_finite()).then_some(point)
 }
 
 #[cfg(test)]

@@ -18,7 +18,7 @@ pub(super) fn for_poll(Agent { npc, tree }: &Agent) {
 pub(super) fn first_lines(agent: &Agent) {
     match fight_of(agent) {
         Some(fight) => prefetch_start(fight),
-        None => prefetch_start(agent.tree.states.as_ptr()),
+        None => agent.tree.states.iter().for_each(|state| prefetch_start(&**state)),
     }
     if let Some(agenda) = agent.npc.agenda.as_deref() {
         prefetch_start(agenda);
@@ -31,16 +31,15 @@ pub(super) fn for_thinks<'a>(ahead: impl Fn(usize) -> Option<&'a Agent>, world: 
     if let Some(agent) = ahead(3) {
         match fight_of(agent) {
             Some(fight) => prefetch(fight),
-            None => agent.tree.states.iter().for_each(|state| prefetch_start(&**state)),
+            None => agent.tree.states.iter().for_each(|state| prefetch(&**state)),
         }
         if let Some(agenda) = agent.npc.agenda.as_deref() {
             prefetch(agenda);
         }
     }
     if let Some(fight) = ahead(2).and_then(fight_of) {
-        for entry in fight.table.entries.iter().take(SOURCES) {
-            prefetch_start(entry);
-        }
+        let entries = &fight.table.entries[..];
+        prefetch(&entries[..entries.len().min(SOURCES)]);
     }
     if let Some(fight) = ahead(1).and_then(fight_of) {
         for source in fight.table.sources().take(SOURCES) {

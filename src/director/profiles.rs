@@ -9,6 +9,7 @@ use crate::base::time::nanos;
 use crate::content::Content;
 use crate::host::settings::Settings;
 use crate::npc::{Profile, Program};
+use crate::rules::threat::SharedRules;
 
 const AGGRO_METRES: f32 = 15.0;
 const ROAM_METRES: f32 = 10.0;
@@ -28,17 +29,18 @@ pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Pro
             .map_err(|error| Error::Invalid(format!("in definition `{}`, {error}", spec.name)))?;
         let program = content.0.tree_of(definition);
         let listens = |program: &Arc<Program>| !(program.reactions.is_empty() && program.awaited.is_empty());
+        let think_interval = nanos(spec.think_interval.unwrap_or(THINK_INTERVAL));
         profiles.push(Profile {
             definition: definition.clone(),
             program: program.clone(),
             reactions: reactions.clone(),
             listens: listens(program) || reactions.as_ref().is_some_and(listens),
-            threat: spec.threat.inherit(&default_threat).resolve(units).into(),
+            threat: SharedRules::new(spec.threat.inherit(&default_threat).resolve(units), think_interval),
             leash: leash.resolve(units),
             aggro_radius: spec.aggro_radius.unwrap_or(AGGRO_METRES * units),
             roam_radius: spec.roam_radius.unwrap_or(ROAM_METRES * units),
             patrol: spec.patrol.unwrap_or_default(),
-            think_interval: nanos(spec.think_interval.unwrap_or(THINK_INTERVAL)),
+            think_interval,
             chooses_target: program.roles.contains(&Role::ChoosesTarget),
             resets: !program.roles.contains(&Role::ChoosesTarget) || program.roles.contains(&Role::WalksHome),
             stance: spec.stance.unwrap_or_default(),

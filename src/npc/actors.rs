@@ -126,12 +126,14 @@ impl Actors {
 
     #[inline]
     pub fn get(&self, actor: Actor) -> Option<&ActorRecord> {
-        self.records.get(actor.slot()).filter(|record| record.generation == actor.1)
+        let record = self.records.get(actor.slot())?;
+        (record.generation == actor.1).then_some(record)
     }
 
     #[inline]
     pub fn living(&self, actor: Actor) -> Option<&ActorRecord> {
-        self.get(actor).filter(|record| record.life == Life::Alive)
+        let record = self.get(actor)?;
+        (record.life == Life::Alive).then_some(record)
     }
 
     /// Fills a slot, new or reused.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{ActorKind, Factions, Senses, World};
+use super::{ActorKind, ActorRecord, Factions, Senses, World};
 use crate::base::actor::Actor;
 use crate::base::space::{Up, finite};
 use crate::rules::faction::Attitude;
@@ -103,35 +103,23 @@ impl World {
         visit: &mut impl FnMut(u32, f32),
     ) {
         let records = &self.actors.records;
-        // The places of a batch are all asked for before any is tested, so that their waits for memory overlap.
-        let mut measure = |batch: &mut [(u32, u8, f32)]| {
-            for (slot, _, distance) in batch.iter_mut() {
-                if let Some(place) = senses.position(*slot) {
-                    *distance = sight.distance(
-                        at,
-                        finite(place).unwrap_or_else(|| records[*slot as usize].at),
-                        self.up,
-                    );
-                }
-            }
-            for &(slot, layer, distance) in batch.iter() {
-                let other = || Factions::alone_in(layer).unwrap_or_else(|| records[slot as usize].faction);
-                if distance <= sight.radius && self.may_be_hostile(faction, other()) {
+        self.actors.npc_grid.near(
+            self.foe_area(faction, at, sight),
+            #[inline(always)]
+            |slot, layer| {
+                let Some(place) = senses.position(slot) else { return };
+                let record = || &records[slot as usize];
+                let distance = sight.distance(at, finite(place).unwrap_or_else(|| record().at), self.up);
+                if distance <= sight.radius
+                    && self.may_be_hostile(
+                        faction,
+                        Factions::alone_in(layer).unwrap_or_else(|| record().faction),
+                    )
+                {
                     visit(slot, distance);
                 }
-            }
-        };
-        let mut batch = [(0, 0, 0.0); 16];
-        let mut count = 0;
-        self.actors.npc_grid.near(self.foe_area(faction, at, sight), |slot, layer| {
-            batch[count] = (slot, layer, f32::NAN);
-            count += 1;
-            if count == batch.len() {
-                measure(&mut batch);
-                count = 0;
-            }
-        });
-        measure(&mut batch[..count]);
+            },
+        );
     }
 
     /// Visits, in no set order, the slot and place of each actor that may be near.
@@ -164,7 +152,12 @@ impl World {
     /// Where a living actor is. Those who are not NPCs were asked at the start of the tick.
     #[inline]
     pub fn position_of(&self, senses: &dyn Senses, actor: Actor) -> Option<Vec3> {
-        let record = self.actors.living(actor)?;
+        self.place_in(self.actors.living(actor)?, senses, actor)
+    }
+
+    /// As [`World::position_of`], for a caller who has the actor's record.
+    #[inline(always)]
+    pub fn place_in(&self, record: &ActorRecord, senses: &dyn Senses, actor: Actor) -> Option<Vec3> {
         match record.kind {
             ActorKind::Npc => senses.position(actor.0).map(|at| finite(at).unwrap_or(record.at)),
             _ => record.present.then_some(record.at),

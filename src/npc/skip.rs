@@ -148,7 +148,10 @@ impl Skip {
     /// Whether the NPC in this slot, which is now at `at`, would find everything round it as it was.
     #[inline(always)]
     pub fn holds(&self, world: &World, senses: &dyn Senses, slot: u32, at: [f32; 3]) -> bool {
-        let Some(at) = finite(at).filter(|_| world.now < self.until) else { return false };
+        if world.now >= self.until {
+            return false;
+        }
+        let Some(at) = finite(at) else { return false };
         if world.has_level_of_detail() && world.pace_at(at, || true) != self.pace {
             return false;
         }

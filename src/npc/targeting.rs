@@ -1,6 +1,8 @@
 //! Threat coming in, and the target that follows from it.
 
-use super::{Context, Effect, HostCommand, Npc, Output, Senses, World, reachability, state_machine};
+use super::{
+    ActorRecord, Context, Effect, HostCommand, Npc, Output, Senses, World, reachability, state_machine,
+};
 use crate::base::actor::Actor;
 use crate::base::state::NpcState;
 use crate::base::time::Time;
@@ -18,13 +20,13 @@ pub(crate) fn take_threat(
     cx: &mut Context,
     source: Actor,
     reason: ThreatReason,
-    change: impl FnOnce(&mut Table, Time) -> f64,
+    change: impl FnOnce(&mut Table, Time) -> Option<f64>,
 ) -> f64 {
     let Some(amount) = admit(cx, source, change) else { return 0.0 };
     if reason == ThreatReason::Taunt {
         cx.event(EventKind::Taunt { source });
     }
-    if amount != 0.0 {
+    if amount != 0.0 && cx.wants(EventFilter::THREAT) {
         cx.event(EventKind::Threat { source, amount, reason });
     }
     if reason != ThreatReason::Proximity
@@ -63,15 +65,15 @@ fn standing_of(
     me: Actor,
     faction: u32,
     source: Actor,
-) -> Option<Standing> {
-    let record = world.actors.living(source)?;
+    record: &ActorRecord,
+) -> Standing {
     let standing = record.standing();
     if standing == Standing::Hidden || !senses.can_sense(me, source) {
-        return Some(Standing::Hidden);
+        return Standing::Hidden;
     }
     let by_host = if world.host_has_attitudes { senses.attitude(me, source) } else { None };
     let attitude = by_host.unwrap_or_else(|| world.factions.attitude(faction, record.faction));
-    Some(if attitude == Attitude::Friendly { Standing::Friendly } else { standing })
+    if attitude == Attitude::Friendly { Standing::Friendly } else { standing }
 }
 
 /// Changes what is already on the table, and tells of each value that moves.
@@ -89,9 +91,13 @@ pub(crate) fn edit_threat<R>(cx: &mut Context, edit: impl FnOnce(&mut Table, Tim
     Some(result)
 }
 
-/// Returns `None` unless the source ends up on the table.
+/// Both this and `change` return `None` unless the source ends up on the table.
 #[inline(always)]
-fn admit<R>(cx: &mut Context, source: Actor, change: impl FnOnce(&mut Table, Time) -> R) -> Option<R> {
+fn admit<R>(
+    cx: &mut Context,
+    source: Actor,
+    change: impl FnOnce(&mut Table, Time) -> Option<R>,
+) -> Option<R> {
     if source == cx.me() || !cx.takes_threat() {
         return None;
     }
@@ -99,11 +105,9 @@ fn admit<R>(cx: &mut Context, source: Actor, change: impl FnOnce(&mut Table, Tim
     let now = cx.now();
     let was_calm = cx.npc.is_calm();
     let fight = cx.npc.fight(&cx.profile.threat);
-    let is_new = !fight.table.contains(source);
-    let result = change(&mut fight.table, now);
-    if is_new && !fight.table.contains(source) {
-        return None;
-    }
+    let arrivals = fight.table.entries.arrivals();
+    let result = change(&mut fight.table, now)?;
+    let is_new = fight.table.entries.arrivals() != arrivals;
     if let Some(retreat) = &mut fight.retreat {
         retreat.calm_since = now;
     } else if was_calm {
@@ -124,8 +128,8 @@ fn size_up(cx: &mut Context, source: Actor) {
     let faction = cx.world.actors.faction_of(me);
     let table = &mut cx.npc.fight(&cx.profile.threat).table;
     table.entries.index_by(Actor::number);
-    if let Some(standing) = standing_of(cx.world, cx.senses, me, faction, source) {
-        table.set_standing(source, standing);
+    if let Some(record) = cx.world.actors.living(source) {
+        table.set_standing(source, standing_of(cx.world, cx.senses, me, faction, source, record));
     }
     if is_rooted && let Some(place) = cx.world.position_of(cx.senses, source) {
         table.set_distance(source, place.distance(at));
@@ -137,12 +141,10 @@ pub(super) fn upkeep(cx: &mut Context) {
     pay_over_time(cx);
     reachability::recheck(cx);
     forget_lapsed(cx);
-    let Some(fight) = cx.npc.fight.as_deref() else { return };
-    let only_foe = fight.table.uncontested().filter(|&foe| fight.held[..] == [foe]);
-    let is_settled = cx.state() == NpcState::Combat && only_foe.is_some() && only_foe == cx.target();
-    if !is_settled || cx.wants(EventFilter::THREAT) {
-        choose_target(cx);
+    if cx.npc.fight.is_none() {
+        return;
     }
+    choose_target(cx);
     if !cx.profile.chooses_target && reachability::is_hopeless(cx) {
         state_machine::give_up(cx, LeashReason::Unreachable);
     }
@@ -179,8 +181,9 @@ fn forget_lapsed(cx: &mut Context) {
     let faction = cx.world.actors.faction_of(me);
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
     fight.table.forget_lapsed(world.now, |source| {
-        let distance = world.position_of(senses, source)?.distance(at);
-        let mut standing = standing_of(world, senses, me, faction, source)?;
+        let record = world.actors.living(source)?;
+        let distance = world.place_in(record, senses, source)?.distance(at);
+        let mut standing = standing_of(world, senses, me, faction, source, record);
         if fight.reachability.is_unreachable(source) {
             standing = standing.min(Standing::Unreachable);
         }
@@ -197,8 +200,29 @@ fn forget_lapsed(cx: &mut Context) {
 }
 
 /// Picks the target from the table, and starts or ends the fight if that calls for it.
+#[inline]
 pub(crate) fn choose_target(cx: &mut Context) {
     cx.threat_changed = false;
+    if !is_settled(cx) {
+        choose_afresh(cx);
+    }
+}
+
+/// Whether the NPC is in a fight that is just as it was, as it is at most thinks.
+#[inline(always)]
+fn is_settled(cx: &Context) -> bool {
+    let (Some(fight), Some(target)) = (cx.npc.fight.as_deref(), cx.target()) else { return false };
+    cx.state() == NpcState::Combat
+        && fight.held_target == Some(target)
+        && fight.only_hidden_since.is_none()
+        && fight.table.entries.is_unchanged()
+        && !cx.wants(EventFilter::THREAT)
+        && !cx.is_controlled(None)
+        && fight.table.is_uncontested(target, cx.now())
+}
+
+#[inline(never)]
+fn choose_afresh(cx: &mut Context) {
     let now = cx.now();
     let leash = &cx.profile.leash;
     let is_rooted = cx.is_controlled(Some(Control::Rooted));

@@ -156,7 +156,10 @@ impl Context<'_> {
     /// Notes where the host says the NPC is. A place that is not finite leaves it where it was.
     #[inline]
     pub(crate) fn locate(&mut self, at: [f32; 3]) {
-        let Some(at) = finite(at).filter(|&at| at != self.npc.at) else { return };
+        if at == self.npc.at.to_array() {
+            return;
+        }
+        let Some(at) = finite(at) else { return };
         if !self.world.actors.share_a_cell(self.npc.at, at) {
             self.out.moves.push((self.npc.me.0, at));
         }

@@ -5,15 +5,16 @@
 
 use glam::{IVec3, Vec2, Vec3, Vec4};
 
-use super::cell::{Layout, cells_of, nearest};
+use super::cell::{LAST_CELL, Layout, cell_of, cells_of, nearest};
 use super::layers::{FIRST_SHARED, Layers};
 use crate::base::actor::put;
 use crate::base::bits::bits;
 use crate::base::prefetch::prefetch_start;
+use smallvec::SmallVec;
 
 const NONE: u32 = u32::MAX;
 /// All that is higher or lower counts as being on the last storey.
-const LAST_STOREY: i32 = 511;
+const LAST_STOREY: f32 = 511.0;
 /// The steps to each column of a square of three by three, from its lowest corner.
 const NINE: [IVec3; 9] = {
     let mut steps = [IVec3::ZERO; 9];
@@ -129,8 +130,8 @@ impl Grid {
     /// The cell and the storey of a point. Height zero is in the middle of a storey, as flat ground often has it.
     #[inline(always)]
     pub fn cell_of(&self, at: Vec3) -> IVec3 {
-        let cell = nearest(at.extend(0.0) * self.per_unit - Vec4::new(0.5, 0.5, 0.0, 0.0));
-        IVec3::new(cell.x, cell.y, cell.z.clamp(-LAST_STOREY, LAST_STOREY))
+        const LIMITS: Vec4 = Vec4::new(LAST_CELL, LAST_CELL, LAST_STOREY, 0.0);
+        nearest(at.extend(0.0) * self.per_unit - Vec4::new(0.5, 0.5, 0.0, 0.0), LIMITS).truncate()
     }
 
     /// Returns the member's place, by which it is moved and removed.
@@ -182,8 +183,13 @@ impl Grid {
         if !self.may_have(layers) {
             return true;
         }
-        let (low, high) = cells_of(centre - reach, centre + reach, self.per_unit.x);
         let round = |x, y| self.surroundings[self.layout.index(x, y)];
+        // Short of a whole cell, to allow for rounding.
+        if reach * self.per_unit.x < 0.95 {
+            let cell = cell_of(centre, self.per_unit.x);
+            return !round(cell.x, cell.y).meets(layers);
+        }
+        let (low, high) = cells_of(centre - reach, centre + reach, self.per_unit.x);
         let found = match (high - low).max_element() {
             ..=2 => round(low.x + 1, low.y + 1),
             3..=5 => {
@@ -202,28 +208,30 @@ impl Grid {
         let extent = Vec3::new(area.reach, area.reach, area.rise);
         let low = self.cell_of(area.centre - extent);
         let high = self.cell_of(area.centre + extent);
-        if (high - low).truncate().max_element() > 2 {
+        if !(0..3).contains(&(high.x - low.x)) || !(0..3).contains(&(high.y - low.y)) {
             return self.search_widely(low, high, area.layers, &mut visit);
         }
         // The usual search is three columns each way at most. Finding the filled ones with no branch for each, and
         // then all their lists before any is walked, lets the reads overlap.
         let mut filled = 0;
-        for (index, step) in (0..).zip(NINE) {
-            let (x, y) = (low.x + step.x, low.y + step.y);
-            let is_wanted = self.columns[self.layout.index(x, y)].layers.meets(area.layers);
-            filled |= u64::from(is_wanted & (x <= high.x) & (y <= high.y)) << index;
+        for step in NINE.into_iter().rev() {
+            let column = self.columns[self.layout.index(low.x + step.x, low.y + step.y)];
+            filled = filled * 2 + u64::from(column.layers.meets(area.layers));
         }
-        let mut lists = [(Key(0), NONE); 9];
-        let mut count = 0;
+        let [columns, rows] = (high - low).truncate().to_array().map(|span| span as usize);
+        filled &= [0b001_001_001, 0b011_011_011, !0][columns] & [0b111, 0b111_111, !0][rows];
+        let mut lists = SmallVec::<[(Key, u32); 16]>::new();
         for index in bits(filled) {
             self.lists_in(low + NINE[index as usize], high.z, area.layers, |key, head| {
-                let Some(list) = lists.get_mut(count) else { return self.walk(key, head, &mut visit) };
                 prefetch_start(self.links.as_ptr().wrapping_add(head as usize));
-                *list = (key, head);
-                count += usize::from(head != NONE);
+                if lists.len() < lists.inline_size() {
+                    lists.push((key, head))
+                } else {
+                    self.walk(key, head, &mut visit)
+                }
             });
         }
-        for &(key, head) in &lists[..count] {
+        for &(key, head) in &lists {
             self.walk(key, head, &mut visit);
         }
     }

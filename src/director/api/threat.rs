@@ -61,7 +61,7 @@ impl<Id: ActorId> Director<Id> {
             take_threat(cx, source, ThreatReason::Script, |table, now| {
                 let before = table.value_of(source, now);
                 table.set(source, value, now);
-                table.value_of(source, now) - before
+                table.contains(source).then(|| table.value_of(source, now) - before)
             })
         });
     }
@@ -76,7 +76,10 @@ impl<Id: ActorId> Director<Id> {
         let Some(from) = self.population.actor_of(from) else { return 0.0 };
         let reason = ThreatReason::Script;
         let moved = self.edit_with_source(npc, to, |cx, to| {
-            let moved = take_threat(cx, to, reason, |table, now| table.transfer(from, to, fraction, now));
+            let moved = take_threat(cx, to, reason, |table, now| {
+                let moved = table.transfer(from, to, fraction, now);
+                table.contains(to).then_some(moved)
+            });
             if moved > 0.0 {
                 cx.event(EventKind::Threat { source: from, amount: -moved, reason });
             }

@@ -61,7 +61,8 @@ impl<Id: ActorId> Population<Id> {
         }
         let added = self.edit_npc(npc, |cx| {
             targeting::take_threat(cx, source, ThreatReason::Taunt, |table, now| {
-                force(table, source, seconds, now)
+                let added = force(table, source, seconds, now);
+                table.contains(source).then_some(added)
             })
         });
         self.turn_at_once(npc);

@@ -19,6 +19,7 @@ impl Decorator for HasTarget {
     const ABOUT: &str = "`target_key` holds a living actor.";
     type State = ();
 
+    #[inline(always)]
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
         cx.allow_skipping(None);
         cx.get(self.target_key).is_some_and(|target| cx.is_alive(target))

@@ -21,6 +21,7 @@ impl Decorator for HasThreat {
         `query_directly`, `has_threat_key` is true.";
     type State = ();
 
+    #[inline(always)]
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
         cx.allow_skipping(None);
         if self.query_directly { cx.has_threat() } else { cx.get(self.has_threat_key) }

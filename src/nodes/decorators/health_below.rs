@@ -16,6 +16,7 @@ impl Decorator for HealthBelow {
         if there is no living actor.";
     type State = ();
 
+    #[inline(always)]
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
         let target = cx.get(self.target_key).filter(|&target| cx.is_alive(target));
         target.is_some_and(|target| cx.health_of(target) < cx.read(&self.fraction))

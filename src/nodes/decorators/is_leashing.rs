@@ -13,6 +13,7 @@ impl Decorator for IsLeashing {
     const ABOUT: &str = "The NPC is leashing or, with `include_soft`, is fighting in the soft zone.";
     type State = ();
 
+    #[inline(always)]
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
         cx.allow_skipping(None);
         cx.state() == NpcState::Leashing

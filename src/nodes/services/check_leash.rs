@@ -23,6 +23,7 @@ impl Service for CheckLeash {
     const RUNS_ON_WAKE: bool = true;
     type State = ();
 
+    #[inline(always)]
     fn run(&self, _: &mut (), cx: &mut Context) {
         cx.check_leash();
         cx.write_state(self.state_key);

@@ -29,6 +29,7 @@ impl Service for UpdateThreat {
     const RUNS_ON_WAKE: bool = true;
     type State = ();
 
+    #[inline(always)]
     fn run(&self, _: &mut (), cx: &mut Context) {
         if cx.takes_threat() && cx.stance() == Stance::Aggressive {
             let (sight, hearing) = (cx.aggro_radius(), cx.threat_rules().proximity_radius);

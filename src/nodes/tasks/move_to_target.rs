@@ -31,6 +31,7 @@ impl Task for MoveToTarget {
         or no path.";
     type State = ();
 
+    #[inline(always)]
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
         if cx.check_leash() {
             return Status::Running;

@@ -41,6 +41,7 @@ impl Task for PlayAbility {
         if cx.can_wait() { Status::Running } else { Status::Success }
     }
 
+    #[inline(always)]
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
         match cx.ability_progress() {
             Progress::Underway if !self.wait_for_end => Status::Success,

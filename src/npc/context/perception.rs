@@ -177,7 +177,9 @@ impl<'a> Context<'a> {
         }
         let mut found = std::mem::take(&mut self.out.sightings);
         // The index keeps no set order, and results must not depend on it.
-        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        found.sort_unstable_by_key(|(distance, other)| {
+            u64::from(distance.to_bits()) << 32 | u64::from(other.0)
+        });
         for &(distance, other) in &found {
             visit(self, other, distance);
         }
@@ -192,20 +194,27 @@ impl<'a> Context<'a> {
     fn gather_hostiles(&mut self, sight: Sight) {
         let Context { world, senses, .. } = *self;
         let npc = &*self.npc;
-        world.foes_in_sight(senses, world.actors.faction_of(npc.me), npc.at, sight, |slot, distance| {
-            if slot != npc.me.0 {
-                // What the host says of this actor can change at any time.
-                self.dependencies.note_read();
-                let other = world.actors.actor(slot);
-                let is_hostile = !world.host_has_attitudes
-                    || world.attitude(senses, npc.me, other) == Some(Attitude::Hostile);
-                if is_hostile
-                    && world.actors.records[slot as usize].standing() != Standing::Hidden
-                    && senses.can_sense(npc.me, other)
-                {
-                    self.out.sightings.push((distance, other));
+        world.foes_in_sight(
+            senses,
+            world.actors.faction_of(npc.me),
+            npc.at,
+            sight,
+            #[inline(always)]
+            |slot, distance| {
+                if slot != npc.me.0 {
+                    // What the host says of this actor can change at any time.
+                    self.dependencies.note_read();
+                    let other = world.actors.actor(slot);
+                    let is_hostile = !world.host_has_attitudes
+                        || world.attitude(senses, npc.me, other) == Some(Attitude::Hostile);
+                    if is_hostile
+                        && world.actors.records[slot as usize].standing() != Standing::Hidden
+                        && senses.can_sense(npc.me, other)
+                    {
+                        self.out.sightings.push((distance, other));
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 }

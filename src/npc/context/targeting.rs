@@ -50,7 +50,10 @@ impl<'a> Context<'a> {
         }
         let Some(modifiers) = self.world.actors.living(source).and_then(|record| record.modifiers.as_deref())
         else {
-            return self.take_threat(source, amount, reason);
+            return match reason {
+                ThreatReason::Proximity => self.take_proximity_threat(source, amount),
+                _ => self.take_threat(source, amount, reason),
+            };
         };
         let multiplier = modifiers.multiplier.filter(|_| reason != ThreatReason::Script);
         let amount = (amount * multiplier.unwrap_or(1.0)).clamp(f64::MIN, f64::MAX);
@@ -69,7 +72,14 @@ impl<'a> Context<'a> {
 
     #[inline(never)]
     fn take_threat(&mut self, source: Actor, amount: f64, reason: ThreatReason) -> f64 {
-        targeting::take_threat(self, source, reason, |table, now| table.add(source, amount, reason, now))
+        targeting::take_threat(self, source, reason, |table, now| table.try_add(source, amount, reason, now))
+    }
+
+    /// A copy for the reason that nearly all threat has, from which the tests for the others fall away.
+    #[inline(never)]
+    fn take_proximity_threat(&mut self, source: Actor, amount: f64) -> f64 {
+        const REASON: ThreatReason = ThreatReason::Proximity;
+        targeting::take_threat(self, source, REASON, |table, now| table.try_add(source, amount, REASON, now))
     }
 
     /// Sets all its threat to zero, and keeps everyone in the fight.

@@ -213,23 +213,26 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         }
     }
 
-    /// The target, if it is the only source and choosing again would change nothing.
-    #[inline]
-    pub(crate) fn uncontested(&self) -> Option<Id> {
-        let ([only], Choice { target, forced: None, held_back: None, .. }) =
-            (&self.entries[..], &self.choice)
-        else {
-            return None;
+    /// A quick test that is true only if this source is the target and choosing again would change nothing.
+    #[inline(always)]
+    pub(crate) fn is_uncontested(&self, source: Id, now: Time) -> bool {
+        let Choice { target, forced: None, held_back: None, .. } = self.choice else { return false };
+        let Some(current) = self.entry(source) else { return false };
+        let value = |entry: &StoredEntry<Id>| entry.value(self.rules.fade(), now);
+        let is_behind = |other: &StoredEntry<Id>| match (other.has_fought, current.has_fought) {
+            (false, true) => true,
+            (true, false) => false,
+            _ => other.source == source || value(other) <= value(current),
         };
-        let is_free = self.taunts.is_empty() && self.fixation.is_none();
-        target.filter(|&target| target == only.source && only.standing != Standing::Hidden && is_free)
+        target == Some(source)
+            && current.standing == Standing::Normal
+            && self.taunts.is_empty()
+            && self.fixation.is_none()
+            && self.entries.iter().all(is_behind)
     }
 
     pub(crate) fn choose(&mut self, now: Time) -> Option<TargetChange<Id>> {
         let old = self.choice.target;
-        if self.uncontested().is_some() {
-            return None;
-        }
         let best = self.best_standing();
         let forced = self.forced(best, now);
         let (new, reason) = match forced {

@@ -29,37 +29,49 @@ pub enum Decay {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fade {
     Off,
-    Exponential { exponent: f64 },
-    Linear { per_second: f64, after: f64 },
+    /// `usual` is a common number of nanoseconds between two readings, with the share that is left after it.
+    Exponential {
+        exponent: f64,
+        usual: (i64, f64),
+    },
+    Linear {
+        per_second: f64,
+        after: f64,
+    },
 }
 
-impl From<Decay> for Fade {
-    fn from(decay: Decay) -> Fade {
+impl Fade {
+    pub fn new(decay: Decay, usual_step: i64) -> Fade {
         match decay {
             Decay::Exponential { per_second } if per_second > 0.0 => {
-                Fade::Exponential { exponent: exponent(per_second) }
+                let exponent = exponent(per_second);
+                Fade::Exponential { exponent, usual: (usual_step, share_left(exponent, usual_step)) }
             }
             Decay::Linear { per_second, after } => Fade::Linear { per_second: per_second.max(0.0), after },
             _ => Fade::Off,
         }
     }
-}
-
-impl Fade {
     /// What is left by `now` of a value stored at `stored_at`. It may be negative.
-    #[inline]
-    pub fn apply(self, value: f64, stored_at: Time, quiet_since: Time, now: Time) -> f64 {
+    #[inline(always)]
+    pub fn apply(&self, value: f64, stored_at: Time, quiet_since: Time, now: Time) -> f64 {
         if now <= stored_at {
             return value;
         }
-        match self {
+        let elapsed = now.0.saturating_sub(stored_at.0);
+        match *self {
+            Fade::Exponential { usual: (step, share), .. } if elapsed == step => value * share,
+            Fade::Exponential { exponent, .. } => value * share_left(exponent, elapsed),
             Fade::Off => value,
-            Fade::Exponential { exponent } => value * libm::exp(exponent * now.since(stored_at)),
             Fade::Linear { per_second, after } => {
                 value - per_second * now.since(stored_at.max(quiet_since.after(after)))
             }
         }
     }
+}
+
+#[inline(never)]
+fn share_left(exponent: f64, nanos: i64) -> f64 {
+    libm::exp(exponent * Time(nanos).as_secs())
 }
 
 fn exponent(rate: f64) -> f64 {

@@ -4,7 +4,6 @@ use std::ops::{Deref, DerefMut};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use super::StoredEntry;
 
@@ -14,12 +13,15 @@ const MOST_WITHOUT_INDEX: usize = 16;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Entries<Id> {
-    list: SmallVec<[StoredEntry<Id>; 2]>,
+    list: Vec<StoredEntry<Id>>,
     #[serde(skip, default = "Option::default")]
     index: Option<Box<Index<Id>>>,
     /// No source has come or gone since [`Entries::take_change`].
     #[serde(skip)]
     is_unchanged: bool,
+    /// Counts the entries ever made, and wraps.
+    #[serde(skip)]
+    arrivals: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -32,11 +34,9 @@ struct Index<Id> {
 impl<Id: Copy + Eq> Entries<Id> {
     #[inline(always)]
     pub fn position(&self, source: Id) -> Option<usize> {
-        match (&self.list[..], &self.index) {
-            // Most tables have one entry, and most searches are for it.
-            ([first, ..], _) if first.source == source => Some(0),
-            (list, Some(index)) if list.len() > MOST_WITHOUT_INDEX => index.find(source),
-            (list, _) => list.iter().position(|entry| entry.source == source),
+        match &self.index {
+            Some(index) => index.find(source),
+            None => self.list.iter().position(|entry| entry.source == source),
         }
     }
 
@@ -45,6 +45,7 @@ impl<Id: Copy + Eq> Entries<Id> {
             index.places.insert((index.number_of)(entry.source), self.list.len() as u32);
         }
         self.list.push(entry);
+        self.arrivals = self.arrivals.wrapping_add(1);
         self.is_unchanged = false;
     }
 
@@ -58,6 +59,7 @@ impl<Id: Copy + Eq> Entries<Id> {
 
     pub fn clear(&mut self) {
         self.list.clear();
+        self.index = None;
         self.note_change();
     }
 
@@ -68,6 +70,16 @@ impl<Id: Copy + Eq> Entries<Id> {
             self.index = Some(Box::new(Index { number_of, places: FxHashMap::default() }));
             self.note_change();
         }
+    }
+
+    #[inline]
+    pub fn arrivals(&self) -> u32 {
+        self.arrivals
+    }
+
+    #[inline]
+    pub fn is_unchanged(&self) -> bool {
+        self.is_unchanged
     }
 
     /// Whether a source may have come or gone since the last asking.
@@ -94,7 +106,7 @@ impl<Id> Index<Id> {
 
 impl<Id> FromIterator<StoredEntry<Id>> for Entries<Id> {
     fn from_iter<I: IntoIterator<Item = StoredEntry<Id>>>(entries: I) -> Self {
-        Entries { list: entries.into_iter().collect(), index: None, is_unchanged: false }
+        Entries { list: entries.into_iter().collect(), index: None, is_unchanged: false, arrivals: 0 }
     }
 }
 
@@ -124,7 +136,9 @@ mod tests {
     fn the_index_agrees_with_the_list_after_any_changes() {
         let mut rng = Random::new(1, 1);
         let mut entries: Entries<u64> = Entries::from_iter([]);
+        let mut indexed = 0;
         for round in 0..3000 {
+            indexed += u32::from(entries.index.is_some());
             let source = (rng.roll() * 60.0) as u64;
             if round % 500 == 499 {
                 entries.clear();
@@ -137,6 +151,7 @@ mod tests {
                 assert_eq!(entries.position(id), entries.iter().position(|entry| entry.source == id));
             }
         }
-        assert!(entries.index.is_some());
+
+        assert!(indexed > 2000, "{indexed}");
     }
 }

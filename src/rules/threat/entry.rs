@@ -75,13 +75,13 @@ impl<Id: Copy> StoredEntry<Id> {
     }
 
     #[inline(always)]
-    pub fn value(&self, fade: Fade, now: Time) -> f64 {
+    pub fn value(&self, fade: &Fade, now: Time) -> f64 {
         bounded(fade.apply(self.stored, self.stored_at, self.quiet_since, now))
     }
 
     /// Stores a new value, and returns how much that added.
     #[inline(always)]
-    pub fn change(&mut self, fade: Fade, now: Time, to: impl FnOnce(f64) -> f64) -> f64 {
+    pub fn change(&mut self, fade: &Fade, now: Time, to: impl FnOnce(f64) -> f64) -> f64 {
         let before = self.value(fade, now);
         self.stored = bounded(to(before));
         self.stored_at = self.stored_at.max(now);
@@ -110,7 +110,7 @@ impl<Id: Copy> StoredEntry<Id> {
             || (rules.drop_at_zero && self.has_faded(rules.fade(), now))
     }
 
-    fn has_faded(&self, fade: Fade, now: Time) -> bool {
+    fn has_faded(&self, fade: &Fade, now: Time) -> bool {
         let floor = if let Fade::Exponential { .. } = fade { NEGLIGIBLE } else { 0.0 };
         self.stored > floor && self.value(fade, now) <= floor
     }
@@ -124,7 +124,7 @@ impl<Id: Copy> StoredEntry<Id> {
         self.last_hit != LastHit::Near && now < self.quiet_since.after(FAR_HIT_SECONDS)
     }
 
-    pub fn read(&self, fade: Fade, now: Time) -> ThreatEntry<Id> {
+    pub fn read(&self, fade: &Fade, now: Time) -> ThreatEntry<Id> {
         let StoredEntry { source, last_threat, has_fought, standing, .. } = *self;
         ThreatEntry { source, value: self.value(fade, now), last_threat, has_fought, standing }
     }

@@ -11,11 +11,12 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     }
 
     /// Takes on a friend's enemy, with no threat of its own.
-    pub(crate) fn hear_of(&mut self, source: Id, fought: bool, now: Time) {
-        if let Some(entry) = self.admit(source, fought, None, now) {
-            entry.last_threat = entry.last_threat.max(now);
-            entry.has_fought |= fought;
-        }
+    pub(crate) fn hear_of(&mut self, source: Id, fought: bool, now: Time) -> Option<()> {
+        let place = self.admit(source, fought, None, now)?;
+        let entry = &mut self.entries[place];
+        entry.last_threat = entry.last_threat.max(now);
+        entry.has_fought |= fought;
+        Some(())
     }
 
     /// Sets every value to zero, and keeps everyone in the fight.
@@ -27,7 +28,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
 
     /// Goes on under other rules, from the values as they stand.
     pub(crate) fn set_rules(&mut self, rules: &SharedRules, now: Time) {
-        if rules.fade() != self.rules.fade() {
+        if rules.decay != self.rules.decay {
             for entry in self.entries.iter_mut() {
                 entry.change(self.rules.fade(), now, |value| value);
             }

@@ -208,9 +208,14 @@ impl ThreatOverrides {
 pub(crate) struct SharedRules(Arc<(ThreatRules, Fade, i64)>);
 
 impl SharedRules {
+    /// For tables that are mostly changed every so many nanoseconds.
+    pub fn new(rules: ThreatRules, think_interval: i64) -> SharedRules {
+        SharedRules(Arc::new((rules, Fade::new(rules.decay, think_interval), nanos(rules.forget_after))))
+    }
+
     #[inline]
-    pub(super) fn fade(&self) -> Fade {
-        self.0.1
+    pub(super) fn fade(&self) -> &Fade {
+        &self.0.1
     }
 
     /// When a source is forgotten that last caused threat at this time, if `forget_after` is set.
@@ -231,7 +236,7 @@ impl Deref for SharedRules {
 
 impl From<ThreatRules> for SharedRules {
     fn from(rules: ThreatRules) -> SharedRules {
-        SharedRules(Arc::new((rules, rules.decay.into(), nanos(rules.forget_after))))
+        SharedRules::new(rules, 0)
     }
 }
 

@@ -84,46 +84,56 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     /// Adds threat, and returns what was added. A negative amount takes threat off an existing entry.
     #[inline(always)]
     pub fn add(&mut self, source: Id, amount: f64, reason: ThreatReason, now: Time) -> f64 {
-        let (fade, ThreatRules { proximity_cap, healing_factor, .. }) = (self.rules.fade(), *self.rules);
+        self.try_add(source, amount, reason, now).unwrap_or(0.0)
+    }
+
+    /// As [`ThreatTable::add`], but `None` unless the source ends up on the table.
+    #[inline(always)]
+    pub(crate) fn try_add(
+        &mut self,
+        source: Id,
+        amount: f64,
+        reason: ThreatReason,
+        now: Time,
+    ) -> Option<f64> {
         let amount = match reason {
-            _ if !amount.is_finite() => return 0.0,
-            ThreatReason::Taunt => return self.taunt(source, TAUNT_SECONDS, now),
-            ThreatReason::Healing => amount * healing_factor,
+            _ if !amount.is_finite() => return self.contains(source).then_some(0.0),
+            ThreatReason::Taunt => return Some(self.taunt(source, TAUNT_SECONDS, now)),
+            ThreatReason::Healing => amount * self.rules.healing_factor,
             _ => amount,
         };
         if amount < 0.0 {
-            return self
-                .entry_mut(source)
-                .map_or(0.0, |entry| entry.change(fade, now, |value| value + amount));
+            let place = self.entries.position(source)?;
+            return Some(self.entries[place].change(self.rules.fade(), now, |value| value + amount));
         }
         let fought = reason != ThreatReason::Proximity;
-        let Some(entry) = self.admit(source, fought, None, now) else { return 0.0 };
-        let cap = if fought { MAX_THREAT } else { proximity_cap };
+        let place = self.admit(source, fought, None, now)?;
+        let entry = &mut self.entries[place];
+        let cap = if fought { MAX_THREAT } else { self.rules.proximity_cap };
         let mut added = 0.0;
-        entry.change(fade, now, |value| {
+        entry.change(self.rules.fade(), now, |value| {
             added = amount.min(cap - value).max(0.0);
             value + added
         });
         entry.touch(fought, now);
-        added
+        Some(added)
     }
 
     /// Sets a source's threat, giving it an entry if it has none.
     pub fn set(&mut self, source: Id, value: f64, now: Time) {
-        let fade = self.rules.fade();
         if value.is_finite()
-            && let Some(entry) = self.admit(source, true, None, now)
+            && let Some(place) = self.admit(source, true, None, now)
         {
-            entry.change(fade, now, |_| value);
+            let entry = &mut self.entries[place];
+            entry.change(self.rules.fade(), now, |_| value);
             entry.touch(true, now);
         }
     }
 
     /// Multiplies a source's threat. A negative factor counts as zero.
     pub fn multiply(&mut self, source: Id, factor: f64, now: Time) {
-        let fade = self.rules.fade();
-        if let Some(entry) = self.entry_mut(source).filter(|_| factor.is_finite()) {
-            entry.change(fade, now, |value| value * factor);
+        if let Some(place) = self.entries.position(source).filter(|_| factor.is_finite()) {
+            self.entries[place].change(self.rules.fade(), now, |value| value * factor);
         }
     }
 
@@ -273,27 +283,12 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
 
     /// The source's entry, made if need be. A full table makes room, but not for one who only stands near.
     #[inline(always)]
-    pub(super) fn admit(
-        &mut self,
-        source: Id,
-        fought: bool,
-        spare: Option<Id>,
-        now: Time,
-    ) -> Option<&mut StoredEntry<Id>> {
-        match self.entries.position(source) {
-            Some(index) => self.entries.get_mut(index),
-            None => self.make_entry(source, fought, spare, now),
-        }
+    pub(super) fn admit(&mut self, source: Id, fought: bool, spare: Option<Id>, now: Time) -> Option<usize> {
+        self.entries.position(source).or_else(|| self.make_entry(source, fought, spare, now))
     }
 
     #[inline(never)]
-    fn make_entry(
-        &mut self,
-        source: Id,
-        fought: bool,
-        spare: Option<Id>,
-        now: Time,
-    ) -> Option<&mut StoredEntry<Id>> {
+    fn make_entry(&mut self, source: Id, fought: bool, spare: Option<Id>, now: Time) -> Option<usize> {
         if self.rules.max_entries > 0 && self.entries.len() >= self.rules.max_entries as usize {
             let protected =
                 |id| Some(id) == spare || Some(id) == self.choice.target || self.is_forced(id, now);
@@ -304,7 +299,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             self.evicted = self.evicted.saturating_add(1);
         }
         self.entries.push(StoredEntry::new(source, now));
-        self.entries.last_mut()
+        Some(self.entries.len() - 1)
     }
 
     /// Gives a taunter an entry of at least `floor`, past the table's size if no one can be evicted.
@@ -315,9 +310,9 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         if self.admit(source, true, None, now).is_none() {
             self.entries.push(StoredEntry::new(source, now));
         }
-        let fade = self.rules.fade();
-        let entry = self.entry_mut(source)?;
-        let added = entry.change(fade, now, |value| value.max(floor));
+        let place = self.entries.position(source)?;
+        let entry = &mut self.entries[place];
+        let added = entry.change(self.rules.fade(), now, |value| value.max(floor));
         entry.touch(true, now);
         Some(added)
     }
