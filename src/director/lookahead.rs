@@ -27,7 +27,7 @@ pub(super) fn first_lines(agent: &Agent) {
 
 /// Call it before each think, with the NPC that is so many thinks ahead. Each step follows the pointers that the one before has fetched.
 #[inline(always)]
-pub(super) fn for_thinks<'a>(ahead: impl Fn(usize) -> Option<&'a Agent>, world: &World) {
+pub(super) fn for_thinks<'a, Id>(ahead: impl Fn(usize) -> Option<&'a Agent>, world: &World, ids: &[Id]) {
     if let Some(agent) = ahead(3) {
         match fight_of(agent) {
             Some(fight) => prefetch(fight),
@@ -37,13 +37,20 @@ pub(super) fn for_thinks<'a>(ahead: impl Fn(usize) -> Option<&'a Agent>, world: 
             prefetch(agenda);
         }
     }
-    if let Some(fight) = ahead(2).and_then(fight_of) {
-        let entries = &fight.table.entries[..];
-        prefetch(&entries[..entries.len().min(SOURCES)]);
+    if let Some(agent) = ahead(2) {
+        if let Some(entries) = fight_of(agent).map(|fight| &fight.table.entries) {
+            prefetch(&entries[..entries.len().min(SOURCES)]);
+        }
+        let at = world.up.flatten(agent.npc.at);
+        world.actors.occupancy.prefetch_round(at);
+        world.actors.npc_grid.prefetch_round(at);
     }
     if let Some(fight) = ahead(1).and_then(fight_of) {
         for source in fight.table.sources().take(SOURCES) {
-            prefetch_start(world.actors.records.as_ptr().wrapping_add(source.slot()));
+            if let Some(record) = world.actors.records.get(source.slot()) {
+                prefetch(record);
+            }
+            prefetch_start(ids.as_ptr().wrapping_add(source.slot()));
         }
     }
 }

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::schedule::Schedule;
 use crate::base::actor::{Actor, put};
-use crate::base::prefetch::prefetch;
+use crate::base::prefetch::{prefetch, prefetch_start};
 use crate::base::random::Random;
 use crate::base::state::NpcState;
 use crate::base::time::Time;
@@ -78,7 +78,7 @@ impl Npcs {
     #[inline]
     pub fn get_mut(&mut self, actor: Actor) -> Option<&mut Agent> {
         let agent = self.agents.get_mut(actor.slot()).filter(|agent| agent.npc.me == actor)?;
-        self.skips[actor.slot()] = Skip::NONE;
+        self.skips[actor.slot()].end();
         Some(agent)
     }
 
@@ -89,13 +89,19 @@ impl Npcs {
 
     /// Starts to fetch these NPCs and their fights into the cache together, for a report that is about to change them.
     #[inline]
-    pub fn prefetch<const N: usize>(&self, actors: [Actor; N]) {
-        let npcs = actors.map(|actor| self.agents.get(actor.slot()).map(|agent| &agent.npc));
+    pub fn prefetch<const N: usize>(&self, slots: [u32; N]) {
+        let npcs = slots.map(|slot| self.agents.get(slot as usize).map(|agent| &agent.npc));
+        for slot in slots {
+            prefetch_start(self.skips.as_ptr().wrapping_add(slot as usize));
+        }
         for npc in npcs.into_iter().flatten() {
             prefetch(npc);
         }
         for fight in npcs.into_iter().flatten().filter_map(|npc| npc.fight.as_deref()) {
             prefetch(fight);
+        }
+        for fight in npcs.into_iter().flatten().filter_map(|npc| npc.fight.as_deref()) {
+            prefetch_start(fight.table.entries.as_ptr());
         }
     }
 
@@ -103,6 +109,7 @@ impl Npcs {
     pub fn schedule_think(&mut self, actor: Actor) {
         if let Some(npc) = self.living_mut(actor) {
             npc.woken = true;
+            self.skips[actor.slot()].note_wake();
             self.thinks.mark(actor.0);
         }
     }

@@ -10,7 +10,7 @@ use crate::npc::{Context, HostSenses, Outbox, Output, Pace, Skip, World, check_s
 use crate::tree::Scratch;
 
 /// How many NPCs are sorted into thinks, polls and skips at a time: few enough that what is fetched for them stays in the cache.
-const CHUNK: usize = 128;
+const CHUNK: usize = 256;
 /// How many slots ahead a skip is fetched.
 const PREFETCH_AHEAD: usize = 24;
 
@@ -27,6 +27,8 @@ pub(super) struct Thinkers {
 struct Worker {
     outbox: Outbox,
     scratch: Scratch,
+    /// By [`Skip::kind`]. Like thinks in a row take the same branches, which the processor then predicts.
+    thinks_by_kind: Vec<Vec<Turn>>,
     thinks: Vec<Turn>,
     /// Skipped thinks of NPCs that have guards to poll, or have moved.
     polls: Vec<Turn>,
@@ -122,16 +124,15 @@ impl<'a, H: Host> Batch<'a, H> {
             }
             let start = worker.outbox.mark();
             self.take_polls(&mut slots, worker);
-
-            let after_polls = worker.outbox.mark();
             self.take_thinks(&mut slots, worker);
-            worker.outbox.merge(start, after_polls);
+            worker.outbox.sort_since(start);
         }
     }
 
     /// Lists the thinks and the polls among the first chunk of these slots. The rest of that chunk are skipped.
     #[inline(never)]
     fn sort_turns(&self, due: &[u32], slots: &SlotRange, worker: &mut Worker) {
+        worker.thinks_by_kind.resize_with(Skip::KINDS, Vec::new);
         worker.thinks.clear();
         worker.polls.clear();
         // Recording wants every node's result at every think.
@@ -152,14 +153,17 @@ impl<'a, H: Host> Batch<'a, H> {
             };
             if !(may_skip && skip.holds(self.world, &self.senses, slot, at)) {
                 prefetch(agent);
-                worker.thinks.push(Turn { slot, at });
+                worker.thinks_by_kind[skip.kind()].push(Turn { slot, at });
             } else if skip.has_polls || at != skip.at.to_array() || self.world.check_skips {
                 lookahead::for_poll(agent);
                 worker.polls.push(Turn { slot, at });
             } else {
                 continue;
             }
-            prefetch_start(self.world.actors.records.as_ptr().wrapping_add(slot as usize));
+            prefetch(&self.world.actors.records[slot as usize]);
+        }
+        for alike in &mut worker.thinks_by_kind {
+            worker.thinks.append(alike);
         }
     }
 
@@ -190,7 +194,7 @@ impl<'a, H: Host> Batch<'a, H> {
         let Worker { outbox, scratch, thinks, .. } = worker;
         for (place, &Turn { slot, at }) in thinks.iter().enumerate() {
             let ahead = |by: usize| thinks.get(place + by).map(|turn| &slots.agents[slots.index(turn.slot)]);
-            lookahead::for_thinks(ahead, self.world);
+            lookahead::for_thinks(ahead, self.world, self.senses.ids);
             let index = slots.index(slot);
             let Agent { npc, tree } = &mut slots.agents[index];
             let beat = self.beats[npc.cohort as usize];

@@ -45,8 +45,7 @@ pub(crate) struct ThreatModifiers {
     pub standing: Standing,
     /// To whom, what share, and until when.
     pub redirect: Option<(Actor, f64, Time)>,
-    /// The last player that it hurt, and when.
-    pub hurt_player: Option<(Actor, Time)>,
+
     /// A copy of a pet's owner, for others to read.
     pub owner: Option<Actor>,
 }
@@ -101,6 +100,8 @@ pub(crate) struct Actors {
     pub npc_grid: Grid,
     /// By slot: the slots of the NPCs that have that actor on their table or as their target, in order.
     holders: FxHashMap<u32, Vec<u32>>,
+    /// By slot: the last player that it hurt, and when.
+    pub hurt_players: FxHashMap<u32, (Actor, Time)>,
     up: Up,
 }
 
@@ -114,7 +115,7 @@ impl Actors {
             occupancy: Occupancy::default(),
             npc_grid: grid(NPC_CELL_METRES),
             holders: FxHashMap::default(),
-
+            hurt_players: FxHashMap::default(),
             up,
         }
     }
@@ -158,11 +159,6 @@ impl Actors {
         self.get(actor)?.modifiers.as_ref()?.owner
     }
 
-    pub fn modifiers(&mut self, actor: Actor) -> Option<&mut ThreatModifiers> {
-        self.living(actor)?;
-        Some(self.records[actor.slot()].modifiers.get_or_insert_default())
-    }
-
     /// Notes that an NPC has this actor on its table or as its target.
     pub fn hold(&mut self, actor: Actor, holder: u32) {
         if self.get(actor).is_some() {
@@ -190,6 +186,7 @@ impl Actors {
     pub fn clear(&mut self, actor: Actor) {
         self.records[actor.slot()].modifiers = None;
         self.holders.remove(&actor.0);
+        self.hurt_players.remove(&actor.0);
         if let Ok(place) = self.non_npcs.binary_search(&actor.0) {
             self.non_npcs.remove(place);
         }
@@ -233,8 +230,11 @@ impl Actors {
         }
     }
 
-    /// Makes looks for those who are not NPCs quick, up to `reach`, until one of them moves or leaves.
-    pub fn update_occupancy(&mut self, reach: f32) {
+    /// Readies the index for a tick's looks. Those for actors who are not NPCs are quick up to `reach`, until one of them moves or leaves.
+    pub fn prepare_looks(&mut self, reach: f32) {
+        for grid in [&mut self.npc_grid, &mut self.non_npc_grid] {
+            grid.tidy(|slot, place| self.records[slot as usize].place = NonZeroU32::new(place + 1));
+        }
         let records = self.non_npcs.iter().map(|&slot| (slot, &self.records[slot as usize]));
         let indexed = records.filter(|(_, record)| record.place.is_some());
         self.occupancy.survey(

@@ -33,7 +33,7 @@ pub(super) fn run_routine(cx: &mut Context, routine: &Routine) {
 }
 
 /// Brings up to date what the node that has just run could not reach.
-#[inline]
+#[inline(always)]
 pub(super) fn catch_up(cx: &mut Context) {
     if cx.threat_changed {
         targeting::choose_target(cx);

@@ -1,5 +1,6 @@
 //! Where other actors are, and how they regard each other.
 
+use crate::base::bits::bits;
 use glam::Vec3;
 
 use super::{ActorKind, ActorRecord, Factions, Senses, World};
@@ -11,6 +12,7 @@ use crate::spatial::layers::Layers;
 
 /// How far an NPC may have gone since its last think, and so since the index heard of it.
 const DRIFT_METRES: f32 = 2.0;
+const BATCH: usize = 16;
 
 /// How far a look for hostiles reaches.
 #[derive(Clone, Copy)]
@@ -103,23 +105,41 @@ impl World {
         visit: &mut impl FnMut(u32, f32),
     ) {
         let records = &self.actors.records;
+        // The places of a batch are all asked for before any is tested, so that their waits for memory overlap.
+        let mut test = |slots: &[u32], layers: &[u8]| {
+            let mut places = [None; BATCH];
+            senses.positions(slots, &mut places);
+            let mut distances = [0.0; BATCH];
+            let mut within = 0;
+            for (index, (&slot, place)) in slots.iter().zip(&places).enumerate() {
+                let Some(place) = *place else { continue };
+                let place = finite(place).unwrap_or_else(|| records[slot as usize].at);
+                distances[index] = sight.distance(at, place, self.up);
+                within |= u64::from(distances[index] <= sight.radius) << index;
+            }
+            for index in bits(within).map(|index| index as usize) {
+                let slot = slots[index];
+                let other =
+                    Factions::alone_in(layers[index]).unwrap_or_else(|| records[slot as usize].faction);
+                if self.may_be_hostile(faction, other) {
+                    visit(slot, distances[index]);
+                }
+            }
+        };
+        let (mut slots, mut layers, mut count) = ([0; BATCH], [0; BATCH], 0);
         self.actors.npc_grid.near(
             self.foe_area(faction, at, sight),
             #[inline(always)]
             |slot, layer| {
-                let Some(place) = senses.position(slot) else { return };
-                let record = || &records[slot as usize];
-                let distance = sight.distance(at, finite(place).unwrap_or_else(|| record().at), self.up);
-                if distance <= sight.radius
-                    && self.may_be_hostile(
-                        faction,
-                        Factions::alone_in(layer).unwrap_or_else(|| record().faction),
-                    )
-                {
-                    visit(slot, distance);
+                (slots[count], layers[count]) = (slot, layer);
+                count += 1;
+                if count == BATCH {
+                    test(&slots, &layers);
+                    count = 0;
                 }
             },
         );
+        test(&slots[..count], &layers);
     }
 
     /// Visits, in no set order, the slot and place of each actor that may be near.

@@ -123,6 +123,8 @@ pub(crate) struct Outbox {
     pub candidates: Vec<Vec<Candidate>>,
     /// Room for the signals that a think reacts to.
     pub signals: Vec<(Signal, Message)>,
+    /// Room for sorting.
+    order: Vec<u64>,
 }
 
 /// How many outputs and effects an outbox held at some moment.
@@ -139,10 +141,10 @@ impl Outbox {
         Mark(self.outputs.len(), self.effects.len())
     }
 
-    /// Puts all since `start` in NPC order. What came before `middle` is in that order, and so is what came after.
-    pub fn merge(&mut self, start: Mark, middle: Mark) {
-        merge(&mut self.outputs[start.0..], middle.0 - start.0);
-        merge(&mut self.effects[start.1..], middle.1 - start.1);
+    /// Puts all since `start` in NPC order.
+    pub fn sort_since(&mut self, start: Mark) {
+        sort(&mut self.outputs[start.0..], &mut self.order);
+        sort(&mut self.effects[start.1..], &mut self.order);
     }
 
     pub fn command<T: Any + Send + Sync>(&mut self, npc: Actor, command: T) {
@@ -158,10 +160,18 @@ impl Outbox {
     }
 }
 
-/// In place, and quick when `middle` is small.
-fn merge<T>(list: &mut [(Actor, T)], middle: usize) {
-    for index in (0..middle).rev() {
-        let earlier = list[index + 1..].partition_point(|(actor, _)| *actor < list[index].0);
-        list[index..=index + earlier].rotate_left(1);
+/// A stable sort by slot. Unlike the standard one it allocates nothing, and moves each of these large items about once.
+fn sort<T>(list: &mut [(Actor, T)], order: &mut Vec<u64>) {
+    order.clear();
+    order.extend(list.iter().zip(0..).map(|((actor, _), index)| u64::from(actor.0) << 32 | index));
+    order.sort_unstable();
+    for place in 0..list.len() {
+        // An item that was before this place has been swapped away, to where `order` now says.
+        let mut from = order[place] as u32 as usize;
+        while from < place {
+            from = order[from] as usize;
+        }
+        order[place] = from as u64;
+        list.swap(place, from);
     }
 }

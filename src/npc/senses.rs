@@ -12,6 +12,11 @@ use crate::rules::faction::Attitude;
 /// Callers check that a handle is current.
 pub(crate) trait Senses {
     fn position(&self, slot: u32) -> Option<[f32; 3]>;
+    fn positions(&self, slots: &[u32], places: &mut [Option<[f32; 3]>]) {
+        for (&slot, place) in slots.iter().zip(places) {
+            *place = self.position(slot);
+        }
+    }
     fn radius(&self, actor: Actor) -> f32;
     fn health(&self, actor: Actor) -> f64;
     fn can_reach(&self, npc: Actor, to: [f32; 3]) -> Option<bool>;

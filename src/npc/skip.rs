@@ -116,6 +116,7 @@ impl Dependencies {
             faction,
             pace: npc.pace,
             has_polls: self.polls.guards != 0,
+            kind: 0,
         }
     }
 }
@@ -132,6 +133,7 @@ pub(crate) struct Skip {
     pace: Pace,
     /// It holds only if the NPC's [`Polls`] get the same answers.
     pub has_polls: bool,
+    kind: u8,
 }
 
 impl Skip {
@@ -143,7 +145,32 @@ impl Skip {
         faction: 0,
         pace: Pace::Full,
         has_polls: false,
+        kind: 0,
     };
+    pub const KINDS: usize = 64;
+
+    /// A guess at what the NPC's next think will be like. It changes nothing but the speed.
+    #[inline]
+    pub fn kind(&self) -> usize {
+        usize::from(self.kind) % Skip::KINDS
+    }
+
+    #[inline]
+    pub fn of_kind(self, running_node: u32, npc: &Npc) -> Skip {
+        let sources = if npc.has_sources { npc.table().map_or(0, |table| table.sources().len()) } else { 0 };
+        Skip { kind: (running_node as u8 % 16) << 2 | u8::from(sources > 1) << 1, ..self }
+    }
+
+    /// Something has been done to the NPC.
+    #[inline]
+    pub fn end(&mut self) {
+        self.until = Skip::NONE.until;
+    }
+
+    #[inline]
+    pub fn note_wake(&mut self) {
+        self.kind |= 1;
+    }
 
     /// Whether the NPC in this slot, which is now at `at`, would find everything round it as it was.
     #[inline(always)]

@@ -200,7 +200,7 @@ fn forget_lapsed(cx: &mut Context) {
 }
 
 /// Picks the target from the table, and starts or ends the fight if that calls for it.
-#[inline]
+#[inline(never)]
 pub(crate) fn choose_target(cx: &mut Context) {
     cx.threat_changed = false;
     if !is_settled(cx) {

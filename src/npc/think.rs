@@ -97,6 +97,11 @@ pub(crate) fn think_on(
 /// After a think, how long the next ones may be skipped.
 #[inline]
 pub(crate) fn skip_after(cx: &mut Context, run: &Run) -> Skip {
+    quiet_skip(cx, run).of_kind(run.tip(), cx.npc)
+}
+
+#[inline]
+fn quiet_skip(cx: &mut Context, run: &Run) -> Skip {
     let Profile { program, think_interval, .. } = cx.profile;
     let is_quiet = cx.dependencies.allows_skip()
         && cx.npc.is_calm()

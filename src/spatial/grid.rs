@@ -10,9 +10,10 @@ use super::layers::{FIRST_SHARED, Layers};
 use crate::base::actor::put;
 use crate::base::bits::bits;
 use crate::base::prefetch::prefetch_start;
-use smallvec::SmallVec;
 
 const NONE: u32 = u32::MAX;
+/// How many lists a search walks side by side.
+const RING: usize = 8;
 /// All that is higher or lower counts as being on the last storey.
 const LAST_STOREY: f32 = 511.0;
 /// The steps to each column of a square of three by three, from its lowest corner.
@@ -101,8 +102,8 @@ pub(crate) struct Grid {
     layout: Layout,
     /// The layers of all columns.
     layers: Layers,
-    /// A member that leaves stays in the summaries until they are next made afresh.
-    departures: usize,
+    /// Since it was last tidied. Until then, a member that has left stays in the summaries.
+    changes: usize,
 }
 
 impl Grid {
@@ -117,7 +118,7 @@ impl Grid {
             surroundings: vec![Layers::NONE; 16],
             layout: Layout::new(16),
             layers: Layers::NONE,
-            departures: 0,
+            changes: 0,
         }
     }
 
@@ -137,9 +138,11 @@ impl Grid {
     /// Returns the member's place, by which it is moved and removed.
     pub fn insert(&mut self, member: u32, at: Vec3, layer: u8) -> u32 {
         self.len += 1;
+        // So that a zone is tidied as soon as it has been filled.
+        self.changes += 3;
         // A small grid can afford to be sparse, so that few columns share a summary.
         if (self.len / 2).max((self.len * 8).min(1 << 15)) > self.buckets.len() {
-            self.grow();
+            self.relink(self.buckets.len() * 2);
         }
         let link = Link { key: Key::new(self.cell_of(at), layer), member, previous: NONE, next: NONE };
         // With no free link, `free` is `NONE` and the new link goes at the end.
@@ -157,13 +160,25 @@ impl Grid {
         link.next = self.free;
         self.free = place;
         self.len -= 1;
-        self.note_departure();
+        self.changes += 1;
     }
 
     /// Starts to fetch into the cache what a move will need.
     #[inline]
     pub fn prefetch(&self, place: u32) {
         prefetch_start(&self.links[place as usize]);
+    }
+
+    /// Starts to fetch into the cache what a search round this place will read first.
+    #[inline(always)]
+    pub fn prefetch_round(&self, at: Vec2) {
+        let cell = cell_of(at, self.per_unit.x);
+        prefetch_start(self.surroundings.as_ptr().wrapping_add(self.layout.index(cell.x, cell.y)));
+        if self.layers.is_mixed() {
+            for y in cell.y - 1..cell.y + 2 {
+                prefetch_start(self.columns.as_ptr().wrapping_add(self.layout.index(cell.x, y)));
+            }
+        }
     }
 
     pub fn move_to(&mut self, place: u32, at: Vec3) {
@@ -173,7 +188,7 @@ impl Grid {
             self.unlink(place);
             self.links[place as usize].key = new;
             self.link(place);
-            self.note_departure();
+            self.changes += 1;
         }
     }
 
@@ -220,19 +235,25 @@ impl Grid {
         }
         let [columns, rows] = (high - low).truncate().to_array().map(|span| span as usize);
         filled &= [0b001_001_001, 0b011_011_011, !0][columns] & [0b111, 0b111_111, !0][rows];
-        let mut lists = SmallVec::<[(Key, u32); 16]>::new();
+        // A ring of the lists' next links. Taking them in turn lets their reads overlap too.
+        let mut ring = [(Key(0), NONE); RING];
+        let (mut first, mut end) = (0, 0);
         for index in bits(filled) {
             self.lists_in(low + NINE[index as usize], high.z, area.layers, |key, head| {
-                prefetch_start(self.links.as_ptr().wrapping_add(head as usize));
-                if lists.len() < lists.inline_size() {
-                    lists.push((key, head))
-                } else {
-                    self.walk(key, head, &mut visit)
-                }
+                let Some(list) = ring.get_mut(end) else { return self.walk(key, head, &mut visit) };
+                *list = (key, head);
+                end += usize::from(head != NONE);
             });
         }
-        for &(key, head) in &lists {
-            self.walk(key, head, &mut visit);
+        while first < end {
+            let (wanted, place) = ring[first % RING];
+            let Link { key, member, next, .. } = self.links[place as usize];
+            first += 1;
+            ring[end % RING] = (wanted, next);
+            end += usize::from(next != NONE);
+            if key.list() == wanted {
+                visit(member, key.layer());
+            }
         }
     }
 
@@ -270,10 +291,9 @@ impl Grid {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn walk(&self, wanted: Key, mut place: u32, visit: &mut impl FnMut(u32, u8)) {
         while let Some(&Link { key, member, next, .. }) = self.links.get(place as usize) {
-            prefetch_start(self.links.as_ptr().wrapping_add(next as usize));
             if key.list() == wanted {
                 visit(member, key.layer());
             }
@@ -288,31 +308,36 @@ impl Grid {
         self.layout.index(cell.x + shift, cell.y)
     }
 
-    fn grow(&mut self) {
-        let size = self.buckets.len() * 2;
-        self.buckets = vec![NONE; size];
-        self.columns = vec![Summary::EMPTY; size];
-        self.surroundings = vec![Layers::NONE; size];
+    /// After many changes, puts neighbours side by side in memory and has the summaries forget those who have left.
+    /// Then it tells each member's new place.
+    pub fn tidy(&mut self, mut moved: impl FnMut(u32, u32)) {
+        if self.changes <= self.links.len() * 2 {
+            return;
+        }
+        self.changes = 0;
+        self.links.retain(|link| link.member != NONE);
+        self.free = NONE;
+        self.links.sort_unstable_by_key(|link| link.key.0.rotate_right(8));
+        self.relink(self.buckets.len());
+        for (link, place) in self.links.iter().zip(0..) {
+            moved(link.member, place);
+        }
+    }
+
+    fn relink(&mut self, size: usize) {
+        fn refill<T: Clone>(table: &mut Vec<T>, size: usize, value: T) {
+            table.clear();
+            table.reserve_exact(size);
+            table.resize(size, value);
+        }
+        refill(&mut self.buckets, size, NONE);
+        refill(&mut self.columns, size, Summary::EMPTY);
+        refill(&mut self.surroundings, size, Layers::NONE);
+        self.layers = Layers::NONE;
         self.layout = Layout::new(size);
         for place in 0..self.links.len() as u32 {
             if self.links[place as usize].member != NONE {
                 self.link(place);
-            }
-        }
-    }
-
-    fn note_departure(&mut self) {
-        self.departures += 1;
-        if self.departures <= self.links.len() * 2 {
-            return;
-        }
-        self.departures = 0;
-        self.layers = Layers::NONE;
-        self.columns.fill(Summary::EMPTY);
-        self.surroundings.fill(Layers::NONE);
-        for place in 0..self.links.len() {
-            if self.links[place].member != NONE {
-                self.summarise(self.links[place].key);
             }
         }
     }
@@ -388,6 +413,7 @@ mod tests {
                 }
             };
             let reach = [4.0, 9.0, 25.0, 1e30][round / 3 % 4];
+            grid.tidy(|member, place| members[member as usize].as_mut().unwrap().0 = place);
             let rise = [reach, f32::INFINITY][round / 12 % 2];
             let unwanted = [(); 3].map(|()| (rng.roll() * 30.0) as u8);
             let layers = Layers::all_but(unwanted);
@@ -411,13 +437,12 @@ mod tests {
     #[test]
     fn a_layer_whose_members_have_left_is_soon_forgotten() {
         let mut grid = Grid::new(10.0, 5.0);
-        let stays = grid.insert(0, Vec3::ZERO, 1);
         let leaves = grid.insert(1, Vec3::ZERO, 2);
+        let mut stays = grid.insert(0, Vec3::ZERO, 1);
         grid.remove(leaves);
-        for step in 1..5 {
-            assert!(grid.may_have(Layers::of(2)));
-            grid.move_to(stays, Vec3::X * 50.0 * step as f32);
-        }
+        assert!(grid.may_have(Layers::of(2)));
+        grid.tidy(|_, place| stays = place);
+        assert_eq!(stays, 0);
         assert_eq!(grid.layers, Layers::of(1));
     }
 }

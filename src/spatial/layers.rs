@@ -58,6 +58,12 @@ impl Layers {
         self.0 & other.0 != 0
     }
 
+    /// False if it has one layer at most.
+    #[inline(always)]
+    pub(super) fn is_mixed(self) -> bool {
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+
     /// The lists of a cell that hold them.
     #[inline(always)]
     pub(super) fn lists(self) -> impl Iterator<Item = u8> {

@@ -110,6 +110,12 @@ impl Run {
         Some(run)
     }
 
+    /// The node that the flat engine has come to, leaving aside any `Parallel`'s strands.
+    #[inline]
+    pub fn tip(&self) -> NodeId {
+        self.cells()[0] as NodeId
+    }
+
     fn zeroed(cells: usize) -> Run {
         if cells <= FEW_CELLS { Run::default() } else { Run(Storage::Many(vec![0; cells].into())) }
     }

@@ -1,4 +1,4 @@
-//! The game of the real zone: four hostile factions side by side, bodies that walk on every tick,
+//! The game of the real zone: eight hostile factions side by side, bodies that walk on every tick,
 //! and players who hit back.
 
 use std::time::Instant;
@@ -8,7 +8,7 @@ use glam::Vec3;
 
 pub const NPCS: u32 = 20_000;
 pub const PLAYERS: u32 = NPCS / 50;
-pub const FACTIONS: u32 = 4;
+pub const FACTIONS: u32 = 8;
 pub const STEP: f64 = 0.05;
 pub const SEED: u64 = 7;
 /// One NPC to 160 square metres.

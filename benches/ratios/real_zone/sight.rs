@@ -2,14 +2,15 @@
 
 use glam::Vec3;
 
-use super::game::{MARGIN, NPCS, PLAYERS, SIDE};
+use super::game::{FACTIONS, MARGIN, NPCS, PLAYERS, SIDE};
 
 const AGGRO: f32 = 1500.0;
 const CELL: f32 = 1600.0;
 const ACROSS: usize = ((SIDE + 2.0 * MARGIN) / CELL) as usize + 1;
 const NO_ONE: u32 = u32::MAX;
 /// Players come after the NPCs' factions.
-const PLAYER_FACTION: u8 = 4;
+const PLAYER_FACTION: u8 = FACTIONS as u8;
+const COUNT_BITS: u8 = 64 / (PLAYER_FACTION + 1);
 
 #[derive(Clone, Copy)]
 struct Member {
@@ -19,7 +20,7 @@ struct Member {
 }
 
 pub struct Sight {
-    /// A byte for each faction: how many of it are in the cell.
+    /// A few bits for each faction: how many of it are in the cell.
     counts: Vec<u64>,
     heads: Vec<u32>,
     members: Vec<Member>,
@@ -73,7 +74,7 @@ impl Sight {
     #[inline]
     pub fn look(&self, id: u32, at: Vec3, places: &[Vec3], seen: &mut Vec<(f32, u32)>) {
         let faction = self.members[id as usize].faction;
-        let hostile = !(0xff << (8 * faction));
+        let hostile = !(((1 << COUNT_BITS) - 1) << (COUNT_BITS * faction));
         let (left, right) = (line(at.x - AGGRO), line(at.x + AGGRO));
         let (bottom, top) = (line(at.y - AGGRO), line(at.y + AGGRO));
         // Always three cells each way, so that the usual answer takes no branch.
@@ -98,12 +99,12 @@ impl Sight {
         let member = &mut self.members[id as usize];
         member.cell = cell;
         member.next = std::mem::replace(&mut self.heads[cell as usize], id);
-        self.counts[cell as usize] += 1 << (8 * member.faction);
+        self.counts[cell as usize] += 1 << (COUNT_BITS * member.faction);
     }
 
     fn unlink(&mut self, id: u32) {
         let Member { cell, next, faction } = self.members[id as usize];
-        self.counts[cell as usize] -= 1 << (8 * faction);
+        self.counts[cell as usize] -= 1 << (COUNT_BITS * faction);
         let mut before = self.heads[cell as usize];
         if before == id {
             self.heads[cell as usize] = next;

@@ -44,7 +44,7 @@ impl<Id: ActorId> Director<Id> {
     /// Tells how a move or an activation stands. A ticket that is stale, or already done or failed,
     /// is ignored. An arrival, and an ability's end, wake the NPC; a refusal does not.
     pub fn report_progress(&mut self, ticket: Ticket, progress: Progress) {
-        self.population.npcs.prefetch([ticket.npc]);
+        self.population.npcs.prefetch([ticket.npc.0]);
         self.population.report_progress(ticket, progress);
     }
 
@@ -56,7 +56,7 @@ impl<Id: ActorId> Director<Id> {
             step.run_spawners(host);
         });
         let world = &mut self.population.world;
-        world.actors.update_occupancy(world.usual_sight);
+        world.actors.prepare_looks(world.usual_sight);
         world.last_tick = self.population.npcs.thinks.thought_at;
         self.population.npcs.mark_due(world.now);
         self.groups.pool_memory(&mut self.population, host);

@@ -12,16 +12,15 @@ use crate::rules::threat::{ThreatReason, ThreatTable};
 impl<Id: ActorId> Population<Id> {
     /// Returns the threat that it added.
     pub fn damage(&mut self, from: Id, to: Id, amount: f64) -> f64 {
-        let (Some(from), Some(to)) = (self.actor_of(from), self.actor_of(to)) else { return 0.0 };
+        let (Some(from), Some(to)) = (self.ids.slot_of(from), self.ids.slot_of(to)) else { return 0.0 };
         if !(amount >= 0.0 && amount.is_finite()) {
             return 0.0;
         }
-        self.npcs.prefetch([from, to]);
-        if self.is_alive(to)
-            && self.world.actors.is_player(to)
-            && let Some(modifiers) = self.world.actors.modifiers(from)
-        {
-            modifiers.hurt_player = Some((to, self.world.now));
+        let slots = [from, to];
+        let [from, to] = slots.map(|slot| self.world.actors.actor(slot));
+        self.npcs.prefetch(slots);
+        if self.world.actors.is_player(to) && self.is_alive(to) && self.is_alive(from) {
+            self.world.actors.hurt_players.insert(from.0, (to, self.world.now));
         }
         let added = self.edit_npc(to, |cx| {
             agenda::receive(cx, Signal::Damaged, Some(from), Some(Value::Float(amount)));

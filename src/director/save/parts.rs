@@ -5,7 +5,7 @@ use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::npc::{
-    ActiveCast, Assignment, Claim, Fight, Formation, Message, MoveOrder, Profile, Reachability,
+    ActiveCast, Actors, Assignment, Claim, Fight, Formation, Message, MoveOrder, Profile, Reachability,
     ThreatModifiers, WaitingSignal,
 };
 
@@ -138,15 +138,24 @@ impl SavedCast {
 }
 
 impl SavedModifiers {
-    pub fn of(
-        &ThreatModifiers { multiplier, standing, redirect, hurt_player, owner: _ }: &ThreatModifiers,
-    ) -> SavedModifiers {
-        SavedModifiers { multiplier, standing, redirect, hurt_player }
+    pub fn of(actors: &Actors, slot: u32) -> Option<SavedModifiers> {
+        let modifiers = actors.records[slot as usize].modifiers.as_deref();
+        let hurt_player = actors.hurt_players.get(&slot).copied();
+        let ThreatModifiers { multiplier, standing, redirect, owner: _ } =
+            modifiers.cloned().unwrap_or_default();
+        (modifiers.is_some() || hurt_player.is_some()).then_some(SavedModifiers {
+            multiplier,
+            standing,
+            redirect,
+            hurt_player,
+        })
     }
 
-    pub fn restore(self) -> Box<ThreatModifiers> {
+    pub fn restore(self, actors: &mut Actors, slot: u32) {
         let SavedModifiers { multiplier, standing, redirect, hurt_player } = self;
-        Box::new(ThreatModifiers { multiplier, standing, redirect, hurt_player, owner: None })
+        actors.hurt_players.extend(hurt_player.map(|hurt| (slot, hurt)));
+        actors.records[slot as usize].modifiers =
+            Some(Box::new(ThreatModifiers { multiplier, standing, redirect, owner: None }));
     }
 }
 

@@ -99,8 +99,9 @@ impl<Id: ActorId> Director<Id> {
         }
 
         self.population.add(id, ActorKind::Npc, body.faction.as_deref())?;
-        self.population.world.actors.records[me.slot()].modifiers =
-            body.modifiers.map(SavedModifiers::restore);
+        if let Some(modifiers) = body.modifiers {
+            modifiers.restore(&mut self.population.world.actors, me.0);
+        }
         self.step().install(agent);
         self.with_host(host, |step, host| {
             step.groups.arrive(step.population, me, id, &links);
@@ -126,10 +127,7 @@ impl<Id: ActorId> Director<Id> {
                 .factions
                 .name(population.world.actors.faction_of(agent.npc.me))
                 .cloned(),
-            modifiers: population.world.actors.records[me.slot()]
-                .modifiers
-                .as_deref()
-                .map(SavedModifiers::of),
+            modifiers: SavedModifiers::of(&population.world.actors, me.0),
             links: Vec::new(),
         };
 

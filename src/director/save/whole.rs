@@ -45,14 +45,14 @@ impl<Id: ActorId> Director<Id> {
             });
             ids.push(Some(other));
         }
-        let saved_actor = |record: &ActorRecord| SavedActor {
+        let saved_actor = |(record, slot): (&ActorRecord, u32)| SavedActor {
             generation: record.generation,
             kind: record.kind,
             life: record.life,
             at: record.at.into(),
             absent: !record.present,
             faction: world.factions.name(record.faction).cloned(),
-            modifiers: record.modifiers.as_deref().map(SavedModifiers::of),
+            modifiers: SavedModifiers::of(&world.actors, slot),
         };
         let saved = SavedDirector {
             now: self.clock.now,
@@ -61,7 +61,7 @@ impl<Id: ActorId> Director<Id> {
             difficulty: world.difficulty,
             seeds_given: population.seeds.given,
             definitions,
-            actors: world.actors.records.iter().map(saved_actor).collect(),
+            actors: world.actors.records.iter().zip(0..).map(saved_actor).collect(),
             npcs,
             spawners: SavedSpawners::of(&self.spawners),
             resting_slots: population.ids.resting.iter().copied().collect(),
@@ -187,8 +187,10 @@ impl<Id: ActorId> Director<Id> {
         record.life = saved.life;
         record.at = saved.at.into();
         record.present = !saved.absent;
-        record.modifiers = saved.modifiers.map(SavedModifiers::restore);
         population.world.actors.insert(slot, record);
+        if let Some(modifiers) = saved.modifiers {
+            modifiers.restore(&mut population.world.actors, slot);
+        }
         population.npcs.clear_slot(slot);
         if saved.kind != ActorKind::Npc && !saved.absent {
             population.world.actors.place(slot, saved.at.into());

@@ -119,7 +119,8 @@ impl<'a> Context<'a> {
 
     /// The player that an actor has hurt within this many seconds, if any.
     pub fn player_hurt_by(&self, actor: Actor, within: f64) -> Option<Actor> {
-        let (player, when) = self.living(actor)?.modifiers.as_ref()?.hurt_player?;
+        self.living(actor)?;
+        let &(player, when) = self.world.actors.hurt_players.get(&actor.0)?;
         (self.now() <= when.after(within)).then_some(player)
     }
 

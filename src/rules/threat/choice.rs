@@ -217,18 +217,24 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
     #[inline(always)]
     pub(crate) fn is_uncontested(&self, source: Id, now: Time) -> bool {
         let Choice { target, forced: None, held_back: None, .. } = self.choice else { return false };
-        let Some(current) = self.entry(source) else { return false };
-        let value = |entry: &StoredEntry<Id>| entry.value(self.rules.fade(), now);
-        let is_behind = |other: &StoredEntry<Id>| match (other.has_fought, current.has_fought) {
-            (false, true) => true,
-            (true, false) => false,
-            _ => other.source == source || value(other) <= value(current),
+        if target != Some(source) || !self.taunts.is_empty() || self.fixation.is_some() {
+            return false;
+        }
+        let Some(current) = self.entry(source).filter(|entry| entry.standing == Standing::Normal) else {
+            return false;
         };
-        target == Some(source)
-            && current.standing == Standing::Normal
-            && self.taunts.is_empty()
-            && self.fixation.is_none()
-            && self.entries.iter().all(is_behind)
+        let fade = self.rules.fade();
+        for other in self.entries.iter().filter(|other| other.source != source) {
+            let is_ahead = if other.has_fought == current.has_fought {
+                other.value(fade, now) > current.value(fade, now)
+            } else {
+                other.has_fought
+            };
+            if is_ahead {
+                return false;
+            }
+        }
+        true
     }
 
     pub(crate) fn choose(&mut self, now: Time) -> Option<TargetChange<Id>> {

@@ -272,6 +272,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         self.taunts.iter().chain(&self.fixation).any(|&(forced, until)| forced == source && until > now)
     }
 
+    #[inline(always)]
     pub(super) fn entry(&self, source: Id) -> Option<&StoredEntry<Id>> {
         self.entries.get(self.entries.position(source)?)
     }
