@@ -7,10 +7,12 @@ use std::cell::Cell;
 pub struct Usage {
     pub allocations: u64,
     pub bytes: isize,
+    /// The most that it has held.
+    peak: isize,
 }
 
 thread_local! {
-    static USAGE: Cell<Usage> = const { Cell::new(Usage { allocations: 0, bytes: 0 }) };
+    static USAGE: Cell<Usage> = const { Cell::new(Usage { allocations: 0, bytes: 0, peak: 0 }) };
 }
 
 /// What this thread has allocated so far, and how much of that it still holds.
@@ -18,9 +20,18 @@ pub fn usage() -> Usage {
     USAGE.get()
 }
 
+/// The most that `work` held at once.
+pub fn peak_of(work: impl FnOnce()) -> isize {
+    let before = usage();
+    USAGE.set(Usage { peak: before.bytes, ..before });
+    work();
+    usage().peak - before.bytes
+}
+
 fn count(allocations: u64, bytes: isize) {
     let before = usage();
-    USAGE.set(Usage { allocations: before.allocations + allocations, bytes: before.bytes + bytes });
+    let bytes = before.bytes + bytes;
+    USAGE.set(Usage { allocations: before.allocations + allocations, bytes, peak: before.peak.max(bytes) });
 }
 
 struct Counting;

@@ -6,6 +6,7 @@ mod by_hand;
 mod engines;
 #[allow(dead_code)]
 mod heap;
+mod large_files;
 mod loading;
 mod real_zone;
 mod timing;
@@ -94,6 +95,27 @@ fn threads() {
     print("two_separate_zones", 2.0 * serial / both);
 }
 
+/// The pool's thread does all that can go parallel, while the caller's sleeps. So the caller's processor time is the rest.
+fn serial() {
+    let plan = Plan::awake(100_000);
+    let (mut one, mut shared) = (Directed::zone(plan), Directed::zone(Plan { parallel: true, ..plan }));
+    race([&mut one, &mut shared], 10);
+    assert_same_work(&one, &shared);
+    let (whole, serial) = (one.minds.processor_time, shared.minds.processor_time);
+    print("serial_percent", 100.0 * serial.thinking / whole.thinking);
+    print(
+        "serial_with_reports_percent",
+        100.0 * (serial.thinking + serial.reports) / (whole.thinking + whole.reports),
+    );
+}
+
+fn save() {
+    let mut zone = real_zone::Directed::zone(true);
+    (0..300).for_each(|_| _ = zone.round());
+    let save = serde_json::to_string(&zone.minds.0.save().expect("a save")).expect("JSON");
+    print("save_bytes_per_npc", save.len() as f64 / zone.minds.0.npcs().count() as f64);
+}
+
 fn bytes() {
     let mut zone = Directed::zone(Plan { players: 0, ..Plan::awake(100_000) });
     (0..50).for_each(|_| _ = zone.round());
@@ -120,14 +142,17 @@ fn definitions() {
 
 fn main() {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let all: [(&str, fn()); 8] = [
+    let all: [(&str, fn()); 11] = [
         ("real_zone_over_hand", real_zone::measure),
         ("bonsai_over_flat flat_over_state_machine", engines),
         ("director_over_state_machine", director),
         ("growth_10x", growth),
         ("sleepers", sleepers),
         ("two_threads", threads),
+        ("serial_percent", serial),
         ("bytes_per_npc", bytes),
+        ("save_bytes_per_npc", save),
+        ("load_over_file", large_files::measure),
         ("definitions_10x", definitions),
     ];
     all.into_iter().filter(|(names, _)| names.contains(&wanted)).for_each(|(_, measure)| measure());

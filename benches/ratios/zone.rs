@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use aggro::prelude::*;
 use aggro::{EventFilter, LevelOfDetail, NpcView};
+use cpu_time::ThreadTime;
 use glam::Vec3;
 
 use crate::Side;
@@ -209,6 +210,14 @@ impl Host for Ground<Ticket> {
 pub struct Directed {
     director: Director<u32>,
     parallel: bool,
+    pub processor_time: ProcessorTime,
+}
+
+/// Seconds of the calling thread, over all ticks.
+#[derive(Clone, Copy, Default)]
+pub struct ProcessorTime {
+    pub reports: f64,
+    pub thinking: f64,
 }
 
 impl Directed {
@@ -229,7 +238,7 @@ impl Directed {
                 }
                 .expect("a new id");
             }
-            Directed { director, parallel: plan.parallel }
+            Directed { director, parallel: plan.parallel, processor_time: ProcessorTime::default() }
         })
     }
 
@@ -242,11 +251,19 @@ impl Minds for Directed {
     type Ticket = Ticket;
 
     fn tick(&mut self, ground: &mut Ground<Ticket>, news: &[News<Ticket>]) {
+        let started = ThreadTime::now();
         self.director.advance(if ground.tick == 0 { 0.0 } else { STEP });
         for &(npc, ticket, avenger) in news {
             self.director.report_progress(ticket, Progress::Done);
             avenger.map(|player| self.director.report_damage(player, npc, 10.0));
         }
-        if self.parallel { self.director.think_parallel(ground) } else { self.director.think(ground) }
+        let reported = ThreadTime::now();
+        if self.parallel {
+            self.director.think_parallel(ground)
+        } else {
+            self.director.think(ground)
+        }
+        self.processor_time.reports += reported.duration_since(started).as_secs_f64();
+        self.processor_time.thinking += reported.elapsed().as_secs_f64();
     }
 }

@@ -27,11 +27,35 @@ pub(super) struct Thinkers {
 struct Worker {
     outbox: Outbox,
     scratch: Scratch,
-    /// By [`Skip::kind`]. Like thinks in a row take the same branches, which the processor then predicts.
-    thinks_by_kind: Vec<Vec<Turn>>,
     thinks: Vec<Turn>,
+    /// Room for grouping them.
+    spare: Vec<Turn>,
     /// Skipped thinks of NPCs that have guards to poll, or have moved.
     polls: Vec<Turn>,
+}
+
+impl Worker {
+    /// Puts thinks of a kind in a row. They take the same branches, which the processor then predicts.
+    fn group_thinks(&mut self, kind_of: impl Fn(u32) -> usize) {
+        const FEWEST_WORTH_IT: usize = 16;
+        if self.thinks.len() < FEWEST_WORTH_IT {
+            return;
+        }
+        let mut places = [0; Skip::KINDS];
+        for turn in &self.thinks {
+            places[kind_of(turn.slot)] += 1;
+        }
+        let mut start = 0;
+        for place in &mut places {
+            start += std::mem::replace(place, start);
+        }
+        self.spare.clone_from(&self.thinks);
+        for turn in &self.spare {
+            let place = &mut places[kind_of(turn.slot)];
+            self.thinks[*place] = *turn;
+            *place += 1;
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -119,6 +143,7 @@ impl<'a, H: Host> Batch<'a, H> {
     fn think(&self, due: &[u32], mut slots: SlotRange, worker: &mut Worker) {
         for first in (0..due.len()).step_by(CHUNK) {
             self.sort_turns(&due[first..], &slots, worker);
+            worker.group_thinks(|slot| slots.skips[slots.index(slot)].kind());
             for turn in &worker.thinks {
                 lookahead::first_lines(&slots.agents[slots.index(turn.slot)]);
             }
@@ -132,7 +157,6 @@ impl<'a, H: Host> Batch<'a, H> {
     /// Lists the thinks and the polls among the first chunk of these slots. The rest of that chunk are skipped.
     #[inline(never)]
     fn sort_turns(&self, due: &[u32], slots: &SlotRange, worker: &mut Worker) {
-        worker.thinks_by_kind.resize_with(Skip::KINDS, Vec::new);
         worker.thinks.clear();
         worker.polls.clear();
         // Recording wants every node's result at every think.
@@ -153,7 +177,7 @@ impl<'a, H: Host> Batch<'a, H> {
             };
             if !(may_skip && skip.holds(self.world, &self.senses, slot, at)) {
                 prefetch(agent);
-                worker.thinks_by_kind[skip.kind()].push(Turn { slot, at });
+                worker.thinks.push(Turn { slot, at });
             } else if skip.has_polls || at != skip.at.to_array() || self.world.check_skips {
                 lookahead::for_poll(agent);
                 worker.polls.push(Turn { slot, at });
@@ -161,9 +185,6 @@ impl<'a, H: Host> Batch<'a, H> {
                 continue;
             }
             prefetch(&self.world.actors.records[slot as usize]);
-        }
-        for alike in &mut worker.thinks_by_kind {
-            worker.thinks.append(alike);
         }
     }
 

@@ -23,6 +23,9 @@ pub struct Puppet {
     pub last_id: u32,
     pub attitude: Option<Attitude>,
     pub unsensed: bool,
+    pub facings: Vec<f32>,
+    /// Each ability stuns its user for this many seconds.
+    pub recoil: Option<f64>,
 }
 
 /// A director with a player at (500, 0, 0), and an NPC of this definition at the origin.
@@ -72,6 +75,10 @@ impl Movement for Puppet {
         self.calls.push("stop".into());
     }
 
+    fn face(&mut self, _: u32, degrees: f32) {
+        self.facings.push(degrees);
+    }
+
     fn teleport(&mut self, npc: u32, to: [f32; 3]) {
         self.calls.push("teleport".into());
         self.places.insert(npc, to);
@@ -82,6 +89,9 @@ impl Abilities for Puppet {
     fn activate(&mut self, npc: u32, activation: &Activation<u32>, reports: &mut Reports<u32>) -> Progress {
         self.calls.push(activation.ability.tag().into());
         self.casts.push(activation.ticket);
+        if let Some(seconds) = self.recoil {
+            reports.set_control(npc, aggro::Control::Stunned, seconds);
+        }
         if let Some(target) = activation.target.filter(|_| self.lethal) {
             reports.damage(npc, target, 1.0);
             reports.death(target, Some(npc));

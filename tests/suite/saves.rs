@@ -184,3 +184,25 @@ fn a_target_that_is_unknown_where_an_npc_arrives_makes_no_empty_event() {
     assert!(kinds.iter().any(|kind| matches!(kind, EventKind::Leash { .. })));
     assert!(!kinds.iter().any(|kind| matches!(kind, EventKind::Target { .. })), "{kinds:?}");
 }
+
+#[test]
+fn a_large_save_is_compressed_and_opens_whole() {
+    let (mut director, mut host) = mid_fight();
+    for npc in 100..1100 {
+        host.places.insert(npc, [npc as f32 * 13.7 - 1000.0, (npc % 7) as f32 * 91.3, 0.0]);
+        director.add_npc(&mut host, npc, "n").unwrap();
+    }
+    host.run(&mut director, 2.0);
+    director.drain_events().for_each(drop);
+    let text = serde_json::to_string(&director.save().unwrap()).unwrap();
+    assert!(text.len() < 1000 * 300, "{}", text.len());
+
+    let mut restore = |text: &str| {
+        let save: Save<u32> = serde_json::from_str(text).unwrap();
+        Director::restore(&mut host, duelist(3), Settings::default(), &save, Some)
+    };
+    let whole = serde_json::to_string(&restore(&text).unwrap().save().unwrap()).unwrap();
+    assert!(whole == text);
+    let damaged = text.replacen("deflate:", "deflate:AAAA", 1);
+    assert!(matches!(restore(&damaged), Err(Error::CorruptSave(_))));
+}

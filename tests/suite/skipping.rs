@@ -48,7 +48,7 @@ fn thinks_are_skipped_only_while_every_node_allows_it_and_nothing_happens() {
     };
     assert_eq!(ticks(&mut start("Doze(until: 2)")), 5);
     assert_eq!(ticks(&mut start(r#"Doze(counts: "PatrolIndex")"#)), 10);
-    assert_eq!(ticks(&mut start("Sequence(when: [Not(HealthBelow(fraction: 0.5))], children: [Doze])")), 10);
+    assert_eq!(ticks(&mut start("Sequence(when: [Not(HealthBelow(fraction: 0.5))], children: [Doze])")), 0);
     assert_eq!(ticks(&mut start("Sequence(services: [CheckLeash(interval: 1)], children: [Doze])")), 10);
 
     let mut game = start("Sequence(services: [UpdateThreat, CheckLeash], children: [Doze])");

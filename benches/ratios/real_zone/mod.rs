@@ -6,6 +6,7 @@ mod game;
 mod sight;
 
 use crate::{Side, assert_same_work, print, race};
+pub use directed::Directed;
 use game::{Minds, NPCS, RealZone};
 
 impl<M: Minds> Side for RealZone<M> {
@@ -19,7 +20,7 @@ impl<M: Minds> Side for RealZone<M> {
 }
 
 pub fn measure() {
-    let mut directed = directed::Directed::zone(true);
+    let mut directed = Directed::zone(true);
     let mut by_hand = RealZone::new(by_hand::ByHand::new);
     let [director, hand] = race([&mut directed, &mut by_hand], 20);
     assert_same_work(&directed, &by_hand);

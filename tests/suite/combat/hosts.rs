@@ -125,3 +125,54 @@ fn owners_leaders_claims_and_control_cross_in_any_order() {
         assert_eq!((npc(ELDER).claims().count(), npc(YOUNGER).claims().count()), (1, 0));
     }
 }
+
+#[test]
+fn a_stun_that_the_host_reports_from_within_an_ability_holds_for_its_time() {
+    let (mut director, mut host) = set_up(cast(""), "orc");
+    host.answer = Some(Progress::Done);
+    host.recoil = Some(2.0);
+    director.report_damage(HERO, NPC, 1.0);
+    host.run(&mut director, 1.9);
+    assert_eq!(host.casts.len(), 1);
+    host.run(&mut director, 1.0);
+    assert_eq!(host.casts.len(), 2);
+}
+
+#[test]
+fn a_room_that_the_host_gives_a_pack_leashes_its_members() {
+    let (mut director, mut host) = set_up(cast(""), "orc");
+    let mut member = aggro::Placement::new("orc");
+    member.pack = Some("den".into());
+    host.places.insert(50, [0.0; 3]);
+    director.add_npc(&mut host, 50, member).unwrap();
+    let mut den = aggro::Pack::new("den");
+    den.bounds = Some(aggro::Bounds::Polygon(vec![[0.0, 0.0]]));
+    assert!(director.set_pack(den.clone()).is_err());
+    den.bounds = Some(aggro::Bounds::Box { min: [-600.0; 2], max: [600.0; 2] });
+    director.set_pack(den).unwrap();
+
+    let states = [NPC, 50].map(|npc| {
+        director.report_damage(HERO, npc, 1.0);
+        host.run(&mut director, 0.5);
+        host.places.insert(npc, [700.0, 0.0, 0.0]);
+        host.run(&mut director, 0.5);
+        director.npc(npc).unwrap().state()
+    });
+    assert_eq!(states, [NpcState::Combat, NpcState::Leashing]);
+}
+
+#[test]
+fn a_walker_turns_as_a_point_of_its_path_says() {
+    let sentry = r#"Tree(name: "rounds", root: Patrol(mode: Once)), Npc(name: "sentry", tree: "rounds")"#;
+    let (mut director, mut host) = set_up(cast(sentry), "sentry");
+    let mut points = [300.0, 600.0].map(|x| aggro::PathPoint::from([x, 0.0, 0.0]));
+    points[1].facing = Some(135.0);
+    director.add_path("wall", &points).unwrap();
+    let mut walker = aggro::Placement::new("sentry");
+    walker.path = Some("wall".into());
+    host.places.insert(50, [0.0; 3]);
+    director.add_npc(&mut host, 50, walker).unwrap();
+    host.answer = Some(Progress::Done);
+    host.run(&mut director, 3.0);
+    assert_eq!(host.facings, [135.0]);
+}
