@@ -140,6 +140,15 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    /// Gives back the room that compiling left spare, which is much of a small tree's size.
+    pub fn shrink_to_fit(&mut self) {
+        self.tasks.shrink_to_fit();
+        self.guards.shrink_to_fit();
+        self.services.shrink_to_fit();
+        self.states.shrink_to_fit();
+        self.outline.shrink_to_fit();
+    }
+
     /// The first name or guards at or below an item, so that a wrapper is called after its branch.
     pub fn title_of(&self, index: u32) -> &Arc<str> {
         let below = &self.outline[index as usize..];

@@ -145,3 +145,14 @@ fn ten_times_the_definitions_take_at_most_eleven_times_the_memory_and_allocation
     assert!(many.held_bytes <= 11 * few.held_bytes, "{} against {}", many.held_bytes, few.held_bytes);
     assert!(many.allocations <= 11 * few.allocations, "{} against {}", many.allocations, few.allocations);
 }
+
+#[test]
+fn loading_a_zone_holds_under_twenty_times_its_text() {
+    let point = |index| format!(r#"(name: "point {index}", npc: "wolf", at: ({index}.5, 1204.25, 31.75)),"#);
+    let points = String::from_iter((0..5000).map(point));
+    let text = format!(
+        r#"[Tree(name: "t", root: Patrol), Npc(name: "wolf", tree: "t"), Zone(name: "z", spawn_points: [{points}])]"#
+    );
+    let peak = heap::peak_of(|| drop(Content::from_ron(&text).unwrap()));
+    assert!(peak < 20 * text.len() as isize, "{peak} bytes for {}", text.len());
+}

@@ -222,6 +222,7 @@ impl<'a, 'r> Compiler<'a, 'r> {
         }
         self.program.keys = self.keys.list;
         self.hash.finish(&mut self.program);
+        self.program.shrink_to_fit();
         CompiledProgram {
             program: Arc::new(self.program),
             abilities: self.names.used_abilities.take().into_iter().collect(),
