@@ -71,7 +71,7 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
         trees.by_name.iter().map(|(name, each)| (name.clone(), each.program.clone())).collect();
     let place = |name: &str| library.named(Named::Definition)[name].place_of("threat");
     content.definitions =
-        definitions.into_iter().map(|(name, spec)| Arc::new(Definition(*spec, place(&name)))).collect();
+        definitions.into_iter().map(|(name, spec)| Arc::new(Definition(*spec, place(name)))).collect();
     number_keyed_abilities(&content, &names);
     if report.errors == 0 {
         CrossChecks { library, content: &content, report, given: names.given_keys.take() }
@@ -84,7 +84,7 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
 
 /// Each definition's reactions, in order of name. Those that inherit the same ones over the same tree share them.
 fn reactions(
-    definitions: &BTreeMap<String, Box<NpcSpec>>,
+    definitions: &BTreeMap<&str, Box<NpcSpec>>,
     names: &Names,
     trees: &mut Trees,
     registry: &Registry,
@@ -195,18 +195,18 @@ fn factions(library: &Library, report: &mut Report) -> FactionTable {
 }
 
 /// Boxed, since a map that is filled in order leaves half of its room empty.
-fn definitions(
-    library: &Library,
+fn definitions<'a>(
+    library: &'a Library,
     defaults: &Defaults,
     report: &mut Report,
-) -> BTreeMap<String, Box<NpcSpec>> {
+) -> BTreeMap<&'a str, Box<NpcSpec>> {
     let mut specs = BTreeMap::new();
     for (name, item) in library.all(Named::Definition) {
         let Some((mut spec, syntax)) = item.read::<NpcSpec>(&item.syntax, report) else { continue };
         spec.reactions_from = spec.on.map(|_| spec.name.as_str().into());
         item.check(&syntax, report, |checks| spec.check(library, checks));
         if let Some(name) = name {
-            specs.insert(name.to_owned(), Box::new(spec));
+            specs.insert(name, Box::new(spec));
         }
     }
     let items = library.named(Named::Definition);
@@ -214,7 +214,7 @@ fn definitions(
     for name in parents_first(items, report) {
         let Some(mut spec) = specs.remove(name) else { continue };
         let sets_radii = spec.leash.radius.or(spec.leash.soft_radius).is_some();
-        if let Some(parent) = spec.extends.as_ref().and_then(|parent| specs.get(parent))
+        if let Some(parent) = spec.extends.as_deref().and_then(|parent| specs.get(parent))
             && !budget.is_spent()
             && budget.allows(parent.heritable_bytes(), &items[name], report)
         {
@@ -226,7 +226,7 @@ fn definitions(
                 checks.within("leash", |checks| leash.check_radii(library.units_per_metre(), checks));
             });
         }
-        specs.insert(name.to_owned(), spec);
+        specs.insert(name, spec);
     }
     specs
 }
