@@ -106,7 +106,9 @@ proptest! {
             actors: [(name: "a", at: (-4000, 0, 0))],
             npcs: [(name: "n", npc: "keeper", at: (0, 0, 0)), (name: "m", npc: "rover", at: (0, -2500, 0))],
             script: [{}]"#, steps.iter().map(step).collect::<String>()));
-        prop_assert!(!played.all("task", "n").is_empty());
+        // A teleport before its first think may leave it asleep for the whole run.
+        let may_sleep = !detail.is_empty() && steps.iter().any(|&(time, step, ..)| time < 3 && step.starts_with("Teleport"));
+        prop_assert!(may_sleep || !played.all("task", "n").is_empty());
     }
 }
 
