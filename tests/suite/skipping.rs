@@ -102,13 +102,12 @@ proptest! {
             let step = step.replace(": N", if first { ": \"n\"" } else { ": \"m\"" });
             format!("({}, {}),", f64::from(time) / 10.0, step.replace('X', &number.to_string()))
         };
-        let played = play(ITEMS, &format!(r#"duration: 45, probe_every: 5, {detail}
+        // The player comes back at the end, to wake an NPC that was left before its first think.
+        let played = play(ITEMS, &format!(r#"duration: 48, probe_every: 5, {detail}
             actors: [(name: "a", at: (-4000, 0, 0))],
             npcs: [(name: "n", npc: "keeper", at: (0, 0, 0)), (name: "m", npc: "rover", at: (0, -2500, 0))],
-            script: [{}]"#, steps.iter().map(step).collect::<String>()));
-        // A teleport before its first think may leave it asleep for the whole run.
-        let may_sleep = !detail.is_empty() && steps.iter().any(|&(time, step, ..)| time < 3 && step.starts_with("Teleport"));
-        prop_assert!(may_sleep || !played.all("task", "n").is_empty());
+            script: [{} (45, Teleport(who: "a", to: (0, 0, 0)))]"#, steps.iter().map(step).collect::<String>()));
+        prop_assert!(!played.all("task", "n").is_empty());
     }
 }
 
