@@ -39,19 +39,7 @@ impl Field {
                 text += &format!("{:.2} {} {}\n", event.time.as_secs(), event.actor, words.join(" "));
             }
         }
-        for npc in director.npcs() {
-            let threat: Vec<_> =
-                npc.threat().iter().map(|entry| (entry.source, entry.value as i64)).collect();
-            let keys: Vec<_> = npc.keys().collect();
-            text += &format!(
-                "{} at {:.0?} on {:?} {threat:?} {keys:?}\n",
-                npc.id(),
-                npc.position(),
-                npc.target()
-            );
-        }
-        text
-    }
+        text + &describe(director) }
 
     fn step(&mut self, director: &mut Director<u32>) {
         self.moves.retain(|npc, order| {
@@ -133,4 +121,27 @@ pub fn take_over_all(
         director.take_over(&mut field, npc, transfer, Some).unwrap();
     }
     (director, field)
+}
+
+/// All that the public API shows of each NPC's mind, one NPC to a line.
+pub fn minds(director: &Director<u32>) -> String {
+    let mut text = describe(director);
+    for npc in director.npcs() {
+        let path = Vec::from_iter(npc.active_path().map(|node| node.label()));
+        let controls = Vec::from_iter(npc.controls());
+        let claims = Vec::from_iter(npc.claims());
+        let (id, state, owner, leader) = (npc.id(), npc.state(), npc.owner(), npc.leader());
+        text += &format!("{id} {state:?} of {owner:?} after {leader:?} {controls:?} {claims:?} {path:?}\n");
+    }
+    text
+}
+
+fn describe(director: &Director<u32>) -> String {
+    let mut text = String::new();
+    for npc in director.npcs() {
+        let threat: Vec<_> = npc.threat().iter().map(|entry| (entry.source, entry.value as i64)).collect();
+        let keys: Vec<_> = npc.keys().collect();
+        text += &format!("{} at {:.0?} on {:?} {threat:?} {keys:?}\n", npc.id(), npc.position(), npc.target());
+    }
+    text
 }
