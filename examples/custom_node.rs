@@ -54,7 +54,7 @@ impl Task for Howl {
 
 const CONTENT: &str = r#"[
     Tree(name: "werewolf", blackboard: {"howls": Int(0)}, root: Selector(children: [
-        Sequence(when: [FullMoon, Check(key: "howls", below: 2)], abort: LowerPriority, children: [
+        Sequence(when: [FullMoon, Check(key: "howls", below: 2)], children: [
             Howl(seconds: 1.5, count_key: "howls"),
         ]),
         Wait(seconds: 60),

@@ -29,6 +29,8 @@ pub enum Role {
     WalksPoints,
     /// It walks a leashing NPC home, so one that picks by sight goes home when its fight ends.
     WalksHome,
+    /// It tests for leashing, so its branch may be meant for the way home.
+    ServesLeash,
 }
 
 #[derive(Clone, Debug)]

@@ -39,6 +39,11 @@ impl Time {
         Time(self.0.saturating_add(nanos(seconds)))
     }
 
+    /// This moment, moved on by the time from `start` to `end`.
+    pub(crate) fn later_by(self, end: Time, start: Time) -> Time {
+        Time(self.0.saturating_add(end.0.saturating_sub(start.0)))
+    }
+
     /// Seconds from `earlier` to this moment, or zero if it is not earlier.
     #[inline]
     pub fn since(self, earlier: Time) -> f64 {

@@ -65,6 +65,12 @@ impl Registry {
     }
 }
 
+impl Recipe {
+    pub(super) fn has_setting(&self, name: &str) -> bool {
+        settings_of(self).iter().any(|setting| setting.name == name)
+    }
+}
+
 fn listed_setting((name, default): Field) -> SettingDescription {
     let written = default.filter(|default| !default.is_empty()).map(String::from);
     SettingDescription { name: name.into(), required: default.is_none(), default: written }

@@ -96,16 +96,15 @@ fn reactions(
     for spec in definitions.values() {
         // A parent with no tree may hold reactions that use the keys of its children's trees.
         let is_template = spec.tree.is_none() && parents.contains(spec.name.as_str());
-        let Some(owner) = spec.reactions_from.as_deref() else {
+        let owners = &spec.reactions_from;
+        if owners.is_empty() {
             all.push(None);
             continue;
-        };
+        }
         let tree = spec.tree.as_deref();
-        let item = &names.library.named(Named::Definition)[owner];
-        let mut compile = |report: &mut Report| {
-            trees.compile_reactions(names, registry, (owner, item), tree, report).map(Rc::new)
-        };
-        let shared = compiled.entry((owner, tree, is_template)).or_insert_with(|| {
+        let mut compile =
+            |report: &mut Report| trees.compile_reactions(names, registry, owners, tree, report).map(Rc::new);
+        let shared = compiled.entry((owners, tree, is_template)).or_insert_with(|| {
             if !is_template {
                 return compile(report);
             }
@@ -203,7 +202,7 @@ fn definitions<'a>(
     let mut specs = BTreeMap::new();
     for (name, item) in library.all(Named::Definition) {
         let Some((mut spec, syntax)) = item.read::<NpcSpec>(&item.syntax, report) else { continue };
-        spec.reactions_from = spec.on.map(|_| spec.name.as_str().into());
+        spec.reactions_from = Vec::from_iter(spec.on.map(|_| spec.name.as_str().into()));
         item.check(&syntax, report, |checks| spec.check(library, checks));
         if let Some(name) = name {
             specs.insert(name, Box::new(spec));

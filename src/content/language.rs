@@ -14,7 +14,7 @@ pub(super) const SERVICE_INTERVAL: f64 = 0.2;
 pub(super) type Field = (&'static str, Option<&'static str>);
 
 const BRANCH: &[Field] =
-    &[("name", Some("")), ("when", Some("[]")), ("abort", Some("Both")), ("interruptible", Some("true"))];
+    &[("name", Some("")), ("when", Some("[]")), ("abort", Some("")), ("interruptible", Some("true"))];
 const COMPOSITE: &[Field] = &[("children", None), ("services", Some("[]"))];
 const CHILD: &[Field] = &[("child", None)];
 const TIMES: &[Field] = &[("times", Some(""))];

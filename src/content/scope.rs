@@ -213,6 +213,13 @@ impl<'a> Scope<'a> {
         scope
     }
 
+    pub fn name_of(&self, key: u32) -> Option<&'a str> {
+        self.keys
+            .iter()
+            .find(|(_, binding)| binding.is_some_and(|(index, _)| index == key))
+            .map(|(&name, _)| name)
+    }
+
     /// Whether a node names a key whose declaration was a mistake.
     pub fn names_broken_key(&self, node: &Syntax) -> bool {
         node.args().iter().any(|arg| arg.value.text().is_some_and(|name| self.keys.get(name) == Some(&None)))

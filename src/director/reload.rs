@@ -20,7 +20,8 @@ use crate::npc::{Effect, Interrupt, Profile, TreeState, think};
 impl<Id: ActorId> Director<Id> {
     /// Replaces the content while the game runs.
     ///
-    /// Running tasks are aborted once, and each NPC begins again at its root on the next tick. Threat,
+    /// An NPC whose tree and definition have not changed goes on undisturbed. For the rest, running tasks are aborted
+    /// once, and each begins again at its root on the next tick. Threat,
     /// position and keys of the same name and type survive, and so does the state of each node
     /// whose own text is unchanged, such as a cooldown. Zones are brought up to date. It fails, and
     /// the old content runs on, if the new lacks a definition or table that is in use.
@@ -28,8 +29,20 @@ impl<Id: ActorId> Director<Id> {
         let profiles = profiles(&content, &self.settings)?;
         self.check_definitions_in_use(&content)?;
         self.spawners.check_content(&content, self.settings.units_per_metre)?;
+        let successor =
+            |old: &Profile| Some(&profiles[content.definition_index(old.definition.name())? as usize]);
+        let is_unchanged = Vec::from_iter(
+            self.population
+                .world
+                .profiles
+                .iter()
+                .map(|old| successor(old).is_some_and(|new| runs_alike(old, new))),
+        );
         self.with_host(host, |step, host| {
             for actor in step.population.npcs.actors() {
+                if step.population.npcs.npc(actor).is_some_and(|npc| is_unchanged[npc.profile as usize]) {
+                    continue;
+                }
                 step.population.edit_tree(host, actor, |cx, run, scratch| {
                     think::halt(cx, run, scratch, Interrupt::Reload)
                 });
@@ -45,15 +58,16 @@ impl<Id: ActorId> Director<Id> {
         self.population.world.names = name_table(&self.content);
         self.population.history = History::default();
         for actor in self.population.npcs.actors() {
-            let Some(old) = self.population.npcs.npc(actor).map(|npc| &old_profiles[npc.profile as usize])
-            else {
+            let Some(place) = self.population.npcs.npc(actor).map(|npc| npc.profile as usize) else {
                 continue;
             };
+            let old = &old_profiles[place];
             let index = self.content.definition_index(old.definition.name()).unwrap_or_default();
-            self.population.change_profile(host, actor, old, index);
+            self.population.change_profile(host, actor, old, index, is_unchanged[place]);
         }
         self.spawners.follow_content(&self.content, &mut self.population.seeds, self.clock.now);
         self.share_places();
+        self.step().note_all_pending_summons();
         Ok(())
     }
 
@@ -69,9 +83,25 @@ impl<Id: ActorId> Director<Id> {
     }
 }
 
+/// Whether an NPC can go on from where it is in its tree.
+fn runs_alike(old: &Profile, new: &Profile) -> bool {
+    let [old_states, new_states] =
+        [old, new].map(|profile| profile.program.states.iter().map(|plan| plan.type_id));
+    old.definition.0 == new.definition.0
+        && old.program.fingerprint == new.program.fingerprint
+        && old_states.eq(new_states)
+}
+
 impl<Id: ActorId> Population<Id> {
-    /// Moves an NPC whose tasks have been aborted to the profile at `index`, with all that can be kept.
-    fn change_profile(&mut self, host: &mut AnyHost<Id>, actor: Actor, old: &Profile, index: u32) {
+    /// Moves an NPC to the profile at `index`, with all that can be kept. Unless it `goes_on`, its tasks have been aborted.
+    fn change_profile(
+        &mut self,
+        host: &mut AnyHost<Id>,
+        actor: Actor,
+        old: &Profile,
+        index: u32,
+        goes_on: bool,
+    ) {
         let Some(Agent { npc, tree }) = self.npcs.get_mut(actor) else { return };
         let new = &self.world.profiles[index as usize];
         npc.keys = new.keys_for(npc, |name| {
@@ -89,6 +119,9 @@ impl<Id: ActorId> Population<Id> {
         self.world.actors.records[actor.slot()].profile = index;
 
         let old_tree = std::mem::replace(tree, TreeState::new(new, self.engine));
+        if goes_on {
+            tree.run = old_tree.run;
+        }
         let mut old_states = FxHashMap::default();
         for (plan, state) in old.programs().states().zip(old_tree.states) {
             old_states.insert(plan.identity, (plan.type_id, state));
@@ -112,7 +145,9 @@ impl<Id: ActorId> Population<Id> {
         if is_redefined && self.is_alive(actor) {
             self.equip(host, actor);
         }
-        self.npcs.schedule_think(actor);
+        if !goes_on {
+            self.npcs.schedule_think(actor);
+        }
     }
 
     /// Gives an NPC its definition's faction, unless it has been given one of its own.

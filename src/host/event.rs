@@ -107,7 +107,16 @@ pub enum EventKind<Id> {
         #[serde(serialize_with = "serialize_bare")]
         value: Option<Value<Id>>,
     },
-    /// Too many signals were waiting for it, and the oldest was dropped.
+    /// Something is amiss that the game's author should put right. It is told once for each definition, until it has
+    /// stopped for a minute.
+    #[non_exhaustive]
+    Warning {
+        /// Which kind, such as `"searches"`.
+        name: &'static str,
+        /// What happened, in a sentence.
+        text: Arc<str>,
+    },
+    /// Too many signals of one name were waiting or being passed on, and some were dropped. It is told as a `Warning` is.
     #[non_exhaustive]
     SignalDropped {
         /// Which.
@@ -235,7 +244,9 @@ impl<Id> EventKind<Id> {
             E::SightEnter { .. } | E::SightLeave { .. } => EventFilter::SIGHT,
             E::Signal { .. } => EventFilter::SIGNAL,
             E::Pick { .. } => EventFilter::DETAIL,
-            E::StateLost { .. } | E::WrongSkip { .. } | E::SignalDropped { .. } => EventFilter::WARNING,
+            E::StateLost { .. } | E::WrongSkip { .. } | E::SignalDropped { .. } | E::Warning { .. } => {
+                EventFilter::WARNING
+            }
         }
     }
 
@@ -275,6 +286,7 @@ impl<Id> EventKind<Id> {
             E::SightEnter { other } => E::SightEnter { other: map(other)? },
             E::SightLeave { other } => E::SightLeave { other: map(other)? },
             E::RouteEnd => E::RouteEnd,
+            E::Warning { name, text } => E::Warning { name, text },
             E::StateLost { node, why } => E::StateLost { node, why },
             E::WrongSkip { node } => E::WrongSkip { node },
         })

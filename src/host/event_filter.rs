@@ -4,7 +4,7 @@ use std::ops::{BitOr, Sub};
 
 /// Which events a director keeps. Join groups with `|`. The rest are never made.
 ///
-/// The default is `STATE`, `TARGET`, `ABILITY`, `EMIT`, `LIFE` and `REWARD`.
+/// The default is `STATE`, `TARGET`, `ABILITY`, `EMIT`, `LIFE`, `REWARD` and `WARNING`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EventFilter(u32);
 
@@ -31,7 +31,7 @@ impl EventFilter {
     pub const THREAT: EventFilter = EventFilter(1 << 7);
     /// `SightEnter` and `SightLeave`.
     pub const SIGHT: EventFilter = EventFilter(1 << 8);
-    /// `StateLost`, `WrongSkip` and `SignalDropped`.
+    /// `Warning`, `StateLost`, `WrongSkip` and `SignalDropped`.
     pub const WARNING: EventFilter = EventFilter(1 << 9);
     /// `Signal`.
     pub const SIGNAL: EventFilter = EventFilter(1 << 10);
@@ -47,7 +47,7 @@ impl EventFilter {
 
 impl Default for EventFilter {
     fn default() -> Self {
-        Self::STATE | Self::TARGET | Self::ABILITY | Self::EMIT | Self::LIFE | Self::REWARD
+        Self::STATE | Self::TARGET | Self::ABILITY | Self::EMIT | Self::LIFE | Self::REWARD | Self::WARNING
     }
 }
 

@@ -6,7 +6,8 @@ use serde::de::DeserializeOwned;
 
 use crate::base::checks::Checks;
 use crate::npc::{
-    AnyGuard, AnyService, AnyTask, Decorator, NodeKind, Service, StatePlan, Stored, Task, WithParams,
+    AnyGuard, AnyService, AnyTask, Clock, Decorator, Every, NodeKind, Service, StatePlan, Stored, Task,
+    WithParams,
 };
 use crate::syntax::{De, Mistake};
 
@@ -59,6 +60,10 @@ impl Default for Registry {
         super::tasks::register(&mut registry);
         super::services::register(&mut registry);
         super::decorators::register(&mut registry);
+        registry.add("Every", NodeKind::Decorator, Every::ABOUT, |node: Every, checks, plans| {
+            node.check(checks);
+            Built::Guard(Box::new(Stored::new::<Clock>(node, true, plans)))
+        });
         for recipe in registry.0.values_mut() {
             recipe.is_built_in = true;
         }

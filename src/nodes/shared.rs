@@ -26,6 +26,12 @@ impl Ending {
     }
 }
 
+/// Whether a branch was aborted through no doing of its tree's, so that its turn is still to come.
+pub(super) fn is_put_off(outcome: Outcome, cx: &Context) -> bool {
+    use crate::AbortCause::{Control, Reload, Reset};
+    outcome == Outcome::Aborted && matches!(cx.interruption(), Some(Control | Reload | Reset))
+}
+
 pub(super) fn status(succeeded: bool) -> Status {
     if succeeded { Status::Success } else { Status::Failure }
 }

@@ -14,10 +14,13 @@ use crate::blackboard::Value;
 use crate::host::event::EventKind;
 use crate::rules::control::Control;
 
-const MAX_SIGNALS: usize = 256;
+/// How many of one of a game's own signals may wait.
+const MAX_OWN_SIGNALS: usize = 256;
+/// How many may wait in all, before a built-in signal pushes out the oldest of its name.
+const MAX_SIGNALS: usize = 10_000;
 
 /// What came with a signal.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Message {
     /// Its actor.
@@ -31,10 +34,24 @@ pub(crate) struct WaitingSignal {
     pub signal: Signal,
     pub message: Message,
     pub sent_at: Time,
+    /// When it was sent, moved on by the time that the NPC has been unable to answer.
+    pub ages_from: Time,
+    /// How many NPCs have sent it on, each in answer to the last.
+    pub hops: u8,
     /// No think has begun since it came, so the reactions have yet to have it.
     pub is_new: bool,
     /// Until when a guard may take it, if one may.
     pub kept_until: Option<Time>,
+}
+
+impl WaitingSignal {
+    pub(super) fn new(cx: &Context, signal: Signal, message: Message, hops: u8) -> WaitingSignal {
+        let ages_from = cx.npc.free_at(cx.now());
+        let awaited = cx.profile.programs().iter().flat_map(|program| &program.awaited);
+        let kept_until =
+            awaited.filter(|(each, _)| *each == signal).map(|&(_, seconds)| ages_from.after(seconds)).max();
+        WaitingSignal { signal, message, sent_at: cx.now(), ages_from, hops, is_new: true, kept_until }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -53,6 +70,10 @@ pub(crate) struct Agenda {
     pub expires_at: Option<Time>,
     /// The tickets that the host left pending, each with when.
     pub unanswered: Vec<(u32, Time)>,
+    /// What branches have written to `TargetActor`, latest last, each with the node until whose end it lasts.
+    pub picks: Vec<(u32, Option<Actor>)>,
+    /// Kept only once a timer has had to wait for one.
+    pub last_task_end: Option<Time>,
 }
 
 impl Agenda {
@@ -67,6 +88,8 @@ impl Agenda {
             && self.timers.is_empty()
             && self.claims.is_empty()
             && self.unanswered.is_empty()
+            && self.picks.is_empty()
+            && self.last_task_end.is_none()
     }
 }
 
@@ -74,22 +97,28 @@ impl Agenda {
 #[inline]
 pub(crate) fn receive(cx: &mut Context, signal: Signal, who: Option<Actor>, value: Option<Value>) {
     if cx.profile.listens_for(&signal) {
-        enqueue(cx, signal, Message { who, value });
+        enqueue(cx, signal, Message { who, value }, 0);
     }
 }
 
-fn enqueue(cx: &mut Context, signal: Signal, message: Message) {
-    let programs = cx.profile.programs();
-    let awaited = programs.iter().flat_map(|program| &program.awaited).filter(|(each, _)| *each == signal);
-    let kept_until = awaited.map(|&(_, seconds)| cx.now().after(seconds)).max();
-
+/// As [`receive`], for a signal that the content is known to name.
+pub(crate) fn enqueue(cx: &mut Context, signal: Signal, message: Message, hops: u8) {
     cx.event(EventKind::Signal { signal: signal.clone(), who: message.who, value: message.value.clone() });
+    let waiting = WaitingSignal::new(cx, signal.clone(), message, hops);
     let signals = &mut cx.npc.agenda.get_or_insert_default().signals;
-    signals.push_back(WaitingSignal { signal, message, sent_at: cx.world.now, is_new: true, kept_until });
-    if signals.len() > MAX_SIGNALS
-        && let Some(oldest) = signals.pop_front()
-    {
-        cx.event(EventKind::SignalDropped { signal: oldest.signal });
+    signals.push_back(waiting);
+    let is_same = |waiting: &WaitingSignal| waiting.signal == signal;
+    let is_full = match signal {
+        _ if signals.len() <= MAX_OWN_SIGNALS => false,
+        Signal::Custom(_) => signals.iter().filter(|waiting| is_same(waiting)).count() > MAX_OWN_SIGNALS,
+        _ => {
+            signals.len() > MAX_SIGNALS
+                && signals.iter().filter(|waiting| is_same(waiting)).nth(MAX_OWN_SIGNALS).is_some()
+        }
+    };
+    if is_full && let Some(oldest) = signals.iter().position(is_same) {
+        signals.remove(oldest);
+        cx.event(EventKind::SignalDropped { signal });
     }
 }
 
@@ -102,12 +131,14 @@ pub(super) fn begin_think(cx: &mut Context) {
     let mut new = std::mem::take(&mut cx.out.signals);
     for waiting in agenda.signals.iter_mut().filter(|waiting| waiting.is_new) {
         waiting.is_new = false;
-        new.push((waiting.signal.clone(), waiting.message.clone()));
+        new.push((waiting.signal.clone(), waiting.message.clone(), waiting.hops));
     }
     agenda.signals.retain(|waiting| waiting.kept_until >= Some(now));
-    for (signal, message) in new.drain(..) {
+    for (signal, message, hops) in new.drain(..) {
+        cx.hops = hops;
         react(cx, &signal, &message);
     }
+    cx.hops = 0;
     cx.out.signals = new;
     if cx.npc.agenda.as_mut().and_then(|agenda| agenda.expires_at.take_if(|end| *end <= now)).is_some() {
         cx.despawn();
@@ -136,7 +167,9 @@ fn react(cx: &mut Context, signal: &Signal, message: &Message) {
     for program in cx.profile.programs().iter() {
         cx.program = program;
         for reaction in program.reactions.iter().filter(|reaction| reaction.signal == *signal) {
+            cx.scope = Some(agent::ROUTINE_TASK);
             cx.write_message(message, reaction.who, reaction.value);
+            cx.scope = None;
             agent::run_routine(cx, &reaction.routine);
         }
     }

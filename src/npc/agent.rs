@@ -2,14 +2,18 @@
 
 use std::any::Any;
 
-use super::{Context, Interrupt, NodeResult, Program, Recorded, Routine, agenda, casts, targeting};
+use super::{
+    AnyGuard, Context, Interrupt, NodeResult, Program, Recorded, Routine, Slot, agenda, casts, targeting,
+    trial,
+};
+use crate::base::state::NpcState;
 use crate::base::time::{Time, nanos};
 
 use crate::host::event::{AbortCause, EventFilter, EventKind, TaskPhase};
-use crate::tree::{Agent, Ask, Cause, NodeId, Outcome, Run, Status};
+use crate::tree::{Agent, Ask, Cause, NodeId, Outcome, Run, Status, Trial};
 
 /// The owner of whatever a task in a routine asks for.
-const ROUTINE_TASK: u32 = u32::MAX - 1;
+pub(super) const ROUTINE_TASK: u32 = u32::MAX - 1;
 
 pub(super) struct NpcAgent<'a, 'c> {
     program: &'c Program,
@@ -24,10 +28,13 @@ pub(super) struct NpcAgent<'a, 'c> {
 pub(super) fn run_routine(cx: &mut Context, routine: &Routine) {
     let outer_task = cx.task.take();
     let was_in_routine = std::mem::replace(&mut cx.in_routine, true);
+    let (outer_scope, first_new_write, lost_roll) = (cx.scope, cx.first_new_write, cx.lost_roll.take());
     Run::once(
         &routine.tree,
         &mut NpcAgent { program: cx.program, items: &routine.items, cx, is_plain: false },
     );
+    cx.end_picks(ROUTINE_TASK);
+    (cx.scope, cx.first_new_write, cx.lost_roll) = (outer_scope, first_new_write, lost_roll);
     cx.in_routine = was_in_routine;
     cx.task = outer_task;
 }
@@ -36,7 +43,7 @@ pub(super) fn run_routine(cx: &mut Context, routine: &Routine) {
 #[inline(always)]
 pub(super) fn catch_up(cx: &mut Context) {
     if cx.threat_changed {
-        targeting::choose_target(cx);
+        targeting::follow_own_edit(cx);
     }
     if cx.was_reset {
         clear_states(cx);
@@ -46,6 +53,7 @@ pub(super) fn catch_up(cx: &mut Context) {
 #[cold]
 fn clear_states(cx: &mut Context) {
     cx.was_reset = false;
+    cx.resets += 1;
     for (state, plan) in cx.states.iter_mut().zip(cx.profile.programs().states()) {
         if plan.cleared_by_reset {
             state.clear();
@@ -53,9 +61,20 @@ fn clear_states(cx: &mut Context) {
     }
 }
 
+impl Context<'_> {
+    /// Notes a roll that has kept a branch out or failed as a leaf.
+    pub(super) fn note_refusal(&mut self, guard: &Slot<dyn AnyGuard>) {
+        if guard.is_roll {
+            self.lost_roll = guard.item;
+            self.acts += 1;
+        }
+    }
+}
+
 impl<'a, 'c> NpcAgent<'a, 'c> {
     #[inline]
     pub fn new(cx: &'a mut Context<'c>) -> Self {
+        cx.first_new_write = cx.out.journal.len();
         let program = cx.program;
         let is_plain = cx.dependencies.is_forbidden() && !cx.world.record && cx.answered.is_empty();
         NpcAgent { program, items: &program.items, cx, is_plain }
@@ -72,6 +91,19 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
     #[inline]
     fn owner(&self, task: u32) -> u32 {
         if self.cx.in_routine { ROUTINE_TASK } else { task }
+    }
+
+    /// Says which guard is about to be told of its branch, and returns it.
+    #[inline]
+    fn call_guard(&mut self, guard: u32) -> &'c dyn AnyGuard {
+        let slot = &self.program.guards[guard as usize];
+        self.select(slot.item);
+        &*slot.node
+    }
+
+    #[inline]
+    fn set_scope(&mut self, scope: u32) {
+        self.cx.scope = Some(self.owner(scope));
     }
 
     #[inline]
@@ -102,6 +134,7 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
             self.end(task, Outcome::of(status == Status::Success), None);
         }
         self.cx.task = None;
+        self.cx.scope = None;
         catch_up(self.cx);
         status
     }
@@ -205,6 +238,7 @@ impl Agent for NpcAgent<'_, '_> {
         self.trace(slot.item, TaskPhase::Start, None);
         self.record(slot.item, NodeResult::Running);
         self.select(slot.item);
+        self.set_scope(slot.scope);
         self.cx.task = Some(self.owner(task));
         // A routine does not take the body from a task that is moving it.
         self.cx.starting = !self.cx.in_routine;
@@ -220,10 +254,16 @@ impl Agent for NpcAgent<'_, '_> {
         if slot.timeout.is_some_and(|timeout| self.has_run_out(timeout)) {
             return Status::Running;
         }
+        self.cx.scope = Some(slot.scope);
         self.cx.task = Some(task);
         self.cx.dependencies.begin_call();
         self.select(slot.item);
         let status = slot.node.tick(self.cx);
+        if status != Status::Running
+            && let Some(end) = self.cx.npc.agenda.as_mut().and_then(|agenda| agenda.last_task_end.as_mut())
+        {
+            *end = self.cx.world.now;
+        }
         self.ticked(task, status)
     }
 
@@ -254,6 +294,9 @@ impl Agent for NpcAgent<'_, '_> {
         } else {
             self.ask_and_note(guard, ask)
         };
+        if ask == Ask::Entry && answer == Some(false) {
+            self.cx.note_refusal(&self.program.guards[guard as usize]);
+        }
         // Leashing clears threat and restores health, which must not abort the task that began it.
         answer != Some(false) || (ask == Ask::Running && self.cx.chosen_retreat().is_some())
     }
@@ -263,15 +306,72 @@ impl Agent for NpcAgent<'_, '_> {
         self.cx.chosen_retreat().is_none_or(|retreat| retreat.thinks > 1)
     }
 
+    fn tries_again(&mut self, guard: u32) -> bool {
+        self.call_guard(guard).tries_again(self.cx)
+    }
+
+    fn trial(&mut self, step: Trial) {
+        trial::step(self.cx, step);
+    }
+
+    fn must_take_over(&self) -> bool {
+        trial::has_reset(self.cx)
+    }
+
+    #[inline]
+    fn acts(&self) -> u32 {
+        self.cx.acts
+    }
+
+    #[inline(always)]
+    fn has_written(&self) -> bool {
+        self.cx.out.journal.len() > self.cx.first_new_write
+    }
+
+    fn is_broken_by_writes(&mut self, guard: u32) -> bool {
+        let node = self.call_guard(guard);
+        let writes = self.cx.first_new_write..self.cx.out.journal.len();
+        let is_false = |cx: &mut Context| node.holds(cx, Ask::Running) == Some(false);
+        self.cx.once_summoned(writes.clone(), is_false) && !self.cx.before(writes, is_false)
+    }
+
+    #[inline]
+    fn forget_writes(&mut self) {
+        self.cx.first_new_write = self.cx.out.journal.len();
+    }
+
+    fn awaits_summons(&self) -> bool {
+        !self.cx.npc.pending_summons().is_empty()
+    }
+
+    fn has_clock(&mut self, guard: u32) -> bool {
+        self.program.guards[guard as usize].node.has_clock(self.cx)
+    }
+
+    fn lets_clock_run(&mut self, guard: u32) -> bool {
+        self.call_guard(guard).holds(self.cx, Ask::Waiting) != Some(false)
+    }
+
+    fn run_clock(&mut self, guard: u32, runs: bool) {
+        self.call_guard(guard).run_clock(self.cx, runs);
+    }
+
+    fn is_leashing(&self) -> bool {
+        self.cx.state() == NpcState::Leashing
+    }
+
     #[inline]
     fn admitted(&mut self, guard: u32) {
-        let slot = &self.program.guards[guard as usize];
-        self.select(slot.item);
-        slot.node.admitted(self.cx);
+        self.set_scope(self.program.guards[guard as usize].scope);
+        self.call_guard(guard).admitted(self.cx);
+        self.cx.scope = None;
     }
 
     fn next_item(&mut self, guard: u32) -> bool {
-        self.program.guards[guard as usize].node.next_item(self.cx)
+        self.set_scope(self.program.guards[guard as usize].scope);
+        let has_next = self.call_guard(guard).next_item(self.cx);
+        self.cx.scope = None;
+        has_next
     }
 
     fn number(&self, index: u32) -> f64 {
@@ -286,10 +386,21 @@ impl Agent for NpcAgent<'_, '_> {
         (interval, deviation)
     }
 
-    fn release(&mut self, guard: u32, outcome: Outcome) {
-        let slot = &self.program.guards[guard as usize];
-        self.select(slot.item);
-        slot.node.release(self.cx, outcome);
+    fn release(&mut self, guard: u32, mut outcome: Outcome) {
+        let node = self.call_guard(guard);
+        // A timer whose branch has failed by a lost roll has had its turn.
+        if let Some(roll) = self.cx.lost_roll.filter(|_| outcome == Outcome::Failure && node.is_timer())
+            && let Some(item) = self.program.guards[guard as usize].item
+            && self.program.outline[item as usize]
+                .parent
+                .is_some_and(|branch| self.program.is_within(roll, branch))
+        {
+            outcome = Outcome::Success;
+        }
+        // A reset has just stopped every timer.
+        if !(outcome == Outcome::Aborted && trial::has_reset(self.cx) && node.is_timer()) {
+            node.release(self.cx, outcome);
+        }
     }
 
     #[inline(always)]
@@ -305,6 +416,8 @@ impl Agent for NpcAgent<'_, '_> {
             self.record(slot.item, NodeResult::Success);
         }
         catch_up(self.cx);
+        // What a service writes is news from the world, and no act of its branch.
+        self.forget_writes();
     }
 
     #[inline]
@@ -321,6 +434,9 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline]
     fn left(&mut self, node: NodeId, outcome: Outcome) {
         self.record(self.items[node as usize], result_of(outcome));
+        if !self.cx.in_routine {
+            self.cx.end_picks(node);
+        }
     }
 
     fn roll(&mut self) -> f64 {
@@ -331,6 +447,10 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline]
     fn interrupted(&self) -> bool {
         self.cx.npc.interrupt.is_some() && !self.cx.in_routine
+    }
+
+    fn is_held_still(&self) -> bool {
+        self.cx.npc.interrupt == Some(Interrupt::Control) && !self.cx.in_routine
     }
 
     /// An NPC on its way out starts nothing more.

@@ -97,6 +97,7 @@ pub(super) fn cancel(cx: &mut Context, is_cancelled: impl Fn(&ActiveCast) -> boo
     while let Some(index) = cx.npc.casts().iter().position(&is_cancelled) {
         let cast = cx.npc.fight(&cx.profile.threat).casts.list.remove(index);
         if cast.progress.is_live() && cast.unsent.is_none() {
+            cx.has_cancelled = true;
             cx.send(HostCommand::Cancel { serial: cast.serial });
         }
         if cast.progress == Progress::Underway {

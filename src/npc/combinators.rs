@@ -1,6 +1,6 @@
 //! The guards and tasks that the language itself makes: `Not`, `Any`, `All`, `Finally`, and a decorator as a leaf.
 
-use super::{AnyGuard, AnyTask, Context, Observed, Routine, Stored, agent};
+use super::{AnyGuard, AnyTask, Context, Observed, Routine, Stored, agent, every};
 use crate::tree::{Ask, Outcome, Status};
 
 /// `Not`.
@@ -38,6 +38,15 @@ pub(crate) struct Junction {
 }
 
 impl Junction {
+    /// After a lost roll in an `All`.
+    fn spend_timers(&self, cx: &mut Context) {
+        for operand in self.operands.iter().filter(|operand| operand.node.is_timer()) {
+            if operand.node.holds(cx, Ask::Waiting) == Some(true) {
+                every::spend(&*operand.node, cx);
+            }
+        }
+    }
+
     fn ask(operand: &Operand, cx: &mut Context, ask: Ask) -> Option<bool> {
         operand.with(cx, |on_entry: &mut Option<bool>, cx| match (ask, operand.node.observed()) {
             (Ask::Entry, _) => {
@@ -68,6 +77,10 @@ impl AnyGuard for Junction {
         let mut has_unknown = false;
         for operand in &self.operands {
             match Junction::ask(operand, cx, ask) {
+                Some(false) if !self.decided_by && ask == Ask::Entry && !operand.node.is_steady() => {
+                    self.spend_timers(cx);
+                    return Some(false);
+                }
                 Some(answer) if answer == self.decided_by => return Some(answer),
                 Some(_) => has_answer = true,
                 None => has_unknown = true,
@@ -103,6 +116,28 @@ impl AnyGuard for Junction {
     fn retries(&self) -> bool {
         self.operands.iter().any(|operand| operand.node.retries())
     }
+
+    fn tries_again(&self, cx: &mut Context) -> bool {
+        self.operands.iter().all(|operand| operand.node.tries_again(cx))
+    }
+
+    fn is_timer(&self) -> bool {
+        self.operands.iter().any(|operand| operand.node.is_timer())
+    }
+
+    fn has_clock(&self, cx: &mut Context) -> bool {
+        self.operands.iter().any(|operand| operand.node.has_clock(cx))
+    }
+
+    fn run_clock(&self, cx: &mut Context, mut runs: bool) {
+        for operand in &self.operands {
+            operand.node.run_clock(cx, runs);
+            // In an `All`, each operand is written before the next.
+            runs &= self.decided_by
+                || operand.node.is_timer()
+                || operand.node.holds(cx, Ask::Waiting) != Some(false);
+        }
+    }
 }
 
 /// A hidden guard that always holds. It carries a branch's varying settings, or the nodes of a `Finally`.
@@ -124,17 +159,19 @@ impl AnyGuard for OnExit {
     }
 }
 
-/// A decorator used as a leaf.
-pub(crate) struct TaskOfGuard(pub Box<dyn AnyGuard>);
+/// A decorator used as a leaf, by its place among the program's guards.
+pub(crate) struct TaskOfGuard(pub u32);
 
 impl AnyTask for TaskOfGuard {
     fn start(&self, cx: &mut Context) -> Status {
+        let slot = &cx.program.guards[self.0 as usize];
         // What a decorator sets up, such as an alarm, outlasts this task.
         let task = cx.task.take();
-        let holds = self.0.holds(cx, Ask::Entry) != Some(false);
+        let holds = slot.node.holds(cx, Ask::Entry) != Some(false);
         if holds {
-            self.0.admitted(cx);
-            self.0.release(cx, Outcome::Success);
+            every::spend(&*slot.node, cx);
+        } else {
+            cx.note_refusal(slot);
         }
         cx.task = task;
         if holds { Status::Success } else { Status::Failure }

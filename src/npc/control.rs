@@ -10,6 +10,14 @@ impl Npc {
     pub fn controls(&self, now: Time) -> impl Iterator<Item = (Control, Time)> {
         self.agenda.iter().flat_map(|agenda| &agenda.controls).copied().filter(move |&(_, end)| end > now)
     }
+
+    /// When it is next neither stunned nor feared.
+    pub fn free_at(&self, now: Time) -> Time {
+        self.controls(now)
+            .filter(|&(kind, _)| kind != Control::Rooted)
+            .map(|(_, end)| end)
+            .fold(now, Time::max)
+    }
 }
 
 impl Context<'_> {
@@ -28,11 +36,13 @@ impl Context<'_> {
 
 /// Of two ends for one kind, the later wins.
 pub(crate) fn set(cx: &mut Context, kind: Control, end: Time) {
+    let free_before = cx.npc.free_at(cx.now());
     let controls = &mut cx.npc.agenda.get_or_insert_default().controls;
     match controls.iter_mut().find(|(each, _)| *each == kind) {
         Some((_, old)) => *old = end.max(*old),
         None => controls.push((kind, end)),
     }
+    hold_signals(cx, free_before);
     // Even one that is over by the next tick breaks a cast.
     if kind != Control::Rooted && cx.npc.interrupt.is_none() {
         cx.interrupt(Interrupt::Control);
@@ -41,10 +51,21 @@ pub(crate) fn set(cx: &mut Context, kind: Control, end: Time) {
 
 pub(crate) fn clear(cx: &mut Context, kind: Control) {
     let now = cx.now();
+    let free_before = cx.npc.free_at(now);
     for (each, end) in cx.npc.agenda.iter_mut().flat_map(|agenda| &mut agenda.controls) {
         if *each == kind {
             *end = now;
         }
+    }
+    hold_signals(cx, free_before);
+}
+
+/// Signals do not age while their NPC cannot answer, so they follow a change of when it next can.
+fn hold_signals(cx: &mut Context, free_before: Time) {
+    let free_at = cx.npc.free_at(cx.now());
+    for waiting in cx.npc.agenda.iter_mut().flat_map(|agenda| &mut agenda.signals) {
+        waiting.ages_from = waiting.ages_from.later_by(free_at, free_before);
+        waiting.kept_until = waiting.kept_until.map(|until| until.later_by(free_at, free_before));
     }
 }
 

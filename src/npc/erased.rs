@@ -152,6 +152,22 @@ pub(crate) trait AnyGuard: Send + Sync {
     fn retries(&self) -> bool {
         self.observed() == Observed::UntilHandled
     }
+
+    /// For one that retries: whether it wants to at this scheduled think.
+    fn tries_again(&self, _: &mut Context) -> bool {
+        true
+    }
+
+    fn is_timer(&self) -> bool {
+        false
+    }
+
+    /// Whether it has a clock that has started.
+    fn has_clock(&self, _: &mut Context) -> bool {
+        false
+    }
+
+    fn run_clock(&self, _: &mut Context, _runs: bool) {}
 }
 
 impl<T: Decorator> AnyGuard for Stored<T> {
@@ -176,5 +192,9 @@ impl<T: Decorator> AnyGuard for Stored<T> {
 
     fn observed(&self) -> Observed {
         T::OBSERVED
+    }
+
+    fn is_timer(&self) -> bool {
+        T::IS_TIMER
     }
 }

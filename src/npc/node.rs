@@ -92,7 +92,7 @@ pub enum Observed {
     Always,
     /// Only while its branch is not running, so that the branch may use up what it tests.
     UntilEntered,
-    /// Never, as for a roll of the random.
+    /// Never, as for a roll of the dice.
     Never,
     /// As [`UntilEntered`](Self::UntilEntered), for something that waits to be dealt with.
     /// While it holds, its branch is tried again at each scheduled think.
@@ -120,6 +120,9 @@ pub trait Decorator: Serialize + DeserializeOwned + Send + Sync + 'static {
     const ABOUT: &'static str = "";
     /// When it may be asked again after entry.
     const OBSERVED: Observed = Observed::Always;
+    /// Whether it paces its branch, as `Cooldown` does. Then the branch takes over only if it takes time, and a lost
+    /// `Chance` counts as a run that succeeded.
+    const IS_TIMER: bool = false;
     /// What each NPC keeps for it. A reset puts back the default.
     type State: Default + Serialize + DeserializeOwned + Send + Sync + 'static;
 

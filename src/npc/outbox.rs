@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Candidate, ClaimKey, Message, NodeResult, Pace, SummonTerms};
+use super::{Candidate, ClaimKey, Message, NodeResult, Pace, SummonTerms, Write};
 use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::time::Time;
@@ -86,8 +86,8 @@ pub(crate) enum Effect {
         is_orphan: bool,
         terms: Box<SummonTerms>,
     },
-    /// To this actor.
-    Signal(Actor, Signal, Message),
+    /// To this actor, with how many times it has been passed on.
+    Signal(Actor, Signal, Message, u8),
     SetFaction(Option<Arc<str>>),
     Despawn,
     Pace(Pace),
@@ -122,7 +122,9 @@ pub(crate) struct Outbox {
     /// Room for searches, one list for each that is nested in another.
     pub candidates: Vec<Vec<Candidate>>,
     /// Room for the signals that a think reacts to.
-    pub signals: Vec<(Signal, Message)>,
+    pub signals: Vec<(Signal, Message, u8)>,
+    /// Of the think that is under way.
+    pub journal: Vec<Write>,
     /// Room for sorting.
     order: Vec<u64>,
 }
@@ -139,6 +141,12 @@ impl Outbox {
 
     pub fn mark(&self) -> Mark {
         Mark(self.outputs.len(), self.effects.len())
+    }
+
+    /// Puts all since `late` ahead of all from `early` up to it.
+    pub fn move_ahead(&mut self, late: Mark, early: Mark) {
+        self.outputs[early.0..].rotate_left(late.0 - early.0);
+        self.effects[early.1..].rotate_left(late.1 - early.1);
     }
 
     /// Puts all since `start` in NPC order.

@@ -151,4 +151,20 @@ impl AnyGuard for WithParams<dyn AnyGuard> {
     fn observed(&self) -> super::Observed {
         self.node.observed()
     }
+
+    fn tries_again(&self, cx: &mut Context) -> bool {
+        self.node.tries_again(cx)
+    }
+
+    fn is_timer(&self) -> bool {
+        self.node.is_timer()
+    }
+
+    fn has_clock(&self, cx: &mut Context) -> bool {
+        self.node.has_clock(cx)
+    }
+
+    fn run_clock(&self, cx: &mut Context, runs: bool) {
+        self.node.run_clock(cx, runs);
+    }
 }

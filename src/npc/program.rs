@@ -66,11 +66,15 @@ pub(crate) struct Slot<T: ?Sized> {
     pub item: Option<u32>,
     /// For a task, the nearest `Timeout` above it.
     pub timeout: Option<u32>,
+    /// The node until whose end its writes to `TargetActor` last.
+    pub scope: u32,
+    /// For a guard, whether its answer on entry is by chance.
+    pub is_roll: bool,
 }
 
 impl<T: ?Sized> Slot<T> {
-    pub fn new(node: Box<T>, item: Option<u32>) -> Self {
-        Slot { node, item, timeout: None }
+    pub fn new(node: Box<T>, item: Option<u32>, scope: u32) -> Self {
+        Slot { node, item, timeout: None, scope, is_roll: false }
     }
 }
 
@@ -131,6 +135,10 @@ pub(crate) struct Program {
     pub reactions: Vec<Reaction>,
     /// The signals that its guards wait for, and for how many seconds at most.
     pub awaited: Vec<(Signal, f64)>,
+    /// A service of the tree writes `TargetActor`, so any other node's write lasts only as long as its branch.
+    pub serves_target: bool,
+    /// Each node of the tree that writes a key, with that key.
+    pub picks: Vec<(u32, u32)>,
     /// The definitions that it summons. `None` is one that a key names.
     pub summons: Vec<Option<u32>>,
     /// Differs if the tree or any of its subtrees says anything else.
@@ -147,6 +155,12 @@ impl Program {
         self.services.shrink_to_fit();
         self.states.shrink_to_fit();
         self.outline.shrink_to_fit();
+    }
+
+    /// Whether an item is this branch, or lies beneath it.
+    pub fn is_within(&self, item: u32, branch: u32) -> bool {
+        std::iter::successors(Some(item), |&item| self.outline[item as usize].parent)
+            .any(|each| each == branch)
     }
 
     /// The first name or guards at or below an item, so that a wrapper is called after its branch.

@@ -58,7 +58,9 @@ pub(crate) struct Npc {
     pub order: Option<MoveOrder>,
     pub tickets: u32,
     pub anchor: Vec3,
+    /// Which way its spawn faces, and which way it last turned.
     pub facing: f32,
+    pub heading: f32,
     pub level: u32,
     pub patrol_index: i64,
     pub keys: Box<[Value]>,
@@ -91,6 +93,7 @@ impl Npc {
             agenda: None,
             anchor: at,
             facing,
+            heading: facing,
             home: at,
             patrol_index: 0,
             keys: Box::default(),
@@ -136,6 +139,11 @@ impl Npc {
     #[inline]
     pub fn summons(&self) -> &[Actor] {
         self.fight.as_ref().map_or(&[], |fight| &fight.summons)
+    }
+
+    /// The definitions of the summons whose bodies the host has yet to make.
+    pub fn pending_summons(&self) -> &[u32] {
+        self.fight.as_ref().map_or(&[], |fight| &fight.pending_summons)
     }
 
     pub fn in_sight(&self) -> &[Actor] {
@@ -324,6 +332,8 @@ pub(crate) struct Fight {
     pub reachability: Reachability,
     pub casts: Casts,
     pub summons: Vec<Actor>,
+    /// A copy from the director's list of spawns.
+    pub pending_summons: Vec<u32>,
     /// In order of handle.
     pub in_sight: Vec<Actor>,
     /// It came to a call for help, and passes on none of its own.
@@ -353,6 +363,7 @@ impl Fight {
             reachability: Reachability::default(),
             casts: Casts::default(),
             summons: Vec::new(),
+            pending_summons: Vec::new(),
             in_sight: Vec::new(),
             answered_call: false,
         }

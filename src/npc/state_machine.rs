@@ -97,7 +97,7 @@ pub(super) fn reset(cx: &mut Context) {
     if cx.npc.is_roving() {
         cx.npc.home = cx.npc.anchor;
     }
-    cx.send(HostCommand::Face(cx.npc.facing));
+    cx.turn_to(cx.npc.facing);
     if cx.profile.leash.reset_health {
         cx.send(HostCommand::RestoreHealth(1.0));
         cx.healed = true;
@@ -120,12 +120,27 @@ pub(crate) fn die(cx: &mut Context, killer: Option<Actor>) {
 /// Chooses between `Idle` and `Patrol` at the end of a think, so that going from task to task makes no flicker.
 #[inline(always)]
 pub(super) fn finish_think(cx: &mut Context) {
+    if cx.npc.interrupt == Some(Interrupt::Despawn) {
+        leave(cx);
+    }
     if cx.profile.chooses_target && cx.target().is_some_and(|target| !cx.is_alive(target)) {
         cx.set_target(None);
     }
     if cx.state().is_peaceful() {
         set_state(cx, if cx.patrolled { NpcState::Patrol } else { NpcState::Idle });
     }
+}
+
+/// Asks for the NPC's removal, after all else that this think has done.
+#[cold]
+pub(crate) fn leave(cx: &mut Context) {
+    let me = cx.me();
+    for (_, effect) in cx.out.effects.iter_mut().rev().take_while(|(actor, _)| *actor == me) {
+        if let Effect::Summon { is_orphan, .. } = effect {
+            *is_orphan = true;
+        }
+    }
+    cx.effect(Effect::Despawn);
 }
 
 /// Clears threat and target, and all that depends on them.

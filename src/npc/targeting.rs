@@ -208,6 +208,17 @@ pub(crate) fn choose_target(cx: &mut Context) {
     }
 }
 
+/// After a node has changed the NPC's own threat: the keys that show the target follow at once.
+#[inline(never)]
+pub(super) fn follow_own_edit(cx: &mut Context) {
+    let (old, had_threat) = (cx.target(), cx.npc.has_threat_key);
+    choose_target(cx);
+    if cx.profile.program.serves_target && cx.npc.target_key == old {
+        cx.npc.target_key = cx.target();
+        cx.npc.has_threat_key = if had_threat == old.is_some() { cx.has_threat() } else { had_threat };
+    }
+}
+
 /// Whether the NPC is in a fight that is just as it was, as it is at most thinks.
 #[inline(always)]
 fn is_settled(cx: &Context) -> bool {

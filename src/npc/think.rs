@@ -4,12 +4,12 @@ use smallvec::SmallVec;
 
 use super::agent::{self, NpcAgent};
 use super::{
-    Answered, Context, Effect, Interrupt, NodeState, Pace, Profile, Program, Skip, agenda, control,
+    Answered, Context, Effect, Interrupt, NodeState, Observed, Pace, Profile, Program, Skip, agenda, control,
     state_machine, targeting, tickets,
 };
 use crate::base::space::finite;
 use crate::host::settings::Engine;
-use crate::tree::{Beat, Run, Scratch};
+use crate::tree::{Beat, Outcome, Run, Scratch};
 
 /// An NPC's place in its tree, and its nodes' states.
 #[derive(Default)]
@@ -70,7 +70,7 @@ pub(crate) fn think(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, beat
     if cx.world.has_level_of_detail() && update_pace(cx) == Pace::Asleep {
         halt(cx, run, scratch, Interrupt::Sleep);
     } else if program.outline.is_empty() || !can_act {
-        cx.npc.interrupt = None;
+        cx.npc.interrupt.take_if(|why| *why != Interrupt::Despawn);
     } else {
         run.think(&program.tree, scratch, &mut NpcAgent::new(cx), beat);
     }
@@ -120,12 +120,30 @@ fn quiet_skip(cx: &mut Context, run: &Run) -> Skip {
 /// Aborts all that runs, with any move or ability that no task owns.
 pub(crate) fn halt(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, why: Interrupt) {
     let program = cx.program;
-    cx.npc.interrupt = Some(why);
+    let is_leaving = cx.npc.interrupt == Some(Interrupt::Despawn);
+    // A leash or a reset that is still owed aborts even a branch that crowd control would let go on.
+    cx.npc.interrupt = cx.npc.interrupt.filter(|_| why == Interrupt::Control).or(Some(why));
     if !program.outline.is_empty() {
         run.halt(&program.tree, scratch, &mut NpcAgent::new(cx));
     }
-    cx.npc.interrupt = None;
+    cx.npc.interrupt = is_leaving.then_some(Interrupt::Despawn);
     cx.drop_requests();
+}
+
+/// Tidies up after a run that a save held, and that cannot go on because the tree has changed.
+pub(crate) fn abandon_run(cx: &mut Context) {
+    cx.drop_requests();
+    let pending = cx.npc.interrupt.replace(Interrupt::Reload);
+    // These remember whether their branch was running, and give back what it took.
+    for guard in cx.program.guards.iter().filter(|guard| guard.node.observed() == Observed::UntilHandled) {
+        guard.node.release(cx, Outcome::Aborted);
+    }
+    cx.npc.interrupt = pending;
+    if let Some(agenda) = &mut cx.npc.agenda {
+        agenda.alarms.retain(|(_, task)| task.is_none());
+        agenda.claims.clear();
+        agenda.picks.clear();
+    }
 }
 
 /// Aborts all that runs, teleports the NPC home and resets it.

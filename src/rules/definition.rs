@@ -94,9 +94,9 @@ pub(crate) struct NpcSpec {
     pub with: BTreeMap<String, Value>,
     /// Its reactions, which are compiled with its tree.
     pub on: Option<IgnoredAny>,
-    /// The definition whose `on` it has: itself, or the nearest parent that has one.
+    /// The definitions whose `on` it has: itself, and then its parents.
     #[serde(skip)]
-    pub reactions_from: Option<Arc<str>>,
+    pub reactions_from: Vec<Arc<str>>,
 }
 
 impl NpcSpec {
@@ -105,17 +105,8 @@ impl NpcSpec {
             ($($field:ident),*) => { $(self.$field = self.$field.take().or_else(|| parent.$field.clone());)* };
         }
         inherit!(display_name, category, class, kind, tree, patrol, patrol_points, roam_radius, aggro_radius);
-        inherit!(
-            level,
-            abilities,
-            faction,
-            respawn_time,
-            max_active,
-            think_interval,
-            rewards,
-            stance,
-            reactions_from
-        );
+        inherit!(level, abilities, faction, respawn_time, max_active, think_interval, rewards, stance);
+        self.reactions_from.extend(parent.reactions_from.iter().cloned());
         self.leash = self.leash.inherit(&parent.leash);
         self.threat = self.threat.inherit(&parent.threat);
         for (name, &value) in &parent.attributes {
@@ -138,6 +129,7 @@ impl NpcSpec {
         names
             .map(String::len)
             .chain(self.attributes.keys().chain(self.with.keys()).map(|name| name.len() + AN_ATTRIBUTE))
+            .chain(self.reactions_from.iter().map(|_| AN_ATTRIBUTE))
             .sum::<usize>() as u64
     }
 

@@ -30,7 +30,7 @@ pub(super) struct Body {
     pub attack_power: f64,
     /// Each ability that it has, with when its cooldown ends.
     pub abilities: Vec<(Arc<str>, Time)>,
-    /// Which way it last walked, struck or turned. Unlike `facing`, a probe does not show it.
+    /// Which way it last walked, struck or turned. Until then it is `facing`.
     pub heading: Option<f32>,
     /// Each with when it wears off, if it does.
     pub tags: BTreeMap<Arc<str>, Option<Time>>,

@@ -24,10 +24,6 @@ pub(super) fn line(entry: &Entry) -> Option<Line> {
         }
         Some(EventKind::Emit { name, target, value }) => ("emit", format!("{name}{}", with(target, value))),
         Some(EventKind::Signal { signal, who, value }) => ("signal", format!("{signal}{}", with(who, value))),
-        Some(EventKind::SignalDropped { signal }) => {
-            ("warning", format!("too many signals, so {signal} was dropped"))
-        }
-        Some(EventKind::StateLost { node, why }) => ("warning", format!("{node} lost its state: {why}")),
         Some(EventKind::Pick { key, value }) => ("pick", format!("{key} is {}", text(value)?)),
         _ => return narrator::line(entry),
     })

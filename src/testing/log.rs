@@ -118,7 +118,7 @@ impl Probe {
             target: npc.target().map(name),
             threat: npc.threat().iter().map(|entry| (name(entry.source), entry.value)).collect(),
             attack_power: body.attack_power,
-            facing: body.facing,
+            facing: body.heading.unwrap_or(body.facing),
             keys: npc.keys().map(|(key, value)| (key.into(), value.map_actor(|id| Some(name(id))))).collect(),
         });
         Probe { at: body.at.into(), health: body.health, max_health: body.max_health, npc }

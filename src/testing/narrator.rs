@@ -206,6 +206,9 @@ pub(super) fn line(entry: &Entry) -> Option<Line> {
         E::Reward { denies: 1.., .. } => ("reward", "a deny".into()),
         E::Reward { money, xp, .. } => ("reward", format!("{} money, {} XP", Rounded(*money), Rounded(*xp))),
         E::RouteEnd => ("route", "at its end".into()),
+        E::Warning { text, .. } => ("warning", text.to_string()),
+        E::SignalDropped { signal } => ("warning", format!("too many signals, so {signal} was dropped")),
+        E::StateLost { node, why } => ("warning", format!("{node} lost its state: {why}")),
         _ => return None,
     })
 }

@@ -2,7 +2,8 @@
 //!
 //! bonsai does the control flow. Each composite becomes `If(Race([gate, body]), end, end)`. The gate
 //! holds the guards and services; the two ends abort whatever bonsai has just dropped, for it has no
-//! halt hook of its own.
+//! halt hook of its own. A branch that can take over has a `BT` to itself, so that it can be tried while the branch
+//! below keeps its place.
 
 use bonsai_bt::Behavior::{self, Action, AlwaysSucceed, If, Invert, Race, Select, WaitForever, While};
 use bonsai_bt::{ActionArgs, BT, Event};
@@ -19,6 +20,10 @@ enum Act {
     Leaf(NodeId),
     Gate(NodeId),
     End(NodeId, bool),
+    /// Holds back a child of a `Parallel` that awaits a reset.
+    Strand(NodeId),
+    /// Ticks the `BT` of a branch that can take over.
+    Branch(NodeId),
     /// Succeeds to send a `Selector` round again when a branch pre-empts.
     Watch(NodeId),
     /// Holds a loop that has already begun a round in this think.
@@ -47,6 +52,8 @@ const ONE_BY_ONE: &[Stages] = &[
 #[derive(Debug)]
 pub(super) struct Lowered {
     behavior: Behavior<Act>,
+    /// One for each rival.
+    branches: Vec<Behavior<Act>>,
     /// One tick does when bonsai's top-down order is already services, then guards, then tasks.
     ticks: &'static [Stages],
 }
@@ -61,6 +68,7 @@ impl Lowered {
             });
             Lowered {
                 behavior: lower(tree, ROOT),
+                branches: tree.rivals.iter().map(|rival| lower(tree, rival.branch)).collect(),
                 ticks: if needs_stages { ONE_BY_ONE } else { ALL_AT_ONCE },
             }
         })
@@ -73,7 +81,13 @@ fn lower(tree: &Tree, id: NodeId) -> Behavior<Act> {
     }
     let mut children = Vec::new();
     for child in tree.children(id) {
-        children.push(lower(tree, child));
+        children.push(match tree.rival_at(child) {
+            Some(_) => Action(Act::Branch(child)),
+            None if tree.node(child).awaits_reset => {
+                Behavior::Sequence(vec![Action(Act::Strand(child)), lower(tree, child)])
+            }
+            None => lower(tree, child),
+        });
     }
     then(Race(vec![Action(Act::Gate(id)), body(tree, id, children)]), |result| Act::End(id, result))
 }
@@ -84,6 +98,7 @@ fn then(first: Behavior<Act>, next: impl Fn(bool) -> Act) -> Behavior<Act> {
 
 fn body(tree: &Tree, id: NodeId, mut children: Vec<Behavior<Act>>) -> Behavior<Act> {
     let rounds = |steps| While(Box::new(WaitForever), steps);
+    let is_plain = tree.homing.is_none_or(|(parallel, _)| parallel != id);
     let tallied = |round| then(round, |result| Act::Tally(id, result));
     match tree.node(id).kind {
         Kind::Selector if has_rivals(tree, id) => {
@@ -91,10 +106,10 @@ fn body(tree: &Tree, id: NodeId, mut children: Vec<Behavior<Act>>) -> Behavior<A
         }
         Kind::Selector => Select(children),
         Kind::RandomSelector => rounds(vec![tallied(Select(children))]),
-        Kind::Parallel(Until::AllSucceed) => Behavior::WhenAll(children),
-        Kind::Parallel(Until::AnySucceeds) => Behavior::WhenAny(children),
+        Kind::Parallel(Until::AllSucceed) if is_plain => Behavior::WhenAll(children),
+        Kind::Parallel(Until::AnySucceeds) if is_plain => Behavior::WhenAny(children),
         Kind::Parallel(Until::FirstEnds) => Race(children),
-        Kind::Parallel(Until::Succeed(_) | Until::AllEnd) => Behavior::WhenAll(
+        Kind::Parallel(_) => Behavior::WhenAll(
             children.into_iter().map(|child| then(child, |result| Act::Count(id, result))).collect(),
         ),
         Kind::Loop { .. } | Kind::ForEach { .. } => {
@@ -120,8 +135,8 @@ struct Mark {
     active: bool,
     /// Its guard has aborted it, and bonsai has yet to be told.
     broken: bool,
-    /// A rival has aborted its running child, and bonsai has yet to be told.
-    preempted: bool,
+    /// It has succeeded in its trial, and bonsai has yet to be told.
+    won: bool,
     /// A loop has begun a round in this think.
     fresh: bool,
     /// The result to give on leaving a `While`, which itself can only fail.
@@ -131,36 +146,45 @@ struct Mark {
 }
 
 #[derive(Debug)]
-pub(super) struct Bonsai(BT<Act, Box<[Mark]>>);
+pub(super) struct Bonsai {
+    root: BT<Act, ()>,
+    marks: Box<[Mark]>,
+    /// For each rival, while it runs.
+    branches: Box<[Option<BT<Act, ()>>]>,
+}
 
 impl Bonsai {
     pub fn new(tree: &Tree) -> Bonsai {
-        let marks = vec![Mark::default(); tree.nodes.len()];
-        Bonsai(BT::new(Lowered::of(tree).behavior.clone(), marks.into()))
+        Bonsai {
+            root: BT::new(Lowered::of(tree).behavior.clone(), ()),
+            marks: vec![Mark::default(); tree.nodes.len()].into(),
+            branches: tree.rivals.iter().map(|_| None).collect(),
+        }
     }
 
     pub fn active(&self) -> Vec<NodeId> {
-        (ROOT..).zip(self.0.blackboard()).filter(|(_, mark)| mark.active).map(|(id, _)| id).collect()
+        (ROOT..self.marks.len() as NodeId).filter(|&id| self.is_active(id)).collect()
+    }
+
+    pub fn is_active(&self, id: NodeId) -> bool {
+        self.marks[id as usize].active
     }
 
     /// Returns whether the root is left running.
     fn tick<A: Agent>(&mut self, pass: &mut Pass<A>, stages: Stages) -> bool {
-        self.0.tick(&Event::zero_dt_args(), &mut |args: ActionArgs<Event, Act>, marks| {
-            (Actions { pass, marks, stages }.perform(*args.action), args.dt)
-        });
-        let ended = self.0.is_finished();
-        if ended {
-            self.0.reset_bt();
+        let Bonsai { root, marks, branches } = self;
+        let is_running = Actions { pass, marks, branches, stages }.tick(root) == Status::Running;
+        if !is_running {
+            root.reset_bt();
         }
-        !ended
+        is_running
     }
 }
 
 impl Flow for Bonsai {
     #[inline(never)]
     fn resume<A: Agent>(&mut self, pass: &mut Pass<A>) -> bool {
-        self.0.blackboard()[0].active
-            && Lowered::of(pass.tree).ticks.iter().all(|&stages| self.tick(pass, stages))
+        self.is_active(ROOT) && Lowered::of(pass.tree).ticks.iter().all(|&stages| self.tick(pass, stages))
     }
 
     fn start<A: Agent>(&mut self, pass: &mut Pass<A>) {
@@ -168,22 +192,54 @@ impl Flow for Bonsai {
     }
 
     fn halt<A: Agent>(&mut self, pass: &mut Pass<A>) {
-        Actions { pass, marks: self.0.blackboard_mut(), stages: ALL_AT_ONCE[0] }
-            .abort(ROOT, Cause::Interrupt);
-        self.0.reset_bt();
+        let Bonsai { root, marks, branches } = self;
+        Actions { pass, marks, branches, stages: ALL_AT_ONCE[0] }.abort(ROOT, Cause::Interrupt);
+        root.reset_bt();
+    }
+
+    fn suspend<A: Agent>(&mut self, pass: &mut Pass<A>) {
+        for (node, mark) in pass.tree.nodes.iter().zip(&mut self.marks) {
+            if let Kind::Leaf { task } = node.kind
+                && std::mem::take(&mut mark.active)
+            {
+                pass.agent.abort(task, Cause::Interrupt);
+            }
+        }
     }
 }
 
 struct Actions<'p, 'a, A> {
     pass: &'p mut Pass<'a, A>,
     marks: &'p mut [Mark],
+    branches: &'p mut [Option<BT<Act, ()>>],
     stages: Stages,
 }
 
 impl<A: Agent> Actions<'_, '_, A> {
+    fn tick(&mut self, tree: &mut BT<Act, ()>) -> Status {
+        let mut perform = |args: ActionArgs<Event, Act>, _: &mut ()| (self.perform(*args.action), args.dt);
+        tree.tick(&Event::zero_dt_args(), &mut perform).map_or(Status::Failure, |(status, _)| status)
+    }
+
+    fn tick_branch(&mut self, id: NodeId) -> Status {
+        let tree = self.pass.tree;
+        let rival = tree.node(id).rival.unwrap_or_default() as usize;
+        let fresh = || BT::new(Lowered::of(tree).branches[rival].clone(), ());
+        let mut branch = self.branches[rival].take().unwrap_or_else(fresh);
+        let status = self.tick(&mut branch);
+        self.branches[rival] = (status == Status::Running).then_some(branch);
+        status
+    }
+
     fn perform(&mut self, act: Act) -> Status {
         match act {
-            Act::Leaf(id) | Act::Gate(id) if self.is_passed_over(id) => Status::Failure,
+            Act::Leaf(id) | Act::Gate(id) | Act::Branch(id) if self.is_passed_over(id) => Status::Failure,
+            Act::Branch(id) if self.pass.scratch.tried.contains(&id) => Status::Running,
+            Act::Branch(id) if !self.mark(id).active && !self.may_act() => Status::Running,
+            Act::Branch(id) if std::mem::take(&mut self.mark(id).won) => Status::Success,
+            Act::Branch(id) => self.tick_branch(id),
+            Act::Strand(id) if !self.may_act() || self.pass.awaits_reset(id) => Status::Running,
+            Act::Strand(_) => Status::Success,
             Act::Leaf(id) => self.leaf(id),
             Act::Gate(id) if self.mark(id).active => self.hold(id),
             Act::Gate(id) => self.open(id),
@@ -246,10 +302,10 @@ impl<A: Agent> Actions<'_, '_, A> {
             return Status::Running;
         };
         let status = if self.mark(id).active {
-            self.pass.tick_task(task)
+            self.pass.tick_task(id, task)
         } else {
             self.begin(id);
-            self.pass.start_task(task)
+            self.pass.start_task(id, task)
         };
         if status == Status::Running {
             return status;
@@ -292,19 +348,38 @@ impl<A: Agent> Actions<'_, '_, A> {
         if active
             && turn != ROOT
             && self.mark(turn).active
-            && self.may_watch()
             && !self.pass.is_shielded(turn)
-            && let Some(by) = self.pass.challenger(self.pass.tree.node(turn).rivals_above)
+            && !self.pass.scratch.tried.contains(&turn)
         {
-            self.abort(turn, Cause::Preempted { by });
-            self.mark(id).turn = by;
-            self.mark(id).preempted = true;
+            let mut rivals = self.pass.tree.node(turn).rivals_above;
+            while self.may_watch()
+                && let Some(by) = self.pass.next_challenger(&mut rivals)
+            {
+                if self.try_to_take_over(id, turn, by) { return Status::Success; }
+            }
         }
-        if self.may_act() && std::mem::take(&mut self.mark(id).preempted) {
-            Status::Success
-        } else {
-            Status::Running
+        Status::Running
+    }
+
+    fn try_to_take_over(&mut self, selector: NodeId, below: NodeId, by: NodeId) -> bool {
+        self.pass.begin_trial(by, below);
+        self.mark(selector).turn = by;
+        let stages = std::mem::replace(&mut self.stages, ALL_AT_ONCE[0]);
+        let status = self.tick_branch(by);
+        self.stages = stages;
+        let result = (status != Status::Running).then_some(status == Status::Success);
+        if !self.pass.wins_trial(by, result) {
+            self.mark(selector).turn = below;
+            return false;
         }
+        self.abort(below, Cause::Preempted { by });
+        match result {
+            None => {}
+            Some(true) => self.mark(by).won = true,
+            Some(false) => self.mark(selector).turn = self.pass.tree.node(by).end,
+        }
+        self.pass.end_takeover(by, result);
+        true
     }
 
     fn tally(&mut self, id: NodeId, succeeded: bool) -> Status {
@@ -327,7 +402,7 @@ impl<A: Agent> Actions<'_, '_, A> {
     fn count(&mut self, id: NodeId, succeeded: bool) -> Status {
         let Kind::Parallel(until) = self.pass.tree.node(id).kind else { return Status::Failure };
         let verdict = self.pass.decide(id, until, succeeded);
-        self.mark(id).verdict = verdict;
+        self.mark(id).verdict = verdict.or(Some(until != Until::AnySucceeds));
         status(verdict.is_none())
     }
 
@@ -347,6 +422,9 @@ impl<A: Agent> Actions<'_, '_, A> {
     }
 
     fn abort(&mut self, id: NodeId, cause: Cause) {
+        if let Some(rival) = self.pass.tree.node(id).rival.filter(|_| self.pass.tree.rival_at(id).is_some()) {
+            self.branches[rival as usize] = None;
+        }
         if !std::mem::take(self.mark(id)).active {
             return;
         }

@@ -1,6 +1,6 @@
 //! Flattens a [`Shape`], and works out beforehand what each think will have to serve and watch.
 
-use super::model::{Abort, Kind, Node, NodeId, ROOT, Rival, Shape, Span, Tree, Watch};
+use super::model::{Abort, Clock, Kind, Node, NodeId, ROOT, Rival, Shape, Span, Tree, Watch};
 
 impl Tree {
     pub(crate) fn new(root: &Shape) -> Tree {
@@ -14,6 +14,10 @@ impl Tree {
             tree.assign_bits(id, &mut next_bit);
             tree.plan(id);
         }
+        tree.excuse_bits = Span { start: next_bit, end: next_bit + tree.guards.len() as u32 };
+        next_bit = tree.excuse_bits.end;
+        tree.homing = tree.nodes.iter().find(|node| node.awaits_reset).map(|node| (node.parent, next_bit));
+        next_bit += u32::from(tree.homing.is_some());
         tree.cells = next_bit.div_ceil(64) as usize;
         tree
     }
@@ -21,6 +25,13 @@ impl Tree {
     fn flatten(&mut self, shape: &Shape, parent: NodeId, depth: u32) {
         let id = self.nodes.len();
         let guarded = !shape.guards.is_empty();
+        let first = self.guards.len();
+        let timers = shape.guards.iter().enumerate().filter(|(_, guard)| guard.is_timer);
+        for (before, guard) in
+            timers.map(|(before, guard)| (before, guard.id)).chain(shape.clock.map(|guard| (0, guard)))
+        {
+            self.clocks.push(Clock { guard, node: id as NodeId, earlier: Span::new(first, first + before) });
+        }
         self.nodes.push(Node {
             kind: shape.kind,
             parent,
@@ -30,6 +41,8 @@ impl Tree {
             services: append(&mut self.services, &shape.services),
             aborts_itself: guarded && matches!(shape.abort, Abort::Own | Abort::Both),
             preempts: guarded && matches!(shape.abort, Abort::LowerPriority | Abort::Both),
+            spares_own_acts: guarded && shape.spares_own_acts,
+            awaits_reset: shape.awaits_reset,
             wrapper: shape.wrapper,
             weight: shape.weight,
             weight_from: shape.weight_from,
@@ -86,6 +99,10 @@ impl Tree {
         id == ROOT || matches!(self.node(self.node(id).parent).kind, Kind::Parallel(_))
     }
 
+    pub(super) fn strand_of(&self, id: NodeId) -> NodeId {
+        self.path_up(id).find(|&id| self.starts_strand(id)).unwrap_or(ROOT)
+    }
+
     fn assign_bits(&mut self, parent: NodeId, next_bit: &mut u32) {
         let children: Vec<NodeId> = self.children(parent).collect();
         let first_rival = self.rivals.len();
@@ -115,13 +132,22 @@ impl Tree {
         let observed = self.nodes[chain.clone()].iter().filter(|node| node.preempts);
         let guards = observed.flat_map(|node| &self.guards[node.guards.range()]);
         let retries = guards.clone().any(|guard| guard.retries);
+        let is_timer = guards.clone().any(|guard| guard.is_timer);
         let watched: Vec<u32> = guards.map(|guard| guard.id).collect();
         let Some((&first_watched, others)) = watched.split_first() else { return };
         for node in &mut self.nodes[chain] {
             node.rival = Some(self.rivals.len() as u32);
         }
         let watched = append(&mut self.watched, others);
-        self.rivals.push(Rival { branch, innermost, first_watched, watched, open_bit: *next_bit, retries });
+        self.rivals.push(Rival {
+            branch,
+            innermost,
+            first_watched,
+            watched,
+            open_bit: *next_bit,
+            retries,
+            is_timer,
+        });
         *next_bit += 1;
     }
 

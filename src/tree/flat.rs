@@ -13,8 +13,8 @@ enum Tip {
     Before(NodeId),
     /// In this leaf or `Parallel`.
     In(NodeId),
-    /// This node was aborted by its guard, and its parent has yet to hear.
-    Broken(NodeId),
+    /// This node has ended while guards were being watched, and its parent has yet to hear.
+    After(NodeId, bool),
     Done,
 }
 
@@ -25,7 +25,8 @@ impl Tip {
         match cell >> 32 {
             0 => Tip::Before(cell as NodeId),
             1 => Tip::In(cell as NodeId),
-            2 => Tip::Broken(cell as NodeId),
+            2 => Tip::After(cell as NodeId, false),
+            4 => Tip::After(cell as NodeId, true),
             _ => Tip::Done,
         }
     }
@@ -35,7 +36,8 @@ impl Tip {
         match self {
             Tip::Before(id) => i64::from(id),
             Tip::In(id) => 1 << 32 | i64::from(id),
-            Tip::Broken(id) => 2 << 32 | i64::from(id),
+            Tip::After(id, false) => 2 << 32 | i64::from(id),
+            Tip::After(id, true) => 4 << 32 | i64::from(id),
             Tip::Done => 3 << 32,
         }
     }
@@ -44,7 +46,7 @@ impl Tip {
     fn innermost_active(self, tree: &Tree, strand: NodeId) -> Option<NodeId> {
         match self {
             Tip::In(id) => Some(id),
-            Tip::Before(id) | Tip::Broken(id) if id != strand => Some(tree.node(id).parent),
+            Tip::Before(id) | Tip::After(id, _) if id != strand => Some(tree.node(id).parent),
             _ => None,
         }
     }
@@ -92,9 +94,24 @@ impl Flow for Flat {
         pass.abort_up_to(ROOT, ROOT, Cause::Interrupt);
         pass.set_tip(ROOT, Tip::Before(ROOT));
     }
+
+    fn suspend<A: Agent>(&mut self, pass: &mut Pass<A>) {
+        pass.suspend_strand(ROOT);
+    }
 }
 
 impl<A: Agent> Pass<'_, A> {
+    fn suspend_strand(&mut self, strand: NodeId) {
+        let Tip::In(id) = self.tip(strand) else { return };
+        if let Kind::Leaf { task } = self.tree.node(id).kind {
+            self.agent.abort(task, Cause::Interrupt);
+            self.set_tip(strand, Tip::Before(id));
+        }
+        for strand in self.tree.children(id) {
+            self.suspend_strand(strand);
+        }
+    }
+
     #[inline]
     fn tip(&self, strand: NodeId) -> Tip {
         Tip::read(self.tree, self.cells, strand)
@@ -131,16 +148,17 @@ impl<A: Agent> Pass<'_, A> {
             if self.is_shielded(watch.node) {
                 continue;
             }
-            if let Some(by) = self.challenger(watch.rivals) {
-                self.abort_up_to(strand, watch.node, Cause::Preempted { by });
-                self.set_tip(strand, Tip::Before(by));
-                return false;
+            let mut rivals = watch.rivals;
+            while let Some(by) = self.next_challenger(&mut rivals) {
+                if self.try_to_take_over(strand, watch.node, by) || self.agent.interrupted() {
+                    return false;
+                }
             }
             if !watch.own.is_empty()
                 && let Some(guard) = self.broken_guard(watch.node, watch.own)
             {
                 self.abort_up_to(strand, watch.node, Cause::GuardFailed { guard });
-                self.set_tip(strand, Tip::Broken(watch.node));
+                self.set_tip(strand, Tip::After(watch.node, false));
                 return false;
             }
         }
@@ -151,9 +169,25 @@ impl<A: Agent> Pass<'_, A> {
     }
 
     #[inline(never)]
+    fn try_to_take_over(&mut self, strand: NodeId, below: NodeId, by: NodeId) -> bool {
+        self.begin_trial(by, below);
+        let tip = self.walk_within(by, Step::Enter(by));
+        let result = if let Tip::After(_, succeeded) = tip { Some(succeeded) } else { None };
+        if !self.wins_trial(by, result) {
+            return false;
+        }
+        self.abort_up_to(strand, below, Cause::Preempted { by });
+        self.set_tip(strand, tip);
+        self.end_takeover(by, result);
+        true
+    }
+
+    #[inline(never)]
     fn watch_strands(&mut self, parallel: NodeId) {
         for strand in self.tree.children(parallel) {
-            if let Some(id) = self.tip(strand).innermost_active(self.tree, strand) {
+            if let Some(id) = self.tip(strand).innermost_active(self.tree, strand)
+                && !self.agent.interrupted()
+            {
                 self.watch_down_to(strand, id, self.tree.node(id));
             }
         }
@@ -188,7 +222,7 @@ impl<A: Agent> Pass<'_, A> {
     /// Runs a strand's tasks until one is left running. Returns the strand's result if it ends.
     #[inline(never)]
     fn drive(&mut self, strand: NodeId) -> Option<bool> {
-        if self.is_held() {
+        if self.is_held() || self.scratch.tried.iter().any(|&branch| self.tree.strand_of(branch) == strand) {
             return None;
         }
         let step = match self.tip(strand) {
@@ -198,7 +232,7 @@ impl<A: Agent> Pass<'_, A> {
                 _ => return None,
             },
             Tip::Before(id) => Step::Enter(id),
-            Tip::Broken(id) => Step::Ended(id, false),
+            Tip::After(id, succeeded) => Step::Ended(id, succeeded),
             Tip::Done => return None,
         };
         self.walk(strand, step)
@@ -206,14 +240,25 @@ impl<A: Agent> Pass<'_, A> {
 
     #[inline(always)]
     fn drive_leaf(&mut self, strand: NodeId, id: NodeId, task: u32) -> Option<bool> {
-        match self.tick_task(task) {
+        match self.tick_task(id, task) {
             Status::Running => None,
             status => self.walk(strand, Step::Ended(id, status == Status::Success)),
         }
     }
 
+    #[inline]
+    fn walk(&mut self, strand: NodeId, step: Step) -> Option<bool> {
+        let (tip, result) = match self.walk_within(strand, step) {
+            Tip::After(_, succeeded) => (Tip::Done, Some(succeeded)),
+            tip => (tip, None),
+        };
+        self.set_tip(strand, tip);
+        result
+    }
+
+    /// Goes on until `top` has ended or something in it must wait, and returns where that is.
     #[inline(never)]
-    fn walk(&mut self, strand: NodeId, mut step: Step) -> Option<bool> {
+    fn walk_within(&mut self, top: NodeId, mut step: Step) -> Tip {
         // Nodes this deep or deeper on the current path began in this think.
         let mut fresh_depth = u32::MAX;
         loop {
@@ -222,26 +267,20 @@ impl<A: Agent> Pass<'_, A> {
                     fresh_depth = fresh_depth.min(self.tree.node(id).depth);
                     self.step_into(id)
                 }
-                Step::Ended(id, succeeded) if id == strand => {
-                    self.set_tip(strand, Tip::Done);
-                    return Some(succeeded);
-                }
+                Step::Ended(id, succeeded) if id == top => return Tip::After(id, succeeded),
                 Step::Ended(id, succeeded) => self.step_out_of(id, succeeded, fresh_depth),
-                Step::Park(tip) => {
-                    self.set_tip(strand, tip);
-                    return None;
-                }
+                Step::Park(tip) => return tip,
             };
         }
     }
 
     #[inline(always)]
     fn step_into(&mut self, id: NodeId) -> Step {
-        if self.is_held() {
+        if self.is_held() || self.awaits_reset(id) {
             return Step::Park(Tip::Before(id));
         }
         match self.tree.node(id).kind {
-            Kind::Leaf { task } => match self.start_task(task) {
+            Kind::Leaf { task } => match self.start_task(id, task) {
                 Status::Running => Step::Park(Tip::In(id)),
                 status => Step::Ended(id, status == Status::Success),
             },
@@ -325,6 +364,21 @@ pub(super) fn lone_leaf(tree: &Tree, cells: &[i64]) -> Option<NodeId> {
     }
 }
 
+pub(super) fn is_active(tree: &Tree, cells: &[i64], id: NodeId) -> bool {
+    let mut strand = ROOT;
+    while let Some(tip) = Tip::read(tree, cells, strand).innermost_active(tree, strand) {
+        if (id..tree.node(id).end).contains(&tip) {
+            return true;
+        }
+        let is_parallel = matches!(tree.node(tip).kind, Kind::Parallel(_));
+        match tree.children(tip).find(|&child| is_parallel && (child..tree.node(child).end).contains(&id)) {
+            Some(child) => strand = child,
+            None => break,
+        }
+    }
+    false
+}
+
 pub(super) fn active(tree: &Tree, cells: &[i64]) -> Vec<NodeId> {
     let mut found = Vec::new();
     let mut strands = vec![ROOT];
@@ -341,18 +395,14 @@ pub(super) fn active(tree: &Tree, cells: &[i64]) -> Vec<NodeId> {
 
 /// Whether every live tip in cells from outside lies on its own strand.
 pub(super) fn is_sound(tree: &Tree, cells: &[i64]) -> bool {
-    let strand_of = |mut id: NodeId| {
-        while !tree.starts_strand(id) {
-            id = tree.node(id).parent;
-        }
-        id
-    };
     let mut strands = vec![ROOT];
     while let Some(strand) = strands.pop() {
         let tip = Tip::read(tree, cells, strand);
         match tip {
             Tip::Done if strand != ROOT => {}
-            Tip::Before(id) | Tip::In(id) if (id as usize) < tree.nodes.len() && strand_of(id) == strand => {
+            Tip::Before(id) | Tip::In(id)
+                if (id as usize) < tree.nodes.len() && tree.strand_of(id) == strand =>
+            {
                 match (tip, tree.node(id).kind) {
                     (Tip::In(_), Kind::Parallel(_)) => strands.extend(tree.children(id)),
                     (Tip::In(_), Kind::Leaf { .. }) | (Tip::Before(_), _) => {}

@@ -3,11 +3,14 @@
 
 mod bonsai;
 mod build;
+mod clocks;
 mod flat;
 mod model;
+mod own_acts;
 mod pass;
 mod position;
 mod run;
+mod takeover;
 #[cfg(test)]
 mod tests;
 
@@ -62,6 +65,19 @@ pub(crate) enum Cause {
     Interrupt,
 }
 
+/// The steps of a trial, in which a higher branch runs before the one below is aborted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trial {
+    /// The challenger is about to run. The nodes from `below` up to `end` are the branch below.
+    Begin { below: NodeId, end: NodeId },
+    /// It takes over. The abort that follows must seem to have come before it.
+    Won,
+    /// The branch below has been aborted.
+    TookOver,
+    /// It has ended at once, and the branch below goes on.
+    Passed { succeeded: bool },
+}
+
 /// What a tree runs against.
 pub(crate) trait Agent {
     fn start(&mut self, task: u32) -> Status;
@@ -71,6 +87,44 @@ pub(crate) trait Agent {
     /// Whether a branch whose guards have just turned true may take over. If not, it loses its chance.
     fn may_preempt(&self) -> bool {
         true
+    }
+    /// Whether a guard that still holds wants its branch tried again at this scheduled think.
+    fn tries_again(&mut self, _guard: u32) -> bool {
+        true
+    }
+    fn trial(&mut self, _step: Trial) {}
+    /// Whether the challenger has done something that the branch below cannot outlast.
+    fn must_take_over(&self) -> bool {
+        false
+    }
+    /// Counts what nodes have done in this think that they must not do again unasked, such as a line or a roll.
+    fn acts(&self) -> u32 {
+        0
+    }
+    /// Whether a node has written a key or summoned since [`Agent::forget_writes`].
+    fn has_written(&self) -> bool {
+        false
+    }
+    /// Whether a guard is false now, and would hold but for those writes.
+    fn is_broken_by_writes(&mut self, _guard: u32) -> bool {
+        false
+    }
+    fn forget_writes(&mut self) {}
+    /// Whether a summons has yet to appear, so that a guard which tests it may hold a moment longer.
+    fn awaits_summons(&self) -> bool {
+        false
+    }
+    /// Whether a guard's clock has started.
+    fn has_clock(&mut self, _guard: u32) -> bool {
+        false
+    }
+    /// As [`Agent::holds`] while waiting, for a guard that is written before a clock.
+    fn lets_clock_run(&mut self, _guard: u32) -> bool {
+        true
+    }
+    fn run_clock(&mut self, _guard: u32, _runs: bool) {}
+    fn is_leashing(&self) -> bool {
+        false
     }
     /// Tells a guard that the branch it let in has started.
     fn admitted(&mut self, _guard: u32) {}
@@ -97,5 +151,9 @@ pub(crate) trait Agent {
     fn roll(&mut self) -> f64;
     /// While true nothing starts or ticks; the engine then aborts what runs and begins at the root.
     fn interrupted(&self) -> bool;
+    /// Whether the interrupt only holds the agent still, so that a branch which must finish keeps its place.
+    fn is_held_still(&self) -> bool {
+        false
+    }
     fn clear_interrupt(&mut self);
 }

@@ -21,7 +21,7 @@ pub enum Abort {
     Own,
     /// While a later sibling under a `Selector` runs: this branch takes over when they turn true.
     LowerPriority,
-    /// As `Own` and as `LowerPriority`.
+    /// As `Own` and as `LowerPriority`. A branch with no `abort` is the same, but its own acts do not abort it.
     #[default]
     Both,
 }
@@ -82,6 +82,8 @@ pub(crate) struct Guard {
     pub steady: bool,
     /// While it holds, its branch tries to take over at each scheduled think, and not only when it turns true.
     pub retries: bool,
+    /// Its branch takes over only if it takes time.
+    pub is_timer: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -113,6 +115,12 @@ pub(crate) struct Shape {
     pub wrapper: bool,
     /// No guard aborts it while it runs.
     pub uninterruptible: bool,
+    /// A guard that its own acts turn false does not abort it.
+    pub spares_own_acts: bool,
+    /// A child of a root `Parallel` that has no part in going home, and so does not start on the way.
+    pub awaits_reset: bool,
+    /// For a leaf, the guard that it is, if that has a clock.
+    pub clock: Option<u32>,
 }
 
 impl Shape {
@@ -129,6 +137,9 @@ impl Shape {
             count_from: None,
             wrapper,
             uninterruptible: false,
+            spares_own_acts: false,
+            awaits_reset: false,
+            clock: None,
         }
     }
 }
@@ -167,6 +178,8 @@ pub(super) struct Node {
     pub services: Span,
     pub aborts_itself: bool,
     pub preempts: bool,
+    pub spares_own_acts: bool,
+    pub awaits_reset: bool,
     pub wrapper: bool,
     pub weight: f64,
     pub weight_from: Option<u32>,
@@ -202,6 +215,15 @@ pub(super) struct Rival {
     /// Whether the watched guards held when last asked.
     pub open_bit: u32,
     pub retries: bool,
+    pub is_timer: bool,
+}
+
+/// A timer, with its node and the guards of that node that are written before it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Clock {
+    pub guard: u32,
+    pub node: NodeId,
+    pub earlier: Span,
 }
 
 /// The observed guards that can end one active node.
@@ -225,6 +247,11 @@ pub(crate) struct Tree {
     /// A run's cells: the root's tip, a deadline for each service, loop counts and tips, then bits.
     pub(super) cells: usize,
     pub(super) has_shields: bool,
+    pub(super) clocks: Vec<Clock>,
+    /// A bit for each guard: its branch's own act has turned it false, so it is excused.
+    pub(super) excuse_bits: Span,
+    /// The `Parallel` that has children who await a reset, and the bit that says they are waiting.
+    pub(super) homing: Option<(NodeId, u32)>,
     pub(super) lowered: OnceLock<Lowered>,
 }
 
@@ -238,6 +265,17 @@ impl Tree {
         let end = self.node(parent).end;
         let within = move |id: NodeId| (id < end).then_some(id);
         std::iter::successors(within(parent + 1), move |&child| within(self.node(child).end))
+    }
+
+    /// A node, and then each above it.
+    pub(super) fn path_up(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(id), |&id| (id != ROOT).then(|| self.node(id).parent))
+    }
+
+    /// The rival whose whole branch this node is.
+    #[inline]
+    pub(super) fn rival_at(&self, id: NodeId) -> Option<&Rival> {
+        self.node(id).rival.map(|rival| &self.rivals[rival as usize]).filter(|rival| rival.branch == id)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The rules that both engines share: guards, services and draws. Control flow is each engine's own.
 
-use super::model::{Kind, Node, NodeId, Rival, Service, Span, Tree, Until};
+use super::model::{Kind, Node, NodeId, ROOT, Service, Span, Tree, Until};
 use super::{Agent, Ask, Outcome, Status};
 
 /// The deadline of a service that has not run yet.
@@ -8,6 +8,9 @@ pub(super) const AT_ONCE: i64 = i64::MIN;
 
 /// Nested `ForEach`es multiply, so after this many rounds the rest wait for the next think.
 const MAX_ITEMS_A_THINK: u32 = 4096;
+
+/// Set in a loop's count if its branch was already finishing when it began. It then makes all its `times`.
+pub(super) const BEGAN_FINISHING: i64 = 1 << 62;
 
 /// When a think happens.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +28,13 @@ pub(crate) struct Beat {
 #[derive(Debug)]
 pub(crate) struct Scratch {
     /// Nodes whose guards were passed in order to pre-empt, and must not be rolled twice.
-    admitted: Vec<NodeId>,
+    pub(super) admitted: Vec<NodeId>,
+    /// The branch that is on trial.
+    pub(super) challenger: Option<NodeId>,
+    /// The branches that have just taken over, and so must not be ticked.
+    pub(super) tried: Vec<NodeId>,
+    /// The rivals that have started in this think, each with the agent's count of acts at that moment.
+    pub(super) entered: Vec<(NodeId, u32)>,
     /// Services that have run, among those whose deadline does not say so.
     served: Vec<u32>,
     items: u32,
@@ -38,7 +47,13 @@ pub(crate) struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        Scratch { admitted: Vec::with_capacity(16), served: Vec::with_capacity(16), ..Scratch::empty() }
+        Scratch {
+            admitted: Vec::with_capacity(16),
+            served: Vec::with_capacity(16),
+            tried: Vec::with_capacity(16),
+            entered: Vec::with_capacity(16),
+            ..Scratch::empty()
+        }
     }
 }
 
@@ -47,6 +62,9 @@ impl Scratch {
     pub(super) fn empty() -> Scratch {
         Scratch {
             admitted: Vec::new(),
+            challenger: None,
+            tried: Vec::new(),
+            entered: Vec::new(),
             served: Vec::new(),
             items: 0,
             paused: false,
@@ -59,6 +77,7 @@ impl Scratch {
     pub(super) fn clear(&mut self) {
         self.admitted.clear();
         self.served.clear();
+        self.entered.clear();
         self.items = 0;
         self.fresh_shields.clear();
         self.ticked.clear();
@@ -88,12 +107,12 @@ pub(super) struct Pass<'a, A> {
 
 impl<A: Agent> Pass<'_, A> {
     #[inline]
-    fn bit(&self, bit: u32) -> bool {
+    pub fn bit(&self, bit: u32) -> bool {
         self.cells[bit as usize / 64] & (1 << (bit % 64)) != 0
     }
 
     #[inline]
-    fn set_bit(&mut self, bit: u32, on: bool) {
+    pub fn set_bit(&mut self, bit: u32, on: bool) {
         let cell = &mut self.cells[bit as usize / 64];
         *cell = *cell & !(1 << (bit % 64)) | i64::from(on) << (bit % 64);
     }
@@ -107,15 +126,28 @@ impl<A: Agent> Pass<'_, A> {
             return false;
         }
         self.agent.entered(id);
-        for guard in &tree.guards[node.guards.range()] {
-            self.agent.admitted(guard.id);
+        if !node.guards.is_empty() {
+            for guard in &tree.guards[node.guards.range()] {
+                self.agent.admitted(guard.id);
+            }
+            self.note_writes(id);
+        }
+        if tree.rival_at(id).is_some() {
+            self.scratch.entered.push((id, self.agent.acts()));
+        }
+        if let Some((parallel, bit)) = tree.homing
+            && parallel == id
+        {
+            self.set_bit(bit, self.agent.is_leashing());
         }
         if let Some(bit) = node.shield_bit {
             self.set_bit(bit, true);
             self.scratch.fresh_shields.push(id);
         }
         if node.kind.counts() {
-            self.cells[node.rounds_cell as usize] = 0;
+            let is_finishing =
+                matches!(node.kind, Kind::Loop { times: Some(_), .. }) && self.is_finishing(id);
+            self.cells[node.rounds_cell as usize] = if is_finishing { BEGAN_FINISHING } else { 0 };
         } else if node.kind == Kind::RandomSelector {
             for child in tree.children(id) {
                 self.set_bit(tree.node(child).tried_bit, false);
@@ -131,24 +163,40 @@ impl<A: Agent> Pass<'_, A> {
         self.scratch.paused || self.agent.interrupted()
     }
 
+    /// Whether this node must wait for the reset before it starts. Otherwise it would start once at the leash, and
+    /// again when the root starts afresh at home.
     #[inline(always)]
-    pub fn start_task(&mut self, task: u32) -> Status {
+    pub fn awaits_reset(&mut self, id: NodeId) -> bool {
+        let Some((_, bit)) = self.tree.homing.filter(|_| self.tree.node(id).awaits_reset) else {
+            return false;
+        };
+        let waits = self.bit(bit) && self.agent.is_leashing();
+        self.set_bit(bit, waits);
+        waits
+    }
+
+    #[inline(always)]
+    pub fn start_task(&mut self, id: NodeId, task: u32) -> Status {
         if self.tree.has_shields {
             self.scratch.ticked.push(task);
         }
-        self.agent.start(task)
+        let status = self.agent.start(task);
+        self.note_writes(id);
+        status
     }
 
     /// A think that was paused goes over the tree again, and must not tick a task twice.
     #[inline(always)]
-    pub fn tick_task(&mut self, task: u32) -> Status {
+    pub fn tick_task(&mut self, id: NodeId, task: u32) -> Status {
         if self.tree.has_shields {
             if self.scratch.ticked.contains(&task) {
                 return Status::Running;
             }
             self.scratch.ticked.push(task);
         }
-        self.agent.tick(task)
+        let status = self.agent.tick(task);
+        self.note_writes(id);
+        status
     }
 
     /// Whether an uninterruptible branch is running at or beneath this node.
@@ -161,15 +209,18 @@ impl<A: Agent> Pass<'_, A> {
     pub fn leave(&mut self, id: NodeId, outcome: Outcome) {
         let tree = self.tree;
         let node = tree.node(id);
-        for guard in &tree.guards[node.guards.range()] {
-            self.agent.release(guard.id, outcome);
-            // What it waited for is used up, so when it next holds it has turned true.
-            if guard.retries
-                && outcome != Outcome::Failure
-                && let Some(rival) = node.rival
-            {
-                self.set_bit(tree.rivals[rival as usize].open_bit, false);
-            }
+        for place in node.guards.range() {
+            self.agent.release(tree.guards[place].id, outcome);
+            self.set_excused(place, false);
+        }
+        // A `Finally` may have run.
+        if outcome == Outcome::Aborted || id == ROOT {
+            self.agent.forget_writes();
+        } else {
+            self.note_writes(node.parent);
+        }
+        if let Some(rival) = tree.rival_at(id) {
+            self.note_rival_ended(rival, outcome);
         }
         if let Some(bit) = node.shield_bit {
             self.set_bit(bit, false);
@@ -192,58 +243,6 @@ impl<A: Agent> Pass<'_, A> {
             self.set_bit(rival.open_bit, open);
         }
         refusal.is_none()
-    }
-
-    #[inline(always)]
-    fn is_open(&mut self, rival: &Rival) -> bool {
-        let mut holds = |guard| self.agent.holds(guard, Ask::Waiting);
-        holds(rival.first_watched) && self.tree.watched[rival.watched.range()].iter().copied().all(holds)
-    }
-
-    /// The first of these branches whose guards have just turned true and now let it in.
-    #[inline(always)]
-    pub fn challenger(&mut self, rivals: Span) -> Option<NodeId> {
-        for rival in &self.tree.rivals[rivals.range()] {
-            let open = self.is_open(rival);
-            if open != self.bit(rival.open_bit) || (rival.retries && self.beat.scheduled) {
-                self.set_bit(rival.open_bit, open);
-                if open && self.agent.may_preempt() && self.admit_chain(rival) {
-                    return Some(rival.branch);
-                }
-            }
-        }
-        None
-    }
-
-    /// Checks entry before anything is aborted, so that a lost `Chance` disturbs nothing.
-    #[cold]
-    fn admit_chain(&mut self, rival: &Rival) -> bool {
-        let tree = self.tree;
-        let chain = (rival.branch..=rival.innermost).filter(|&id| !tree.node(id).guards.is_empty());
-        let mut guards = chain.clone().flat_map(|id| &tree.guards[tree.node(id).guards.range()]);
-        let admitted = guards.all(|guard| self.agent.holds(guard.id, Ask::Entry));
-        if admitted {
-            self.scratch.admitted.extend(chain);
-        }
-        admitted
-    }
-
-    /// The first of a running branch's guards that has turned false.
-    #[inline(always)]
-    pub fn broken_guard(&mut self, id: NodeId, guards: Span) -> Option<u32> {
-        let tree = self.tree;
-        let mut guards = tree.guards[guards.range()].iter();
-        let broken = loop {
-            let guard = guards.next()?;
-            if !self.agent.holds(guard.id, Ask::Running) {
-                break guard;
-            }
-        };
-        let node = tree.node(id);
-        if let Some(rival) = node.rival.filter(|_| node.preempts) {
-            self.set_bit(tree.rivals[rival as usize].open_bit, false);
-        }
-        Some(broken.id)
     }
 
     #[inline(always)]
@@ -271,9 +270,12 @@ impl<A: Agent> Pass<'_, A> {
     pub fn goes_round(&mut self, id: NodeId, succeeded: bool) -> bool {
         let node = self.tree.node(id);
         let Kind::Loop { again_on, times } = node.kind else { return false };
-        let rounds = self.cells[node.rounds_cell as usize].saturating_add(1);
-        self.cells[node.rounds_cell as usize] = rounds;
-        succeeded == again_on && times.is_none_or(|times| rounds < self.count(node, times))
+        let cell = self.cells[node.rounds_cell as usize].saturating_add(1);
+        self.cells[node.rounds_cell as usize] = cell;
+        let rounds = cell & !BEGAN_FINISHING;
+        succeeded == again_on
+            && times.is_none_or(|times| rounds < self.count(node, times))
+            && (cell & BEGAN_FINISHING != 0 || !self.is_finishing(id))
     }
 
     /// The result of a loop that is to make no round at all.
@@ -292,6 +294,12 @@ impl<A: Agent> Pass<'_, A> {
 
     /// Takes the result of one child of a `Parallel`. Returns the parallel's own, if that decides it.
     pub fn decide(&mut self, id: NodeId, until: Until, succeeded: bool) -> Option<bool> {
+        if self.tree.homing.is_some_and(|(parallel, bit)| parallel == id && self.bit(bit))
+            && !self.agent.is_leashing()
+        {
+            // It is home, and the others have not started. They do so when the root starts again.
+            return Some(succeeded);
+        }
         match until {
             Until::AllSucceed => (!succeeded).then_some(false),
             Until::AnySucceeds => succeeded.then_some(true),

@@ -15,6 +15,9 @@ pub(crate) struct Position {
     pub rounds: Vec<i64>,
     /// The branches whose guards last held, and those that a `RandomSelector` has tried.
     pub flagged: Vec<NodeId>,
+    /// The guards that their branch's own acts have turned false, counted through the tree. The number after the
+    /// last guard's says that the children of a root `Parallel` await a reset.
+    pub excused: Vec<u32>,
 }
 
 impl Position {
@@ -31,6 +34,10 @@ impl Position {
                 position.flagged.push(id);
             }
         }
+        position.excused = late_bits(tree)
+            .filter(|&bit| is_set(cells, bit))
+            .map(|bit| bit - tree.excuse_bits.start)
+            .collect();
         position.services =
             (0..tree.services.len()).map(|service| deadline(cells[Tree::deadline_cell(service)])).collect();
         position
@@ -56,6 +63,10 @@ impl Position {
         for &id in &self.flagged {
             tree.nodes.get(id as usize)?;
             let bit = flag_bit(tree, id)?;
+            cells[bit as usize / 64] |= 1 << (bit % 64);
+        }
+        for &place in &self.excused {
+            let bit = late_bits(tree).nth(place as usize)?;
             cells[bit as usize / 64] |= 1 << (bit % 64);
         }
         if !flat::is_sound(tree, &cells) {
@@ -94,13 +105,16 @@ impl Position {
     }
 }
 
+fn late_bits(tree: &Tree) -> std::ops::Range<u32> {
+    tree.excuse_bits.start..tree.excuse_bits.end + u32::from(tree.homing.is_some())
+}
+
 fn flag_bit(tree: &Tree, id: NodeId) -> Option<u32> {
     let node = tree.node(id);
     if id != ROOT && tree.node(node.parent).kind == Kind::RandomSelector {
         return Some(node.tried_bit);
     }
-    let rival = &tree.rivals[node.rival? as usize];
-    (rival.branch == id).then_some(rival.open_bit)
+    tree.rival_at(id).map(|rival| rival.open_bit)
 }
 
 fn is_set(cells: &[i64], bit: u32) -> bool {

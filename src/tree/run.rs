@@ -16,6 +16,8 @@ pub(super) trait Flow {
     fn start<A: Agent>(&mut self, pass: &mut Pass<A>);
     /// Aborts all that runs, innermost first.
     fn halt<A: Agent>(&mut self, pass: &mut Pass<A>);
+    /// Aborts the running tasks alone. Each starts again at the next think.
+    fn suspend<A: Agent>(&mut self, pass: &mut Pass<A>);
 }
 
 /// As many as the usual tree needs.
@@ -57,6 +59,9 @@ impl Run {
             None => think(&mut Flat, pass),
             Some(bonsai) => think_on_bonsai(bonsai, pass),
         }
+        if !tree.clocks.is_empty() {
+            self.keep_clocks(tree, agent);
+        }
     }
 
     /// Gives a tree one think on the flat engine, and aborts whatever that leaves running.
@@ -68,14 +73,14 @@ impl Run {
         Flat.halt(&mut pass);
     }
 
-    /// Aborts all that runs. The next think begins at the root.
+    /// Aborts all that runs. The next think begins at the root, unless the agent is only held still in a branch that must finish.
     pub fn halt<A: Agent>(&mut self, tree: &Tree, scratch: &mut Scratch, agent: &mut A) {
         let (cells, bonsai) = self.parts();
         let mut pass = Pass { tree, cells, scratch, agent, beat: NO_BEAT };
         match bonsai {
             None => restart(&mut Flat, &mut pass),
             Some(bonsai) => restart(bonsai, &mut pass),
-        }
+        };
     }
 
     /// The nodes that have started and not ended, in pre-order.
@@ -83,6 +88,13 @@ impl Run {
         match &self.0 {
             Storage::Bonsai(_, bonsai) => bonsai.active(),
             _ => flat::active(tree, self.cells()),
+        }
+    }
+
+    pub(super) fn is_active(&self, tree: &Tree, id: NodeId) -> bool {
+        match &self.0 {
+            Storage::Bonsai(_, bonsai) => bonsai.is_active(id),
+            _ => flat::is_active(tree, self.cells(), id),
         }
     }
 
@@ -149,16 +161,15 @@ fn think<A: Agent>(flow: &mut impl Flow, mut pass: Pass<A>) {
     if pass.agent.interrupted() {
         restart(flow, &mut pass);
     }
-    let mut is_running = flow.resume(&mut pass);
+    let mut is_running = resume(flow, &mut pass);
     // What changed while an uninterruptible branch ran takes effect as soon as that ends.
     while std::mem::take(&mut pass.scratch.paused) && is_running {
-        is_running = flow.resume(&mut pass);
+        is_running = resume(flow, &mut pass);
     }
     if !is_running {
         flow.start(&mut pass);
     }
-    if pass.agent.interrupted() {
-        restart(flow, &mut pass);
+    if pass.agent.interrupted() && restart(flow, &mut pass) {
         flow.start(&mut pass);
         // A second interrupt waits for the next think, or a tree could interrupt itself for ever.
         if pass.agent.interrupted() {
@@ -167,9 +178,23 @@ fn think<A: Agent>(flow: &mut impl Flow, mut pass: Pass<A>) {
     }
 }
 
+#[inline(always)]
+fn resume<A: Agent>(flow: &mut impl Flow, pass: &mut Pass<A>) -> bool {
+    let is_running = flow.resume(pass);
+    pass.scratch.tried.clear();
+    is_running
+}
+
+/// Returns false if the run has only been suspended.
 #[cold]
-fn restart<A: Agent>(flow: &mut impl Flow, pass: &mut Pass<A>) {
-    flow.halt(pass);
+fn restart<A: Agent>(flow: &mut impl Flow, pass: &mut Pass<A>) -> bool {
+    let keeps_place = pass.agent.is_held_still() && pass.must_finish();
+    if keeps_place {
+        flow.suspend(pass);
+    } else {
+        flow.halt(pass);
+    }
     pass.scratch.forget_admissions();
     pass.agent.clear_interrupt();
+    !keeps_place
 }

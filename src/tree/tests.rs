@@ -17,6 +17,8 @@ enum Call {
     NextItem(u32, bool),
     Entered(NodeId),
     Left(NodeId, Outcome),
+    Trial(Trial),
+    Clock(u32, bool),
 }
 
 /// Answers from one stream of chance, so the engines stay equal only by making the very same calls.
@@ -24,12 +26,19 @@ struct Fickle {
     dice: Random,
     guards: Vec<bool>,
     interrupted: bool,
+    is_held_still: bool,
+    has_written: bool,
+    is_leashing: bool,
+    acts: u32,
     calls: Vec<Call>,
 }
 
 impl Fickle {
     fn status(&mut self) -> Status {
         self.interrupted |= self.dice.roll() < 0.01;
+        self.has_written |= self.dice.roll() < 0.1;
+        self.is_leashing ^= self.dice.roll() < 0.1;
+        self.acts += u32::from(self.dice.roll() < 0.3);
         match self.dice.roll() {
             ..0.5 => Status::Running,
             ..0.78 => Status::Success,
@@ -99,6 +108,51 @@ impl Agent for Fickle {
     }
     fn clear_interrupt(&mut self) {
         self.interrupted = false;
+        self.is_held_still = self.dice.roll() < 0.5;
+    }
+
+    fn is_held_still(&self) -> bool {
+        self.is_held_still
+    }
+
+    fn trial(&mut self, step: Trial) {
+        self.log(Call::Trial(step));
+    }
+
+    fn tries_again(&mut self, _: u32) -> bool {
+        self.dice.roll() < 0.8
+    }
+
+    fn acts(&self) -> u32 {
+        self.acts
+    }
+
+    fn has_written(&self) -> bool {
+        self.has_written
+    }
+
+    fn is_broken_by_writes(&mut self, _: u32) -> bool {
+        self.dice.roll() < 0.3
+    }
+
+    fn forget_writes(&mut self) {
+        self.has_written = false;
+    }
+
+    fn has_clock(&mut self, _: u32) -> bool {
+        true
+    }
+
+    fn lets_clock_run(&mut self, guard: u32) -> bool {
+        self.guards[guard as usize]
+    }
+
+    fn run_clock(&mut self, guard: u32, runs: bool) {
+        self.log(Call::Clock(guard, runs));
+    }
+
+    fn is_leashing(&self) -> bool {
+        self.is_leashing
     }
 }
 
@@ -157,6 +211,12 @@ impl Grower {
         shape.weight_from = self.coin().then(|| self.below(3) as u32);
         shape.count_from = self.coin().then(|| self.below(3) as u32);
         shape.uninterruptible = self.below(6) == 0;
+        shape.spares_own_acts = self.coin();
+        for child in
+            shape.children.iter_mut().skip(1).filter(|_| id == 0 && matches!(kind, Kind::Parallel(_)))
+        {
+            child.awaits_reset = self.coin();
+        }
         shape.abort =
             [Abort::Never, Abort::Own, Abort::LowerPriority, Abort::Both, Abort::Both][self.below(5)];
         for _ in 0..self.below(3) {
@@ -164,6 +224,7 @@ impl Grower {
                 id: self.attachment(),
                 steady: self.coin(),
                 retries: self.below(4) == 0,
+                is_timer: self.below(4) == 0,
             });
         }
         for _ in 0..if self.plain && id > 0 { 0 } else { self.below(5).saturating_sub(2) } {
@@ -183,7 +244,16 @@ impl Grower {
 /// The calls of each think, and last those of a halt.
 fn play(tree: &Tree, mut run: Run, guards: u32, seed: u64) -> Vec<(Vec<Call>, Vec<NodeId>)> {
     let guards = vec![true; guards as usize];
-    let mut agent = Fickle { dice: Random::new(seed, 1), guards, interrupted: false, calls: vec![] };
+    let mut agent = Fickle {
+        dice: Random::new(seed, 1),
+        guards,
+        interrupted: false,
+        is_held_still: false,
+        has_written: false,
+        is_leashing: false,
+        acts: 0,
+        calls: vec![],
+    };
     let mut scratch = Scratch::default();
     let mut thinks = Vec::new();
     for think in 0..=40 {
@@ -193,6 +263,7 @@ fn play(tree: &Tree, mut run: Run, guards: u32, seed: u64) -> Vec<(Vec<Call>, Ve
             let position = run.position(tree);
             assert_eq!(Run::at(tree, &position).unwrap().position(tree), position);
         } else {
+            agent.is_held_still = false;
             run.halt(tree, &mut scratch, &mut agent);
         }
         thinks.push((std::mem::take(&mut agent.calls), run.active(tree)));
@@ -207,11 +278,21 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
         let mut last_cause = None;
         let mut served = BTreeSet::new();
         let mut ticked = BTreeSet::new();
+        let mut on_trial_against = None;
         for call in calls {
+            match *call {
+                Call::Trial(Trial::Begin { below, .. }) => on_trial_against = Some(below),
+                Call::Trial(Trial::TookOver) => assert!(!active.contains(&on_trial_against.take().unwrap())),
+                Call::Trial(Trial::Passed { .. }) => {
+                    assert!(active.contains(&on_trial_against.take().unwrap()))
+                }
+                _ => {}
+            }
             if let Call::Start(id, _) | Call::Entered(id) = *call {
                 let parent = tree.node(id).parent;
                 assert!(id == 0 || active.contains(&parent), "{id} starts outside its parent");
-                let alone = tree.starts_strand(id) || tree.children(parent).all(|c| !active.contains(&c));
+                let alone = tree.starts_strand(id)
+                    || tree.children(parent).all(|c| !active.contains(&c) || on_trial_against == Some(c));
                 assert!(alone, "{id} starts before its sibling has ended");
                 assert!(active.insert(id), "{id} starts twice");
             }
@@ -250,9 +331,35 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
     assert!(active.is_empty());
 }
 
+/// Holds only if a challenger aborts the branch below exactly when it needs to. Returns how many did not.
+fn check_trials(tree: &Tree, calls: &[Call]) -> usize {
+    let mut passed = 0;
+    for (start, call) in calls.iter().enumerate() {
+        let &Call::Trial(Trial::Begin { below, end }) = call else { continue };
+        let length = calls[start + 1..].iter().position(|call| matches!(call, Call::Trial(_))).unwrap();
+        let during = &calls[start + 1..=start + length];
+        assert!(!during.iter().any(
+            |call| matches!(*call, Call::Abort(id, _) | Call::Left(id, _) if (below..end).contains(&id))
+        ));
+        let Some(&Call::Entered(challenger)) = during.first() else { continue };
+        let is_timer = tree.rival_at(challenger).unwrap().is_timer;
+        let expected = match during.last() {
+            Some(&Call::Left(id, Outcome::Failure)) if id == challenger => Trial::Passed { succeeded: false },
+            Some(&Call::Left(id, Outcome::Success)) if id == challenger && is_timer => {
+                Trial::Passed { succeeded: true }
+            }
+            _ => Trial::Won,
+        };
+        assert_eq!(calls[start + length + 1], Call::Trial(expected));
+        passed += usize::from(expected != Trial::Won);
+    }
+    passed
+}
+
 #[test]
 fn random_trees_run_alike_on_both_engines_and_pair_every_start_with_one_end() {
     let mut causes = [0; 4];
+    let mut passed = 0;
     let seeds = std::env::var("AGGRO_SEEDS").map_or(0, |count| count.parse().unwrap());
     for seed in 0..seeds.max(2000) {
         let mut grower =
@@ -265,6 +372,7 @@ fn random_trees_run_alike_on_both_engines_and_pair_every_start_with_one_end() {
             assert_eq!(flat, bonsai, "seed {seed}, think {think}");
         }
         check_pairing(&tree, &flat);
+        passed += flat.iter().map(|(calls, _)| check_trials(&tree, calls)).sum::<usize>();
         for call in flat.iter().flat_map(|(calls, _)| calls) {
             match call {
                 Call::Abort(_, Cause::GuardFailed { .. }) => causes[0] += 1,
@@ -275,5 +383,6 @@ fn random_trees_run_alike_on_both_engines_and_pair_every_start_with_one_end() {
             }
         }
     }
+    assert!(passed > 200, "too few branches ended at once: {passed}");
     assert!(causes.iter().all(|&count| count > 200), "too few aborts of some kind: {causes:?}");
 }

@@ -101,10 +101,11 @@ fn an_enrage_timer() {
 }
 
 #[test]
-fn cast_or_skip() {
-    let played = recipe("Cast or skip").fight(22, r#"(12, Teleport(who: "mage", to: (-2000, 0, 0)))"#);
-    assert_eq!(seconds(&played, "bolt"), [20]);
-    assert_eq!(specials(&played), "bolt:mage");
+fn a_spell_that_waits_for_its_moment() {
+    let played = recipe("A spell that waits for its moment").fight(23, r#"(12, Teleport(who: "mage", to: (-2000, 0, 0)))"#);
+    assert_eq!(seconds(&played, "bolt"), [12, 22]);
+    assert_eq!(specials(&played), "bolt:mage bolt:mage");
+    assert!(played.all("ability", "ogre").iter().all(|cast| cast["phase"] != "cancel" || number(&cast["t"]) >= 12.0));
 }
 
 #[test]
@@ -143,7 +144,7 @@ fn a_mana_phase() {
 #[test]
 fn a_shield_that_always_comes_down() {
     for (script, time) in
-        [("", 11.15), (r#"(7, Reset(npc: "ogre"))"#, 7.0), (r#"(7, Kill(who: "ogre"))"#, 7.0)]
+        [("", 11.0), (r#"(7, Reset(npc: "ogre"))"#, 7.0), (r#"(7, Kill(who: "ogre"))"#, 7.0)]
     {
         assert_eq!(
             recipe("A shield that always comes down").fight(12, script).said_at("shield down"),

@@ -11,6 +11,7 @@ mod cookbook;
 #[cfg(feature = "cli")]
 mod editor;
 mod expectations;
+mod first_spelling;
 mod hooks;
 mod hosting;
 mod lanes;

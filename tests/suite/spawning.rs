@@ -104,7 +104,7 @@ fn summons_are_capped_join_the_fight_and_go_when_their_summoner_resets_or_after_
     let reset = run(r#"(6, Leash(npc: "n"))"#);
     assert_eq!(
         (reset.times("spawn", ""), reset.times("despawn", "")),
-        (vec![1.0, 1.0, 2.05, 4.05], vec![6.0; 3])
+        (vec![1.0, 1.0, 2.0, 4.05], vec![6.0; 3])
     );
     assert_eq!(reset.list("target", "orc#3", "target"), "a null");
     let orphaned = run(r#"(6, Kill(who: "n")), (8, Kill(who: "a"))"#).times("despawn", "");

@@ -1,4 +1,4 @@
-//! The real zone under a director. It uses only the API of the first release, so that it builds against that too.
+//! The real zone under a director.
 
 use aggro::prelude::*;
 use aggro::{AbilityPhase, Data, EventKind};

@@ -21,7 +21,12 @@ impl<'a> Compiler<'a, '_> {
         };
         let outer_timeout = self.timeout;
         let outer_service_keys = self.service_keys.len();
+        let (outer_scope, outer_timers) = (self.pick_scope, self.timers.clone());
+        let number = self.items.len() as u32;
         let (mut shape, item) = self.branch(scope, node, keyword, parent);
+        if !shape.wrapper {
+            self.timers.clear();
+        }
         let first_param = self.program.params.len();
         let weights = self.read_weights(scope, node, keyword);
         let seconds = self.read_own_numbers(scope, node, keyword, &mut shape);
@@ -31,13 +36,23 @@ impl<'a> Compiler<'a, '_> {
             .and_then(|part| self.read_number(scope, node, "slots", part, 1.0..));
         if self.program.params.len() > first_param {
             let params = first_param..self.program.params.len();
-            self.add_hidden_guard(&mut shape, Built::Guard(Box::new(OnExit(None))).with_params(params), item);
+            self.add_hidden_guard(
+                &mut shape,
+                Built::Guard(Box::new(OnExit(None))).with_params(params),
+                item,
+                number,
+            );
         }
         match keyword.word {
             Word::Subtree => shape.children.push(self.subtree(scope, node, item)),
             Word::Finally => {
                 let routine = self.routine(scope, node, &[], None, Some(item));
-                self.add_hidden_guard(&mut shape, Built::Guard(Box::new(OnExit(Some(routine)))), item);
+                self.add_hidden_guard(
+                    &mut shape,
+                    Built::Guard(Box::new(OnExit(Some(routine)))),
+                    item,
+                    number,
+                );
             }
             Word::Claim => self.claim(scope, node, slots.unwrap_or(1.into()), &mut shape, item),
             Word::ForEach => self.list_actors(scope, node, &mut shape, item),
@@ -49,9 +64,29 @@ impl<'a> Compiler<'a, '_> {
         }
 
         let field = if keyword.kind == NodeKind::Composite { "children" } else { "child" };
-        for child in listed(node, field) {
+        let children = listed(node, field);
+        let mut leash_parts = Vec::new();
+        for (index, child) in children.iter().enumerate() {
+            let has_sequel = keyword.word == Word::Parallel
+                || (keyword.word == Word::Sequence && index + 1 < children.len());
+            self.pick_scope = if has_sequel { Some(number) } else { outer_scope };
+            let before = (self.leash_tests, self.ways_home);
+            let first_task = self.program.tasks.len();
             shape.children.push(self.node(scope, child, Some(item)));
+            // With nothing to follow it anywhere, a pick ends with its own branch.
+            if self.pick_scope.is_none()
+                && matches!(shape.children.last(), Some(Shape { kind: Kind::Leaf { .. }, .. }))
+            {
+                self.program.tasks[first_task..].iter_mut().for_each(|task| task.scope = number);
+            }
+            leash_parts.push((self.leash_tests > before.0, self.ways_home > before.1));
         }
+        if keyword.word == Word::Parallel && self.is_root(item) && leash_parts.contains(&(true, true)) {
+            for (child, parts) in shape.children.iter_mut().zip(leash_parts) {
+                child.awaits_reset = parts == (false, false);
+            }
+        }
+        (self.pick_scope, self.timers) = (outer_scope, outer_timers);
         self.check_children(scope, node, keyword, &shape);
         for (child, weight) in shape.children.iter_mut().zip(&weights) {
             child.weight = weight.fixed().copied().unwrap_or(1.0);
@@ -63,6 +98,14 @@ impl<'a> Compiler<'a, '_> {
         }
         self.service_keys.truncate(outer_service_keys);
         shape
+    }
+
+    /// Whether an item is the tree's root, or has only wrappers above it.
+    fn is_root(&self, item: u32) -> bool {
+        let outline = &self.program.outline;
+        let mut above =
+            std::iter::successors(outline[item as usize].parent, |&item| outline[item as usize].parent);
+        !self.in_routine && above.all(|item| outline[item as usize].kind == NodeKind::Wrapper)
     }
 
     /// A branch with its guards and services, and its place in the outline.
@@ -93,10 +136,12 @@ impl<'a> Compiler<'a, '_> {
         }
         let mut shape = Shape::new(kind, Vec::new());
         shape.wrapper = keyword.kind == NodeKind::Wrapper;
-        shape.abort = self.setting(scope, node, "abort").unwrap_or_default();
+        let abort = self.setting(scope, node, "abort");
+        shape.abort = abort.unwrap_or_default();
         shape.uninterruptible = self.setting(scope, node, "interruptible") == Some(false);
         let guards = listed(node, "when");
-        shape.guards = guards.iter().filter_map(|guard| self.guard(scope, guard, item)).collect();
+        shape.guards = self.guards(scope, guards, item);
+        shape.spares_own_acts = abort.is_none() && !guards.is_empty() && !self.in_routine;
         shape.services =
             listed(node, "services").iter().filter_map(|each| self.service(scope, each, item)).collect();
 
@@ -201,24 +246,25 @@ impl<'a> Compiler<'a, '_> {
     }
 
     /// Adds a guard that is asked only on entry. What it does is recorded against the branch itself.
-    fn add_hidden_guard(&mut self, shape: &mut Shape, guard: Built, item: u32) {
+    fn add_hidden_guard(&mut self, shape: &mut Shape, guard: Built, item: u32, number: u32) {
         let Built::Guard(guard) = guard else { return };
         if shape.guards.is_empty() {
             shape.abort = Abort::Never;
         }
 
-        shape.guards.push(self.add_guard(guard, Some(item)));
+        shape.guards.push(self.add_guard(guard, Some(item), number));
     }
 
     fn list_actors(&mut self, scope: &Scope<'a>, node: &Syntax, shape: &mut Shape, item: u32) {
-        let Some(list) = self.make(scope, &node.without(&["child"]), NodeKind::Wrapper, &for_each::maker())
-        else {
-            return;
-        };
+        self.in_when = true;
+        let list = self.make(scope, &node.without(&["child"]), NodeKind::Wrapper, &for_each::maker());
+        self.in_when = false;
+        let Some(list) = list else { return };
         shape.kind = Kind::ForEach { guard: self.program.guards.len() as u32 };
         // Its child's guards are about an actor that is not in the key until it runs.
         shape.wrapper = false;
-        self.add_hidden_guard(shape, list, item);
+        self.timers.clear();
+        self.add_hidden_guard(shape, list, item, self.items.len() as u32 - 1);
     }
 
     /// A `Claim` is a sequence of a hidden wait for the answer, and its child.
@@ -230,7 +276,7 @@ impl<'a> Compiler<'a, '_> {
             false,
             &mut self.program.states,
         );
-        self.add_hidden_guard(shape, Built::Guard(Box::new(ask)), item);
+        self.add_hidden_guard(shape, Built::Guard(Box::new(ask)), item, self.items.len() as u32 - 1);
         let wait = Stored::new::<()>(AwaitSlot(name), false, &mut self.program.states);
         let mut wait = self.add_task(Box::new(wait), None);
         // The child's guards are observed through it.

@@ -5,49 +5,40 @@ use super::{Compiler, fingerprint, stand_in, unknown_field};
 use crate::base::checks::{Note, Role};
 use crate::base::suggest::nearest;
 use crate::base::time::nanos;
-use crate::blackboard::Param;
+use crate::blackboard::{Key, Param};
 use crate::content::language::{KEYWORDS, SERVICE_FIELDS, SERVICE_INTERVAL, Word, operands};
 use crate::content::scope::Scope;
 use crate::nodes::{Built, Maker};
 use crate::npc::{AnyGuard, AnyTask, Junction, Negated, NodeKind, Slot, Stored, TaskOfGuard};
-use crate::syntax::{Mistake, Syntax};
-use crate::tree::{Guard, Kind, Service, Shape};
+use crate::syntax::{Arg, Form, Mistake, Syntax};
+use crate::tree::{Kind, Service, Shape};
 
 impl<'a> Compiler<'a, '_> {
     pub(super) fn leaf(&mut self, scope: &Scope<'a>, node: &Syntax, parent: Option<u32>) -> Shape {
-        let built: Option<Box<dyn AnyTask>> = match self.kind_of(node) {
-            Some(NodeKind::Decorator) => {
-                self.condition(scope, node).map(|guard| Box::new(TaskOfGuard(guard)) as _)
-            }
-            _ => match self.build(scope, node, NodeKind::Task) {
-                Some(Built::Task(task)) => Some(task),
-                _ => None,
-            },
-        };
-        let Some(built) = built else { return stand_in() };
+        if self.kind_of(node) == Some(NodeKind::Decorator) {
+            let Some(guard) = self.condition(scope, node) else { return stand_in() };
+            let item = Some(self.describe(scope, node, NodeKind::Task, parent));
+            let guard = self.add_guard(guard, item, self.pick_scope.unwrap_or_default());
+            self.program.guards[guard.id as usize].is_roll = !guard.steady;
+            return Shape {
+                clock: guard.is_timer.then_some(guard.id),
+                ..self.add_task(Box::new(TaskOfGuard(guard.id)), item)
+            };
+        }
+        let Some(Built::Task(task)) = self.build(scope, node, NodeKind::Task) else { return stand_in() };
         let item = self.describe(scope, node, NodeKind::Task, parent);
-        self.add_task(built, Some(item))
+        self.add_task(task, Some(item))
     }
 
     /// `item` is `None` for a task that the language adds itself.
     pub(super) fn add_task(&mut self, node: Box<dyn AnyTask>, item: Option<u32>) -> Shape {
         let task = self.program.tasks.len() as u32;
         self.items.push(item);
-        self.program.tasks.push(Slot { node, item, timeout: self.timeout });
+        self.program.tasks.push(Slot {
+            timeout: self.timeout,
+            ..Slot::new(node, item, self.pick_scope.unwrap_or_default())
+        });
         Shape::new(Kind::Leaf { task }, Vec::new())
-    }
-
-    pub(super) fn guard(&mut self, scope: &Scope<'a>, node: &Syntax, branch: u32) -> Option<Guard> {
-        let built = self.condition(scope, node)?;
-        let item = self.describe(scope, node, NodeKind::Decorator, Some(branch));
-        Some(self.add_guard(built, Some(item)))
-    }
-
-    pub(super) fn add_guard(&mut self, node: Box<dyn AnyGuard>, item: Option<u32>) -> Guard {
-        let guard =
-            Guard { id: self.program.guards.len() as u32, steady: node.is_steady(), retries: node.retries() };
-        self.program.guards.push(Slot::new(node, item));
-        guard
     }
 
     pub(super) fn service(&mut self, scope: &Scope<'a>, node: &Syntax, branch: u32) -> Option<Service> {
@@ -61,7 +52,7 @@ impl<'a> Compiler<'a, '_> {
         };
         let item = self.describe(scope, node, NodeKind::Service, Some(branch));
         let id = self.program.services.len() as u32;
-        self.program.services.push(Slot::new(built, Some(item)));
+        self.program.services.push(Slot::new(built, Some(item), 0));
         if let [Some(&interval), Some(&deviation)] = timing.each_ref().map(Param::fixed) {
             let interval = nanos(interval);
             return Some(Service {
@@ -139,7 +130,21 @@ impl<'a> Compiler<'a, '_> {
         if recipe.is_fake {
             self.names.used_nodes.borrow_mut().insert(node.name().into());
         }
-        self.make(scope, node, wanted, &recipe.make)
+        let Some(key) = self
+            .candidate
+            .as_deref()
+            .filter(|_| node.field("target_key").is_none() && recipe.has_setting("target_key"))
+        else {
+            return self.make(scope, node, wanted, &recipe.make);
+        };
+        let span = node.head();
+        let mut args = node.without(&["target_key"]).args().to_vec();
+        args.push(Arg {
+            label: "target_key".into(),
+            span,
+            value: Syntax { span, form: Form::Text(key.into()) },
+        });
+        self.make(scope, &Syntax::group(node.name(), args, node.span), wanted, &recipe.make)
     }
 
     /// Makes a node from its settings, and takes in what it says of itself.
@@ -165,10 +170,17 @@ impl<'a> Compiler<'a, '_> {
         if checks.roles.contains(&Role::TakesTime) {
             self.refuse_in_routine(scope, node);
         }
+        let written = checks.notes.iter().filter(|(_, note)| *note == Note::Written).map(|&(key, _)| key);
         if kind == NodeKind::Service {
-            self.service_keys
-                .extend(checks.notes.iter().filter(|(_, note)| *note == Note::Written).map(|&(key, _)| key));
+            self.program.serves_target |= written.clone().any(|key| key == Key::TARGET.index);
+            self.service_keys.extend(written);
+        } else if !self.in_routine {
+            // A guard is made just after its branch has been numbered, and a leaf just before it is.
+            let number = self.items.len() as u32 - u32::from(self.in_when);
+            self.program.picks.extend(written.map(|key| (number, key)));
         }
+        self.leash_tests += u32::from(checks.roles.contains(&Role::ServesLeash));
+        self.ways_home += u32::from(checks.roles.contains(&Role::ReturnsHome));
         checks.roles.retain(|role| !self.program.roles.contains(role));
         self.program.roles.append(&mut checks.roles);
         self.program.awaited.append(&mut checks.signals);

@@ -2,6 +2,7 @@
 
 mod branches;
 mod fingerprint;
+mod guards;
 mod leaves;
 pub(super) mod reactions;
 pub(super) mod settings;
@@ -62,33 +63,36 @@ impl Trees {
         trees
     }
 
-    /// Compiles the `on` of the definition `owner`, over the keys of the tree that it runs beside.
+    /// Compiles the `on` of each of these definitions, nearest first, over the keys of the tree that they run beside.
     pub fn compile_reactions(
         &mut self,
         names: &Names,
         registry: &Registry,
-        owner: (&str, &library::Item),
+        owners: &[Arc<str>],
         tree: Option<&str>,
         report: &mut Report,
     ) -> Option<CompiledProgram> {
-        let (name, item) = owner;
+        let items =
+            Vec::from_iter(owners.iter().map(|owner| &names.library.named(Named::Definition)[&**owner]));
         let base = match tree {
             Some(tree) => self.by_name.get(tree)?.program.clone(),
             None => Arc::default(),
         };
-        if !self.copied.allows(item.bytes(), item, report) {
-            return None;
-        }
-        if !limits::fits_alone(item) {
-            report.error(
-                Some(item.place_of("on")),
-                "these reactions are too large or too deep",
-                "keep them within a tree's limits",
-            );
-            return None;
+        for &item in &items {
+            if !self.copied.allows(item.bytes(), item, report) {
+                return None;
+            }
+            if !limits::fits_alone(item) {
+                report.error(
+                    Some(item.place_of("on")),
+                    "these reactions are too large or too deep",
+                    "keep them within a tree's limits",
+                );
+                return None;
+            }
         }
         let program = Program {
-            name: name.into(),
+            name: owners.first()?.to_string(),
             is_reactions: true,
             first_state: base.states.len(),
             first_item: base.outline.len() as u32,
@@ -101,11 +105,16 @@ impl Trees {
             Some(tree) => {
                 Scope::open(tree, String::new(), None, names, &mut DeclaredKeys::after(0), compiler.report)
             }
-            None => Scope::built_in(item, String::new(), names),
+            None => Scope::built_in(items[0], String::new(), names),
         };
-        scope.tree = item;
         scope.path = "on/".into();
-        compiler.reactions(&scope);
+        // A parent's are compiled last, so that a save finds the child's states, and run first.
+        for item in items {
+            let nearer = compiler.program.reactions.len();
+            scope.tree = item;
+            compiler.reactions(&scope);
+            compiler.program.reactions.rotate_left(nearer);
+        }
         let tree_keys = (crate::blackboard::BUILT_IN_KEYS.len() as u32..).zip(&base.keys);
         let written = tree_keys.filter(|(index, _)| compiler.key_uses.written.contains(index));
         names.given_keys.borrow_mut().extend(written.map(|(_, key)| key.name.clone()));
@@ -141,7 +150,17 @@ struct Compiler<'a, 'r> {
     /// What lies above the node that is being compiled: a `Timeout`, a routine, and the keys that services write.
     timeout: Option<u32>,
     in_routine: bool,
+    in_when: bool,
     service_keys: Vec<u32>,
+    /// The nearest branch above in which another node may follow, and so read what this one picks.
+    pick_scope: Option<u32>,
+    /// The timers of the wrappers just above.
+    timers: Vec<u32>,
+    /// The key that holds the candidate, inside a `where`.
+    candidate: Option<String>,
+    /// How many nodes so far test for leashing, and how many walk home.
+    leash_tests: u32,
+    ways_home: u32,
     reacting_subtrees: VecDeque<Scope<'a>>,
 }
 
@@ -169,7 +188,13 @@ impl<'a, 'r> Compiler<'a, 'r> {
             items: Vec::new(),
             timeout: None,
             in_routine: false,
+            in_when: false,
             service_keys: Vec::new(),
+            pick_scope: None,
+            timers: Vec::new(),
+            candidate: None,
+            leash_tests: 0,
+            ways_home: 0,
             reacting_subtrees: VecDeque::new(),
         }
     }

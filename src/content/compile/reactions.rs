@@ -72,7 +72,9 @@ impl<'a> Compiler<'a, '_> {
         self.items.push(Some(item));
         let mut shape = Shape::new(Kind::Sequence, Vec::new());
         shape.abort = Abort::Never;
-        shape.guards = guards.iter().filter_map(|guard| self.guard(scope, guard, item)).collect();
+        let outer_timers = std::mem::take(&mut self.timers);
+        shape.guards = self.guards(scope, guards, item);
+        self.timers.clear();
         shape.children =
             listed(owner, "then").iter().map(|node| self.node(scope, node, Some(item))).collect();
         if let Some(then) = owner.field("then").filter(|_| shape.children.is_empty()) {
@@ -82,6 +84,7 @@ impl<'a> Compiler<'a, '_> {
 
         self.in_routine = was_in_routine;
         self.timeout = outer_timeout;
+        self.timers = outer_timers;
         Routine { tree, items: std::mem::replace(&mut self.items, outer_items) }
     }
 

@@ -6,7 +6,7 @@ use std::ops::{Bound, Range, RangeBounds};
 use super::Compiler;
 use crate::base::checks::{Checks, Note};
 use crate::base::resolve::{NameKind, ParamKind};
-use crate::blackboard::{Literal, Param, ParamType, Value, ValueKind, key_code};
+use crate::blackboard::{Key, Literal, Param, ParamType, Value, ValueKind, key_code};
 use crate::content::language::elements;
 use crate::content::scope::Scope;
 use crate::npc::{KeyDeclaration, Origin, ParamPlan, StatePlan};
@@ -170,10 +170,17 @@ impl<'a> Compiler<'a, '_> {
         self.note_keys(scope, node, &linker.keys.take(), &checks);
         let lists = linker.conditions.take();
         self.program.conditions.resize_with(linker.first_conditions + lists.len(), Vec::new);
+        let picked = checks
+            .notes
+            .iter()
+            .find(|(_, note)| *note == Note::Picked)
+            .and_then(|&(key, _)| scope.name_of(key));
+        let outer = std::mem::replace(&mut self.candidate, picked.map(String::from));
         for (index, list) in (linker.first_conditions..).zip(&lists) {
             self.program.conditions[index] =
                 elements(list).iter().filter_map(|guard| self.condition(scope, guard)).collect();
         }
+        self.candidate = outer;
 
         // A setting that was a mistake has been left out, and its absence is no second mistake.
         if let std::borrow::Cow::Owned(rest) = &salvaged
@@ -296,11 +303,13 @@ impl<'a> Compiler<'a, '_> {
                 Note::Written => {
                     self.key_uses.written.insert(key);
                 }
-                Note::Picked if self.service_keys.contains(&key) => self.report.warn(
-                    scope.tree.place(node.head()),
-                    format!("a service overwrites the key that this `{}` writes", node.name()),
-                    "declare an Actor key in the tree's `blackboard`, and give it as `key`",
-                ),
+                Note::Picked if self.service_keys.contains(&key) && key != Key::TARGET.index => {
+                    self.report.warn(
+                        scope.tree.place(node.head()),
+                        format!("a service overwrites the key that this `{}` writes", node.name()),
+                        "declare an Actor key in the tree's `blackboard`, and give it as `key`",
+                    )
+                }
                 _ => {}
             }
         }

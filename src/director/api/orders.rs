@@ -57,6 +57,7 @@ impl<Id: ActorId> Director<Id> {
         {
             npc.set_anchor(at);
             npc.facing = facing;
+            npc.heading = facing;
         }
     }
 

@@ -16,6 +16,7 @@ pub(super) struct Past {
     /// By outline item.
     pub results: Vec<Option<(NodeResult, Time)>>,
     pub abort: Option<PastAbort>,
+    pub warning: Option<(Time, String)>,
     /// The latest that each outline item has left.
     pub remarks: BTreeMap<u32, (Time, Box<str>)>,
 }
@@ -35,6 +36,10 @@ pub(in crate::director) struct History {
 }
 
 impl History {
+    pub fn note_warning(&mut self, actor: Actor, text: String, now: Time) {
+        self.npcs.entry(actor).or_default().warning = Some((now, text));
+    }
+
     pub fn forget(&mut self, actor: Actor) {
         self.npcs.remove(&actor);
     }

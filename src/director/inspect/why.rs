@@ -145,7 +145,11 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
             let node = self.node(item);
             about(node, format!("At {:.2} s, {} {text}.", at.as_secs(), node.item.node))
         };
-        remarks.into_iter().map(reason).collect()
+        let warning = self.past().and_then(|past| past.warning.as_ref());
+        let warning = warning
+            .filter(|(at, _)| self.director.now().since(*at) <= REMARK_SECONDS)
+            .map(|(at, text)| Reason { text: format!("At {:.2} s, {text}.", at.as_secs()), location: None });
+        remarks.into_iter().map(reason).chain(warning).collect()
     }
 
     fn why_target(&self, name: &dyn Fn(Id) -> String) -> Vec<String> {

@@ -4,6 +4,7 @@ mod locate;
 mod pets;
 mod sleep;
 mod threat;
+mod warnings;
 
 use std::collections::VecDeque;
 use std::num::NonZeroU32;
@@ -22,11 +23,11 @@ use crate::base::time::{Time, nanos};
 use crate::blackboard::Value;
 use crate::content::Content;
 use crate::host::Reports;
-use crate::host::event::{Event, EventKind};
+use crate::host::event::{Event, EventFilter, EventKind};
 use crate::host::settings::{Engine, Settings};
 use crate::npc::{
-    ActorKind, ActorRecord, Actors, Context, Effect, Factions, HostCommand, HostSenses, LastKnown, Life,
-    LodRegion, Outbox, Skip, World, agenda, state_machine, targeting,
+    ActorKind, ActorRecord, Actors, Context, Effect, Factions, HostCommand, HostSenses, Interrupt, LastKnown,
+    Life, LodRegion, Outbox, Skip, World, agenda, state_machine, targeting,
 };
 use crate::tree::{Run, Scratch};
 
@@ -38,6 +39,7 @@ pub(super) struct Population<Id> {
     pub seeds: Seeds,
     pub events: Vec<Event<Id>>,
     pub history: History,
+    pub warned: warnings::Warned,
     /// Each owner's living pets, in order of handle.
     pets: rustc_hash::FxHashMap<Actor, Vec<Actor>>,
     /// What NPCs have done to each other, and the host has reported, that is yet to be worked off.
@@ -108,6 +110,7 @@ impl<Id: ActorId> Population<Id> {
             seeds: Seeds { seed: settings.seed, given: 0 },
             events: Vec::new(),
             history: History::default(),
+            warned: Default::default(),
             pets: Default::default(),
             effects: VecDeque::new(),
             reports: Reports(VecDeque::new()),
@@ -142,7 +145,10 @@ impl<Id: ActorId> Population<Id> {
     }
 
     pub fn emit(&mut self, actor: Actor, kind: EventKind<Actor>) {
-        if !self.world.events.contains(kind.group()) {
+        let group = kind.group();
+        if (group == EventFilter::WARNING && !self.is_news(actor, &kind))
+            || !self.world.events.contains(group)
+        {
             return;
         }
         let (Some(actor), Some(kind)) = (self.id_of(actor), kind.map_ids(|other| self.id_of(other))) else {
@@ -302,7 +308,11 @@ impl<Id: ActorId> Population<Id> {
 #[inline]
 fn run_edit<R>(cx: &mut Context, edit: impl FnOnce(&mut Context) -> R) -> (R, bool) {
     let had_sources = cx.npc.has_sources;
+    let was_leaving = cx.npc.interrupt == Some(Interrupt::Despawn);
     let result = edit(cx);
+    if !was_leaving && cx.npc.interrupt == Some(Interrupt::Despawn) {
+        state_machine::leave(cx);
+    }
     targeting::sync_table(cx);
     state_machine::announce(cx);
     agenda::sync(cx);

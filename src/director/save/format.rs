@@ -68,6 +68,7 @@ saved! {
         absent_links: Vec<SavedLink>,
         /// The settings that the host gave.
         packs: Vec<crate::Pack>,
+warned: BTreeMap<(String, String), Time>,
     }
 
     /// The outside of a transfer, which says how to remap the inside.
@@ -165,6 +166,10 @@ saved! {
         claims: Vec<SavedClaim>,
         expires_at: Option<Time>,
         unanswered: Vec<(u32, Time)>,
+/// Unless it is `facing`.
+heading: Option<f32>,
+picks: Vec<(u32, Option<Actor>)>,
+last_task_end: Option<Time>,
     }
 
     struct SavedClaim {
@@ -200,6 +205,9 @@ saved! {
         value: Option<Value>,
         is_new: bool,
         kept_until: Option<Time>,
+/// Unless it is `sent_at`.
+ages_from: Option<Time>,
+hops: u8,
     }
 
     /// An NPC's place in its tree. Nodes are counted in pre-order.
@@ -212,6 +220,8 @@ saved! {
         rounds: Vec<i64>,
         /// The branches whose guards last held, and those that a `RandomSelector` has tried.
         flagged: Vec<u32>,
+/// The guards that their branch's own acts have turned false.
+excused: Vec<u32>,
         /// Each node's state as RON, by the node's identity.
         states: BTreeMap<u64, String>,
         /// The names of the running tasks, to tell of their end if the tree has changed.

@@ -87,6 +87,9 @@ impl SavedNpc {
             controls: agenda.controls,
             claims: agenda.claims.into_iter().map(SavedClaim::of).collect(),
             expires_at: agenda.expires_at,
+            picks: agenda.picks,
+            last_task_end: agenda.last_task_end,
+            heading: (npc.heading != npc.facing).then_some(npc.heading),
             unanswered: npc.unanswered().collect(),
             home: (npc.home != npc.anchor).then_some(npc.home.into()),
             home_follows: npc.home_follows,
@@ -132,6 +135,7 @@ impl SavedNpc {
         npc.home = self.home.unwrap_or(self.anchor).into();
         npc.home_follows = self.home_follows;
         npc.level = self.level;
+        npc.heading = self.heading.unwrap_or(self.facing);
         npc.pace = self.pace;
         npc.woken = self.woken;
         npc.interrupt = self.interrupt;
@@ -158,6 +162,8 @@ impl SavedNpc {
             claims: self.claims.into_iter().map(SavedClaim::restore).collect(),
             expires_at: self.expires_at,
             unanswered: self.unanswered,
+            picks: self.picks,
+            last_task_end: self.last_task_end,
         };
         npc.agenda =
             (!agenda.is_empty()).then(|| Box::new(Agenda { next_alarm: agenda.earliest_alarm(), ..agenda }));
@@ -190,9 +196,9 @@ impl SavedRun {
         Ok(saved)
     }
 
-    pub fn at(Position { tips, services, rounds, flagged }: Position) -> SavedRun {
+    pub fn at(Position { tips, services, rounds, flagged, excused }: Position) -> SavedRun {
         let services = services.into_iter().map(|deadline| deadline.map(Time)).collect();
-        SavedRun { tips, services, rounds, flagged, states: Default::default(), tasks: Vec::new() }
+        SavedRun { tips, services, rounds, flagged, excused, states: Default::default(), tasks: Vec::new() }
     }
 
     fn restore(self, profile: &Profile, is_same_tree: bool, remap: &Remap, losses: &mut Losses) -> TreeState {
@@ -209,7 +215,13 @@ impl SavedRun {
             return tree;
         }
         let services = self.services.into_iter().map(|deadline| deadline.map(|time| time.0)).collect();
-        let position = Position { tips: self.tips, services, rounds: self.rounds, flagged: self.flagged };
+        let position = Position {
+            tips: self.tips,
+            services,
+            rounds: self.rounds,
+            flagged: self.flagged,
+            excused: self.excused,
+        };
         let can_go_on = is_same_tree && losses.states.is_empty();
         match can_go_on.then(|| Run::at(&program.tree, &position)).flatten() {
             Some(run) => tree.run = run,
@@ -237,11 +249,7 @@ impl Losses {
             );
         }
         population.edit_tree(host, self.npc, |cx, _, _| {
-            cx.drop_requests();
-            if let Some(agenda) = &mut cx.npc.agenda {
-                agenda.alarms.retain(|(_, task)| task.is_none());
-                agenda.claims.clear();
-            }
+            think::abandon_run(cx);
         });
         population.npcs.schedule_think(self.npc);
     }

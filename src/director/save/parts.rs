@@ -160,12 +160,16 @@ impl SavedModifiers {
 }
 
 impl SavedSignal {
-    pub fn of(WaitingSignal { signal, message, sent_at, is_new, kept_until }: WaitingSignal) -> SavedSignal {
+    pub fn of(
+        WaitingSignal { signal, message, sent_at, ages_from, hops, is_new, kept_until }: WaitingSignal,
+    ) -> SavedSignal {
         SavedSignal {
             name: signal.name().into(),
             is_built_in: !matches!(signal, Signal::Custom(_)),
             who: message.who,
             value: message.value,
+            ages_from: (ages_from != sent_at).then_some(ages_from),
+            hops,
             sent_at,
             is_new,
             kept_until,
@@ -179,6 +183,8 @@ impl SavedSignal {
             signal,
             message: Message { who: self.who, value: self.value },
             sent_at: self.sent_at,
+            ages_from: self.ages_from.unwrap_or(self.sent_at),
+            hops: self.hops,
             is_new: self.is_new,
             kept_until: self.kept_until,
         }

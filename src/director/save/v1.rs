@@ -216,6 +216,7 @@ pub(super) fn read_director(text: &str, content: &Content) -> Result<SavedDirect
         waiting: Vec::new(),
         absent_links: Vec::new(),
         packs: Vec::new(),
+        warned: BTreeMap::new(),
     })
 }
 

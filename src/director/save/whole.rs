@@ -72,6 +72,7 @@ impl<Id: ActorId> Director<Id> {
                 .collect(),
             absent_links,
             packs: self.groups.host_packs.values().cloned().collect(),
+            warned: population.warned.clone(),
         };
         Ok(Save(Envelope::seal(ids, write(&saved)?)))
     }
@@ -110,6 +111,7 @@ impl<Id: ActorId> Director<Id> {
         let population = &mut director.population;
         population.world.now = saved.now;
         population.world.difficulty = saved.difficulty;
+        population.warned = saved.warned;
         population.npcs.set_last_tick(saved.last_tick);
         population.seeds.given = saved.seeds_given;
         population.ids.resting = saved.resting_slots.into();
@@ -141,6 +143,7 @@ impl<Id: ActorId> Director<Id> {
         // Nothing can fail from here on, so the host may be touched.
         director.spawners.follow_content(&director.content, &mut director.population.seeds, saved.now);
         director.share_places();
+        director.step().note_all_pending_summons();
         director.with_host(host, |step, host| {
             for losses in all_losses {
                 losses.report(step.population, host);

@@ -118,6 +118,9 @@ impl<Id: ActorId> Step<'_, Id> {
     /// The NPC's summons go, and so does the NPC if it is a summons whose summoner has.
     pub(super) fn after_reset(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
         self.spawners.cancel_summons(actor);
+        if let Some(fight) = self.population.npcs.living_mut(actor).and_then(|npc| npc.fight.as_mut()) {
+            fight.pending_summons.clear();
+        }
         self.respawn_pack(actor);
         if self.groups.after_reset(self.population, actor) {
             self.despawn(host, actor);

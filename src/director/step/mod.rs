@@ -11,7 +11,7 @@ use super::spawners::Spawners;
 use crate::base::actor::{Actor, ActorId};
 use crate::content::Content;
 use crate::host::Report;
-use crate::npc::Effect;
+use crate::npc::{Effect, agenda};
 use crate::rules::threat::ThreatTable;
 
 /// The director's parts, lent for one call.
@@ -62,7 +62,9 @@ impl<Id: ActorId> Step<'_, Id> {
             Effect::Leashed(reason) => self.groups.leash_pack(population, actor, reason),
             Effect::Claim(key) => self.groups.claims.enter(actor, key),
             Effect::Pace(pace) => population.set_pace(actor, pace),
-            Effect::Signal(to, signal, message) => population.signal(to, signal, message.who, message.value),
+            Effect::Signal(to, signal, message, hops) => {
+                _ = population.edit_npc(to, |cx| agenda::enqueue(cx, signal, message, hops))
+            }
             Effect::SetFaction(faction) if population.is_alive(actor) => {
                 population.change_faction(actor, faction.as_deref())
             }
@@ -76,7 +78,8 @@ impl<Id: ActorId> Step<'_, Id> {
         let is_alive = self.population.is_alive(actor);
         match self.apply_without_host(actor, effect) {
             Some(Effect::Summon { definition, at, max_alive, is_orphan, terms }) if is_alive || is_orphan => {
-                self.summon(host, actor, definition, at, max_alive, *terms)
+                let owner = (!is_orphan).then_some(actor);
+                self.summon(host, actor, owner, (definition, max_alive), at, *terms)
             }
             Some(Effect::CallForHelp { against, radius, in_sight }) => {
                 self.groups.call_for_help(self.population, host, actor, against, radius, in_sight)

@@ -41,13 +41,14 @@ impl<Id: ActorId> Step<'_, Id> {
         true
     }
 
+    /// What is summoned as a last act has no `owner`.
     pub(super) fn summon(
         &mut self,
         host: &mut AnyHost<Id>,
         summoner: Actor,
-        index: u32,
+        owner: Option<Actor>,
+        (index, max_alive): (u32, u32),
         at: Vec3,
-        max_alive: u32,
         terms: SummonTerms,
     ) {
         let world = &self.population.world;
@@ -62,7 +63,7 @@ impl<Id: ActorId> Step<'_, Id> {
         if count + self.spawners.pending_summons(summoner, name) >= max_alive as usize {
             return;
         }
-        if let Some(first) = npc.first_summoner()
+        if let Some(first) = terms.first_summoner
             && world.broods.get(&first).unwrap_or(&0) + self.spawners.pending_brood(first) >= MAX_BROOD
         {
             return;
@@ -74,9 +75,7 @@ impl<Id: ActorId> Step<'_, Id> {
             .map(|name| name.to_string());
         let placement =
             Placement { anchor: Some(at.into()), facing: npc.facing, faction, ..Placement::new(name) };
-        // What is summoned at a death belongs to no one.
-        let owner = self.population.is_alive(summoner).then_some(summoner);
-        if owner.is_some() || !self.groups.newcomers.has(summoner, world.now) {
+        if self.population.is_alive(summoner) || !self.groups.newcomers.has(summoner, world.now) {
             self.request_body(host, Request { summoner: owner, terms, ..Request::new(placement) });
         }
     }
@@ -98,7 +97,29 @@ impl<Id: ActorId> Step<'_, Id> {
         if let Some(actor) = actor.filter(|_| request.summoner.is_none() && request.spawner.is_none()) {
             self.groups.newcomers.add(actor, self.population.world.now);
         }
+        self.note_pending_summons(request.summoner);
         self.spawners.note_answer(request, actor, self.population.world.now);
+    }
+
+    /// Lets a summoner's thinks count the bodies that the host has yet to make.
+    pub fn note_pending_summons(&mut self, summoner: Option<Actor>) {
+        let Some(summoner) = summoner else { return };
+        let requests = self.spawners.requests().filter(|(_, request)| request.summoner == Some(summoner));
+        let pending =
+            requests.filter_map(|(_, request)| self.content.definition_index(&request.placement.npc));
+        let profiles = &self.population.world.profiles;
+        if let Some(npc) = self.population.npcs.living_mut(summoner) {
+            let list = &mut npc.fight(&profiles[npc.profile as usize].threat).pending_summons;
+            list.clear();
+            list.extend(pending);
+        }
+    }
+
+    /// As [`Step::note_pending_summons`], for every summoner.
+    pub fn note_all_pending_summons(&mut self) {
+        for summoner in Vec::from_iter(self.spawners.requests().map(|(_, request)| request.summoner)) {
+            self.note_pending_summons(summoner);
+        }
     }
 
     fn request_body(&mut self, host: &mut AnyHost<Id>, request: Request) {
@@ -120,11 +141,12 @@ impl<Id: ActorId> Step<'_, Id> {
             spawner: request.spawner.and_then(|number| self.spawners.name_of(number)),
             summoner: request.summoner.and_then(|summoner| self.population.id_of(summoner)),
         });
+        let summoner = request.summoner;
         self.spawners.add_request(ticket, Request { asked_at: Some(self.population.world.now), ..request });
         match answer {
             Spawned::Created(id) => self.answer_spawn(host, ticket, Some(id)),
             Spawned::Refused => self.answer_spawn(host, ticket, None),
-            Spawned::Pending => {}
+            Spawned::Pending => self.note_pending_summons(summoner),
         }
     }
 

@@ -18,6 +18,7 @@ impl Decorator for Cooldown {
     const ABOUT: &str = "Does not hold for `seconds` after its branch has ended in a way that `counts` \
         lists: `Success`, `Failure` or `Abort`. All of an NPC's cooldowns with one `name` are one. It runs \
         on game time whether or not it is visited, and a reset clears it.";
+    const IS_TIMER: bool = true;
     type State = Option<Time>;
 
     fn holds(&self, own: &Option<Time>, cx: &mut Context) -> bool {

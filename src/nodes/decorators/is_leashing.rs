@@ -19,4 +19,8 @@ impl Decorator for IsLeashing {
         cx.state() == NpcState::Leashing
             || (self.include_soft && cx.state() == NpcState::Combat && cx.leash().in_soft_zone())
     }
+
+    fn check(&self, checks: &mut Checks) {
+        checks.declare(Role::ServesLeash);
+    }
 }

@@ -4,7 +4,6 @@ mod can_see;
 mod chance;
 mod check;
 mod cooldown;
-mod every;
 mod faction_attitude;
 mod found;
 mod has_tag;
@@ -32,7 +31,6 @@ pub(super) fn register(registry: &mut Registry) {
     registry.decorator::<chance::Chance>();
     registry.decorator::<check::Check>();
     registry.decorator::<cooldown::Cooldown>();
-    registry.decorator::<every::Every>();
     registry.decorator::<faction_attitude::FactionAttitude>();
     registry.decorator::<found::Found>();
     registry.decorator::<has_tag::HasTag>();

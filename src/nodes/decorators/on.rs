@@ -1,7 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Signal;
+use super::super::shared::is_put_off;
 use crate::prelude::*;
+use crate::{Message, Signal};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct On {
@@ -23,18 +24,27 @@ impl Decorator for On {
     const NAME: &str = "On";
     const ABOUT: &str = "Holds while such a `signal` waits, and while its branch runs. Entering the \
         branch takes the oldest, and writes its actor to the key `who` and its value to the key `value`. A \
-        signal that waits longer than `expires` is dropped.";
+        signal that waits longer than `expires` is dropped. If crowd control or a reload aborts the branch, the \
+        signal waits again.";
     const OBSERVED: Observed = Observed::UntilHandled;
-    type State = ();
+    /// What came with the signal that the branch is answering.
+    type State = Option<Message>;
 
-    fn holds(&self, _: &(), cx: &mut Context) -> bool {
+    fn holds(&self, _: &Self::State, cx: &mut Context) -> bool {
         cx.allow_skipping(None);
         cx.has_signal(&self.signal, cx.read(&self.expires))
     }
 
-    fn branch_started(&self, _: &mut (), cx: &mut Context) {
-        if let Some(message) = cx.take_signal(&self.signal, cx.read(&self.expires)) {
-            cx.write_message(&message, self.who, self.value);
+    fn branch_started(&self, taken: &mut Self::State, cx: &mut Context) {
+        *taken = cx.take_signal(&self.signal, cx.read(&self.expires));
+        if let Some(message) = taken {
+            cx.write_message(message, self.who, self.value);
+        }
+    }
+
+    fn branch_ended(&self, taken: &mut Self::State, cx: &mut Context, outcome: Outcome) {
+        if let Some(message) = taken.take().filter(|_| is_put_off(outcome, cx)) {
+            cx.put_back_signal(&self.signal, message);
         }
     }
 

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::Ending;
+use super::super::shared::{Ending, is_put_off};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +41,8 @@ impl Uses {
 impl Decorator for Once {
     const NAME: &str = "Once";
     const ABOUT: &str = "Holds until its branch has ended so many `times` in a way that `counts` lists: \
-        `Success`, `Failure` or `Abort`. A reset starts the count again.";
+        `Success`, `Failure` or `Abort`. An abort by crowd control or a reload does not count. A reset starts \
+        the count again.";
     type State = Uses;
 
     fn holds(&self, uses: &Uses, cx: &mut Context) -> bool {
@@ -49,8 +50,8 @@ impl Decorator for Once {
         uses.count() < cx.read(&self.times)
     }
 
-    fn branch_ended(&self, uses: &mut Uses, _: &mut Context, outcome: Outcome) {
-        if self.counts.contains(&Ending::of(outcome)) {
+    fn branch_ended(&self, uses: &mut Uses, cx: &mut Context, outcome: Outcome) {
+        if self.counts.contains(&Ending::of(outcome)) && !is_put_off(outcome, cx) {
             *uses = Uses::Count(uses.count().saturating_add(1));
         }
     }

@@ -20,7 +20,7 @@ impl Task for FindThreatTarget {
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        cx.set(self.target_key, cx.target());
+        cx.set_to_target(self.target_key);
         if cx.target().is_some() { Status::Success } else { Status::Failure }
     }
 

@@ -31,6 +31,9 @@ impl Task for Send {
     type State = Vec<Actor>;
 
     fn tick(&self, recipients: &mut Vec<Actor>, cx: &mut Context) -> Status {
+        if !cx.may_send(&self.signal) {
+            return Status::Success;
+        }
         let who = cx.get(self.who);
         let value = self.value.as_ref().map(|value| cx.read(value));
         let mut search = Search::among(Among::Pack);

@@ -7,8 +7,12 @@ pub(crate) struct Wait {
     seconds: Param<f64>,
     #[serde(default)]
     deviation: Param<f64>,
-    #[serde(default)]
+    #[serde(default = "exact")]
     exact: bool,
+}
+
+fn exact() -> bool {
+    true
 }
 
 impl Wait {
@@ -19,8 +23,8 @@ impl Wait {
 
 impl Task for Wait {
     const NAME: &str = "Wait";
-    const ABOUT: &str = "Succeeds after `seconds`, give or take up to `deviation`: at the next scheduled \
-        think or, if `exact`, on the first tick.";
+    const ABOUT: &str = "Succeeds after `seconds`, give or take up to `deviation`. Without `exact`, it \
+        ends at the next scheduled think, and costs no think of its own.";
     type State = Time;
 
     fn start(&self, until: &mut Time, cx: &mut Context) -> Status {

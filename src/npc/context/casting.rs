@@ -9,8 +9,8 @@ use crate::npc::{ActiveCast, casts};
 use crate::tree::Outcome;
 
 impl Context<'_> {
-    /// Asks the host to use an ability, unless the target [is lost](Context::is_lost). It is cancelled if the task
-    /// fails or is aborted first. In a reaction it is never cancelled.
+    /// Asks the host to use an ability, unless it is not ready or the target [is lost](Context::is_lost). It is
+    /// cancelled if the task fails or is aborted first. In a reaction it is never cancelled.
     pub fn activate(&mut self, ability: &Ability, target: Option<Actor>) {
         if target.is_none_or(|target| !self.is_lost(target)) {
             self.start_cast(ability, target, None);
@@ -26,8 +26,8 @@ impl Context<'_> {
         }
     }
 
-    /// How many of the NPC's abilities the host has ever accepted. It wraps round, so compare it only for equality.
-    pub fn abilities_accepted(&self) -> u32 {
+    /// How many of the NPC's abilities the host has ever accepted. It wraps round.
+    pub(crate) fn abilities_accepted(&self) -> u32 {
         self.npc.fight.as_ref().map_or(0, |fight| fight.casts.accepted)
     }
 
@@ -35,6 +35,18 @@ impl Context<'_> {
         if !self.can_act() {
             return;
         }
+        // The host would count a cast that is about to be cancelled.
+        let is_own =
+            |cast: &ActiveCast| cast.tag == ability.tag && cast.owner.is_some() && cast.progress.is_live();
+        let may_ask = !(self.in_routine || self.has_cancelled || self.npc.casts().iter().any(is_own));
+        if may_ask && !self.is_ready(ability) {
+            self.explain(format_args!("failed, as {} is not ready", ability.tag));
+            if let Some(task) = self.task {
+                casts::end_task(self, task, Outcome::Success);
+            }
+            return;
+        }
+        self.acts += 1;
         let cast = ActiveCast {
             serial: self.npc.next_ticket(),
             owner: self.task.filter(|_| !self.in_routine),

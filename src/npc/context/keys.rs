@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::Context;
+use crate::base::actor::Actor;
 use crate::base::space::Distance;
 use crate::base::state::NpcState;
 use crate::blackboard::{BUILT_IN_KEYS, BuiltIn, Key, KeyType, Param, ParamType, Source, Value, ValueKind};
 use crate::host::event::{EventFilter, EventKind};
-use crate::npc::{Npc, World};
+use crate::npc::{Npc, World, Write};
 
 impl Context<'_> {
     /// What a key holds.
@@ -15,7 +16,11 @@ impl Context<'_> {
     pub fn get<T: KeyType>(&self, key: Key<T>) -> T {
         // The two that nearly every think reads need no search through the rest.
         let holds_actor = T::KIND == Some(ValueKind::Actor);
-        if holds_actor && key.index == Key::TARGET.index {
+        if holds_actor
+            && key.index == Key::TARGET.index
+            && self.undone.is_empty()
+            && self.npc.picks().is_empty()
+        {
             T::from_value(Value::Actor(self.npc.target_key))
         } else if holds_actor && key.index == Key::ME.index {
             T::from_value(Value::Actor(Some(self.npc.me)))
@@ -54,7 +59,7 @@ impl Context<'_> {
 
     /// As [`Context::set`], for an actor or a place that the node has picked. The detailed trace tells of it.
     pub fn set_pick<T: KeyType>(&mut self, key: Key<T>, value: T) {
-        self.set(key, value);
+        self.write(key.index, value.into_value(), true);
         if self.wants(EventFilter::DETAIL) {
             self.event(EventKind::Pick {
                 key: self.profile.programs().key_name(key.index).into(),
@@ -69,16 +74,98 @@ impl Context<'_> {
         if index == BuiltIn::Leader as u32 {
             self.dependencies.note_read();
         }
+        if let Some(Write::Key { old, .. }) = self.undone_write(index).map(|place| &self.out.journal[place]) {
+            return old.clone();
+        }
+        if index == Key::TARGET.index {
+            let pick = self.npc.picks().iter().rfind(|(scope, _)| !self.hidden_picks.contains(scope));
+            return Value::Actor(pick.map_or(self.npc.target_key, |&(_, actor)| actor));
+        }
         self.npc.key(index, self.world)
     }
 
     /// Writes a key. A value of another type, or with a NaN or infinite number, is ignored.
+    ///
+    /// If a service of the tree writes `TargetActor`, what any other node writes there lasts until its branch ends.
     #[inline(always)]
     pub fn set<T: KeyType>(&mut self, key: Key<T>, value: T) {
-        let value = value.into_value();
-        if !self.npc.surely_holds(key.index, &value) {
-            self.dependencies.forbid_skip();
-            self.npc.set_key(key.index, value);
+        self.write(key.index, value.into_value(), false);
+    }
+
+    /// Writes the NPC's target to a key. In `TargetActor` it then follows the target again, whatever a branch has picked.
+    pub fn set_to_target(&mut self, key: Key<Option<Actor>>) {
+        if key.index == Key::TARGET.index
+            && let Some(agenda) = self.npc.agenda.as_deref_mut()
+        {
+            agenda.picks.retain(|(scope, _)| self.hidden_picks.contains(scope) || self.in_routine);
+        }
+        let scope = self.scope.take();
+        self.write(key.index, Value::Actor(self.target()), true);
+        self.scope = scope;
+    }
+
+    #[inline(always)]
+    pub(super) fn write(&mut self, index: u32, value: Value, is_pick: bool) {
+        let scope = self.scope.filter(|_| index == Key::TARGET.index && self.profile.program.serves_target);
+        if scope.is_some() || !self.undone.is_empty() || !self.npc.surely_holds(index, &value) {
+            self.change(index, value, is_pick, scope);
+        }
+    }
+
+    #[inline(never)]
+    fn change(&mut self, index: u32, value: Value, is_pick: bool, scope: Option<u32>) {
+        self.dependencies.forbid_skip();
+        let old = self.value_at(index);
+        let is_new = old != value;
+        if let Some(place) = self.undone_write(index).filter(|_| scope.is_none()) {
+            // The branch that is taking over has written it since.
+            self.out.journal[place] = Write::Key { index, old: value, is_pick };
+            return;
+        }
+        match (scope, value) {
+            (Some(scope), Value::Actor(actor)) => {
+                let picks = &mut self.npc.agenda.get_or_insert_default().picks;
+                picks.retain(|&(each, _)| each != scope);
+                picks.push((scope, actor));
+            }
+            (_, value) => _ = self.npc.set_key(index, value),
+        }
+        if is_new {
+            self.acts += u32::from(!is_pick && index != Key::TARGET.index);
+            self.out.journal.push(Write::Key { index, old, is_pick });
+        }
+    }
+
+    /// Runs `look` with an actor in a key, and leaves no trace of that.
+    pub(super) fn with_candidate<R>(
+        &mut self,
+        key: Key<Option<Actor>>,
+        actor: Actor,
+        look: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let hidden =
+            (key.index == Key::TARGET.index).then(|| std::mem::replace(&mut self.hidden_picks, 0..u32::MAX));
+        let undone = std::mem::take(&mut self.undone);
+        let old = if hidden.is_some() {
+            Value::Actor(self.npc.target_key)
+        } else {
+            self.npc.key(key.index, self.world)
+        };
+        self.npc.set_key(key.index, Value::Actor(Some(actor)));
+        let result = look(self);
+        self.npc.set_key(key.index, old);
+        self.undone = undone;
+        if let Some(hidden) = hidden {
+            self.hidden_picks = hidden;
+        }
+        result
+    }
+
+    /// A node has ended, and with it what was picked into `TargetActor` for it.
+    #[inline]
+    pub(in crate::npc) fn end_picks(&mut self, node: u32) {
+        if let Some(agenda) = self.npc.agenda.as_deref_mut() {
+            agenda.picks.retain(|&(scope, _)| scope != node);
         }
     }
 
@@ -96,9 +183,16 @@ impl Context<'_> {
 
 impl Npc {
     #[inline(always)]
+    fn picks(&self) -> &[(u32, Option<Actor>)] {
+        self.agenda.as_ref().map_or(&[], |agenda| &agenda.picks)
+    }
+
+    #[inline(always)]
     pub fn key(&self, index: u32, world: &World) -> Value {
         match BUILT_IN_KEYS.get(index as usize).map(|&(key, ..)| key) {
-            Some(BuiltIn::Target) => Value::Actor(self.target_key),
+            Some(BuiltIn::Target) => {
+                Value::Actor(self.picks().last().map_or(self.target_key, |&(_, actor)| actor))
+            }
             Some(BuiltIn::Spawn) => Value::Vector(self.anchor.into()),
             Some(BuiltIn::Home) => Value::Vector(self.home.into()),
             Some(BuiltIn::State) => Value::Text(world.state_names[self.state_key as usize].clone()),

@@ -18,8 +18,10 @@ pub use summoning::Summoning;
 pub(crate) use summoning::{MAX_BROOD, SummonTerms};
 
 use std::any::{Any, TypeId};
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::trial::{self, OnTrial};
 use super::{
     Answered, Dependencies, Effect, HostCommand, Interrupt, Npc, Outbox, Output, Profile, Program, Recorded,
     Senses, States, World,
@@ -30,7 +32,7 @@ use crate::base::space::Distance;
 use crate::base::state::NpcState;
 use crate::base::time::Time;
 use crate::blackboard::Value;
-use crate::host::event::{EventFilter, EventKind};
+use crate::host::event::{AbortCause, EventFilter, EventKind};
 use crate::rules::definition::Definition;
 use crate::rules::scaling::Difficulty;
 
@@ -52,6 +54,27 @@ pub struct Context<'a> {
     /// The outline item of the node that is being called, while recording.
     pub(super) item: Option<u32>,
     pub(super) starting: bool,
+    /// The node until whose end a write to `TargetActor` lasts. `None` for a service.
+    pub(super) scope: Option<u32>,
+    /// The nodes whose writes to `TargetActor` do not count for now.
+    pub(super) hidden_picks: Range<u32>,
+    /// The part of the journal that is undone for now.
+    pub(super) undone: Range<usize>,
+    /// The first write in the journal that the running branches have yet to hear of.
+    pub(super) first_new_write: usize,
+    pub(super) trial: Option<OnTrial>,
+    /// Counts what must not be done again unasked, such as a line or a lost roll.
+    pub(super) acts: u32,
+    pub(super) resets: u32,
+    /// The outline item of the last roll that was lost.
+    pub(super) lost_roll: Option<u32>,
+    /// How many times the signal that a reaction is answering has been passed on.
+    pub(super) hops: u8,
+    /// How many signals this think has passed on that had been passed on before.
+    pub(super) relayed: u32,
+    /// The host has yet to hear of a turn, or of a cancelled ability.
+    pub(super) has_turned: bool,
+    pub(super) has_cancelled: bool,
     /// The task that is ending was refused its settings, and never started.
     pub(super) never_started: bool,
     /// How many searches this think has made.
@@ -80,8 +103,21 @@ impl<'a> Context<'a> {
         senses: &'a dyn Senses,
         out: &'a mut Outbox,
     ) -> Self {
+        out.journal.clear();
         let profile = &world.profiles[npc.profile as usize];
         Context {
+            scope: None,
+            hidden_picks: 0..0,
+            undone: 0..0,
+            first_new_write: 0,
+            trial: None,
+            acts: 0,
+            resets: 0,
+            lost_roll: None,
+            hops: 0,
+            relayed: 0,
+            has_turned: false,
+            has_cancelled: false,
             profile,
             program: &profile.program,
             states,
@@ -163,6 +199,7 @@ impl<'a> Context<'a> {
 
     /// As [`Context::emit`], about an actor, living or dead, and with a value.
     pub fn emit_with(&mut self, name: &Arc<str>, target: Option<Actor>, value: Option<Value>) {
+        self.acts += 1;
         self.event(EventKind::Emit { name: name.clone(), target, value });
     }
 
@@ -190,6 +227,16 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Tells the host, and `why`, of something that the game's author should put right.
+    pub(crate) fn warn(&mut self, name: &'static str, text: std::fmt::Arguments) {
+        self.event(EventKind::Warning { name, text: text.to_string().into() });
+    }
+
+    /// Why all that runs is being aborted, while that is happening: by a leash, crowd control, a reload and so on.
+    pub fn interruption(&self) -> Option<AbortCause> {
+        self.npc.interrupt.map(Into::into).or(trial::has_reset(self).then_some(AbortCause::Reset))
+    }
+
     /// The game's own data, if [`Host::lend`](crate::Host::lend) offers a `T` for this NPC.
     #[inline(always)]
     pub fn data<T: Any>(&self) -> Option<&'a T> {
@@ -206,14 +253,15 @@ impl<'a> Context<'a> {
     /// Sends one of the game's own commands to [`Host::command`](crate::Host::command).
     pub fn command<T: Any + Send + Sync>(&mut self, command: T) {
         self.dependencies.forbid_skip();
+        self.acts += 1;
         self.out.command(self.npc.me, command);
     }
 
-    /// Removes the NPC, and has the host remove its body. No further task starts.
+    /// Removes the NPC, and has the host remove its body. No further task starts. What it has summoned in this think
+    /// belongs to no one, and stays.
     pub fn despawn(&mut self) {
-        if self.npc.interrupt.replace(Interrupt::Despawn) != Some(Interrupt::Despawn) {
-            self.effect(Effect::Despawn);
-        }
+        self.dependencies.forbid_skip();
+        self.npc.interrupt = Some(Interrupt::Despawn);
     }
 
     #[inline]
@@ -224,7 +272,8 @@ impl<'a> Context<'a> {
     #[inline(always)]
     pub(crate) fn event(&mut self, kind: EventKind<Actor>) {
         self.dependencies.forbid_skip();
-        if self.wants(kind.group()) {
+        // Warnings also go to the log, and to `why`.
+        if self.wants(kind.group()) || kind.group() == EventFilter::WARNING {
             self.output(Output::Event(kind));
         }
     }
@@ -254,6 +303,7 @@ impl<'a> Context<'a> {
 
     pub(crate) fn effect(&mut self, effect: Effect) {
         self.dependencies.forbid_skip();
+        self.acts += 1;
         self.out.effects.push((self.npc.me, effect));
     }
 

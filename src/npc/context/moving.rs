@@ -69,13 +69,15 @@ impl Context<'_> {
         let Some(toward) = finite(toward) else { return };
         let offset = toward - Vec3::from(self.position());
         if self.world.up.flatten(offset).length() > 0.0 {
-            self.send(HostCommand::Face(self.world.up.facing(offset.into())));
+            self.turn_to(self.world.up.facing(offset.into()));
         }
     }
 
     /// Turns the NPC to a facing, in degrees as [`Up`](crate::Up) says.
     pub fn turn_to(&mut self, degrees: f32) {
         if degrees.is_finite() {
+            self.npc.heading = degrees;
+            self.has_turned = true;
             self.send(HostCommand::Face(degrees));
         }
     }

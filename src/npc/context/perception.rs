@@ -22,6 +22,9 @@ impl<'a> Context<'a> {
     /// Where an actor is, unless it is dead or gone.
     #[inline]
     pub fn position_of(&self, actor: Actor) -> Option<[f32; 3]> {
+        if actor == self.me() {
+            return Some(self.position());
+        }
         self.world.position_of(self.host(), actor).map(Into::into)
     }
 
@@ -51,13 +54,13 @@ impl<'a> Context<'a> {
         actor != self.me() && !self.living(actor).is_some_and(is_sensed)
     }
 
-    /// Which way a living actor faces, in degrees, if the host says. For the NPC itself it is otherwise its spawn's facing.
+    /// Which way a living actor faces, in degrees, if the host says. For the NPC itself it is otherwise the way it last turned.
     pub fn facing_of(&self, actor: Actor) -> Option<f32> {
         self.living(actor)?;
-        self.host()
-            .facing(actor)
-            .filter(|degrees| degrees.is_finite())
-            .or((actor == self.me()).then_some(self.npc.facing))
+        let own = (actor == self.me()).then_some(self.npc.heading);
+        own.filter(|_| self.has_turned)
+            .or(self.host().facing(actor).filter(|degrees| degrees.is_finite()))
+            .or(own)
     }
 
     /// Whether the host says that a living actor has a tag.

@@ -128,12 +128,14 @@ impl Context<'_> {
     }
 
     fn search(&mut self, search: &Search, wants_all: bool, mut visit: impl FnMut(Actor)) {
-        if self.searches == MAX_SEARCHES_A_THINK {
-            return self.explain(format_args!(
-                "gave up, as one think may make only {MAX_SEARCHES_A_THINK} searches"
-            ));
+        self.searches = self.searches.saturating_add(1);
+        if self.searches > MAX_SEARCHES_A_THINK {
+            let text = format_args!("a search gave up, as one think may make only {MAX_SEARCHES_A_THINK}");
+            if self.searches == MAX_SEARCHES_A_THINK + 1 {
+                self.warn("searches", text);
+            }
+            return;
         }
-        self.searches += 1;
         // Always drawn, so that what the NPC rolls later does not depend on who was there.
         let mut roll = self.random();
         let mut list = self.out.candidates.pop().unwrap_or_default();
@@ -230,12 +232,7 @@ impl Context<'_> {
                     .is_none_or(|within| self.distance_to(actor).is_some_and(|distance| distance <= within))
         });
         let Some((conditions @ Conditions(Some(_)), key)) = search.filter else { return };
-        let before = self.get(key);
-        list.retain(|candidate| {
-            self.set(key, Some(candidate.actor));
-            self.all_hold(conditions)
-        });
-        self.set(key, before);
+        list.retain(|candidate| self.with_candidate(key, candidate.actor, |cx| cx.all_hold(conditions)));
     }
 
     fn cost(&self, by: Pick, actor: Actor) -> f64 {

@@ -8,7 +8,12 @@ use crate::base::signal::Signal;
 use crate::base::state::NpcState;
 use crate::base::time::Time;
 use crate::blackboard::{Key, Value};
+use crate::host::event::EventKind;
 use crate::npc::{Effect, Message, WaitingSignal};
+
+/// A think stops passing on signals that were themselves passed on once it has sent this many. Otherwise a crowd that
+/// answers each other would multiply them at every tick.
+const MAX_RELAYED: u32 = 64;
 
 impl Context<'_> {
     /// Sends an NPC a signal, which arrives on the next tick. It costs nothing unless that NPC's content names it.
@@ -22,8 +27,20 @@ impl Context<'_> {
             return;
         }
         if self.living(to).is_some_and(listens) {
-            self.effect(Effect::Signal(to, signal, Message { who, value }));
+            self.relayed = self.relayed.saturating_add((self.hops > 1).into());
+            self.effect(Effect::Signal(to, signal, Message { who, value }, self.hops.saturating_add(1)));
         }
+    }
+
+    /// Ask it before sending a signal. It is false, and tells the host so, in a reaction that would feed a flood.
+    pub fn may_send(&mut self, signal: &Signal) -> bool {
+        let is_flood = self.hops > 1 && self.relayed >= MAX_RELAYED;
+        if is_flood && self.relayed != u32::MAX {
+            self.relayed = u32::MAX;
+            self.explain("sent nothing, as too many signals were being passed on");
+            self.event(EventKind::SignalDropped { signal: signal.clone() });
+        }
+        !is_flood
     }
 
     /// Whether such a signal is waiting, and is no more than `expires` seconds old. The node must have named it to
@@ -42,6 +59,13 @@ impl Context<'_> {
         Some(waiting.message.clone())
     }
 
+    /// Undoes [`Context::take_signal`]. The signal is the next to be taken, and has its whole time to wait again.
+    pub fn put_back_signal(&mut self, signal: &Signal, message: Message) {
+        self.dependencies.forbid_skip();
+        let waiting = WaitingSignal { is_new: false, ..WaitingSignal::new(self, signal.clone(), message, 0) };
+        self.npc.agenda.get_or_insert_default().signals.push_front(waiting);
+    }
+
     /// Writes what came with a signal to these keys. A missing value, or one that its key cannot hold, leaves that key as it is.
     pub fn write_message(
         &mut self,
@@ -50,11 +74,11 @@ impl Context<'_> {
         value: Option<Key<Value>>,
     ) {
         if let Some(key) = who {
-            self.set(key, message.who);
+            self.write(key.index, Value::Actor(message.who), true);
         }
         let (Some(key), Some(value)) = (value, &message.value) else { return };
         match value.clone().into_kind(key.kind()) {
-            Some(value) => self.set(key, value),
+            Some(value) => self.write(key.index, value, true),
             None => self.explain(format_args!(
                 "got a value of type {:?} for a key that holds {:?}",
                 value.kind(),
@@ -80,6 +104,11 @@ impl Context<'_> {
     pub fn last_tick(&self) -> Time {
         self.dependencies.note_read();
         self.world.last_tick
+    }
+
+    /// When a task that had been running last ended by itself.
+    pub(crate) fn last_task_end(&self) -> Option<Time> {
+        self.npc.agenda.as_ref()?.last_task_end
     }
 
     /// When the NPC was pulled, if it is in combat.
@@ -110,7 +139,7 @@ impl Context<'_> {
         let is_wanted = |waiting: &WaitingSignal| {
             waiting.kept_until.is_some()
                 && waiting.signal == *signal
-                && self.now() <= waiting.sent_at.after(expires)
+                && self.now() <= waiting.ages_from.after(expires)
         };
         let index = signals.iter().position(is_wanted)?;
         // It will expire.

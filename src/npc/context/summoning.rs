@@ -5,9 +5,9 @@ use crate::base::actor::Actor;
 use crate::base::resolve::DefinitionName;
 use crate::base::space::finite;
 use crate::blackboard::Key;
-use crate::npc::{ActorRecord, Effect};
+use crate::npc::{Effect, Interrupt, Write};
 
-/// Summons of summons stop at this many alive under one first summoner.
+/// Summons, and their summons, stop at this many alive under one first summoner.
 pub(crate) const MAX_BROOD: usize = 1000;
 
 /// How to summon. The default is a summons that joins the fight and stays until its summoner resets.
@@ -59,29 +59,30 @@ impl Context<'_> {
             own_faction: how.own_faction,
             first_summoner: self.npc.first_summoner().or(Some(self.me())),
         });
-        self.effect(Effect::Summon { definition: npc.index, at, max_alive, is_orphan: self.is_dying, terms });
+        let is_orphan = self.is_dying || self.npc.interrupt == Some(Interrupt::Death);
+        self.effect(Effect::Summon { definition: npc.index, at, max_alive, is_orphan, terms });
+        self.out.journal.push(Write::Summons { definition: npc.index, key: how.key.map(|key| key.index) });
     }
 
-    /// False for a summons whose first summoner already has a thousand alive, by any chain.
+    /// False once its first summoner, which may be the NPC itself, has a thousand alive by any chain.
     pub fn may_summon(&self) -> bool {
         self.dependencies.forbid_skip();
-        self.npc
-            .first_summoner()
-            .and_then(|first| self.world.broods.get(&first))
-            .is_none_or(|&alive| alive < MAX_BROOD)
+        let alive = self.world.broods.get(&self.npc.first_summoner().unwrap_or(self.me())).unwrap_or(&0);
+        alive + self.npc.pending_summons().len() + self.just_summoned().count() < MAX_BROOD
     }
 
-    /// How many living NPCs of a definition this one has summoned.
+    /// How many NPCs of a definition this one has summoned that are alive, or yet to appear.
     pub fn summons(&self, npc: &DefinitionName) -> usize {
-        self.living_summons().filter(|record| record.profile == npc.index).count()
+        self.summoned().filter(|&definition| definition == npc.index).count()
     }
 
-    /// How many living NPCs this one has summoned in all.
+    /// As [`Context::summons`], of any definition.
     pub fn summons_count(&self) -> usize {
-        self.living_summons().count()
+        self.summoned().count()
     }
 
-    fn living_summons(&self) -> impl Iterator<Item = &ActorRecord> {
-        self.npc.summons().iter().filter_map(|&summons| self.living(summons))
+    fn summoned(&self) -> impl Iterator<Item = u32> {
+        let living = self.npc.summons().iter().filter_map(|&summons| Some(self.living(summons)?.profile));
+        living.chain(self.npc.pending_summons().iter().copied()).chain(self.just_summoned())
     }
 }

@@ -159,14 +159,14 @@ fn a_subtree_s_reactions_use_its_own_keys() {
 }
 
 #[test]
-fn at_most_256_signals_wait_and_an_event_tells_of_each_that_goes() {
+fn at_most_256_of_one_own_signal_wait_and_one_event_tells_that_some_went() {
     let script: String =
         (0..259).map(|value| format!(r#"(1, Signal(npc: "n", signal: "go", value: {value})),"#)).collect();
     let played =
         reacting(r#"(signal: "go", value: "amount", then: [Emit(name: "x", value: Key("amount"))])"#)
             .play(2.0, &script);
     assert_eq!(played.values(), Vec::from_iter((3..259).map(f64::from)));
-    assert_eq!(played.all("signal_dropped", "n").len(), 3);
+    assert_eq!(played.all("signal_dropped", "n").len(), 1);
 }
 
 #[test]

@@ -9,11 +9,11 @@ fn every(settings: &str, nodes: &str) -> Scene {
 const X: &str = r#"Emit(name: "x")"#;
 
 #[test]
-fn an_exact_wait_ends_on_its_tick_and_a_plain_one_at_a_scheduled_think() {
+fn a_wait_ends_on_its_tick_and_one_that_is_not_exact_at_a_scheduled_think() {
     let looped =
         |wait: &str| scene(&format!("root: Sequence(children: [{X}, {wait}])")).play(1.3, "").said_at("x");
-    assert_eq!(looped("Wait(seconds: 0.5)"), [0.05, 0.65, 1.25]);
-    assert_eq!(looped("Wait(seconds: 0.5, exact: true)"), [0.05, 0.55, 1.05]);
+    assert_eq!(looped("Wait(seconds: 0.5, exact: false)"), [0.05, 0.65, 1.25]);
+    assert_eq!(looped("Wait(seconds: 0.5)"), [0.05, 0.55, 1.05]);
 }
 
 #[test]
@@ -77,8 +77,8 @@ fn a_failure_leaves_every_due_unless_an_ability_was_accepted() {
     assert_eq!(cast.play(4.5, r#"(2.5, Interrupt(npc: "n"))"#).said_at("x"), [2.05, 4.05]);
     let refused = every("seconds: 2", &format!(r#"{X}, PlayAbility(ability: "bolt")"#))
         .definition(r#"abilities: ["club"]"#);
-    let tries = refused.play(3.0, "").said_at("x");
-    assert!(tries.len() >= 3 && tries.len() <= 5, "{tries:?}");
+    // It has spoken, so it waits for a period before it tries again.
+assert_eq!(refused.play(5.0, "").said_at("x"), [2.05, 4.05]);
 }
 
 #[test]
@@ -166,6 +166,6 @@ fn a_leash_a_reset_a_death_a_reload_or_a_timeout_still_aborts_it() {
     }
     assert_eq!(once("", &format!("Timeout(seconds: 1, child: {chant})")).play(3.0, "").said(), "failed");
     let mut sandbox = alone.sandbox(3.0, "");
-    sandbox.run_until(1.0).reload(&content(&alone.text(3.0, ""))).unwrap();
+    sandbox.run_until(1.0).reload(&content(&alone.text(3.0, "").replace("interruptible: false", "interruptible: false, abort: Never"))).unwrap();
     assert_eq!(Played(events(&mut sandbox)).phases("Wait"), "start abort");
 }

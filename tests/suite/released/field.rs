@@ -39,7 +39,8 @@ impl Field {
                 text += &format!("{:.2} {} {}\n", event.time.as_secs(), event.actor, words.join(" "));
             }
         }
-        text + &describe(director) }
+        text + &describe(director)
+    }
 
     fn step(&mut self, director: &mut Director<u32>) {
         self.moves.retain(|npc, order| {
@@ -141,7 +142,8 @@ fn describe(director: &Director<u32>) -> String {
     for npc in director.npcs() {
         let threat: Vec<_> = npc.threat().iter().map(|entry| (entry.source, entry.value as i64)).collect();
         let keys: Vec<_> = npc.keys().collect();
-        text += &format!("{} at {:.0?} on {:?} {threat:?} {keys:?}\n", npc.id(), npc.position(), npc.target());
+        text +=
+            &format!("{} at {:.0?} on {:?} {threat:?} {keys:?}\n", npc.id(), npc.position(), npc.target());
     }
     text
 }

@@ -21,9 +21,11 @@ fn content(folder: &str) -> Content {
 }
 
 fn restore(folder: &str, times_saved_again: u32) -> (Director<u32>, Field) {
-    let (mut save, mut field): (Save<u32>, Field) = serde_json::from_str(&fixture(folder, "director.json")).unwrap();
-    let mut restore =
-        |save: &Save<u32>| Director::restore(&mut field, content(folder), field::settings(), save, Some).unwrap();
+    let (mut save, mut field): (Save<u32>, Field) =
+        serde_json::from_str(&fixture(folder, "director.json")).unwrap();
+    let mut restore = |save: &Save<u32>| {
+        Director::restore(&mut field, content(folder), field::settings(), save, Some).unwrap()
+    };
     for _ in 0..times_saved_again {
         save = restore(&save).save().unwrap();
     }
@@ -38,14 +40,17 @@ fn take_over(folder: &str) -> (Director<u32>, Field) {
 
 /// A tree that could not go on would be aborted as by a reload.
 fn assert_plays_on(name: &str, folder: &str, story: &str) {
-    assert!(!story.contains("reloaded") && !story.contains("state_lost") && !story.contains("lost its state"));
+    assert!(
+        !story.contains("reloaded") && !story.contains("state_lost") && !story.contains("lost its state")
+    );
     insta::assert_snapshot!(format!("{}-{name}", folder.replace('/', "-")), story);
 }
 
 #[test]
 fn a_sandbox_save_plays_on() {
     for folder in ["v1", "v1/running", "v2"] {
-        let mut sandbox = Sandbox::resume(&content(folder), fixture(folder, "sandbox.save"), Default::default()).unwrap();
+        let mut sandbox =
+            Sandbox::resume(&content(folder), fixture(folder, "sandbox.save"), Default::default()).unwrap();
         assert_plays_on("sandbox", folder, &sandbox.play().drain_trace());
     }
 }
@@ -53,7 +58,9 @@ fn a_sandbox_save_plays_on() {
 #[test]
 fn a_director_save_plays_on_and_so_does_a_new_save_of_it() {
     for folder in FOLDERS {
-        let [story, again] = [0, 1].map(|times| restore(folder, times)).map(|(mut director, mut field)| field.play(&mut director, 400));
+        let [story, again] = [0, 1]
+            .map(|times| restore(folder, times))
+            .map(|(mut director, mut field)| field.play(&mut director, 400));
         assert_eq!(story, again);
         assert_plays_on("director", folder, &story);
     }

@@ -1,0 +1,157 @@
+//! Trees do what they appear to say. Most rules have a scenario in `tests/fixtures/combat/trees.ron`; these need more.
+
+use aggro::testing::Sandbox;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::Value;
+
+use crate::stage::*;
+
+const HIT: &str = r#"(0, Damage(from: "a", to: "n", amount: 10))"#;
+
+/// Tasks that succeed at once, and some that fail at once, for an orc who has one enemy.
+const QUICK: [&str; 8] = [
+    r#"Emit(name: "x")"#,
+    r#"Add(key: "count", by: 1)"#,
+    r#"SelectTarget(key: "who", from: Anyone, within: 9000, by: Farthest)"#,
+    r#"SelectTarget(from: Anyone, within: 9000, by: Farthest)"#,
+    r#"Send(to: Pack, signal: "hi")"#,
+    "MoveToTarget(acceptance_radius: 9000)",
+    "Timeout(seconds: 3, child: Succeed)",
+    "Parallel(until: AnySucceeds, children: [Wait(seconds: 5), Succeed])",
+];
+const FAILING: [&str; 6] = [
+    r#"SelectTarget(key: "who", by: Nearest, skip: 5)"#,
+    r#"Summon(npc: "orc", max_alive: 0)"#,
+    r#"PlayAbility(ability: "unknown")"#,
+    r#"MoveTo(key: "nobody")"#,
+    "Parallel(children: [MoveTo(at: (0, -900, 0)), Fail])",
+    r#"Timeout(seconds: 2, child: Flee(target_key: "nobody"))"#,
+];
+const TIMERS: [&str; 3] = ["Every(seconds: 0.7)", "Cooldown(seconds: 1.3), InCombatFor(seconds: 1)", "HasThreat, Every(seconds: 0.2)"];
+const BELOW: [&str; 3] = [
+    r#"MoveToTarget, PlayAbility(ability: "club")"#,
+    r#"SelectTarget(key: "who", by: Nearest), MoveTo(key: "who", speed: 0.2), PlayAbility(ability: "club", target_key: "who")"#,
+    r#"Parallel(children: [MoveToTarget(speed: 0.3), PlayAbility(ability: "club")])"#,
+];
+
+/// What the branch below does to the world, over nine seconds. It never ends, so the one above can only take over.
+fn deeds(above: &str, below: &str) -> Vec<Value> {
+    let fields = format!(
+        r#"blackboard: {{"who": Actor, "nobody": Actor, "count": 0}}, root: Selector(services: [UpdateThreat], children: [
+            Selector(when: [HasThreat], children: [{above} Repeat(child: Sequence(children: [{below}]))])])"#
+    );
+    let played = tree(&fields, 9.0, HIT);
+    let places = played.all("probe", "n").into_iter().map(|probe| probe["at"].clone());
+    played.all("ability", "n").into_iter().cloned().chain(places).collect()
+}
+
+fn quick_tasks() -> impl Strategy<Value = String> {
+    prop::collection::vec(prop::sample::select(&QUICK[..]), 1..4).prop_map(|tasks| tasks.join(", "))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: seeds(24), rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_branch_that_fails_at_once_disturbs_nothing(
+        guard in prop::sample::select([&TIMERS[..], &["InCombatFor(seconds: 1)"]].concat()),
+        first in quick_tasks(),
+        last in prop::sample::select(&FAILING[..]),
+        below in prop::sample::select(&BELOW[..]),
+    ) {
+        prop_assert_eq!(deeds(&format!("Sequence(when: [{guard}], children: [{first}, {last}]),"), below), deeds("", below));
+    }
+
+    #[test]
+    fn a_timer_s_branch_that_succeeds_at_once_disturbs_nothing(
+        timer in prop::sample::select(&TIMERS[..]),
+        tasks in quick_tasks(),
+        below in prop::sample::select(&BELOW[..]),
+    ) {
+        prop_assert_eq!(deeds(&format!("Sequence(when: [{timer}], children: [{tasks}]),"), below), deeds("", below));
+    }
+
+    #[test]
+    fn a_change_of_phase_runs_once_to_its_end_however_it_is_stunned(
+        setting in prop::sample::select(&["", "interruptible: false,"][..]),
+        stuns in prop::collection::vec((0..80u32, 1..30u32, prop::sample::select(&["Stunned", "Feared", "Rooted"][..])), 0..4),
+    ) {
+        let fields = format!(r#"blackboard: {{"phase": 1}}, root: Selector(services: [UpdateThreat], children: [
+            Sequence(when: [HasThreat, Check(key: "phase", equals: 1)], {setting} children: [
+                Set(key: "phase", value: 2), Emit(name: "first"), PlayAbility(ability: "club"), Wait(seconds: 1), Emit(name: "last")]),
+            Wait(seconds: 99)])"#);
+        let stun = |&(at, length, kind): &(u32, u32, &str)| {
+            format!(r#", ({}, Control(npc: "n", kind: {kind}, seconds: {}))"#, f64::from(at) / 20.0, f64::from(length) / 20.0)
+        };
+        prop_assert_eq!(tree(&fields, 9.0, &format!("{HIT}{}", String::from_iter(stuns.iter().map(stun)))).emits(), "first last");
+    }
+}
+
+#[test]
+fn a_roll_is_made_once_a_period_however_it_is_written() {
+    for branch in [
+        r#"Sequence(when: [Every(seconds: 1), Chance(probability: 0.25)], children: [X])"#,
+        r#"Sequence(when: [Chance(probability: 0.25), Every(seconds: 1)], children: [X])"#,
+        r#"Sequence(when: [Cooldown(seconds: 1), Chance(probability: 0.25)], children: [X])"#,
+        r#"Sequence(when: [Every(seconds: 1)], children: [Chance(probability: 0.25), X])"#,
+        r#"Sequence(when: [Every(seconds: 1)], children: [Sequence(when: [Chance(probability: 0.25)], children: [X])])"#,
+        r#"Sequence(when: [Any([IsLeashing, All([Every(seconds: 1), Chance(probability: 0.25)])])], children: [X])"#,
+    ] {
+        for below in ["Wait(seconds: 0.2)", "Wait(seconds: 999)"] {
+            let root = format!("Selector(children: [{}, {below}])", branch.replace('X', r#"Emit(name: "x")"#));
+            let items = format!(r#"Tree(name: "t", root: {root}), Npc(name: "n", tree: "t")"#);
+            let count = play(&items, r#"duration: 200, npcs: [(name: "n", npc: "n", at: (0, 0, 0))]"#).all("emit", "").len();
+            assert!((30..=70).contains(&count), "{count} in {root}");
+        }
+    }
+}
+
+#[test]
+fn an_abort_seems_to_come_before_the_branch_that_took_over() {
+    let played = tree(
+        r#"blackboard: {"mode": "none"}, root: Selector(children: [
+            Sequence(when: [HasThreat], children: [Set(key: "mode", value: "fight"), Emit(name: "up"), Wait(seconds: 1), Emit(name: Key("mode")), Wait(seconds: 9)]),
+            Sequence(children: [Set(key: "mode", value: "rest"),
+                Finally(child: Wait(seconds: 9), then: [Emit(name: Key("mode")), Set(key: "mode", value: "none")])])])"#,
+        3.0,
+        r#"(1, Damage(from: "a", to: "n", amount: 10))"#,
+    );
+    assert_eq!(played.emits(), "rest up fight");
+}
+
+#[test]
+fn three_hundred_hits_are_three_hundred_and_push_out_no_other_signal() {
+    let hits = r#"(1, Damage(from: "a", to: "n", amount: 1)),"#.repeat(300);
+    let played = tree(
+        r#"on: [(signal: Damaged, then: [Emit(name: "ow")]), (signal: "gate", then: [Emit(name: "open")])], root: Wait(seconds: 9)"#,
+        2.0,
+        &format!(r#"(1, Signal(npc: "n", signal: "gate")), {hits}"#),
+    );
+    assert_eq!(played.emits(), format!("open{}", " ow".repeat(300)));
+}
+
+#[test]
+fn a_relay_in_a_crowd_is_bounded_and_says_so_once_by_default() {
+    let npcs = String::from_iter((0..80).map(|index| format!(r#"(name: "n{index}", npc: "crier", at: ({index}, 0, 0)),"#)));
+    let content = content(&format!(
+        r#"Tree(name: "crier", on: [(signal: "alarm", then: [Send(to: Friends(900), signal: "alarm")])], root: Wait(seconds: 9)),
+        Npc(name: "crier", tree: "crier", faction: "town"),
+        Scenario(name: "s", duration: 0.5, npcs: [{npcs}], script: [(0, Signal(npc: "n0", signal: "alarm"))])"#
+    ));
+    let played = Played(events(Sandbox::with_options(&content, Some("s"), options(|_| {})).unwrap().play()));
+    assert!((80 * 79..=80 * 79 * 11).contains(&played.all("signal", "").len()));
+    assert_eq!(Sandbox::scenario(&content, "s").unwrap().play().trace().matches("was dropped").count(), 1);
+}
+
+#[test]
+fn a_search_that_meets_the_limit_says_so() {
+    let nested = (0..15).fold("HasThreat".to_owned(), |inner, _| format!(r#"Found(key: "who", from: Anyone, within: 9000, where: [{inner}])"#));
+    let content = content(&format!(
+        r#"Tree(name: "t", blackboard: {{"who": Actor}}, root: {nested}), Npc(name: "n", tree: "t"),
+        Scenario(name: "s", duration: 0.5, {TWO_PLAYERS}, npcs: [(name: "n", npc: "n", at: (0, 0, 0))])"#
+    ));
+    let mut sandbox = Sandbox::scenario(&content, "s").unwrap();
+    assert_eq!(sandbox.play().trace().matches("a search gave up").count(), 1);
+    assert!(sandbox.npc("n").unwrap().why(|_| String::new()).to_string().contains("a search gave up"));
+}
