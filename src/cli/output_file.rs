@@ -1,7 +1,7 @@
 //! The files that a command writes. No mistake in a path, and no failure, may cost the user a file.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -13,17 +13,51 @@ use crate::content::is_content;
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
+/// How much of a file is read to tell its kind. A sweep's title comes after its scenario's name.
+const HEAD_BYTES: u64 = 1 << 20;
+
+/// What an output holds. It may replace only a file of the same kind.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Page,
+    Save,
+}
+
+impl Kind {
+    fn flag_and_noun(self) -> (&'static str, &'static str) {
+        match self {
+            Kind::Page => ("--html", "a page that aggro wrote"),
+            Kind::Save => ("--save", "a save"),
+        }
+    }
+
+    /// Whether a file that begins so is of this kind, as any release has written it.
+    fn fits(self, head: &str) -> bool {
+        match self {
+            Kind::Page => {
+                let is_sweep =
+                    head.contains(": sweep</title>") && head.contains(r#"<p class="kind">Sweep</p>"#);
+                head.starts_with("<!doctype html>")
+                    && (is_sweep || head.contains("<title>aggro replay</title>"))
+            }
+            Kind::Save => head.starts_with("aggro-save version "),
+        }
+    }
+}
+
 /// A path that has been found fit to write, before the work that fills it begins.
 pub struct OutputFile<'a> {
     /// As the user gave it.
     path: &'a Path,
     /// Where it leads, with every link followed.
     target: PathBuf,
+    kind: Kind,
 }
 
 impl<'a> OutputFile<'a> {
-    /// Refuses a path that cannot be written, or that `loader` would read.
-    pub fn new(flag: &str, path: &'a Path, loader: &Loader) -> Result<OutputFile<'a>, Failure> {
+    /// Refuses a path that cannot be written, that `loader` would read, or that holds another kind of file.
+    pub fn new(kind: Kind, path: &'a Path, loader: &Loader) -> Result<OutputFile<'a>, Failure> {
+        let (flag, _) = kind.flag_and_noun();
         let cannot_write = |error| Failure::file("write", path, error);
         let names = follow_links(path).map_err(cannot_write)?;
         let content = loader.footprint();
@@ -38,10 +72,30 @@ impl<'a> OutputFile<'a> {
             };
             return Err(Failure::Usage(format!("{flag} `{}` {fault}: name another file", path.display())));
         }
-        let file = OutputFile { path, target: names.last().cloned().unwrap_or_default() };
+        let file = OutputFile { path, target: names.last().cloned().unwrap_or_default(), kind };
         // This draft is removed at once, so that a run that is interrupted leaves nothing behind.
         file.draft().map_err(cannot_write)?;
+        file.check_kind()?;
         Ok(file)
+    }
+
+    /// A shell's `*` can put content after the flag, where it is no input, so the file itself is looked at.
+    fn check_kind(&self) -> Result<(), Failure> {
+        if !self.target.is_file() {
+            return Ok(());
+        }
+        let mut head = Vec::new();
+        let read = File::open(&self.target).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+        read.map_err(|error| Failure::file("read", self.path, error))?;
+        // An empty file, as `mktemp` makes, has nothing to lose, unless it is content that is yet to be written.
+        let is_blank = head.is_empty() && !is_content(&self.target) && !is_content(self.path);
+        if is_blank || self.kind.fits(&String::from_utf8_lossy(&head)) {
+            return Ok(());
+        }
+        let ((flag, noun), path) = (self.kind.flag_and_noun(), self.path.display());
+        Err(Failure::Usage(format!(
+            "{flag} `{path}` would replace a file that is not {noun}: name another file, or remove that one"
+        )))
     }
 
     /// Whether another path leads to this same file.
@@ -51,6 +105,8 @@ impl<'a> OutputFile<'a> {
 
     /// The file takes its name only once it is whole, so a failure leaves the old one as it was.
     pub fn write(&self, text: &str) -> Result<(), Failure> {
+        // It may have been made during a long run.
+        self.check_kind()?;
         let write = || -> io::Result<()> {
             let mut draft = self.draft()?;
             draft.write_all(text.as_bytes())?;

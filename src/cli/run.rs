@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{Engine, Format, Run};
 use super::failure::Failure;
-use super::output_file::OutputFile;
+use super::output_file::{Kind, OutputFile};
 use super::terminal::Output;
 use super::{Cli, choose, vary};
 use crate::base::text::printable;
@@ -57,9 +57,9 @@ struct Files<'a> {
 impl<'a> Files<'a> {
     fn new(arguments: &'a Run, loader: &Loader) -> Result<Files<'a>, Failure> {
         let save =
-            arguments.save.as_deref().map(|path| OutputFile::new("--save", path, loader)).transpose()?;
+            arguments.save.as_deref().map(|path| OutputFile::new(Kind::Save, path, loader)).transpose()?;
         let page =
-            arguments.html.as_deref().map(|path| OutputFile::new("--html", path, loader)).transpose()?;
+            arguments.html.as_deref().map(|path| OutputFile::new(Kind::Page, path, loader)).transpose()?;
         // A later save may replace the one that it was resumed from, but a page may replace neither.
         for (flag, path) in [("--save", &arguments.save), ("--resume", &arguments.resume)] {
             if let (Some(page), Some(path)) = (&page, path)

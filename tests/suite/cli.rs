@@ -118,7 +118,7 @@ fn an_output_that_would_cost_content_or_a_save_is_refused_before_the_run() {
         ("run ai/tree.ron ai/npc.ron ai/scenario.ron --save-at 1 --save ai/../ai/npc.ron", "content's files"),
         ("run ai --save-at 1 --save ai/new.RON", "would be read as content"),
         ("run ai --save-at 1 --save both --html ./both", "both name"),
-        ("run ai --resume s --html s", "both name"),
+        ("run ai --resume s --html s", "not a page that aggro wrote"),
     ] {
         let (code, out, err) = aggro(folder.path(), command);
         assert!(code == 2 && out.is_empty() && err.contains(says), "{command}: {code} {err}");
@@ -127,6 +127,34 @@ fn an_output_that_would_cost_content_or_a_save_is_refused_before_the_run() {
     assert_eq!(names_in(folder.path()), ["ai", "s"]);
     assert_eq!(names_in(&folder.path().join("ai")), ["npc.ron", "scenario.ron", "tree.ron"]);
     assert_eq!(aggro(folder.path(), "run ai --resume s --save-at 2 --save s --html ai/page.html").0, 0);
+}
+
+#[test]
+fn an_output_replaces_only_a_file_of_its_own_kind() {
+    let folder = starter();
+    let at = |name: &str| folder.path().join(name);
+    std::fs::copy(at("ai/npc.ron"), at("other.ron")).unwrap();
+    std::fs::copy("tests/fixtures/v1/sandbox.save", at("old.save")).unwrap();
+    std::fs::write(at("new.ron"), "").unwrap();
+    std::fs::write(at("mine.html"), "<!doctype html>\n<title>my sweep</title>").unwrap();
+    let (run, sweep, save) = ("run ai --html", "sweep ai --seeds 1 --html", "run ai --save-at 1 --save");
+    for (command, name) in [(run, "page"), (sweep, "page"), (sweep, "page"), (run, "page"), (run, "page")]
+        .into_iter()
+        .chain([(save, "old.save"), (save, "old.save")])
+    {
+        let (code, _, err) = aggro(folder.path(), &format!("{command} {name}"));
+        assert_eq!(code, 0, "{command} {name}: {err}");
+    }
+    for (command, other_kind, says) in
+        [(run, "old.save", "not a page"), (sweep, "old.save", "not a page"), (save, "page", "not a save")]
+    {
+        for name in ["other.ron", "new.ron", "mine.html", other_kind] {
+            let before = std::fs::read(at(name)).unwrap();
+            let (code, out, err) = aggro(folder.path(), &format!("{command} {name}"));
+            assert!(code == 2 && out.is_empty() && err.contains(says), "{command} {name}: {code} {err}");
+            assert_eq!(std::fs::read(at(name)).unwrap(), before);
+        }
+    }
 }
 
 fn names_in(folder: &Path) -> Vec<String> {
@@ -144,7 +172,7 @@ fn an_output_keeps_its_link_and_its_mode_and_a_read_only_one_is_refused() {
 
     let folder = starter();
     let at = |name: &str| folder.path().join(name);
-    write(at("private"), "old").unwrap();
+    write(at("private"), "").unwrap();
     set_permissions(at("private"), Permissions::from_mode(0o600)).unwrap();
     for (link, target) in
         [("link", "private"), ("dangling", "made"), ("inward", "ai/npc.ron"), ("loop", "loop")]

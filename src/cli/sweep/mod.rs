@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::args::{Sweep, SweepFormat};
 use super::failure::Failure;
-use super::output_file::OutputFile;
+use super::output_file::{Kind, OutputFile};
 use super::progress::Progress;
 use super::terminal::Output;
 use super::{Cli, choose, vary};
@@ -39,7 +39,8 @@ struct JsonLine<'a> {
 pub fn sweep(cli: &Cli, arguments: &Sweep, program: &str, out: &mut Output) -> Result<(), Failure> {
     let content = cli.load(&arguments.sources)?;
     let loader = cli.loader(&arguments.sources);
-    let page = arguments.html.as_deref().map(|path| OutputFile::new("--html", path, &loader)).transpose()?;
+    let page =
+        arguments.html.as_deref().map(|path| OutputFile::new(Kind::Page, path, &loader)).transpose()?;
     let scenario = choose("scenario", arguments.play.scenario.as_deref(), content.scenarios())?;
     let variants = Variants::new(loader, content.clone());
     let all_changes = vary::combinations(&arguments.vary)?;
