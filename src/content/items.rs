@@ -77,6 +77,7 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
         CrossChecks { library, content: &content, report, given: names.given_keys.take() }
             .run(&trees, &reactions);
         warn_of_unused_fakes(&names, registry, report);
+        content.impossible_events = super::slips::check(library, registry, &content, report);
     }
     content.abilities = names.into_abilities();
     content

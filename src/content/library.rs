@@ -26,7 +26,7 @@ pub(super) const ITEMS: [(&str, Named); 8] = [
 ];
 
 /// Each suggestion compares a name with every other, so their number is limited.
-const MOST_SUGGESTIONS: u32 = 200;
+pub(super) const MOST_SUGGESTIONS: u32 = 200;
 
 pub(super) struct Item {
     pub source: Arc<Source>,

@@ -21,6 +21,7 @@ mod scenario;
 #[cfg(feature = "cli")]
 pub(crate) mod schema;
 mod scope;
+mod slips;
 mod step;
 #[cfg(feature = "cli")]
 pub(crate) mod vary;
@@ -88,6 +89,7 @@ pub(crate) struct Compiled {
     pub defaults: Defaults,
     pub units_per_metre: f32,
     pub warnings: Diagnostics,
+    pub impossible_events: slips::ImpossibleEvents,
     /// The files and folders that the loader was given, for a command that a report suggests.
     pub paths: Vec<PathBuf>,
 }

@@ -118,6 +118,14 @@ impl Sandbox {
 
     fn judge_events(&self, expect: &ExpectEvents, index: usize) -> Option<Mismatch> {
         let count = self.log.counters.count(index);
+        let impossible = self.director.content().0.impossible_events.get(&expect.event);
+        // A hook may still give what the content cannot.
+        if let Some(name) = expect.name.as_ref().filter(|_| count == 0 && expect.fewest() == 0)
+            && impossible.is_some_and(|names| names.contains(name))
+        {
+            let expected = format!("a name that the event `{}` can have", expect.event);
+            return Some(Mismatch { expected, got: format!("`{name}`, which nothing gives") });
+        }
         let fewest = expect.fewest();
         if count >= fewest && expect.at_most.is_none_or(|most| count <= most) {
             return None;

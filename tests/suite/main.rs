@@ -34,6 +34,7 @@ mod saves;
 mod shipped;
 mod sight;
 mod skipping;
+mod slips;
 mod spawning;
 mod stage;
 #[cfg(feature = "cli")]
