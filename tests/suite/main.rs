@@ -35,6 +35,7 @@ mod saves;
 mod shipped;
 mod sight;
 mod skipping;
+mod slips;
 mod spawning;
 mod stage;
 #[cfg(feature = "cli")]
