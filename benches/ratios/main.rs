@@ -110,7 +110,7 @@ fn serial() {
 }
 
 fn save() {
-    let mut zone = real_zone::Directed::zone(true);
+    let mut zone = real_zone::Directed::zone();
     (0..300).for_each(|_| _ = zone.round());
     let save = serde_json::to_string(&zone.minds.0.save().expect("a save")).expect("JSON");
     print("save_bytes_per_npc", save.len() as f64 / zone.minds.0.npcs().count() as f64);

@@ -87,7 +87,9 @@ impl AnyGuard for Junction {
             }
         }
         // An `Any` that waits is shut until an operand that can be watched opens it.
-        let is_known = !has_unknown || (self.decided_by && ask == Ask::Waiting && has_answer);
+        // An `All` is opened by its timer.
+        let is_known =
+            !has_unknown || (ask == Ask::Waiting && has_answer && (self.decided_by || self.is_timer()));
         is_known.then_some(!self.decided_by)
     }
 

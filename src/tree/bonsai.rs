@@ -355,7 +355,9 @@ impl<A: Agent> Actions<'_, '_, A> {
             while self.may_watch()
                 && let Some(by) = self.pass.next_challenger(&mut rivals)
             {
-                if self.try_to_take_over(id, turn, by) { return Status::Success; }
+                if self.try_to_take_over(id, turn, by) {
+                    return Status::Success;
+                }
             }
         }
         Status::Running

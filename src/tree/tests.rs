@@ -19,6 +19,7 @@ enum Call {
     Left(NodeId, Outcome),
     Trial(Trial),
     Clock(u32, bool),
+    Restart,
 }
 
 /// Answers from one stream of chance, so the engines stay equal only by making the very same calls.
@@ -107,6 +108,7 @@ impl Agent for Fickle {
         self.interrupted
     }
     fn clear_interrupt(&mut self) {
+        self.log(Call::Restart);
         self.interrupted = false;
         self.is_held_still = self.dice.roll() < 0.5;
     }
@@ -279,7 +281,13 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
         let mut served = BTreeSet::new();
         let mut ticked = BTreeSet::new();
         let mut on_trial_against = None;
-        for call in calls {
+        let is_restarting = |place: usize| {
+            let is_abort = |call: &&Call| {
+                matches!(call, Call::Abort(_, Cause::Interrupt) | Call::Release(..) | Call::Left(..))
+            };
+            calls[place..].iter().find(|call| !is_abort(call)) == Some(&Call::Restart)
+        };
+        for (place, call) in calls.iter().enumerate() {
             match *call {
                 Call::Trial(Trial::Begin { below, .. }) => on_trial_against = Some(below),
                 Call::Trial(Trial::TookOver) => assert!(!active.contains(&on_trial_against.take().unwrap())),
@@ -298,7 +306,9 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
             }
             match *call {
                 Call::Tick(id, _) => assert!(ticked.insert(id), "{id} is ticked twice in a think"),
-                Call::Left(id, Outcome::Aborted) if tree.node(id).shield_bit.is_some() => {
+                Call::Left(id, Outcome::Aborted)
+                    if tree.node(id).shield_bit.is_some() && !is_restarting(place) =>
+                {
                     assert!(
                         !matches!(last_cause, Some(Cause::GuardFailed { .. } | Cause::Preempted { .. })),
                         "a guard aborts {id}"

@@ -102,10 +102,16 @@ fn an_enrage_timer() {
 
 #[test]
 fn a_spell_that_waits_for_its_moment() {
-    let played = recipe("A spell that waits for its moment").fight(23, r#"(12, Teleport(who: "mage", to: (-2000, 0, 0)))"#);
+    let played = recipe("A spell that waits for its moment")
+        .fight(23, r#"(12, Teleport(who: "mage", to: (-2000, 0, 0)))"#);
     assert_eq!(seconds(&played, "bolt"), [12, 22]);
     assert_eq!(specials(&played), "bolt:mage bolt:mage");
-    assert!(played.all("ability", "ogre").iter().all(|cast| cast["phase"] != "cancel" || number(&cast["t"]) >= 12.0));
+    assert!(
+        played
+            .all("ability", "ogre")
+            .iter()
+            .all(|cast| cast["phase"] != "cancel" || number(&cast["t"]) >= 12.0)
+    );
 }
 
 #[test]

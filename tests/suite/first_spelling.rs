@@ -28,7 +28,11 @@ const FAILING: [&str; 6] = [
     "Parallel(children: [MoveTo(at: (0, -900, 0)), Fail])",
     r#"Timeout(seconds: 2, child: Flee(target_key: "nobody"))"#,
 ];
-const TIMERS: [&str; 3] = ["Every(seconds: 0.7)", "Cooldown(seconds: 1.3), InCombatFor(seconds: 1)", "HasThreat, Every(seconds: 0.2)"];
+const TIMERS: [&str; 3] = [
+    "Every(seconds: 0.7)",
+    "Cooldown(seconds: 1.3), InCombatFor(seconds: 1)",
+    "HasThreat, Every(seconds: 0.2)",
+];
 const BELOW: [&str; 3] = [
     r#"MoveToTarget, PlayAbility(ability: "club")"#,
     r#"SelectTarget(key: "who", by: Nearest), MoveTo(key: "who", speed: 0.2), PlayAbility(ability: "club", target_key: "who")"#,
@@ -99,9 +103,12 @@ fn a_roll_is_made_once_a_period_however_it_is_written() {
         r#"Sequence(when: [Any([IsLeashing, All([Every(seconds: 1), Chance(probability: 0.25)])])], children: [X])"#,
     ] {
         for below in ["Wait(seconds: 0.2)", "Wait(seconds: 999)"] {
-            let root = format!("Selector(children: [{}, {below}])", branch.replace('X', r#"Emit(name: "x")"#));
+            let root =
+                format!("Selector(children: [{}, {below}])", branch.replace('X', r#"Emit(name: "x")"#));
             let items = format!(r#"Tree(name: "t", root: {root}), Npc(name: "n", tree: "t")"#);
-            let count = play(&items, r#"duration: 200, npcs: [(name: "n", npc: "n", at: (0, 0, 0))]"#).all("emit", "").len();
+            let count = play(&items, r#"duration: 200, npcs: [(name: "n", npc: "n", at: (0, 0, 0))]"#)
+                .all("emit", "")
+                .len();
             assert!((30..=70).contains(&count), "{count} in {root}");
         }
     }
@@ -133,7 +140,9 @@ fn three_hundred_hits_are_three_hundred_and_push_out_no_other_signal() {
 
 #[test]
 fn a_relay_in_a_crowd_is_bounded_and_says_so_once_by_default() {
-    let npcs = String::from_iter((0..80).map(|index| format!(r#"(name: "n{index}", npc: "crier", at: ({index}, 0, 0)),"#)));
+    let npcs = String::from_iter(
+        (0..80).map(|index| format!(r#"(name: "n{index}", npc: "crier", at: ({index}, 0, 0)),"#)),
+    );
     let content = content(&format!(
         r#"Tree(name: "crier", on: [(signal: "alarm", then: [Send(to: Friends(900), signal: "alarm")])], root: Wait(seconds: 9)),
         Npc(name: "crier", tree: "crier", faction: "town"),
@@ -146,7 +155,9 @@ fn a_relay_in_a_crowd_is_bounded_and_says_so_once_by_default() {
 
 #[test]
 fn a_search_that_meets_the_limit_says_so() {
-    let nested = (0..15).fold("HasThreat".to_owned(), |inner, _| format!(r#"Found(key: "who", from: Anyone, within: 9000, where: [{inner}])"#));
+    let nested = (0..15).fold("HasThreat".to_owned(), |inner, _| {
+        format!(r#"Found(key: "who", from: Anyone, within: 9000, where: [{inner}])"#)
+    });
     let content = content(&format!(
         r#"Tree(name: "t", blackboard: {{"who": Actor}}, root: {nested}), Npc(name: "n", tree: "t"),
         Scenario(name: "s", duration: 0.5, {TWO_PLAYERS}, npcs: [(name: "n", npc: "n", at: (0, 0, 0))])"#

@@ -71,7 +71,9 @@ fn an_ability_that_is_not_awaited_runs_on_and_ability_ready_holds_while_its_bran
     assert_eq!(ready.phases("PlayAbility"), "start success start");
     assert_eq!(
         tree(r#"root: PlayAbility(ability: "ungranted")"#, 0.3, "").phases("PlayAbility"),
-        "start failure start failure" ); }
+        "start failure start failure"
+    );
+}
 
 #[test]
 fn bodies_count_toward_arrival_only_with_stop_on_overlap() {
@@ -102,7 +104,7 @@ fn select_target_picks_by_each_rule() {
         assert!(distance(played.probe("n", 4.0), x, y) <= 100.0, "{by}");
     }
     let alone = tree(&fighting("SelectTarget(by: NotCurrent)"), 2.0, HIT).phases("SelectTarget");
-assert!(alone.starts_with("start failure") && !alone.contains("success"), "{alone}");
+    assert!(alone.starts_with("start failure") && !alone.contains("success"), "{alone}");
 }
 
 #[test]

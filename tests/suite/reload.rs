@@ -57,11 +57,12 @@ fn an_unchanged_tree_keeps_its_cooldowns_and_content_that_lacks_a_live_npc_is_re
     host.run(&mut director, 1.0);
     assert_eq!(host.take_calls(), "");
 
-// A changed tree aborts the cast, and that does not spend the `Once`.
-let changed = version("", r#"Sequence(when: [Once], children: [PlayAbility(ability: "roar"), Succeed])"#);
-director.reload(&mut host, changed).unwrap();
-host.run(&mut director, 1.0);
-assert_eq!(host.take_calls(), "cancel roar"); }
+    // A changed tree aborts the cast, and that does not spend the `Once`.
+    let changed = version("", r#"Sequence(when: [Once], children: [PlayAbility(ability: "roar"), Succeed])"#);
+    director.reload(&mut host, changed).unwrap();
+    host.run(&mut director, 1.0);
+    assert_eq!(host.take_calls(), "cancel roar");
+}
 
 #[test]
 fn a_zone_follows_its_content() {

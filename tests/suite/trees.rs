@@ -37,10 +37,17 @@ fn a_branch_that_fails_at_once_or_loses_its_roll_aborts_nothing() {
     for (high, aborts) in [
         (r#"Sequence(when: [Check(key: "on")], children: [FindThreatTarget])"#, 0),
         (r#"Sequence(when: [Chance(probability: 0), Check(key: "on")], children: [Emit(name: "x")])"#, 0),
-        (r#"Sequence(when: [Chance(probability: 1), Check(key: "on")], children: [Emit(name: "x"), Wait(seconds: 0.1), Fail])"#, 1),
-        (r#"ForceFailure(child: Timeout(seconds: 5, child: Sequence(when: [Check(key: "on")], children: [FindThreatTarget])))"#, 0),
+        (
+            r#"Sequence(when: [Chance(probability: 1), Check(key: "on")], children: [Emit(name: "x"), Wait(seconds: 0.1), Fail])"#,
+            1,
+        ),
+        (
+            r#"ForceFailure(child: Timeout(seconds: 5, child: Sequence(when: [Check(key: "on")], children: [FindThreatTarget])))"#,
+            0,
+        ),
     ] {
-        let fields = format!(r#"blackboard: {{"on": false}}, root: Selector(children: [{high}, Wait(seconds: 9)])"#);
+        let fields =
+            format!(r#"blackboard: {{"on": false}}, root: Selector(children: [{high}, Wait(seconds: 9)])"#);
         assert_eq!(tree(&fields, 3.0, ON_OFF).abort_causes().len(), aborts, "{high}");
     }
 }

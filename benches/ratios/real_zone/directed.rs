@@ -6,11 +6,11 @@ use aggro::{AbilityPhase, Data, EventKind};
 use super::game::{self, Daze, Game, Minds, NPCS, News, PLAYERS, RealZone, SEED, STEP};
 
 const TREE: &str = r#"[
-    Tree(name: "beast", REACTIONS root: Selector(services: [UpdateThreat, CheckLeash], children: [
+    Tree(name: "beast", on: [(signal: Engaged, then: [Emit(name: "alert")])], root: Selector(services: [UpdateThreat, CheckLeash], children: [
         Sequence(when: [IsLeashing], children: [ReturnToSpawn]),
         Sequence(when: [IsDazed], children: [Wait(seconds: 1)]),
         Sequence(when: [HealthBelow(fraction: 0.3)], children: [PlayAbility(ability: "mend")]),
-        TIMED_BRANCH
+        Sequence(when: [HasThreat, Every(seconds: 6)], children: [PlayAbility(ability: "howl")]),
         Sequence(when: [HasThreat], children: [MoveToTarget, PlayAbility(ability: "bite")]),
         Patrol(wait_min: 2, wait_max: 5),
     ])),
@@ -18,9 +18,6 @@ const TREE: &str = r#"[
     Npc(name: "walker", extends: "roamer", patrol: Waypoint, patrol_points: [(900, 0, 0), (300, 700, 0), (0, 0, 0)]),
     FACTIONS
 ]"#;
-const REACTIONS: &str = r#"on: [(signal: Engaged, then: [Emit(name: "alert")])],"#;
-const TIMED_BRANCH: &str =
-    r#"Sequence(when: [HasThreat, Every(seconds: 6)], children: [PlayAbility(ability: "howl")]),"#;
 
 /// The game's own guard. It reads lent data, and never allows skipping.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -35,15 +32,12 @@ impl Decorator for IsDazed {
     }
 }
 
-fn content(with_new_nodes: bool) -> Content {
+fn content() -> Content {
     let definitions = (0..game::FACTIONS).flat_map(|faction| {
         ["roamer", "walker"]
             .map(|kind| format!(r#"Npc(name: "{kind}{faction}", extends: "{kind}", faction: "f{faction}"),"#))
     });
-    let text = TREE
-        .replace("REACTIONS", if with_new_nodes { REACTIONS } else { "" })
-        .replace("TIMED_BRANCH", if with_new_nodes { TIMED_BRANCH } else { "" })
-        .replace("FACTIONS", &String::from_iter(definitions));
+    let text = TREE.replace("FACTIONS", &String::from_iter(definitions));
     let mut loader = Loader::new();
     loader.registry().decorator::<IsDazed>();
     loader.text("zone.ron", &text).load().expect("content")
@@ -52,12 +46,11 @@ fn content(with_new_nodes: bool) -> Content {
 pub struct Directed(pub Director<u32>);
 
 impl Directed {
-    /// The new nodes are the `Every` and the reaction, which the first release does not have.
-    pub fn zone(with_new_nodes: bool) -> RealZone<Directed> {
+    pub fn zone() -> RealZone<Directed> {
         RealZone::new(|game| {
             let mut settings = Settings::default();
             settings.seed = SEED;
-            let mut director = Director::new(content(with_new_nodes), settings).expect("settings");
+            let mut director = Director::new(content(), settings).expect("settings");
             for npc in 0..NPCS {
                 let kind = if game::is_roamer(npc) { "roamer" } else { "walker" };
                 let name = format!("{kind}{}", game::faction_at(game.places[npc as usize]));

@@ -20,7 +20,7 @@ impl<M: Minds> Side for RealZone<M> {
 }
 
 pub fn measure() {
-    let mut directed = Directed::zone(true);
+    let mut directed = Directed::zone();
     let mut by_hand = RealZone::new(by_hand::ByHand::new);
     let [director, hand] = race([&mut directed, &mut by_hand], 20);
     assert_same_work(&directed, &by_hand);

@@ -78,7 +78,7 @@ fn a_failure_leaves_every_due_unless_an_ability_was_accepted() {
     let refused = every("seconds: 2", &format!(r#"{X}, PlayAbility(ability: "bolt")"#))
         .definition(r#"abilities: ["club"]"#);
     // It has spoken, so it waits for a period before it tries again.
-assert_eq!(refused.play(5.0, "").said_at("x"), [2.05, 4.05]);
+    assert_eq!(refused.play(5.0, "").said_at("x"), [2.05, 4.05]);
 }
 
 #[test]
@@ -166,6 +166,11 @@ fn a_leash_a_reset_a_death_a_reload_or_a_timeout_still_aborts_it() {
     }
     assert_eq!(once("", &format!("Timeout(seconds: 1, child: {chant})")).play(3.0, "").said(), "failed");
     let mut sandbox = alone.sandbox(3.0, "");
-    sandbox.run_until(1.0).reload(&content(&alone.text(3.0, "").replace("interruptible: false", "interruptible: false, abort: Never"))).unwrap();
+    sandbox
+        .run_until(1.0)
+        .reload(&content(
+            &alone.text(3.0, "").replace("interruptible: false", "interruptible: false, abort: Never"),
+        ))
+        .unwrap();
     assert_eq!(Played(events(&mut sandbox)).phases("Wait"), "start abort");
 }
