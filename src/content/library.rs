@@ -58,7 +58,11 @@ impl Item {
         report: &mut Report,
     ) -> Option<(T, Cow<'s, Syntax>)> {
         let mut mistakes = Vec::new();
-        let value = read_all(part, &mut mistakes, |syntax| De::new(syntax, &Unlinked).read());
+        let is_whole = std::ptr::eq(part, &*self.syntax);
+        let value = read_all(part, &mut mistakes, |syntax| {
+            let de = De::new(syntax, &Unlinked);
+            (if is_whole { de.contents() } else { de }).read()
+        });
         self.report(mistakes, report);
         value
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::syntax::source::Source;
-use crate::syntax::{Form, Mistake, Syntax, parse};
+use crate::syntax::{Form, Mistake, Syntax, parse_source};
 
 pub(crate) struct ParsedFile {
     pub source: Arc<Source>,
@@ -15,7 +15,7 @@ pub(crate) struct ParsedFile {
 impl ParsedFile {
     pub fn new(source: Arc<Source>) -> Arc<ParsedFile> {
         let mut mistakes = Vec::new();
-        let items = parse(&source.text, &mut mistakes).map(items_in);
+        let items = parse_source(&source, &mut mistakes).map(items_in);
         Arc::new(ParsedFile { source, items, mistakes })
     }
 }

@@ -227,8 +227,8 @@ impl<'a> Scope<'a> {
 
     /// Reads one value of a `with`. Plain text names a key too, unless text is what is wanted.
     fn bind(&self, given: &Syntax, kind: ValueKind, report: &mut Report) -> Option<Bound> {
-        let key = match given.args() {
-            [only] if given.name() == "Key" => only.value.text(),
+        let key = match given.only_value() {
+            Some(only) if given.name() == "Key" => only.text(),
             _ => given
                 .text()
                 .filter(|_| !matches!(kind, ValueKind::Text | ValueKind::Ability | ValueKind::Npc)),

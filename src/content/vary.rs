@@ -98,7 +98,7 @@ impl Variants {
         let library = Library::new(sources.to_vec(), self.original.0.units_per_metre, &mut Report::default());
         let items = library.named(Named::Definition);
         let item = items.get(name).ok_or("the content changed while it was read: run this again")?;
-        let mut text = item.source.text.clone();
+        let mut text = item.source.verbatim().to_owned();
 
         // A definition inherits `rewards` whole, so a part of it is changed in a copy of the parent's.
         let mut inherited = None;
@@ -110,7 +110,7 @@ impl Variants {
         let (span, new) = match inherited {
             Some((parent, rewards)) => {
                 let (span, new) = edit(rewards, &steps, 1, change.value);
-                let old = &parent.source.text;
+                let old = parent.source.verbatim();
                 let before = &old[rewards.span.start as usize..span.start as usize];
                 let after = &old[span.end as usize..rewards.span.end as usize];
                 edit(&item.syntax, &steps[..1], 0, &format!("{before}{new}{after}"))

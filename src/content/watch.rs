@@ -138,19 +138,24 @@ fn watch(footprint: &Footprint, sender: Sender<Instant>) -> notify::Result<Recom
     };
     // The footprint has followed the links already.
     let mut watch = RecommendedWatcher::new(on_event, Config::default().with_follow_symlinks(false))?;
-    // A folder sorts just before all that is below it.
-    let mut tops: Vec<&Path> = Vec::new();
-    for folder in &footprint.folders {
-        if tops.last().is_none_or(|top| !folder.starts_with(top)) {
-            tops.push(folder);
-            watch.watch(folder, RecursiveMode::Recursive)?;
-        }
-    }
+    // Windows and macOS watch all below a folder at the cost of one watch. Elsewhere each folder takes one, so
+    // the hidden ones must be left out.
+    const IS_ONE_FOR_ALL: bool = cfg!(any(windows, target_os = "macos"));
     // An editor that saves by rename replaces the file, so it is the file's folder that must be watched.
-    let parents: BTreeSet<&Path> = footprint.files.iter().filter_map(|file| file.parent()).collect();
-    for parent in parents {
-        if !tops.iter().any(|top| parent.starts_with(top)) {
-            watch.watch(parent, RecursiveMode::NonRecursive)?;
+    let parents = footprint.files.iter().filter_map(|file| file.parent());
+    let folders: BTreeSet<&Path> = footprint.folders.iter().map(PathBuf::as_path).chain(parents).collect();
+    // A folder sorts just before all that is below it.
+    let mut top: Option<&Path> = None;
+    for folder in folders {
+        if top.is_some_and(|top| folder.starts_with(top)) {
+            continue;
+        }
+        top = Some(folder).filter(|folder| IS_ONE_FOR_ALL && footprint.folders.contains(*folder));
+        let mode = if top.is_some() { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        match watch.watch(folder, mode) {
+            // It went after the walk, and its parent's watch or the next look will tell of that.
+            Err(_) if !folder.exists() => {}
+            result => result?,
         }
     }
     Ok(watch)

@@ -1,12 +1,16 @@
 //! Serde's views of lists, maps, fields and variants. Each places the mistakes made inside it.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor};
 
 use super::de::{FieldId, PLACEHOLDER};
+use super::source::Span;
 use super::{Arg, De, Form, Mistake, Syntax, Wanted};
+
+static UNIT: LazyLock<Syntax> = LazyLock::new(|| Syntax::group("", Vec::new(), Span::default()));
 
 fn value<'a, S: DeserializeSeed<'a>>(seed: S, de: De<'a>, syntax: &'a Syntax) -> Result<S::Value, Mistake> {
     seed.deserialize(de.to(syntax)).map_err(|mistake| mistake.at(syntax.head()))
@@ -173,15 +177,19 @@ impl<'a> VariantAccess<'a> for Variant<'a> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value, Mistake> {
-        if let Some(only) = self.de.only_value() {
-            return value(seed, self.de, only);
+        let Variant { de, name } = self;
+        if let Some(only) = de.syntax.only_value() {
+            let inner = De { is_whole_variant: true, ..de.to(only) };
+            return seed.deserialize(inner).map_err(|mistake| mistake.at(only.head()));
         }
-        match (&self.de.syntax.form, self.de.syntax.args()) {
-            (Form::Placeholder, _) | (_, [_, ..]) => seed.deserialize(self.de.contents()),
-            _ => Err(Mistake::new(
-                format!("`{}` needs a value", self.name),
-                format!("write `{}(...)`", self.name),
-            )),
+        let needs_value = || Mistake::new(format!("`{name}` needs a value"), format!("write `{name}(...)`"));
+        match (&de.syntax.form, de.syntax.args()) {
+            (Form::Placeholder, _) | (_, [_, ..]) => seed.deserialize(de.contents()),
+            // `unwrap_variant_newtypes` writes `Name(())` as `Name()`.
+            (Form::Group { .. }, _) if de.syntax.span != de.syntax.head() => {
+                seed.deserialize(de.to(&UNIT)).map_err(|_| needs_value())
+            }
+            _ => Err(needs_value()),
         }
     }
 

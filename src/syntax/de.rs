@@ -9,6 +9,9 @@ use crate::syntax::source::Span;
 
 pub(super) static PLACEHOLDER: Syntax = Syntax { span: Span { start: 0, end: 0 }, form: Form::Placeholder };
 
+/// The names that a place may be written with, as in `Vec3(1, 2, 3)`.
+const PLACES: [&str; 3] = ["Vec2", "Vec3", "Vector"];
+
 /// Turns the names in a node's settings into numbers.
 pub(crate) trait Link {
     /// Returns `None` if the value refers to nothing, and is to be read as it stands.
@@ -43,6 +46,8 @@ pub(crate) struct De<'a> {
     pub(super) nameless: bool,
     /// It stood alone in brackets that were taken for a newtype's. They may yet be those of a list.
     pub(super) in_newtype: bool,
+    /// It is all that stands in the brackets of a variant or a `Some`.
+    pub(super) is_whole_variant: bool,
     /// The fields whose types have refused `None`. There it means "not given".
     pub(super) not_optional: &'a [FieldId],
 }
@@ -53,7 +58,8 @@ impl<'a> De<'a> {
         while !std::ptr::eq(syntax, syntax.unwrapped()) {
             syntax = syntax.unwrapped();
         }
-        De { syntax, written, link, nameless: false, in_newtype: false, not_optional: &[] }
+        let is_whole_variant = !std::ptr::eq(syntax, written);
+        De { syntax, written, link, nameless: false, in_newtype: false, is_whole_variant, not_optional: &[] }
     }
 
     /// Serde tells a field's type only after it has been given the field. So when a type refuses `None`,
@@ -172,23 +178,25 @@ impl<'a> De<'a> {
         }
     }
 
-    /// Returns the one value in a group's brackets, if it has no field name.
-    pub(super) fn only_value(self) -> Option<&'a Syntax> {
-        match &self.syntax.form {
-            Form::Group { args, .. } if args.len() == 1 && args[0].label.is_empty() => Some(&args[0].value),
-            _ => None,
-        }
-    }
-
     /// A newtype may be written as `Name(value)`, as `(value)`, or as the bare value.
     pub(super) fn inside_newtype(self, name: &str) -> De<'a> {
-        match self.only_value() {
+        match self.syntax.only_value() {
             Some(inner) if self.syntax.name() == name => self.to(inner),
             Some(inner) if self.syntax.name().is_empty() || self.nameless => {
                 De { in_newtype: true, ..self.to(inner) }
             }
+            None if self.syntax.name() == name && !self.syntax.args().is_empty() => self.contents(),
             _ => self,
         }
+    }
+
+    /// Refuses a name before the brackets, as in `Banana(radius: 5)`, unless it is a right one.
+    pub(super) fn check_name(self, is_right: impl Fn(&str) -> bool) -> Result<(), Mistake> {
+        let name = self.syntax.name();
+        if self.nameless || name.is_empty() || is_right(name) {
+            return Ok(());
+        }
+        Err(Mistake::new(format!("`{name}` does not belong here"), "remove the name, and keep the brackets"))
     }
 
     /// The values of `[a, b]` or `(a, b)`.
@@ -202,10 +210,14 @@ impl<'a> De<'a> {
 
     pub(super) fn tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
         self.wants(Wanted::Tuple(length))?;
+        let is_place = PLACES.contains(&self.syntax.name());
         let items = match &self.syntax.form {
             Form::Placeholder => Some(vec![&PLACEHOLDER; length]),
-            // A name, as in `Vec3(1, 2, 3)`, adds nothing.
-            Form::Group { args, .. } if args.len() == length && length > 0 => unlabelled(args),
+            Form::Group { args, .. } if is_place => unlabelled(args),
+            Form::Group { args, .. } if args.len() == length && length > 0 => {
+                self.check_name(|_| length == 1)?;
+                unlabelled(args).filter(|_| self.nameless || self.syntax.name().is_empty())
+            }
             _ => self.elements(),
         };
         let wanted = match length {
@@ -214,6 +226,10 @@ impl<'a> De<'a> {
         };
         match items {
             Some(items) if items.len() == length => visitor.visit_seq(Elements::new(self, items, false)),
+            // `unwrap_variant_newtypes` leaves out the brackets of a tuple, even if it has only one value.
+            _ if length == 1 && self.is_whole_variant => {
+                visitor.visit_seq(Elements::new(self, vec![self.written], false))
+            }
             Some(items) => Err(Mistake::invalid_length(items.len(), &&*wanted)),
             None => Err(self.wrong_type(&wanted)),
         }

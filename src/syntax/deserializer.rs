@@ -1,13 +1,13 @@
 //! Which forms each kind of serde type takes.
 
 use serde::de::value::MapDeserializer;
-use serde::de::{Deserializer, Visitor};
+use serde::de::{Deserializer, Expected, Visitor};
 
 use super::access::{Elements, Entries, Fields, Tagged, Variant};
 use super::de::probed;
 use super::literal::RANGES;
 use super::{De, Form, Mistake, Wanted};
-use crate::base::resolve::NameKind;
+use crate::base::resolve::{NameKind, ParamKind};
 use crate::base::signal::SIGNAL_MARKER;
 
 macro_rules! whole_numbers {
@@ -85,7 +85,7 @@ impl<'a> Deserializer<'a> for De<'a> {
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
         if !std::ptr::eq(self.written, self.syntax) {
-            visitor.visit_some(self.to(self.written.unwrapped()))
+            visitor.visit_some(De { is_whole_variant: true, ..self.to(self.written.unwrapped()) })
         } else if self.is_bare("None") || self.is_placeholder() {
             visitor.visit_none()
         } else {
@@ -95,9 +95,10 @@ impl<'a> Deserializer<'a> for De<'a> {
 
     fn deserialize_unit_struct<V: Visitor<'a>>(
         self,
-        _: &'static str,
+        wanted: &'static str,
         visitor: V,
     ) -> Result<V::Value, Mistake> {
+        self.check_name(|name| name == wanted)?;
         Fields::new(self, Some(&[])).expect_none()?;
         visitor.visit_unit()
     }
@@ -116,9 +117,10 @@ impl<'a> Deserializer<'a> for De<'a> {
         let Some(name_kind) = NameKind::marked_by(name) else {
             return visitor.visit_newtype_struct(self.inside_newtype(name));
         };
-        // The one setting of a variant may be named, so `Friends(radius: 900)` is `Friends(900)`.
+        // `Friends(radius: 900)` is `Friends(900)`.
+        let is_distance = name_kind == NameKind::Param(ParamKind::Distance);
         let value = match self.syntax.args() {
-            [only] if self.nameless && !only.label.is_empty() => self.to(&only.value),
+            [only] if self.nameless && is_distance && &*only.label == "radius" => self.to(&only.value),
             _ => self,
         };
         let Some(number) = self.link.link(name_kind, value)? else {
@@ -146,18 +148,22 @@ impl<'a> Deserializer<'a> for De<'a> {
 
     fn deserialize_tuple_struct<V: Visitor<'a>>(
         self,
-        _: &str,
+        name: &str,
         length: usize,
         visitor: V,
     ) -> Result<V::Value, Mistake> {
-        self.contents().tuple(length, visitor)
+        (if self.syntax.name() == name { self.contents() } else { self }).tuple(length, visitor)
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
         self.wants(Wanted::Map)?;
         match &self.syntax.form {
             Form::Map(entries) => visitor.visit_map(Entries::new(self, entries)),
-            Form::Group { .. } | Form::Placeholder => visitor.visit_map(Fields::new(self, None)),
+            Form::Group { .. } | Form::Placeholder => {
+                // A struct with a flattened field asks for a map, and gives its name only in this way.
+                self.check_name(|name| (&visitor as &dyn Expected).to_string() == format!("struct {name}"))?;
+                visitor.visit_map(Fields::new(self, None))
+            }
             _ => Err(self.wrong_type("a map, such as {\"name\": value}")),
         }
     }
@@ -176,7 +182,10 @@ impl<'a> Deserializer<'a> for De<'a> {
                 Err(self
                     .wrong_type(&format!("a `{wanted}`: `1..3` leaves out its end, and `1..=3` includes it")))
             }
-            Form::Group { name, args } if name.is_empty() || self.nameless || !args.is_empty() => {
+            Form::Group { name, args }
+                if name.is_empty() || self.nameless || !args.is_empty() || **name == *wanted =>
+            {
+                self.check_name(|name| name == wanted)?;
                 self.fields(fields, visitor)
             }
             Form::Placeholder => self.fields(fields, visitor),

@@ -41,12 +41,14 @@ impl Scanner<'_> {
             }
             return Form::Text(line.into());
         };
+        let inner = &self.verbatim[self.at..][..length];
         self.at += length + 1 + fence.map_or(0, str::len);
-        let inner = &rest[..length];
         if fence.is_some() || !inner.contains('\\') {
             return if is_bytes { Form::Bytes(inner.as_bytes().into()) } else { Form::Text(inner.into()) };
         }
-        match ron::from_str(&self.text[start..self.at]) {
+        // After a backslash, a carriage return can only be the end of a line.
+        let decode = |text: &str| ron::from_str(&text[start..self.at]);
+        match decode(self.verbatim).or_else(|_| decode(self.text)) {
             Ok(ron::Value::String(text)) => Form::Text(text.into()),
             Ok(ron::Value::Bytes(bytes)) => Form::Bytes(bytes.into()),
             _ => {
@@ -60,7 +62,7 @@ impl Scanner<'_> {
     /// Reads `'a'` or `b'a'`, if that is next.
     pub fn character(&mut self) -> Option<Form> {
         const LONGEST: usize = r"b'\u{10ffff}'".len();
-        let rest = self.rest();
+        let rest = &self.verbatim[self.at..];
         let is_byte = rest.starts_with("b'");
         if !is_byte && !rest.starts_with('\'') {
             return None;
@@ -81,21 +83,52 @@ impl Scanner<'_> {
         None
     }
 
+    /// Whether `b'a'` or the like is next.
+    pub fn is_at_byte(&self) -> bool {
+        self.rest().starts_with("b'") && Scanner::new(self.rest()).character().is_some()
+    }
+
     /// Reads a number, or a range of them.
     pub fn number(&mut self) -> Form {
         let start = self.at;
-        let in_number = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '+' | '-');
-        if self.take_while(in_number).ends_with("..") && self.eat("=") {
-            self.take_while(in_number);
-        }
-        let token = &self.text[start..self.at];
-        number(token).or_else(|| range(token, start as u32)).unwrap_or_else(|| {
-            let cure = "write it as `5` or `0.25`, with no unit";
-            self.report(Damage::Values, self.since(start), format!("`{token}` is not a number"), cure);
+        let low = self.bound();
+        let form = if self.eat("..") {
+            let is_inclusive = self.eat("=");
+            range(low, is_inclusive, self.bound())
+        } else {
+            low.1
+        };
+        form.unwrap_or_else(|| {
+            let message = format!("`{}` is not a number", &self.text[start..self.at]);
+            self.report(
+                Damage::Values,
+                self.since(start),
+                message,
+                "write it as `5` or `0.25`, with no unit",
+            );
             Form::Placeholder
         })
     }
+
+    fn bound(&mut self) -> Bound {
+        let start = self.at;
+        let form = if self.is_at_byte() {
+            self.character()
+        } else {
+            let rest = self.rest();
+            let ends = |&(at, c): &(usize, char)| {
+                !(c.is_alphanumeric() || matches!(c, '.' | '_' | '+' | '-')) || rest[at..].starts_with("..")
+            };
+            let length = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
+            self.at += length;
+            number(&rest[..length])
+        };
+        (self.since(start), form)
+    }
 }
+
+/// One end of a range. Its span is empty if it is left out, and it has no form if it is no number.
+type Bound = (Span, Option<Form>);
 
 /// Finds the quotation mark that ends text, given what follows the opening one.
 fn closing_quote(rest: &str) -> Option<usize> {
@@ -140,25 +173,20 @@ fn magnitude(digits: &str) -> Option<u128> {
     })
 }
 
-fn range(token: &str, offset: u32) -> Option<Form> {
-    let (low, high) = token.split_once("..")?;
-    let is_inclusive = high.starts_with('=');
-    let high = high.strip_prefix('=').unwrap_or(high);
-    let name = match (low, is_inclusive, high) {
-        (_, true, "") => return None,
-        ("", false, "") => "",
-        ("", false, _) => "RangeTo",
-        ("", true, _) => "RangeToInclusive",
-        (_, false, "") => "RangeFrom",
-        (_, false, _) => "Range",
-        (_, true, _) => "RangeInclusive",
+fn range(low: Bound, is_inclusive: bool, high: Bound) -> Option<Form> {
+    let is_given = |(span, _): &Bound| !span.range().is_empty();
+    let name = match (is_given(&low), is_inclusive, is_given(&high)) {
+        (_, true, false) => return None,
+        (false, false, false) => "",
+        (false, false, true) => "RangeTo",
+        (false, true, true) => "RangeToInclusive",
+        (true, false, false) => "RangeFrom",
+        (true, false, true) => "Range",
+        (true, true, true) => "RangeInclusive",
     };
-    let mut args = Vec::new();
-    for (label, bound, start) in [("start", low, 0), ("end", high, token.len() - high.len())] {
-        if !bound.is_empty() {
-            let span = Span { start: offset + start as u32, end: offset + (start + bound.len()) as u32 };
-            args.push(Arg { label: label.into(), span, value: Syntax { span, form: number(bound)? } });
-        }
-    }
-    Some(Form::Group { name: name.into(), args })
+    let given = [("start", low), ("end", high)].into_iter().filter(|(_, bound)| is_given(bound));
+    let args = given.map(|(label, (span, form))| {
+        Some(Arg { label: label.into(), span, value: Syntax { span, form: form? } })
+    });
+    Some(Form::Group { name: name.into(), args: args.collect::<Option<_>>()? })
 }

@@ -22,9 +22,9 @@ use std::fmt::{self, Display, Write};
 pub(crate) use de::{De, Link, Unlinked};
 pub(crate) use mistake::{Mistake, Wanted};
 pub(crate) use name::Name;
-pub(crate) use parse::parse;
 #[cfg(feature = "cli")]
 pub(crate) use parse::parse_half_typed;
+pub(crate) use parse::{parse, parse_source};
 #[cfg(feature = "cli")]
 pub(crate) use path::{Edge, PathStep};
 pub(crate) use recover::read_all;
@@ -107,6 +107,14 @@ impl Syntax {
                 if is_tuple { args } else { inner }
             }
             _ => args,
+        }
+    }
+
+    /// Returns the one value in a group's brackets, if it has no field name.
+    pub fn only_value(&self) -> Option<&Syntax> {
+        match &self.form {
+            Form::Group { args, .. } if args.len() == 1 && args[0].label.is_empty() => Some(&args[0].value),
+            _ => None,
         }
     }
 

@@ -3,6 +3,7 @@
 
 use super::name::{Name, Names};
 use super::scanner::{Damage, Scanner, starts_name};
+use super::source::Source;
 use super::{Arg, Form, Mistake, Syntax};
 
 /// Room for a tree of 64 levels, each as `Sequence((children: Some([`, with its guards and settings.
@@ -10,10 +11,14 @@ const MAX_NESTING: usize = 300;
 
 /// Returns the values of a file, unless it has a mistake that is worse than a missing comma.
 pub(crate) fn parse(text: &str, mistakes: &mut Vec<Mistake>) -> Option<Vec<Syntax>> {
-    let mut parser = Parser::new(text);
-    let values = parser.file();
-    mistakes.append(&mut parser.scanner.mistakes);
-    (parser.scanner.damage == Damage::None).then_some(values)
+    Parser::new(text).whole_file(mistakes)
+}
+
+/// As [`parse`], for a file with any line ending.
+pub(crate) fn parse_source(source: &Source, mistakes: &mut Vec<Mistake>) -> Option<Vec<Syntax>> {
+    let mut parser = Parser::new(&source.text);
+    parser.scanner.verbatim = source.verbatim();
+    parser.whole_file(mistakes)
 }
 
 /// Returns the likeliest values of any text at all. What cannot be read is a placeholder.
@@ -58,6 +63,12 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn whole_file(mut self, mistakes: &mut Vec<Mistake>) -> Option<Vec<Syntax>> {
+        let values = self.file();
+        mistakes.append(&mut self.scanner.mistakes);
+        (self.scanner.damage == Damage::None).then_some(values)
+    }
+
     fn file(&mut self) -> Vec<Syntax> {
         self.scanner.skip_headers();
         let mut values = Vec::new();
@@ -84,6 +95,7 @@ impl<'a> Parser<'a> {
             Some('[') => Form::List(self.separated(']', Self::value)),
             Some('{') => Form::Map(self.separated('}', Self::entry)),
             Some('0'..='9' | '+' | '-' | '.') => self.scanner.number(),
+            Some('b') if self.scanner.is_at_byte() => self.scanner.number(),
             Some(_) if self.scanner.is_at_quoted() => self.scanner.quoted(),
             Some(first) => match self.scanner.character() {
                 Some(character) => character,
@@ -141,7 +153,14 @@ impl<'a> Parser<'a> {
         let after_name = self.scanner.at;
         self.scanner.skip_space();
         if self.scanner.peek() == Some('(') {
-            return Form::Group { name: self.names.get(name), args: self.separated(')', Self::arg) };
+            let start = self.scanner.at;
+            let mut args = self.separated(')', Self::arg);
+            // RON's `unwrap_variant_newtypes` writes `Some((radius: 5))` as `Some(radius: 5)`.
+            if name == "Some" && !matches!(&args[..], [only] if only.label.is_empty()) {
+                let span = self.scanner.since(start);
+                args = vec![Arg { label: Name::default(), span, value: Syntax::group("", args, span) }];
+            }
+            return Form::Group { name: self.names.get(name), args };
         }
         self.scanner.at = after_name;
         match name {

@@ -18,6 +18,8 @@ pub(super) enum Damage {
 
 pub(super) struct Scanner<'a> {
     pub text: &'a str,
+    /// See [`Source::verbatim`](super::source::Source::verbatim).
+    pub verbatim: &'a str,
     pub at: usize,
     pub mistakes: Vec<Mistake>,
     pub damage: Damage,
@@ -28,7 +30,15 @@ pub(super) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Scanner<'a> {
-        Scanner { text, at: 0, mistakes: Vec::new(), damage: Damage::None, unclosed_texts: 0, quiet_until: 0 }
+        Scanner {
+            text,
+            verbatim: text,
+            at: 0,
+            mistakes: Vec::new(),
+            damage: Damage::None,
+            unclosed_texts: 0,
+            quiet_until: 0,
+        }
     }
 
     pub fn rest(&self) -> &'a str {
@@ -153,7 +163,7 @@ impl<'a> Scanner<'a> {
             match self.peek() {
                 None | Some('[') => return false,
                 Some(']') => return self.eat("]"),
-                Some('"') => _ = self.quoted(),
+                Some(_) if self.is_at_quoted() => _ = self.quoted(),
                 Some(other) => self.at += other.len_utf8(),
             }
         }

@@ -37,19 +37,25 @@ impl Span {
 #[derive(Debug)]
 pub(crate) struct Source {
     pub name: String,
+    /// Every line of it ends with a line feed alone.
     pub text: String,
+    /// The same with each lone carriage return kept, if it has any.
+    verbatim: Option<String>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Source {
-    /// Drops a byte-order mark, and makes every line end with a line feed alone.
+    /// Drops a byte-order mark.
     pub fn new(name: String, text: &str) -> Arc<Source> {
-        // `ron` writes this character without an escape, and it ends no line.
-        const RETURN: &str = "'\r'";
-        let parts = text.trim_start_matches('\u{feff}').split(RETURN);
-        let parts: Vec<_> = parts.map(|part| part.replace("\r\n", "\n").replace('\r', "\n")).collect();
-        let text = parts.join(RETURN);
-        Arc::new(Source { name, text, line_starts: OnceLock::new() })
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let (text, verbatim) =
+            if text.contains('\r') { (text.replace('\r', "\n"), Some(text)) } else { (text, None) };
+        Arc::new(Source { name, text, verbatim, line_starts: OnceLock::new() })
+    }
+
+    /// The text to take quoted values from, as a carriage return there is data. Its offsets are those of `text`.
+    pub fn verbatim(&self) -> &str {
+        self.verbatim.as_ref().unwrap_or(&self.text)
     }
 
     pub fn place(self: &Arc<Self>, span: Span) -> Place {

@@ -189,3 +189,21 @@ fn a_start_that_fails_names_the_cause_and_a_drop_frees_the_port() {
     assert!(error(&wrong_file).contains("it holds no token"));
     assert_eq!(std::fs::read_to_string(file).unwrap(), "my notes");
 }
+
+#[test]
+fn head_is_answered_as_get_is_and_a_refusal_lists_the_methods() {
+    let live = Live::<usize>::start_with("methods", &options()).unwrap();
+    let (address, query) = live.url().trim_start_matches("http://").split_once('/').unwrap();
+    let answer = |method: &str| {
+        let mut stream = TcpStream::connect(address).unwrap();
+        write!(stream, "{method} /{query} HTTP/1.1\r\nHost: {address}\r\n\r\n").unwrap();
+        let text = std::io::read_to_string(stream).unwrap();
+        let (head, body) = text.split_once("\r\n\r\n").unwrap();
+        (Vec::from_iter(head.lines().filter(|line| !line.starts_with("date")).map(String::from)), body.len())
+    };
+    let (headers, length) = answer("GET");
+    assert!(headers[0].contains("200") && length > 0);
+    assert_eq!(answer("HEAD"), (headers, 0));
+    let (headers, _) = answer("POST");
+    assert!(headers[0].contains("405") && headers.contains(&"allow: GET, HEAD".into()), "{headers:?}");
+}

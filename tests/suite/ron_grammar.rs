@@ -86,6 +86,8 @@ enum Setting {
     Place(glam::Vec3, [f32; 3]),
     Maybe {
         twice: Option<Option<u8>>,
+        pair: Option<Pair>,
+        nothing: Option<()>,
     },
     Spell(Spell),
     Single((Spell,)),
@@ -120,7 +122,9 @@ fn setting() -> impl Strategy<Value = Setting> {
             (any::<(i32, i32, u8, i64)>(), float(), float())
                 .prop_map(|((a, b, c, d), low, high)| Setting::Ranges(a..b, low..=high, c.., ..d)),
             [float(), float(), float()].prop_map(|at| Setting::Place(at.into(), at)),
-            any::<Option<Option<u8>>>().prop_map(|twice| Setting::Maybe { twice }),
+            any::<(Option<Option<u8>>, Option<i8>, Option<()>)>().prop_map(|(twice, pair, nothing)| {
+                Setting::Maybe { twice, pair: pair.map(|first| Pair(first, None)), nothing }
+            }),
         ];
     leaf.prop_recursive(3, 12, 3, |inner| {
         let boxed = inner.clone().prop_map(|setting| Boxed(Box::new(setting))).boxed();
@@ -184,14 +188,22 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: cases(), rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn what_ron_writes_loads_as_the_same_value(value in setting(), style in any::<[bool; 4]>()) {
+    fn what_ron_writes_loads_as_the_same_value(value in setting(), style in any::<[bool; 6]>()) {
+        let mut extensions = Extensions::empty();
+        extensions.set(Extensions::IMPLICIT_SOME, style[3]);
+        // Unwrapped, the variant `Boxed` cannot be told from the newtype of that name.
+        let has_namesakes = format!("{value:?}").contains("Boxed(Boxed(");
+        extensions.set(Extensions::UNWRAP_VARIANT_NEWTYPES, style[4] && !has_namesakes);
         let config = PrettyConfig::new()
             .struct_names(style[0])
             .compact_ranges(style[1])
             .number_suffixes(style[2])
-            .extensions(if style[3] { Extensions::IMPLICIT_SOME } else { Extensions::empty() });
+            .escape_strings(style[5])
+            .extensions(extensions);
         let written = ron::ser::to_string_pretty(&value, config).unwrap();
-        let (header, body) = written.split_at(if style[3] { written.find('\n').unwrap() } else { 0 });
+        let (header, body) = written.split_at(written.split_inclusive('\n').take(extensions.iter().count()).map(str::len).sum());
+        // A carriage return before a line feed is part of the file's line ending.
+        prop_assume!(!body.contains("\r\n"));
         let tree = format!(r#"{header} Tree(name: "t", root: Holder(value: {body}))"#);
         prop_assert_eq!(load_tree::<Setting>(&tree).unwrap(), format!("{value:?}"), "{}", tree);
 
@@ -219,6 +231,70 @@ fn a_value_that_would_be_misread_is_refused() {
     assert!(load::<Range<u8>>("1..=3").unwrap_err().to_string().contains("leaves out its end"));
     assert!(load::<u128>("-1").unwrap_err().to_string().contains("out of range"));
     assert!(load::<u128>("1e39").unwrap_err().to_string().contains("out of range"));
+}
+
+#[test]
+fn a_range_may_be_of_bytes() {
+    assert_eq!(load::<RangeInclusive<u8>>("b'A'..=b'Z'").unwrap(), "65..=90");
+    assert_eq!(load::<Range<u8>>(r"1..b'\''").unwrap(), "1..39");
+    assert_eq!(load::<RangeFrom<u8>>("b'.'..").unwrap(), "46..");
+    assert_eq!(load::<RangeTo<u8>>("..b'='").unwrap(), "..61");
+}
+
+#[test]
+fn a_carriage_return_in_quotes_is_kept() {
+    assert_eq!(load::<String>("\"a\rb\"").unwrap(), r#""a\rb""#);
+    assert_eq!(load::<String>("\"a\r\\tb\"").unwrap(), r#""a\r\tb""#);
+    assert_eq!(load::<String>("// note\rr#\"a\rb\"#").unwrap(), r#""a\rb""#);
+    assert_eq!(load::<String>("\"a\\\r  b\"").unwrap(), r#""ab""#);
+    assert_eq!(load::<Bytes>("b\"\r\"").unwrap(), "Bytes([13])");
+    assert_eq!(load::<(char, u8)>("('\r', b'\r')").unwrap(), r"('\r', 13)");
+}
+
+#[test]
+fn a_name_before_brackets_must_be_the_type_s_own() {
+    #[derive(Debug, Serialize, Deserialize)]
+    struct Flat {
+        #[serde(flatten)]
+        rest: BTreeMap<String, u8>,
+    }
+
+    fn takes_only<T>(right: &str, brackets: &str)
+    where
+        Holder<T>: Task,
+    {
+        assert_eq!(load::<T>(&format!("{right}{brackets}")).unwrap(), load::<T>(brackets).unwrap());
+        assert!(load::<T>(&format!("Banana{brackets}")).unwrap_err().to_string().contains("`Banana`"));
+    }
+    takes_only::<Spell>("Spell", "(r#mana-cost: 1)");
+    takes_only::<Flat>("Flat", "(a: 1)");
+    takes_only::<Pair>("Pair", "(1, 2)");
+    takes_only::<Marker>("Marker", "()");
+    takes_only::<Mana>("Mana", "(1)");
+    takes_only::<[f32; 3]>("Vec3", "(1, 2, 3)");
+    takes_only::<glam::Vec3>("Vector", "(1, 2, 3)");
+    takes_only::<BTreeMap<String, u8>>("", "(a: 1)");
+}
+
+#[test]
+fn a_label_is_never_dropped() {
+    let load = |npc: &str, node: &str| {
+        aggro::Content::from_ron(&format!(
+            r##"#![enable(unwrap_variant_newtypes)] #![type = r#"Vec<["]>"#]
+            [Npc(name: "n", {npc}), Tree(name: "t", blackboard: {{"k": 1}}, root: {node})]"##
+        ))
+    };
+    load("leash: Some(radius: 5000), roam_radius: Some(5)", r#"Send(to: Friends(radius: 5), signal: "a")"#)
+        .unwrap();
+    load("leash: LeashOverrides(radius: 5000)", r#"Wait(seconds: Key("k"))"#).unwrap();
+    for npc in
+        ["leash: Banana(radius: 5000)", "roam_radius: Some(banana: 5)", r#"faction: Some(banana: "a")"#]
+    {
+        assert!(load(npc, "Patrol").is_err(), "{npc}");
+    }
+    for node in [r#"Send(to: Friends(banana: 5), signal: "a")"#, r#"Wait(seconds: Key(banana: "k"))"#] {
+        assert!(load("", node).is_err(), "{node}");
+    }
 }
 
 #[test]

@@ -216,3 +216,10 @@ fn names_stay_text_in_a_spreadsheet_a_page_and_a_terminal() {
     assert!(!output(&folder, "sweep a.ron --seeds 9").contains('\x1b'));
     assert!(json(&folder, "sweep a.ron --seeds 1")[0]["npcs"]["<b>\x1b"].is_object());
 }
+
+#[test]
+fn no_part_of_a_name_is_a_formula_where_cells_split_at_semicolons() {
+    let folder = folder(&DUEL.replace("\"swing\"", "\"a;=2+2; b; @c\""));
+    let csv = output(&folder, "sweep a.ron --seeds 3 --format csv");
+    assert!(csv.contains("damage,\"a;'=2+2; b;' @c\","), "{csv}");
+}

@@ -100,3 +100,20 @@ fn what_the_loader_does_not_read_causes_no_load() {
     save_tree(&at("notes/b.ron"), "b");
     expect_trees(&mut watcher, "a b");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hidden_folder_takes_no_watch() {
+    use std::os::unix::fs::MetadataExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let at = |path: &str| folder.path().join(path);
+    save_tree(&at("deep/a.ron"), "a");
+    create_dir_all(at(".git/objects")).unwrap();
+    let _watcher = Watcher::new(Loader::new().path(folder.path())).unwrap();
+    let open_files = std::fs::read_dir("/proc/self/fdinfo").unwrap();
+    let watches: String =
+        open_files.filter_map(|file| std::fs::read_to_string(file.ok()?.path()).ok()).collect();
+    let is_watched = |path| watches.contains(&format!(" ino:{:x} ", at(path).metadata().unwrap().ino()));
+    assert_eq!(["", "deep", ".git", ".git/objects"].map(is_watched), [true, true, false, false]);
+}

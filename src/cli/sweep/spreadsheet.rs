@@ -30,7 +30,8 @@ struct Row {
 }
 
 pub(super) fn print(all: &[Combination], out: &mut Output) -> io::Result<()> {
-    let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    // `csv` quotes any cell that holds its comment mark, and many spreadsheets split cells at a semicolon.
+    let mut csv = csv::WriterBuilder::new().has_headers(false).comment(Some(b';')).from_writer(Vec::new());
     let varied = all[0].changes.iter().map(|change| as_text(change.path));
     csv.write_record(varied.chain(COLUMNS.split(',').map(String::from)))?;
     for Combination { changes, figures } in all {
@@ -45,10 +46,14 @@ pub(super) fn print(all: &[Combination], out: &mut Output) -> io::Result<()> {
 }
 
 /// A spreadsheet may take a cell that starts with no letter for a formula, a number or a date. An
-/// apostrophe keeps it text.
+/// apostrophe keeps it text. One that splits at semicolons alone heeds no quotes in the middle of a line, so
+/// each part after a semicolon gets the same care.
 fn as_text(name: &str) -> String {
-    let name = printable(name);
-    if name.starts_with(char::is_alphabetic) { name.into() } else { format!("'{name}") }
+    let guarded = |(index, part): (usize, &str)| {
+        let start = if index == 0 { part } else { part.trim_start() };
+        if start.starts_with(char::is_alphabetic) { part.into() } else { format!("'{part}") }
+    };
+    printable(name).split(';').enumerate().map(guarded).collect::<Vec<String>>().join(";")
 }
 
 fn rows(figures: &Figures) -> Vec<Row> {

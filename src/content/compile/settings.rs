@@ -63,10 +63,10 @@ impl Linker<'_, '_> {
     fn link_param(&self, kind: ParamKind, syntax: &Syntax) -> Result<Option<u64>, Mistake> {
         let kinds = kinds_for(kind);
         let (origin, given) = if syntax.name() == "Key" {
-            let [only] = syntax.args() else {
+            let Some(only) = syntax.only_value() else {
                 return Err(Mistake::new("`Key` takes one name", "write it as `Key(\"name\")`"));
             };
-            let name = De::new(&only.value, &Unlinked).string()?;
+            let name = De::new(only, &Unlinked).string()?;
             let (index, given) = self.scope.key(name, None)?;
             // A key whose declaration was a mistake has no index, and no true type.
             if !(kinds.is_empty() || kinds.contains(&given) || index == u32::MAX) {

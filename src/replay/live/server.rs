@@ -175,8 +175,11 @@ impl Site {
         if let Some(reason) = access::refusal(request.headers(), local, &query.token, &self.token) {
             return plain(StatusCode::FORBIDDEN, reason);
         }
-        if request.method() != Method::GET {
-            return plain(StatusCode::METHOD_NOT_ALLOWED, "This page is read-only.");
+        // `hyper` leaves the body out of the answer to a `HEAD`.
+        if ![Method::GET, Method::HEAD].contains(request.method()) {
+            let mut refusal = plain(StatusCode::METHOD_NOT_ALLOWED, "This page is read-only.");
+            refusal.headers_mut().insert(header::ALLOW, HeaderValue::from_static("GET, HEAD"));
+            return refusal;
         }
         match request.uri().path() {
             "/" => response(StatusCode::OK, "text/html; charset=utf-8", self.page.clone()),
