@@ -7,6 +7,7 @@ const PLAYER: usize = 0;
 const BOAR: usize = 1;
 const STEP: f32 = 1.0 / 30.0;
 const CONTENT: &str = r#"[
+    Units(per_metre: 1, up: Y),
     Tree(name: "boar", root: Selector(services: [UpdateThreat, CheckLeash], children: [
         Sequence(when: [IsLeashing], children: [ReturnToSpawn]),
         Sequence(when: [HasThreat], children: [MoveToTarget, PlayAbility(ability: "gore"), Wait(seconds: 2)]),
@@ -75,7 +76,7 @@ impl Game {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut game = Game { places: [Vec3::new(0.0, 0.0, 8.0), Vec3::ZERO], walks: [None; 2] };
-    let mut director = Director::new(Content::from_ron(CONTENT)?, Settings::metres_y_up())?;
+    let mut director = Director::new(Content::from_ron(CONTENT)?, Settings::default())?;
     director.add_player(PLAYER, "players")?;
     director.add_npc(&mut game, BOAR, "boar")?;
 

@@ -37,6 +37,14 @@ impl Up {
         }
     }
 
+    /// The place at height zero with these two ground coordinates.
+    pub(crate) fn place(self, [a, b]: [f32; 2]) -> [f32; 3] {
+        match self {
+            Up::Y => [a, 0.0, b],
+            Up::Z => [a, b, 0.0],
+        }
+    }
+
     #[inline]
     pub(crate) fn height(self, point: Vec3) -> f32 {
         match self {

@@ -55,9 +55,9 @@ pub struct Sources {
     /// RON files, and folders of them
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// The content's scale, for checking its distances against default ones
-    #[arg(long, value_name = "N", default_value_t = 100.0, value_parser = positive)]
-    pub units_per_metre: f32,
+    /// The scale of content that has no `Units` item
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub units_per_metre: Option<f32>,
 }
 
 #[derive(Args)]
@@ -65,9 +65,9 @@ pub struct Lsp {
     /// The content's files and folders, if it is not the editor's whole workspace
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// The content's scale, for checking its distances against default ones
-    #[arg(long, value_name = "N", default_value_t = 100.0, value_parser = positive)]
-    pub units_per_metre: f32,
+    /// The scale of content that has no `Units` item
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub units_per_metre: Option<f32>,
     /// Changes nothing. Some editors always pass it.
     #[arg(long, hide = true)]
     pub stdio: bool,

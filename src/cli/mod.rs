@@ -113,9 +113,7 @@ impl Cli {
     }
 
     fn serve_editor(&self, arguments: Lsp) -> Result<(), Failure> {
-        let mut loader = Loader::from(self.registry.clone());
-        loader.units_per_metre(arguments.units_per_metre);
-        crate::lsp::serve(loader, arguments.paths)
+        crate::lsp::serve(self.empty_loader(arguments.units_per_metre), arguments.paths)
             .map_err(|error| Failure::Content(format!("the language server stopped: {error}")))
     }
 
@@ -123,9 +121,16 @@ impl Cli {
         Options { seed: play.seed, engine: play.engine.into(), ..self.options.clone() }
     }
 
-    fn loader(&self, sources: &Sources) -> Loader {
+    fn empty_loader(&self, units_per_metre: Option<f32>) -> Loader {
         let mut loader = Loader::from(self.registry.clone());
-        loader.units_per_metre(sources.units_per_metre);
+        if let Some(units) = units_per_metre {
+            loader.units_per_metre(units);
+        }
+        loader
+    }
+
+    fn loader(&self, sources: &Sources) -> Loader {
+        let mut loader = self.empty_loader(sources.units_per_metre);
         for path in &sources.paths {
             loader.path(path);
         }

@@ -51,7 +51,6 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
         defaults: defaults(library, report),
         factions: factions(library, report),
         packs: packs(library, report),
-        units_per_metre: library.units_per_metre(),
         ..Compiled::default()
     };
     let definitions = definitions(library, &content.defaults, report);
@@ -73,6 +72,8 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
     content.definitions =
         definitions.into_iter().map(|(name, spec)| Arc::new(Definition(*spec, place(name)))).collect();
     number_keyed_abilities(&content, &names);
+    content.units = library.final_units();
+    check_units_of_scenarios(library, &content, report);
     if report.errors == 0 {
         CrossChecks { library, content: &content, report, given: names.given_keys.take() }
             .run(&trees, &reactions);
@@ -81,6 +82,18 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
     }
     content.abilities = names.into_abilities();
     content
+}
+
+fn check_units_of_scenarios(library: &Library, content: &Compiled, report: &mut Report) {
+    for (name, scenario) in &content.scenarios {
+        let item = &library.named(Named::Scenario)[name];
+        // One that only inherits the setting has no mistake of its own.
+        if let Err(wrong) = content.units.check(scenario.units_per_metre, scenario.up)
+            && item.syntax.field(wrong.setting).is_some()
+        {
+            report.error(Some(item.place_of(wrong.setting)), wrong.message, wrong.cure);
+        }
+    }
 }
 
 /// Each definition's reactions, in order of name. Those that inherit the same ones over the same tree share them.
@@ -286,6 +299,9 @@ fn scenarios(
         scenario.script_text = steps.map(Syntax::to_string).collect();
         if syntax.field("units_per_metre").is_none() {
             scenario.units_per_metre = library.units_per_metre();
+        }
+        if syntax.field("up").is_none() {
+            scenario.up = library.units.up;
         }
         let inherited =
             scenario.extends.as_deref().and_then(|parent| bytes.get(parent)).copied().unwrap_or(0);

@@ -3,23 +3,27 @@
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::diagnostic::Report;
+use super::pairs;
 use super::parsed_file::ParsedFile;
+use super::units::{LoaderUnits, Units};
 use crate::base::checks::Checks;
 use crate::rules::spawn::{Catalogue, Named};
 use crate::syntax::source::{Place, Source, Span};
-use crate::syntax::{De, Mistake, Syntax, Unlinked, read_all};
+use crate::syntax::{De, Ground, Mistake, Syntax, Unlinked, read_all};
 
-pub(super) const ITEMS: [(&str, Named); 8] = [
+pub(super) const ITEMS: [(&str, Named); 9] = [
     ("Tree", Named::Tree),
     ("Npc", Named::Definition),
     ("SpawnTable", Named::Table),
     ("Factions", Named::Factions),
     ("Defaults", Named::Defaults),
+    ("Units", Named::Units),
     ("Zone", Named::Zone),
     ("Pack", Named::Pack),
     ("Scenario", Named::Scenario),
@@ -31,6 +35,8 @@ pub(super) const MOST_SUGGESTIONS: u32 = 200;
 pub(super) struct Item {
     pub source: Arc<Source>,
     pub syntax: Arc<Syntax>,
+    /// The library's.
+    pub ground: Rc<Ground>,
 }
 
 impl Item {
@@ -60,7 +66,7 @@ impl Item {
         let mut mistakes = Vec::new();
         let is_whole = std::ptr::eq(part, &*self.syntax);
         let value = read_all(part, &mut mistakes, |syntax| {
-            let de = De::new(syntax, &Unlinked);
+            let de = De::new(syntax, &*self.ground);
             (if is_whole { de.contents() } else { de }).read()
         });
         self.report(mistakes, report);
@@ -96,11 +102,12 @@ pub(super) struct Library {
     has_unread_file: bool,
     suggestions: Cell<u32>,
     paths: OnceCell<BTreeSet<String>>,
-    units_per_metre: f32,
+    pub units: Units,
+    ground: Rc<Ground>,
 }
 
 impl Library {
-    pub fn new(files: Vec<Option<Arc<ParsedFile>>>, units_per_metre: f32, report: &mut Report) -> Library {
+    pub fn new(files: Vec<Option<Arc<ParsedFile>>>, units: LoaderUnits, report: &mut Report) -> Library {
         let named = ITEMS.iter().map(|&(_, kind)| (kind, BTreeMap::new())).collect();
         let mut library = Library {
             named,
@@ -109,7 +116,8 @@ impl Library {
             has_unread_file: false,
             suggestions: Cell::new(0),
             paths: OnceCell::new(),
-            units_per_metre,
+            units: Units::default(),
+            ground: Rc::default(),
         };
         for file in files {
             let Some(file) = file else {
@@ -122,10 +130,31 @@ impl Library {
                 continue;
             };
             for syntax in items {
-                library.add(Item { source: file.source.clone(), syntax: syntax.clone() }, report);
+                let ground = library.ground.clone();
+                library.add(Item { source: file.source.clone(), syntax: syntax.clone(), ground }, report);
             }
         }
+        library.read_units(units, report);
         library
+    }
+
+    fn read_units(&mut self, loader: LoaderUnits, report: &mut Report) {
+        self.units = Units::read(self.all(Named::Units).map(|(_, item)| item), loader, report);
+        self.ground.up.set(self.units.up);
+        self.units.place_keys = pairs::place_keys(self.all(Named::Tree).map(|(_, tree)| &*tree.syntax));
+        let named = self.named.values_mut().flat_map(BTreeMap::values_mut);
+        for item in named.chain(self.rejected.iter_mut().map(|(_, item)| item)) {
+            if let Some(widened) = pairs::widened(&item.syntax, &self.units.place_keys, &self.ground) {
+                item.syntax = Arc::new(widened);
+            }
+        }
+    }
+
+    /// The units, once every item has been read.
+    pub fn final_units(&self) -> Units {
+        let mut units = self.units.clone();
+        units.has_flat_places = self.ground.is_used.get();
+        units
     }
 
     fn add(&mut self, item: Item, report: &mut Report) {
@@ -144,7 +173,7 @@ impl Library {
         };
         let written = item.syntax.field("name");
         let name = match (kind, written.map(Syntax::text)) {
-            (Named::Defaults, _) => Some(String::new()),
+            (Named::Defaults | Named::Units, _) => Some(String::new()),
             (_, Some(name)) => name.map(String::from),
             (Named::Factions, None) => Some(format!("#{}", self.named[&kind].len())),
             (_, None) => {
@@ -158,7 +187,8 @@ impl Library {
         };
         let items = self.named.entry(kind).or_default();
         if let Some(first) = items.get(&name) {
-            let cure = format!("rename or remove one: the first is at {}", first.place_of("name").location());
+            let action = if name.is_empty() { "remove" } else { "rename or remove" };
+            let cure = format!("{action} one: the first is at {}", first.place_of("name").location());
             let message = if name.is_empty() {
                 format!("duplicate {}", kind.noun())
             } else {
@@ -172,8 +202,7 @@ impl Library {
     }
 
     pub fn named(&self, kind: Named) -> &BTreeMap<String, Item> {
-        static NONE: BTreeMap<String, Item> = BTreeMap::new();
-        self.named.get(&kind).unwrap_or(&NONE)
+        self.named.get(&kind).unwrap_or(const { &BTreeMap::new() })
     }
 
     /// The named items in order of name, and then those with no name or a taken one.
@@ -216,7 +245,7 @@ impl Library {
 
 impl Catalogue for Library {
     fn units_per_metre(&self) -> f32 {
-        self.units_per_metre
+        self.units.per_metre
     }
 
     fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks) {

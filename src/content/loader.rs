@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::diagnostic::Report;
 use super::library::Library;
 use super::parsed_file::ParsedFile;
-use super::{Content, Diagnostics, TreeBuilder, files, items};
-use crate::base::space::STANDARD_UNITS_PER_METRE;
+use super::units::LoaderUnits;
+use super::{Content, Diagnostics, TreeBuilder, files, items, scale_hint};
+use crate::base::space::Up;
 use crate::nodes::Registry;
 
 #[derive(Clone)]
@@ -39,7 +40,7 @@ pub(super) enum Input {
 pub struct Loader {
     pub(super) inputs: Vec<Input>,
     registry: Registry,
-    units_per_metre: f32,
+    pub(super) units: LoaderUnits,
 }
 
 impl Default for Loader {
@@ -51,7 +52,7 @@ impl Default for Loader {
 /// A loader with no sources, which knows these nodes.
 impl From<Registry> for Loader {
     fn from(registry: Registry) -> Loader {
-        Loader { inputs: Vec::new(), registry, units_per_metre: STANDARD_UNITS_PER_METRE }
+        Loader { inputs: Vec::new(), registry, units: LoaderUnits::default() }
     }
 }
 
@@ -66,10 +67,16 @@ impl Loader {
         &mut self.registry
     }
 
-    /// Says what units the content is in, if not 100 to the metre, so that a distance in a file can be
-    /// checked against a default one. The sandbox then runs in them too.
+    /// Says what scale the content is at, if it has no `Units` item. An item that says otherwise is a mistake.
     pub fn units_per_metre(&mut self, units: f32) -> &mut Self {
-        self.units_per_metre = units;
+        self.units.named = Some(units);
+        self
+    }
+
+    /// For an engine's plugin: the units of content that does not state its own. Give the same to
+    /// [`Settings::with_default_units`](crate::Settings::with_default_units).
+    pub fn default_units(&mut self, per_metre: f32, up: Up) -> &mut Self {
+        self.units.default = Some((per_metre, up));
         self
     }
 
@@ -107,10 +114,13 @@ impl Loader {
         sources: Vec<Option<Arc<ParsedFile>>>,
         mut report: Report,
     ) -> Result<Content, Diagnostics> {
-        let library = Library::new(sources, self.units_per_metre, &mut report);
+        let library = Library::new(sources, self.units, &mut report);
         let mut compiled = items::compile(&library, &self.registry, &mut report);
         if report.errors > 0 {
             return Err(report.finish());
+        }
+        if !compiled.units.states_scale && self.units.named.is_none() && self.units.default.is_none() {
+            scale_hint::warn_of_another_scale(&library, &mut report);
         }
         compiled.warnings = report.finish();
         for input in &self.inputs {

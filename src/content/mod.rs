@@ -16,13 +16,16 @@ mod library;
 mod limits;
 mod lints;
 mod loader;
+mod pairs;
 mod parsed_file;
+mod scale_hint;
 mod scenario;
 #[cfg(feature = "cli")]
 pub(crate) mod schema;
 mod scope;
 mod slips;
 mod step;
+mod units;
 #[cfg(feature = "cli")]
 pub(crate) mod vary;
 #[cfg(feature = "watch")]
@@ -87,7 +90,7 @@ pub(crate) struct Compiled {
     pub factions: FactionTable,
     pub packs: BTreeMap<String, crate::rules::bounds::Pack>,
     pub defaults: Defaults,
-    pub units_per_metre: f32,
+    pub units: units::Units,
     pub warnings: Diagnostics,
     pub impossible_events: slips::ImpossibleEvents,
     /// The files and folders that the loader was given, for a command that a report suggests.

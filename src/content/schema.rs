@@ -118,6 +118,7 @@ impl Schema {
             Some(Named::Scenario) => &read::<Scenario>,
             Some(Named::Factions) => &read::<FactionsSpec>,
             Some(Named::Defaults) => &read::<Defaults>,
+            Some(Named::Units) => &read::<super::units::UnitsSpec>,
             Some(Named::Pack) => &read::<crate::rules::bounds::Pack>,
             Some(Named::Route | Named::Path | Named::Point) | None => return Slot::Unknown,
         };

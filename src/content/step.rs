@@ -4,17 +4,18 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
-use super::{Expect, ExpectEvents};
+use super::{Content, Expect, ExpectEvents, pairs};
 use crate::base::checks::{Checks, POSITIVE};
 use crate::base::error::Error;
 use crate::base::signal::Signal;
+use crate::base::space::Up;
 use crate::blackboard::Literal;
 use crate::rules::control::{Control, Stance};
 use crate::rules::definition::PatrolMode;
 use crate::rules::scaling::Tier;
 use crate::rules::spawn::{Catalogue, Spawner};
 use crate::rules::threat::{TAUNT_SECONDS, ThreatReason};
-use crate::syntax::{De, Mistake, Unlinked, parse};
+use crate::syntax::{De, Ground, Mistake, parse};
 
 #[derive(Clone, Debug, Deserialize)]
 #[rustfmt::skip]
@@ -108,10 +109,14 @@ impl ScriptNames {
 
 impl Step {
     /// Reads and checks one step that comes from no file.
-    pub fn from_ron(text: &str) -> Result<Step, Error> {
+    pub fn from_ron(text: &str, content: &Content, up: Up) -> Result<Step, Error> {
         let mut mistakes = Vec::new();
         let step = match parse(text, &mut mistakes).as_deref() {
-            Some([only]) => De::new(only, &Unlinked).read::<Step>(),
+            Some([only]) => {
+                let ground = Ground { up: up.into(), ..Ground::default() };
+                let widened = pairs::widened(only, &content.0.units.place_keys, &ground);
+                De::new(widened.as_ref().unwrap_or(only), &ground).read::<Step>()
+            }
             _ => Err(Mistake::new("expected one step", "write it as in a scenario's `script`")),
         };
         let invalid = |mistake: &Mistake| Error::Invalid(mistake.to_string());

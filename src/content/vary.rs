@@ -95,7 +95,7 @@ impl Variants {
 
     fn apply(&self, change: &Change, sources: &mut [Option<Arc<ParsedFile>>]) -> Result<(), String> {
         let (name, steps) = self.split(change.path)?;
-        let library = Library::new(sources.to_vec(), self.original.0.units_per_metre, &mut Report::default());
+        let library = Library::new(sources.to_vec(), self.loader.units, &mut Report::default());
         let items = library.named(Named::Definition);
         let item = items.get(name).ok_or("the content changed while it was read: run this again")?;
         let mut text = item.source.verbatim().to_owned();

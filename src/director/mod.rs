@@ -73,9 +73,11 @@ pub struct Director<Id> {
 }
 
 impl<Id: ActorId> Director<Id> {
-    /// An empty director at time zero. It fails if a setting is out of range.
+    /// An empty director at time zero. It fails if a setting is out of range, or names other units than
+    /// the content's `Units` item does.
     pub fn new(content: Content, settings: Settings) -> Result<Self, Error> {
         Error::check(|checks| settings.check(checks))?;
+        let settings = profiles::in_units_of(&content, settings)?;
         let director = Director {
             population: Population::new(&content, &settings)?,
             content,
@@ -99,7 +101,7 @@ impl<Id: ActorId> Director<Id> {
         &self.content
     }
 
-    /// Its settings.
+    /// Its settings, with the units that it runs in.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -107,14 +109,14 @@ impl<Id: ActorId> Director<Id> {
     /// Where its content and its settings disagree, as about the unit scale. Each warning also goes to the
     /// `log` crate when the director is made or reloaded.
     pub fn warnings(&self) -> Vec<String> {
-        let loaded = self.content.0.units_per_metre;
+        let loaded = self.content.0.units.per_metre;
         let running = self.settings.units_per_metre;
         if loaded == running || self.content.definitions().len() == 0 {
             return Vec::new();
         }
         vec![format!(
             "the content was loaded at {loaded} units a metre, and the director runs at {running}, so its \
-             distances may be wrong: give `Loader::units_per_metre` and `Settings::units_per_metre` the same scale"
+             distances may be wrong: say which is right with a `Units(per_metre: ...)` item in the content"
         )]
     }
 

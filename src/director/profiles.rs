@@ -60,3 +60,12 @@ pub(super) fn name_table(content: &Content) -> NameTable {
         definitions: content.definitions().map(|definition| definition.name().into()).zip(0..).collect(),
     }
 }
+
+/// The settings, with whatever they leave unset about units taken from the content.
+pub(super) fn in_units_of(content: &Content, settings: Settings) -> Result<Settings, Error> {
+    let units = &content.0.units;
+    let (units_per_metre, up) =
+        units.fill_in((settings.units_per_metre, settings.up), settings.default_units);
+    units.check(units_per_metre, up)?;
+    Ok(Settings { units_per_metre, up, ..settings })
+}

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::inspect::History;
 use super::npcs::Agent;
 use super::population::Population;
-use super::profiles::{name_table, profiles};
+use super::profiles::{in_units_of, name_table, profiles};
 use super::{AnyHost, Director};
 use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
@@ -15,6 +15,7 @@ use crate::blackboard::Value;
 use crate::content::Content;
 use crate::host::Host;
 use crate::host::event::EventKind;
+use crate::host::settings::Settings;
 use crate::npc::{Effect, Interrupt, Profile, TreeState, think};
 
 impl<Id: ActorId> Director<Id> {
@@ -24,11 +25,13 @@ impl<Id: ActorId> Director<Id> {
     /// once, and each begins again at its root on the next tick. Threat,
     /// position and keys of the same name and type survive, and so does the state of each node
     /// whose own text is unchanged, such as a cooldown. Zones are brought up to date. It fails, and
-    /// the old content runs on, if the new lacks a definition or table that is in use.
+    /// the old content runs on, if the new lacks a definition or table that is in use, or is in other units.
+    /// Only a director that has no NPCs, and is still in its default units, takes on those of the new content.
     pub fn reload(&mut self, host: &mut impl Host<Id = Id>, content: Content) -> Result<(), Error> {
-        let profiles = profiles(&content, &self.settings)?;
+        let settings = self.settings_for(&content)?;
+        let profiles = profiles(&content, &settings)?;
         self.check_definitions_in_use(&content)?;
-        self.spawners.check_content(&content, self.settings.units_per_metre)?;
+        self.spawners.check_content(&content, settings.units_per_metre)?;
         let successor =
             |old: &Profile| Some(&profiles[content.definition_index(old.definition.name())? as usize]);
         let is_unchanged = Vec::from_iter(
@@ -51,6 +54,10 @@ impl<Id: ActorId> Director<Id> {
             step.population.effects.retain(|(_, effect)| !matches!(effect, Effect::Summon { .. }));
         });
 
+        if !is_same_space(&settings, &self.settings) {
+            self.population.set_units(&settings);
+        }
+        self.settings = settings;
         self.content = content;
         self.log_warnings();
         let old_profiles = self.population.world.set_profiles(profiles);
@@ -69,6 +76,20 @@ impl<Id: ActorId> Director<Id> {
         self.share_places();
         self.step().note_all_pending_summons();
         Ok(())
+    }
+
+    fn settings_for(&self, content: &Content) -> Result<Settings, Error> {
+        let has_npcs = self.population.npcs.iter().next().is_some();
+        match in_units_of(content, self.settings.clone()) {
+            Ok(settings) if !has_npcs || is_same_space(&settings, &self.settings) => Ok(settings),
+            _ => {
+                let Settings { units_per_metre, up, .. } = self.settings;
+                Err(Error::Invalid(format!(
+                    "the director runs in `Units(per_metre: {units_per_metre}, up: {up:?})`, and the content is in \
+                     other units: make the two agree, or start again with settings that name none"
+                )))
+            }
+        }
     }
 
     fn check_definitions_in_use(&self, content: &Content) -> Result<(), Error> {
@@ -90,6 +111,10 @@ fn runs_alike(old: &Profile, new: &Profile) -> bool {
     old.definition.0 == new.definition.0
         && old.program.fingerprint == new.program.fingerprint
         && old_states.eq(new_states)
+}
+
+fn is_same_space(a: &Settings, b: &Settings) -> bool {
+    (a.units_per_metre, a.up) == (b.units_per_metre, b.up)
 }
 
 impl<Id: ActorId> Population<Id> {

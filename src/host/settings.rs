@@ -28,10 +28,13 @@ pub enum Engine {
 #[non_exhaustive]
 pub struct Settings {
     /// How many of the host's units make a metre. Every default distance scales with it; numbers in
-    /// files and calls are in the host's units.
+    /// files and calls are in the host's units. Left at its default, it follows the content's `Units` item.
+    /// Any other value must agree with that item.
     pub units_per_metre: f32,
-    /// The up axis.
+    /// The up axis. It follows the content in the same way.
     pub up: Up,
+    /// The values of those two that count as not set.
+    pub(crate) default_units: (f32, Up),
     /// How far above or below a point an NPC may be, and still have arrived. Five metres.
     pub height_tolerance: Distance,
     /// Seeds all chance.
@@ -61,6 +64,11 @@ impl Settings {
         Settings { units_per_metre: 1.0, up: Up::Y, ..Settings::default() }
     }
 
+    /// For an engine's plugin: these units apply unless the content's `Units` item states others.
+    pub fn with_default_units(per_metre: f32, up: Up) -> Settings {
+        Settings { units_per_metre: per_metre, up, default_units: (per_metre, up), ..Settings::default() }
+    }
+
     pub(crate) fn check(&self, checks: &mut Checks) {
         checks.range("units_per_metre", self.units_per_metre, 1e-6..=1e6);
         checks.range("height_tolerance", self.height_tolerance.resolve(1.0), 0.0..);
@@ -73,12 +81,13 @@ impl Settings {
     }
 }
 
-/// 100 units to the metre and Z up, as in Unreal.
+/// In the units that the content states. If it states none, 100 to the metre and Z up, as in Unreal.
 impl Default for Settings {
     fn default() -> Self {
         Settings {
             units_per_metre: STANDARD_UNITS_PER_METRE,
             up: Up::Z,
+            default_units: (STANDARD_UNITS_PER_METRE, Up::Z),
             height_tolerance: Distance::metres(5.0),
             seed: 0,
             engine: Engine::Flat,

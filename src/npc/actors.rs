@@ -120,6 +120,16 @@ impl Actors {
         }
     }
 
+    /// Starts the index afresh. Each actor is in it again once it is placed.
+    pub fn set_units(&mut self, units_per_metre: f32, up: Up) {
+        let Actors { non_npc_grid, npc_grid, .. } = Actors::new(units_per_metre, up);
+        (self.non_npc_grid, self.npc_grid, self.up) = (non_npc_grid, npc_grid, up);
+        self.occupancy.forget();
+        for record in &mut self.records {
+            record.place = None;
+        }
+    }
+
     #[inline]
     pub fn actor(&self, slot: u32) -> Actor {
         Actor(slot, self.records[slot as usize].generation)

@@ -1,21 +1,45 @@
 //! Serde types from the syntax tree, as leniently as people type.
 
+use std::cell::Cell;
+
+use serde::de::value::SeqDeserializer;
 use serde::de::{DeserializeOwned, Error, Visitor};
 
 use super::access::{Elements, Fields};
 use super::{Arg, Form, Mistake, Syntax, Wanted};
 use crate::base::resolve::NameKind;
+use crate::base::space::Up;
 use crate::syntax::source::Span;
 
 pub(super) static PLACEHOLDER: Syntax = Syntax { span: Span { start: 0, end: 0 }, form: Form::Placeholder };
-
-/// The names that a place may be written with, as in `Vec3(1, 2, 3)`.
-const PLACES: [&str; 3] = ["Vec2", "Vec3", "Vector"];
 
 /// Turns the names in a node's settings into numbers.
 pub(crate) trait Link {
     /// Returns `None` if the value refers to nothing, and is to be read as it stands.
     fn link(&self, kind: NameKind, value: De) -> Result<Option<u64>, Mistake>;
+
+    /// The place that two ground coordinates stand for.
+    fn place(&self, pair: [f32; 2]) -> [f32; 3] {
+        Up::Z.place(pair)
+    }
+}
+
+/// For values that refer to nothing, and may hold places of two numbers.
+#[derive(Default)]
+pub(crate) struct Ground {
+    pub up: Cell<Up>,
+    pub is_used: Cell<bool>,
+}
+
+impl Link for Ground {
+    fn link(&self, kind: NameKind, value: De) -> Result<Option<u64>, Mistake> {
+        Unlinked.link(kind, value)
+    }
+
+    fn place(&self, pair: [f32; 2]) -> [f32; 3] {
+        self.is_used.set(true);
+        self.up.get().place(pair)
+    }
 }
 
 /// For values that refer to nothing.
@@ -210,7 +234,8 @@ impl<'a> De<'a> {
 
     pub(super) fn tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
         self.wants(Wanted::Tuple(length))?;
-        let is_place = PLACES.contains(&self.syntax.name());
+        let is_place =
+            matches!((self.syntax.name(), self.syntax.len()), ("Vec2", 2) | ("Vec3", 3) | ("Vector", _));
         let items = match &self.syntax.form {
             Form::Placeholder => Some(vec![&PLACEHOLDER; length]),
             Form::Group { args, .. } if is_place => unlabelled(args),
@@ -229,6 +254,15 @@ impl<'a> De<'a> {
             // `unwrap_variant_newtypes` leaves out the brackets of a tuple, even if it has only one value.
             _ if length == 1 && self.is_whole_variant => {
                 visitor.visit_seq(Elements::new(self, vec![self.written], false))
+            }
+            Some(items) if length == 3 && items.len() == 2 => {
+                // Only a type that takes three floats can be a place.
+                let part = |index: usize| self.to(items[index]).read::<f32>().ok();
+                let place = part(0).zip(part(1)).map(|pair| self.link.place(pair.into()));
+                let read = |place: [f32; 3]| {
+                    visitor.visit_seq(SeqDeserializer::<_, Mistake>::new(place.into_iter())).ok()
+                };
+                place.and_then(read).ok_or_else(|| Mistake::invalid_length(2, &&*wanted))
             }
             Some(items) => Err(Mistake::invalid_length(items.len(), &&*wanted)),
             None => Err(self.wrong_type(&wanted)),

@@ -19,7 +19,7 @@ mod stable_hash;
 
 use std::fmt::{self, Display, Write};
 
-pub(crate) use de::{De, Link, Unlinked};
+pub(crate) use de::{De, Ground, Link, Unlinked};
 pub(crate) use mistake::{Mistake, Wanted};
 pub(crate) use name::Name;
 #[cfg(feature = "cli")]
@@ -158,6 +158,17 @@ impl Syntax {
         match &self.form {
             Form::Group { name, args } if &**name == "Some" && args.len() == 1 => &args[0].value,
             _ => self,
+        }
+    }
+
+    /// Calls `each` with this value and every value inside it.
+    pub fn visit<'a>(&'a self, each: &mut impl FnMut(&'a Syntax)) {
+        each(self);
+        match &self.form {
+            Form::Group { args, .. } => args.iter().for_each(|arg| arg.value.visit(each)),
+            Form::List(items) => items.iter().for_each(|item| item.visit(each)),
+            Form::Map(entries) => entries.iter().for_each(|(_, value)| value.visit(each)),
+            _ => {}
         }
     }
 

@@ -118,8 +118,8 @@ impl Replay {
         if content.0.paths.is_empty() {
             command += " PATH";
         }
-        if content.0.units_per_metre != STANDARD_UNITS_PER_METRE {
-            command += &format!(" --units-per-metre {}", content.0.units_per_metre);
+        if !content.0.units.states_scale && content.0.units.per_metre != STANDARD_UNITS_PER_METRE {
+            command += &format!(" --units-per-metre {}", content.0.units.per_metre);
         }
         if engine == Engine::Bonsai {
             command += " --engine bonsai";

@@ -57,7 +57,7 @@ impl Sandbox {
     /// Does any step of a scenario's script now, such as `Taunt(from: "tank", to: "boss")`. An `Expect`
     /// that does not hold is an error, and `ExpectEvents` works only in a script.
     pub fn apply(&mut self, step: &str) -> Result<&mut Self, Error> {
-        let parsed = Step::from_ron(step)?;
+        let parsed = Step::from_ron(step, self.director.content(), self.scenario.up)?;
         match &parsed {
             Step::Expect(expect) => {
                 let Some(expect::Mismatch { expected, got }) = self.judge(expect) else { return Ok(self) };

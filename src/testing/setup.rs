@@ -20,7 +20,7 @@ pub struct Options {
     pub seed: Option<u64>,
     /// Replaces the scenario's seconds a tick.
     pub step: Option<f64>,
-    /// Replaces the scenario's units to the metre, and its up axis.
+    /// Replaces the scenario's units to the metre, and its up axis. It must agree with the content's `Units`.
     pub space: Option<(f32, Up)>,
     /// What ticks the trees.
     pub engine: Engine,
@@ -71,7 +71,8 @@ impl Options {
             }
             None => {
                 let mut empty = Scenario::default();
-                empty.units_per_metre = content.0.units_per_metre;
+                empty.units_per_metre = content.0.units.per_metre;
+                empty.up = content.0.units.up;
                 Arc::new(empty)
             }
         };
@@ -85,6 +86,7 @@ impl Options {
             let own = Arc::make_mut(&mut scenario);
             own.units_per_metre = units_per_metre;
             own.up = up;
+            content.0.units.check(units_per_metre, up)?;
         }
         Error::check(|checks| checks.range("step", scenario.step, 1e-6..=86_400.0))?;
         Ok(scenario)

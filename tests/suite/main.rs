@@ -42,5 +42,6 @@ mod stage;
 mod sweeps;
 mod threat;
 mod trees;
+mod units;
 #[cfg(feature = "watch")]
 mod watching;

@@ -229,6 +229,7 @@ fn the_forms_that_only_people_write_load_too() {
 #[test]
 fn a_value_that_would_be_misread_is_refused() {
     assert!(load::<Range<u8>>("1..=3").unwrap_err().to_string().contains("leaves out its end"));
+    assert!(load::<[u8; 3]>("(1, 2)").unwrap_err().to_string().contains("2 values is the wrong number"));
     assert!(load::<u128>("-1").unwrap_err().to_string().contains("out of range"));
     assert!(load::<u128>("1e39").unwrap_err().to_string().contains("out of range"));
 }

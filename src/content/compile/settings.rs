@@ -57,6 +57,10 @@ impl Link for Linker<'_, '_> {
             _ => self.scope.resolve(kind, value.string()?).map(Some),
         }
     }
+
+    fn place(&self, pair: [f32; 2]) -> [f32; 3] {
+        self.scope.tree.ground.place(pair)
+    }
 }
 
 impl Linker<'_, '_> {

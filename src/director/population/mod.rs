@@ -67,11 +67,18 @@ impl Seeds {
     }
 }
 
+/// Where NPCs think at full pace, and where they are awake.
+fn regions(settings: &Settings) -> [Option<LodRegion>; 2] {
+    let limits =
+        settings.level_of_detail.map_or([None; 2], |detail| [detail.slow_beyond, detail.sleep_beyond]);
+    limits.map(|limit| Some(LodRegion::new(limit?.resolve(settings.units_per_metre))))
+}
+
 impl<Id: ActorId> Population<Id> {
     pub fn new(content: &Content, settings: &Settings) -> Result<Self, Error> {
         let units_per_metre = settings.units_per_metre;
         let detail = settings.level_of_detail;
-        let region = |far: crate::Distance| LodRegion::new(far.resolve(units_per_metre));
+        let [full_pace, awake] = regions(settings);
         let mut world = World {
             now: Time::ZERO,
             last_tick: Time(-1),
@@ -95,8 +102,8 @@ impl<Id: ActorId> Population<Id> {
             usual_sight: 0.0,
             actors: Actors::new(units_per_metre, settings.up),
             factions: Factions::new(),
-            full_pace: detail.and_then(|detail| detail.slow_beyond).map(region),
-            awake: detail.and_then(|detail| detail.sleep_beyond).map(region),
+            full_pace,
+            awake,
             slow_interval: detail.map_or(0, |detail| nanos(detail.slow_interval)),
             state_names: NpcState::NAMES.map(|(_, name)| name.into()),
         };
@@ -119,6 +126,16 @@ impl<Id: ActorId> Population<Id> {
             scratch: Scratch::default(),
             spare_lists: Vec::new(),
         })
+    }
+
+    /// There must be no NPCs. The other actors are found again at the next tick.
+    pub fn set_units(&mut self, settings: &Settings) {
+        let world = &mut self.world;
+        world.units_per_metre = settings.units_per_metre;
+        world.up = settings.up;
+        world.height_tolerance = settings.height_tolerance.resolve(settings.units_per_metre);
+        [world.full_pace, world.awake] = regions(settings);
+        world.actors.set_units(settings.units_per_metre, settings.up);
     }
 
     pub fn actor_of(&self, id: Id) -> Option<Actor> {

@@ -18,6 +18,7 @@ pub(crate) enum Named {
     Scenario,
     Factions,
     Defaults,
+    Units,
     Pack,
     Path,
     Point,
@@ -37,6 +38,7 @@ impl Named {
             Named::Scenario => "scenario",
             Named::Factions => "faction table",
             Named::Defaults => "set of defaults",
+            Named::Units => "`Units`",
         }
     }
 }

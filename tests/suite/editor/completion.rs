@@ -170,3 +170,11 @@ fn a_choice_replaces_what_is_typed_and_brings_its_own_punctuation() {
         assert_eq!(format!("{} {}", range_text(&edit["range"]), edit["newText"].as_str().unwrap()), wanted);
     }
 }
+
+#[test]
+fn in_units() {
+    let mut editor = in_the_wood();
+    expect(&mut editor, "Un|", "Units");
+    expect(&mut editor, "Units(|)", "per_metre up");
+    expect(&mut editor, "Units(per_metre: 1, up: |)", "Y Z");
+}
