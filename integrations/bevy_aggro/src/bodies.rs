@@ -8,8 +8,10 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 
 use crate::inbox::Inbound;
+use crate::pose::NoTurning;
 use crate::roster::Roster;
-use crate::{Aggro, Combatant, Dead, Health, Npc, Player, actors, pose};
+use crate::space::Space;
+use crate::{Aggro, Combatant, Dead, Facing, Health, Npc, Player, actors, pose};
 
 /// On an entity that a spawner or a summons made. Observe its addition to give the body a mesh.
 ///
@@ -44,6 +46,7 @@ pub struct SpawnRequest {
     /// The component that it will be given, with its class and level.
     pub spawned: Spawned,
     placement: Option<Placement>,
+    facing: f32,
 }
 
 /// In: the answer to a [`SpawnRequest`].
@@ -76,11 +79,22 @@ impl SpawnRequest {
         self.placement.as_ref().map(|placement| placement.npc.as_str())
     }
 
-    pub(crate) fn new(spawn: &Spawn<Entity>, spawner: Option<Entity>) -> SpawnRequest {
+    pub(crate) fn new(world: &World, spawn: &Spawn<Entity>, spawner: Option<Entity>) -> SpawnRequest {
+        let space = Space::of(world);
+        let mut transform = Transform::from_translation(spawn.at.into());
+        if !world.contains_resource::<NoTurning>() {
+            transform.rotation = space.rotation(spawn.facing);
+        }
+        // In 2D it is drawn in the layer of whatever made it.
+        if space.is_2d()
+            && let Some(maker) = spawner.or(spawn.summoner).and_then(|maker| pose::translation(world, maker))
+        {
+            transform.translation.z += maker.z;
+        }
         SpawnRequest {
             ticket: spawn.ticket,
-            transform: Transform::from_translation(spawn.at.into())
-                .with_rotation(pose::rotation(spawn.facing)),
+            transform,
+            facing: spawn.facing,
             spawned: Spawned {
                 class: spawn.class.map(String::from),
                 level: spawn.level,
@@ -93,6 +107,11 @@ impl SpawnRequest {
 
     /// Inserts the components of a body that the director has taken.
     pub(crate) fn build(self, world: &mut World, entity: Entity) {
+        if world.contains_resource::<NoTurning>()
+            && let Ok(mut body) = world.get_entity_mut(entity)
+        {
+            body.insert(Facing(self.facing));
+        }
         let Ok(mut body) = world.get_entity_mut(entity) else { return };
         let transform = body.get::<Transform>().copied().unwrap_or(self.transform);
         match self.placement {
@@ -117,8 +136,8 @@ impl SpawnRequest {
         }
         world.get_resource_or_init::<Roster>().actors.forget(|other| other == entity);
         pose::set_position(world, entity, self.transform.translation);
-        if let Some(degrees) = pose::heading(*self.transform.forward()) {
-            pose::set_facing(world, entity, degrees);
+        if !world.contains_resource::<NoTurning>() {
+            pose::set_facing(world, entity, self.facing);
         }
     }
 }

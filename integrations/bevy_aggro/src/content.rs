@@ -1,5 +1,8 @@
 //! Content as assets: files are compiled together, at first and whenever one changes.
 
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
 use aggro::{Diagnostics, Loader};
 use bevy_asset::io::Reader;
 use bevy_asset::{
@@ -13,7 +16,8 @@ use crate::{Aggro, GameNodes, Problem};
 
 /// One RON file, unparsed: it may name things in other files, so it cannot be checked alone.
 ///
-/// Loading by type takes any extension. An untyped load takes `.aggro.ron`.
+/// Loading by type takes any extension. An untyped load, and Bevy's asset processor, take `.aggro.ron`. They take
+/// `.ron` too, unless the game has a loader of its own for that.
 #[derive(Asset, TypePath, Clone, Debug)]
 pub struct ContentFile {
     name: String,
@@ -40,7 +44,19 @@ pub struct ContentLoaded {
 }
 
 #[derive(TypePath)]
-pub(crate) struct ContentFileLoader;
+pub(crate) struct ContentFileLoader {
+    extensions: &'static [&'static str],
+}
+
+impl ContentFileLoader {
+    /// The asset processor goes by extension alone, and drops a file that no loader claims. But the last loader to
+    /// claim an extension gets it, so this leaves `ron` to a loader of the game's own that has it already.
+    pub fn new(server: &AssetServer) -> ContentFileLoader {
+        let owner = pin!(server.get_asset_loader_with_extension("ron"));
+        let is_free = matches!(owner.poll(&mut Context::from_waker(Waker::noop())), Poll::Ready(Err(_)));
+        ContentFileLoader { extensions: if is_free { &["aggro.ron", "ron"] } else { &["aggro.ron"] } }
+    }
+}
 
 impl AssetLoader for ContentFileLoader {
     type Asset = ContentFile;
@@ -59,7 +75,7 @@ impl AssetLoader for ContentFileLoader {
     }
 
     fn extensions(&self) -> &[&str] {
-        &["aggro.ron"]
+        self.extensions
     }
 }
 
@@ -126,7 +142,8 @@ fn loader(world: &World) -> Option<Loader> {
     let files = &world.get_resource::<ContentFiles>().filter(|files| !files.0.is_empty())?.0;
     let assets = world.get_resource::<Assets<ContentFile>>()?;
     let mut loader = Loader::from(world.get_resource::<GameNodes>()?.registry.clone());
-    loader.units_per_metre(world.get_resource::<Aggro>()?.settings().units_per_metre);
+    let settings = world.get_resource::<Aggro>()?.settings();
+    loader.default_units(settings.units_per_metre, settings.up);
     for (index, handle) in files.iter().enumerate() {
         if !files[..index].contains(handle) {
             let file = assets.get(handle)?;

@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_time::Time;
 
 use crate::WorldHost;
+use crate::space::Space;
 
 /// The [`Director`], for all that has no component or message: threat tables, zones, routes,
 /// blackboards, difficulty. It is there from the start, with empty content until the files load.
@@ -32,7 +33,12 @@ impl Aggro {
         let (result, mut deferred) = world.try_resource_scope(|world, mut aggro: Mut<Aggro>| {
             let mut host = WorldHost::new(world);
             let result = call(&mut aggro.0, &mut host);
-            (result, host.into_deferred())
+            let deferred = host.into_deferred();
+            // A reload may have brought other units.
+            if let Some(mut space) = world.get_resource_mut::<Space>() {
+                space.set_if_neq(Space::new(aggro.settings()));
+            }
+            (result, deferred)
         })?;
         deferred.apply(world);
         Some(result)

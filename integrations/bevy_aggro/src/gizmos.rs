@@ -13,6 +13,7 @@ use bevy_reflect::prelude::*;
 use bevy_transform::TransformSystems;
 use bevy_transform::components::GlobalTransform;
 
+use crate::space::Space;
 use crate::{Aggro, BodyRadius, Npc, pose};
 
 const TEXT: Color = Color::srgb(0.9, 0.9, 0.9);
@@ -60,9 +61,9 @@ pub struct AggroGizmos {
     pub sight: bool,
     /// Its waypoints, and every route, in blue.
     pub paths: bool,
-    /// How far above an NPC's position its head is. Two metres.
+    /// How far above an NPC's position its head is, in metres. Two.
     pub head_height: f32,
-    /// The height of a threat table's letters. 0.3 metres.
+    /// The height of a threat table's letters, in metres. 0.3.
     pub text_size: f32,
 }
 
@@ -98,15 +99,16 @@ fn draw(world: &World, cameras: Query<(&Camera, &GlobalTransform)>, mut gizmos: 
     // The first camera shows the world. Later ones are overlays.
     let camera = cameras.iter().filter(|(camera, _)| camera.is_active).min_by_key(|(camera, _)| camera.order);
     let view = camera.map_or(Quat::IDENTITY, |(_, transform)| transform.rotation());
+    let space = Space::of(world);
     if shown.paths {
         for (_, points) in aggro.routes() {
-            draw_path(&mut gizmos, &points, false);
+            draw_path(&mut gizmos, space, &points, false);
         }
     }
     for npc in aggro.npcs().filter(|npc| npc.state() != NpcState::Dead) {
         // The director's own position is as of the last think.
         let Some(at) = pose::position(world, npc.id()) else { continue };
-        let subject = Subject { world, npc, at };
+        let subject = Subject { world, space, npc, at };
         if shown.paths {
             subject.draw_waypoints(&mut gizmos);
         }
@@ -131,6 +133,7 @@ fn draw(world: &World, cameras: Query<(&Camera, &GlobalTransform)>, mut gizmos: 
 /// The NPC that is being drawn.
 struct Subject<'a> {
     world: &'a World,
+    space: Space,
     npc: NpcView<'a, Entity>,
     at: Vec3,
 }
@@ -141,7 +144,7 @@ impl Subject<'_> {
     }
 
     fn draw_waypoints(&self, gizmos: &mut Gizmos<AggroGizmos>) {
-        draw_path(gizmos, &self.npc.waypoints(), self.npc.patrol_mode() == PatrolMode::Waypoint);
+        draw_path(gizmos, self.space, &self.npc.waypoints(), self.npc.patrol_mode() == PatrolMode::Waypoint);
     }
 
     fn draw_leash(&self, gizmos: &mut Gizmos<AggroGizmos>) {
@@ -152,17 +155,17 @@ impl Subject<'_> {
         }
         let home = Vec3::from(leash.home());
         if leash.rules().can_leash {
-            draw_ring(gizmos, home, leash.rules().radius, LEASH);
-            draw_ring(gizmos, home, leash.rules().soft_radius, SOFT_LEASH);
+            draw_ring(gizmos, self.space, home, leash.rules().radius, LEASH);
+            draw_ring(gizmos, self.space, home, leash.rules().soft_radius, SOFT_LEASH);
         }
         if let Some(bounds) = self.npc.bounds() {
-            draw_room(gizmos, bounds, home.y);
+            draw_room(gizmos, self.space, bounds, home.y);
         }
     }
 
     fn draw_sight(&self, gizmos: &mut Gizmos<AggroGizmos>) {
         if self.is_at_peace() {
-            draw_ring(gizmos, self.at, self.npc.aggro_radius(), SIGHT);
+            draw_ring(gizmos, self.space, self.at, self.npc.aggro_radius(), SIGHT);
         }
         for other in self.npc.in_sight() {
             if let Some(there) = pose::position(self.world, other) {
@@ -179,7 +182,7 @@ impl Subject<'_> {
         };
         if let Some(there) = destination {
             gizmos.line(self.at, there, DESTINATION);
-            draw_ring(gizmos, there, MARK_RADIUS, DESTINATION);
+            draw_ring(gizmos, self.space, there, MARK_RADIUS * self.space.per_metre, DESTINATION);
         }
     }
 
@@ -188,7 +191,8 @@ impl Subject<'_> {
             && let Some(there) = pose::position(self.world, target)
             && there != self.at
         {
-            gizmos.arrow(self.at, there, TARGET).with_tip_length(2.0 * MARK_RADIUS);
+            let tip = 2.0 * MARK_RADIUS * self.space.per_metre;
+            gizmos.arrow(self.at, there, TARGET).with_tip_length(tip);
         }
     }
 
@@ -196,6 +200,7 @@ impl Subject<'_> {
         let rows = self.threat_rows();
         let sections: Vec<_> = rows.iter().map(|(text, color)| (text.as_str(), *color)).collect();
         let &AggroGizmos { head_height, text_size, .. } = gizmos.config_ext;
+        let [head_height, text_size] = [head_height, text_size].map(|metres| metres * self.space.per_metre);
         let radius = self.world.get::<BodyRadius>(self.npc.id()).map_or(0.0, |radius| radius.0);
         // Seen from above, height alone would leave the table on top of the body.
         let foot = self.at + Vec3::Y * head_height + view * Vec3::Y * radius;
@@ -225,7 +230,7 @@ fn name_of(world: &World, actor: Entity) -> String {
     }
 }
 
-fn draw_path(gizmos: &mut Gizmos<AggroGizmos>, points: &[[f32; 3]], is_loop: bool) {
+fn draw_path(gizmos: &mut Gizmos<AggroGizmos>, space: Space, points: &[[f32; 3]], is_loop: bool) {
     for leg in points.windows(2) {
         gizmos.line(leg[0].into(), leg[1].into(), PATH);
     }
@@ -233,28 +238,28 @@ fn draw_path(gizmos: &mut Gizmos<AggroGizmos>, points: &[[f32; 3]], is_loop: boo
         gizmos.line(last.into(), first.into(), PATH);
     }
     for &point in points {
-        draw_ring(gizmos, point.into(), MARK_RADIUS, PATH);
+        draw_ring(gizmos, space, point.into(), MARK_RADIUS * space.per_metre, PATH);
     }
 }
 
-fn draw_room(gizmos: &mut Gizmos<AggroGizmos>, bounds: &Bounds, height: f32) {
+fn draw_room(gizmos: &mut Gizmos<AggroGizmos>, space: Space, bounds: &Bounds, height: f32) {
     let corners: &[[f32; 2]] = match bounds {
         Bounds::Box { min, max } => &[*min, [max[0], min[1]], *max, [min[0], max[1]]],
         Bounds::Polygon(corners) => corners,
         _ => &[],
     };
-    let place = |&[x, z]: &[f32; 2]| Vec3::new(x, height, z);
+    let place =
+        |&[a, b]: &[f32; 2]| if space.is_2d() { Vec3::new(a, b, 0.0) } else { Vec3::new(a, height, b) };
     for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         gizmos.line(place(from), place(to), LEASH);
     }
 }
 
 /// Draws a circle that lies on the ground.
-fn draw_ring(gizmos: &mut Gizmos<AggroGizmos>, centre: Vec3, radius: f32, color: Color) {
+fn draw_ring(gizmos: &mut Gizmos<AggroGizmos>, space: Space, centre: Vec3, radius: f32, color: Color) {
     if radius > 0.0 {
-        let sides = if radius > MARK_RADIUS { 64 } else { 12 };
-        gizmos
-            .circle(Isometry3d::new(centre, Quat::from_rotation_x(FRAC_PI_2)), radius, color)
-            .resolution(sides);
+        let sides = if radius > MARK_RADIUS * space.per_metre { 64 } else { 12 };
+        let tilt = if space.is_2d() { Quat::IDENTITY } else { Quat::from_rotation_x(FRAC_PI_2) };
+        gizmos.circle(Isometry3d::new(centre, tilt), radius, color).resolution(sides);
     }
 }

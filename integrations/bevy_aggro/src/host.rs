@@ -11,6 +11,7 @@ use bevy_math::Vec3;
 use crate::bodies::PendingSpawns;
 use crate::disabled::is_disabled;
 use crate::senses::{AttitudeRule, OpenGround, SensesInUse};
+use crate::space::Space;
 use crate::{
     BodyRadius, CancelAbility, Equipped, GameNodes, Health, MoveOrder, Senses, SpawnRequest, SpawnerNames,
     UnreadyAbilities, UseAbility, health, pose,
@@ -76,7 +77,7 @@ impl Movement for WorldHost<'_> {
     }
 
     fn start_move(&mut self, npc: Entity, order: &Move<Entity>) -> Progress {
-        self.insert_later(npc, MoveOrder(*order));
+        self.insert_later(npc, MoveOrder(*order, Space::of(self.world)));
         // Only whoever follows the order knows whether there is a path, or a wall within reach.
         Progress::Pending
     }
@@ -202,7 +203,7 @@ impl Host for WorldHost<'_> {
         if spawner.is_some_and(|spawner| is_disabled(self.world, spawner)) {
             return aggro::Spawned::Refused;
         }
-        let request = SpawnRequest::new(spawn, spawner);
+        let request = SpawnRequest::new(self.world, spawn, spawner);
         if let Some(mut pending) = self.world.get_resource_mut::<PendingSpawns>() {
             pending.0.insert(request.ticket, request.clone());
             self.world.write_message(request);

@@ -29,6 +29,7 @@ mod progress;
 mod roster;
 mod save;
 mod senses;
+mod space;
 mod spawners;
 
 /// The version of `aggro` that this crate runs.
@@ -53,6 +54,7 @@ pub use nodes::{CommandOrigin, GameNodes};
 pub use orders::{SendSignal, SetStance};
 pub use owners::Owner;
 pub use plugin::{AggroPlugin, AggroSystems};
+pub use pose::Facing;
 pub use problem::Problem;
 pub use progress::ProgressReport;
 pub use save::AggroSave;

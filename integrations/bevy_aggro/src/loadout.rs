@@ -6,6 +6,7 @@ use aggro::{Definition, Scaling};
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 
+use crate::space::Space;
 use crate::{BodyRadius, Health, Speed};
 
 /// What an NPC's definition grants it, scaled for the difficulty. It is inserted when the NPC comes to
@@ -56,6 +57,12 @@ impl Equipped {
         }
         if let Some(speed) = self.attribute("speed") {
             insert(&mut body, Speed(speed as f32));
+        } else if !body.is_despawned() && body.get() == Some(&Speed::default()) {
+            // The default is in metres, and the units were not known when it was inserted.
+            let speed = Speed(Speed::default().0 * Space::of(body.world()).per_metre);
+            if speed != Speed::default() {
+                insert(&mut body, speed);
+            }
         }
         if let Some(radius) = self.attribute("radius") {
             insert(&mut body, BodyRadius(radius as f32));

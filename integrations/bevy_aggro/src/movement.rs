@@ -7,9 +7,11 @@ use bevy_math::Vec3;
 use bevy_reflect::prelude::*;
 use bevy_time::Time;
 
+use crate::space::Space;
 use crate::{ProgressReport, pose};
 
-/// An NPC's full speed, in metres a second. Five, unless its definition has a `speed` attribute.
+/// An NPC's full speed, in the world's units a second. It is five metres a second, unless its definition has a
+/// `speed` attribute.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq, no_auto_register)]
 pub struct Speed(pub f32);
@@ -20,7 +22,7 @@ impl Default for Speed {
     }
 }
 
-/// The radius of an actor's body in metres, which counts toward arriving at it. Zero if absent.
+/// The radius of an actor's body, which counts toward arriving at it. Zero if absent.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq, no_auto_register)]
 pub struct BodyRadius(pub f32);
@@ -30,10 +32,11 @@ pub struct BodyRadius(pub f32);
 /// A game that moves NPCs itself answers with a [`ProgressReport`]: `Underway` once it has a path,
 /// `Done` on arrival, and `Failed` if there is no path. Removing the order fails it.
 ///
-/// It has no `Reflect`, which keeps it out of scenes: its ticket means nothing to another director.
+/// It has no `Reflect`, which keeps it out of scenes: its ticket means nothing to another director. For
+/// a like reason, a clone of its entity does not get it.
 #[derive(Component, Clone, Copy, Debug)]
-#[component(immutable)]
-pub struct MoveOrder(pub(crate) Move<Entity>);
+#[component(immutable, clone_behavior = Ignore)]
+pub struct MoveOrder(pub(crate) Move<Entity>, pub(crate) Space);
 
 impl MoveOrder {
     /// Names this move in reports.
@@ -57,8 +60,9 @@ impl MoveOrder {
     }
 
     /// Whether an NPC at `at` has arrived, with the goal now at `goal`. It knows nothing of walls.
+    /// In 2D it ignores Z.
     pub fn has_arrived(&self, at: Vec3, goal: Vec3) -> bool {
-        self.0.has_arrived(at.into(), goal.into())
+        self.0.has_arrived(self.1.ground(at).into(), self.1.ground(goal).into())
     }
 }
 
@@ -87,7 +91,7 @@ fn stride(world: &mut World, npc: Entity, order: &MoveOrder, seconds: f32) -> Op
     const SHARE_OF_RADIUS: f32 = 0.95;
     let from = pose::position(world, npc)?;
     let goal = match order.goal() {
-        Goal::Point(point) => point.into(),
+        Goal::Point(point) => order.1.ground(point.into()),
         Goal::Actor(actor) => pose::position(world, actor)?,
     };
     if order.has_arrived(from, goal) {
@@ -97,7 +101,7 @@ fn stride(world: &mut World, npc: Entity, order: &MoveOrder, seconds: f32) -> Op
     let remaining = from.distance(goal) - order.radius() * SHARE_OF_RADIUS;
     let to = from.move_towards(goal, (speed * seconds).max(0.0).min(remaining));
     pose::set_position(world, npc, to);
-    if let Some(degrees) = pose::heading(goal - from) {
+    if let Some(degrees) = order.1.heading(goal - from) {
         pose::set_facing(world, npc, degrees);
     }
     Some(if order.has_arrived(to, goal) { Progress::Done } else { Progress::Underway })

@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use aggro::{Attitude, Content, Director, Settings, Up};
+use aggro::{Attitude, Content, Director, Settings};
 use bevy_app::{App, FixedUpdate, Last, Plugin, PostUpdate, PreStartup};
 use bevy_asset::{AssetApp, AssetEventSystems, AssetServer};
 use bevy_ecs::prelude::*;
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 
 use crate::bodies::PendingSpawns;
+use crate::pose::NoTurning;
 use crate::senses::{AttitudeRule, OpenGround, SensesInUse};
+use crate::space::Space;
 use crate::{
     Aggro, AggroEvent, BodyRadius, CancelAbility, Combatant, ContentFile, ContentFiles, ContentLoaded,
-    CrowdControl, Damage, Dead, Equipped, Feared, GameNodes, Heal, Health, HealthChanged, Kill, Npc,
+    CrowdControl, Damage, Dead, Equipped, Facing, Feared, GameNodes, Heal, Health, HealthChanged, Kill, Npc,
     NpcSpawner, Owner, Player, Problem, ProgressReport, SendSignal, Senses, SetStance, SpawnReport,
     SpawnRequest, Spawned, SpawnerNames, Speed, Taunt, UnreadyAbilities, UseAbility, content, control,
     director, disabled, inbox, movement, owners, roster,
@@ -28,6 +30,7 @@ pub struct AggroPlugin {
     think: fn(&mut World),
     moves_npcs: bool,
     makes_bodies: bool,
+    turns_bodies: bool,
 }
 
 /// The plugin's two steps in `FixedUpdate`, in order.
@@ -49,11 +52,10 @@ impl AggroPlugin {
         AggroPlugin { paths: paths.into_iter().map(Into::into).collect(), ..AggroPlugin::default() }
     }
 
-    /// Changes the settings, which begin as [`Settings::metres_y_up`]. Y stays up.
+    /// Changes the settings. Their units are metres with Y up, unless the content's `Units` item states others.
     #[must_use]
     pub fn with_settings(mut self, change: impl FnOnce(&mut Settings)) -> AggroPlugin {
         change(&mut self.settings);
-        self.settings.up = Up::Y;
         self
     }
 
@@ -110,12 +112,19 @@ impl AggroPlugin {
         AggroPlugin { moves_npcs: false, ..self }
     }
 
+    /// Never turns an NPC's `Transform`, and gives it a [`Facing`] instead. That suits sprites that stay upright.
+    #[must_use]
+    pub fn without_turning(self) -> AggroPlugin {
+        AggroPlugin { turns_bodies: false, ..self }
+    }
+
     fn add_director(&self, world: &mut World) {
         let director = Director::new(Content::default(), self.settings.clone()).or_else(|error| {
             Problem::Settings { error }.report(world);
-            Director::new(Content::default(), Settings::metres_y_up())
+            Director::new(Content::default(), default_settings())
         });
         if let Ok(director) = director {
+            world.insert_resource(Space::new(director.settings()));
             world.insert_resource(Aggro(director));
         }
     }
@@ -125,8 +134,9 @@ impl AggroPlugin {
             return Problem::NoAssetPlugin.report(app.world_mut());
         }
         let paths = self.paths.clone();
+        let loader = content::ContentFileLoader::new(app.world().resource());
         app.init_asset::<ContentFile>()
-            .register_asset_loader(content::ContentFileLoader)
+            .register_asset_loader(loader)
             .add_systems(PreStartup, move |world: &mut World| content::request(world, &paths))
             .add_systems(
                 PostUpdate,
@@ -137,17 +147,22 @@ impl AggroPlugin {
     }
 }
 
+fn default_settings() -> Settings {
+    Settings::with_default_units(Space::DEFAULT.per_metre, Space::DEFAULT.up)
+}
+
 /// With no files. Put them in [`ContentFiles`].
 impl Default for AggroPlugin {
     fn default() -> AggroPlugin {
         AggroPlugin {
             paths: Vec::new(),
-            settings: Settings::metres_y_up(),
+            settings: default_settings(),
             senses: Arc::new(OpenGround),
             attitudes: None,
             think: director::think,
             moves_npcs: true,
             makes_bodies: true,
+            turns_bodies: true,
         }
     }
 }
@@ -195,6 +210,11 @@ impl Plugin for AggroPlugin {
         if !self.makes_bodies {
             app.init_resource::<PendingSpawns>();
         }
+        if !self.turns_bodies {
+            app.init_resource::<NoTurning>().add_observer(|added: On<Add<Npc>>, mut commands: Commands| {
+                commands.entity(added.entity).try_insert_if_new(Facing::default());
+            });
+        }
         roster::watch(app.world_mut());
         self.add_director(app.world_mut());
         self.add_content(app);
@@ -226,6 +246,7 @@ fn register_components(app: &mut App) {
         .register_type::<Combatant>()
         .register_type::<Dead>()
         .register_type::<Equipped>()
+        .register_type::<Facing>()
         .register_type::<Feared>()
         .register_type::<Health>()
         .register_type::<Npc>()

@@ -110,3 +110,41 @@ fn a_level_and_its_content_can_be_swapped_in_one_frame() {
     assert_eq!(game.problems(), [""; 0]);
     assert!(game.aggro().contains(bear));
 }
+
+#[test]
+fn a_plain_ron_file_gets_through_the_asset_processor() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("source")).unwrap();
+    std::fs::write(folder.path().join("source/hen.ron"), r#"Npc(name: "hen")"#).unwrap();
+    let game = Game::processed(folder.path(), AggroPlugin::new(["hen.ron"])).loaded();
+    assert!(game.aggro().content().definition("hen").is_some());
+}
+
+#[test]
+fn a_game_s_own_loader_keeps_the_ron_extension() {
+    use bevy_asset::{AssetApp, AssetLoader, AssetServer, LoadContext, io::Reader};
+
+    #[derive(bevy_reflect::TypePath)]
+    struct Levels;
+
+    impl AssetLoader for Levels {
+        type Asset = ();
+        type Settings = ();
+        type Error = std::io::Error;
+
+        async fn load(&self, _: &mut dyn Reader, _: &(), _: &mut LoadContext<'_>) -> std::io::Result<()> {
+            Ok(())
+        }
+
+        fn extensions(&self) -> &[&str] {
+            &["ron"]
+        }
+    }
+
+    let mut app = App::new();
+    app.add_plugins((bevy_app::TaskPoolPlugin::default(), bevy_asset::AssetPlugin::default()));
+    app.register_asset_loader(Levels).add_plugins(plugin());
+    let owner = std::pin::pin!(app.world().resource::<AssetServer>().get_asset_loader_with_extension("ron"));
+    let owner = owner.poll(&mut std::task::Context::from_waker(std::task::Waker::noop()));
+    assert!(matches!(owner, std::task::Poll::Ready(Ok(loader)) if loader.type_path().ends_with("Levels")));
+}

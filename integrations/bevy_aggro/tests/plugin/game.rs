@@ -8,7 +8,7 @@ use bevy_aggro::*;
 use bevy_app::prelude::*;
 use bevy_asset::io::memory::{Dir, MemoryAssetReader};
 use bevy_asset::io::{AssetSourceBuilder, AssetSourceId};
-use bevy_asset::{AssetApp, AssetPlugin, AssetServer};
+use bevy_asset::{AssetApp, AssetMode, AssetPlugin, AssetServer};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
@@ -57,6 +57,19 @@ impl Game {
         let assets = AssetPlugin {
             file_path: folder.to_str().unwrap().into(),
             watch_for_changes_override: Some(true),
+            ..AssetPlugin::default()
+        };
+        Game::start(App::new(), assets, plugin, Dir::default())
+    }
+
+    /// A game whose files go from `folder`'s `source` through Bevy's asset processor.
+    pub fn processed(folder: &Path, plugin: AggroPlugin) -> Game {
+        let assets = AssetPlugin {
+            file_path: folder.join("source").to_str().unwrap().into(),
+            processed_file_path: folder.join("processed").to_str().unwrap().into(),
+            mode: AssetMode::Processed,
+            use_asset_processor_override: Some(true),
+            watch_for_changes_override: Some(false),
             ..AssetPlugin::default()
         };
         Game::start(App::new(), assets, plugin, Dir::default())

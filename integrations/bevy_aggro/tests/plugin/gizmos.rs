@@ -25,7 +25,10 @@ const EXTRA: &str = r#"[
 
 /// A game that draws only what `choose` turns on.
 fn showing(choose: impl FnOnce(&mut AggroGizmos)) -> Game {
-    let mut game = Game::unloaded(plugin(), EXTRA);
+    showing_in(Game::unloaded(plugin(), EXTRA), choose)
+}
+
+fn showing_in(mut game: Game, choose: impl FnOnce(&mut AggroGizmos)) -> Game {
     game.app.add_plugins((GizmoPlugin, AggroGizmosPlugin));
     let mut store = game.world().resource_mut::<GizmoConfigStore>();
     let (_, shown) = store.config_mut::<AggroGizmos>();
@@ -162,4 +165,19 @@ fn nothing_is_drawn_for_the_dead_or_the_disabled() {
     game.world().entity_mut(pooled).insert(Disabled);
     game.send(Kill::new(None, dead));
     assert_eq!(drawn::<AggroGizmos>(&game), (vec![], vec![]));
+}
+
+#[test]
+fn in_2d_rings_lie_in_the_screen_and_marks_are_in_scale() {
+    let unloaded = Game::unloaded(AggroPlugin::new(["extra.ron"]), crate::pixels::PIXELS);
+    let mut game = showing_in(unloaded, |shown| (shown.sight, shown.paths) = (true, true));
+    let slime = game.spawn(Npc::new("slime"), 0.0);
+    game.tick();
+    let corners = drawn::<AggroGizmos>(&game).1;
+    assert!(corners.iter().all(|corner| corner.z == 0.0));
+    let ring = |centre: Vec3, radius: f32| {
+        corners.iter().filter(|corner| (corner.distance(centre) - radius).abs() < 0.01).count()
+    };
+    assert!(ring(game.at(slime), 80.0) >= 64);
+    assert!(ring(Vec3::new(0.0, 32.0, 0.0), 3.2) >= 12);
 }

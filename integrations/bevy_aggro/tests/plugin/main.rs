@@ -24,6 +24,7 @@ mod owners;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod pausing;
+mod pixels;
 mod placements;
 mod queries;
 mod reflection;

@@ -134,3 +134,16 @@ fn a_target_within_reach_but_behind_a_wall_is_still_walked_to() {
     game.run(1.0);
     assert!(game.get::<MoveOrder>(wolf).is_some() && game.log::<UseAbility>().is_empty());
 }
+
+#[test]
+fn a_clone_does_not_answer_the_original_s_order() {
+    let mut game = Game::new();
+    let (wolf, _) = game.fight(20.0);
+    game.run(0.5);
+    let ticket = game.get::<MoveOrder>(wolf).unwrap().ticket();
+    let clone = game.world().entity_mut(wolf).clone_and_spawn();
+    assert!(game.get::<MoveOrder>(clone).is_none());
+    game.world().despawn(clone);
+    game.run(0.5);
+    assert_eq!(game.get::<MoveOrder>(wolf).unwrap().ticket(), ticket);
+}
