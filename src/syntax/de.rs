@@ -1,10 +1,14 @@
 //! Serde types from the syntax tree, as leniently as people type.
 
+use std::cell::Cell;
+
+use serde::de::value::SeqDeserializer;
 use serde::de::{DeserializeOwned, Error, Visitor};
 
 use super::access::{Elements, Fields};
 use super::{Arg, Form, Mistake, Syntax, Wanted};
 use crate::base::resolve::NameKind;
+use crate::base::space::Up;
 use crate::syntax::source::Span;
 
 pub(super) static PLACEHOLDER: Syntax = Syntax { span: Span { start: 0, end: 0 }, form: Form::Placeholder };
@@ -13,6 +17,29 @@ pub(super) static PLACEHOLDER: Syntax = Syntax { span: Span { start: 0, end: 0 }
 pub(crate) trait Link {
     /// Returns `None` if the value refers to nothing, and is to be read as it stands.
     fn link(&self, kind: NameKind, value: De) -> Result<Option<u64>, Mistake>;
+
+    /// The place that two ground coordinates stand for.
+    fn place(&self, pair: [f32; 2]) -> [f32; 3] {
+        Up::Z.place(pair)
+    }
+}
+
+/// For values that refer to nothing, and may hold places of two numbers.
+#[derive(Default)]
+pub(crate) struct Ground {
+    pub up: Cell<Up>,
+    pub is_used: Cell<bool>,
+}
+
+impl Link for Ground {
+    fn link(&self, kind: NameKind, value: De) -> Result<Option<u64>, Mistake> {
+        Unlinked.link(kind, value)
+    }
+
+    fn place(&self, pair: [f32; 2]) -> [f32; 3] {
+        self.is_used.set(true);
+        self.up.get().place(pair)
+    }
 }
 
 /// For values that refer to nothing.
@@ -43,6 +70,8 @@ pub(crate) struct De<'a> {
     pub(super) nameless: bool,
     /// It stood alone in brackets that were taken for a newtype's. They may yet be those of a list.
     pub(super) in_newtype: bool,
+    /// It is all that stands in the brackets of a variant or a `Some`.
+    pub(super) is_whole_variant: bool,
     /// The fields whose types have refused `None`. There it means "not given".
     pub(super) not_optional: &'a [FieldId],
 }
@@ -53,7 +82,8 @@ impl<'a> De<'a> {
         while !std::ptr::eq(syntax, syntax.unwrapped()) {
             syntax = syntax.unwrapped();
         }
-        De { syntax, written, link, nameless: false, in_newtype: false, not_optional: &[] }
+        let is_whole_variant = !std::ptr::eq(syntax, written);
+        De { syntax, written, link, nameless: false, in_newtype: false, is_whole_variant, not_optional: &[] }
     }
 
     /// Serde tells a field's type only after it has been given the field. So when a type refuses `None`,
@@ -172,23 +202,25 @@ impl<'a> De<'a> {
         }
     }
 
-    /// Returns the one value in a group's brackets, if it has no field name.
-    pub(super) fn only_value(self) -> Option<&'a Syntax> {
-        match &self.syntax.form {
-            Form::Group { args, .. } if args.len() == 1 && args[0].label.is_empty() => Some(&args[0].value),
-            _ => None,
-        }
-    }
-
     /// A newtype may be written as `Name(value)`, as `(value)`, or as the bare value.
     pub(super) fn inside_newtype(self, name: &str) -> De<'a> {
-        match self.only_value() {
+        match self.syntax.only_value() {
             Some(inner) if self.syntax.name() == name => self.to(inner),
             Some(inner) if self.syntax.name().is_empty() || self.nameless => {
                 De { in_newtype: true, ..self.to(inner) }
             }
+            None if self.syntax.name() == name && !self.syntax.args().is_empty() => self.contents(),
             _ => self,
         }
+    }
+
+    /// Refuses a name before the brackets, as in `Banana(radius: 5)`, unless it is a right one.
+    pub(super) fn check_name(self, is_right: impl Fn(&str) -> bool) -> Result<(), Mistake> {
+        let name = self.syntax.name();
+        if self.nameless || name.is_empty() || is_right(name) {
+            return Ok(());
+        }
+        Err(Mistake::new(format!("`{name}` does not belong here"), "remove the name, and keep the brackets"))
     }
 
     /// The values of `[a, b]` or `(a, b)`.
@@ -202,10 +234,15 @@ impl<'a> De<'a> {
 
     pub(super) fn tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
         self.wants(Wanted::Tuple(length))?;
+        let is_place =
+            matches!((self.syntax.name(), self.syntax.len()), ("Vec2", 2) | ("Vec3", 3) | ("Vector", _));
         let items = match &self.syntax.form {
             Form::Placeholder => Some(vec![&PLACEHOLDER; length]),
-            // A name, as in `Vec3(1, 2, 3)`, adds nothing.
-            Form::Group { args, .. } if args.len() == length && length > 0 => unlabelled(args),
+            Form::Group { args, .. } if is_place => unlabelled(args),
+            Form::Group { args, .. } if args.len() == length && length > 0 => {
+                self.check_name(|_| length == 1)?;
+                unlabelled(args).filter(|_| self.nameless || self.syntax.name().is_empty())
+            }
             _ => self.elements(),
         };
         let wanted = match length {
@@ -214,6 +251,19 @@ impl<'a> De<'a> {
         };
         match items {
             Some(items) if items.len() == length => visitor.visit_seq(Elements::new(self, items, false)),
+            // `unwrap_variant_newtypes` leaves out the brackets of a tuple, even if it has only one value.
+            _ if length == 1 && self.is_whole_variant => {
+                visitor.visit_seq(Elements::new(self, vec![self.written], false))
+            }
+            Some(items) if length == 3 && items.len() == 2 => {
+                // Only a type that takes three floats can be a place.
+                let part = |index: usize| self.to(items[index]).read::<f32>().ok();
+                let place = part(0).zip(part(1)).map(|pair| self.link.place(pair.into()));
+                let read = |place: [f32; 3]| {
+                    visitor.visit_seq(SeqDeserializer::<_, Mistake>::new(place.into_iter())).ok()
+                };
+                place.and_then(read).ok_or_else(|| Mistake::invalid_length(2, &&*wanted))
+            }
             Some(items) => Err(Mistake::invalid_length(items.len(), &&*wanted)),
             None => Err(self.wrong_type(&wanted)),
         }

@@ -19,12 +19,12 @@ mod stable_hash;
 
 use std::fmt::{self, Display, Write};
 
-pub(crate) use de::{De, Link, Unlinked};
+pub(crate) use de::{De, Ground, Link, Unlinked};
 pub(crate) use mistake::{Mistake, Wanted};
 pub(crate) use name::Name;
-pub(crate) use parse::parse;
 #[cfg(feature = "cli")]
 pub(crate) use parse::parse_half_typed;
+pub(crate) use parse::{parse, parse_source};
 #[cfg(feature = "cli")]
 pub(crate) use path::{Edge, PathStep};
 pub(crate) use recover::read_all;
@@ -110,6 +110,14 @@ impl Syntax {
         }
     }
 
+    /// Returns the one value in a group's brackets, if it has no field name.
+    pub fn only_value(&self) -> Option<&Syntax> {
+        match &self.form {
+            Form::Group { args, .. } if args.len() == 1 && args[0].label.is_empty() => Some(&args[0].value),
+            _ => None,
+        }
+    }
+
     /// Returns a field's value, if it is given. `None` is "not given".
     pub fn field(&self, label: &str) -> Option<&Syntax> {
         self.args().iter().find(|arg| &*arg.label == label && !arg.value.is_none()).map(|arg| &arg.value)
@@ -150,6 +158,17 @@ impl Syntax {
         match &self.form {
             Form::Group { name, args } if &**name == "Some" && args.len() == 1 => &args[0].value,
             _ => self,
+        }
+    }
+
+    /// Calls `each` with this value and every value inside it.
+    pub fn visit<'a>(&'a self, each: &mut impl FnMut(&'a Syntax)) {
+        each(self);
+        match &self.form {
+            Form::Group { args, .. } => args.iter().for_each(|arg| arg.value.visit(each)),
+            Form::List(items) => items.iter().for_each(|item| item.visit(each)),
+            Form::Map(entries) => entries.iter().for_each(|(_, value)| value.visit(each)),
+            _ => {}
         }
     }
 
