@@ -70,6 +70,8 @@ pub struct Checks {
     pub(crate) paths: Vec<(String, String)>,
     /// The definitions that it summons. `None` is one that a key names.
     pub(crate) summons: Vec<Option<u32>>,
+    pub(crate) chases: Vec<Option<super::space::Distance>>,
+    pub(crate) attacks: Vec<super::resolve::Ability>,
     prefix: String,
 }
 
@@ -100,6 +102,17 @@ impl Checks {
     /// Says that the node summons a definition, or with `None` whichever a key names, so that the loader can warn of a ring.
     pub fn summons(&mut self, npc: Option<&super::resolve::DefinitionName>) {
         self.summons.push(npc.map(|npc| npc.index));
+    }
+
+    /// Says that the node chases an enemy to within this distance, or with `None` to one that a key gives. If `ability` has
+    /// a longer range, it stops there. An NPC is not pulled by someone whom it could not come that near.
+    pub fn chases(
+        &mut self,
+        within: Option<super::space::Distance>,
+        ability: Option<&super::resolve::Ability>,
+    ) {
+        self.chases.push(within);
+        self.attacks.extend(ability.cloned());
     }
 
     /// Reports a number that lies outside `allowed`, or is not finite.

@@ -180,6 +180,16 @@ impl sealed::Given for [f32; 3] {
     }
 }
 
+/// An offset over the ground. A key gives it as a place.
+impl sealed::Given for [f32; 2] {
+    const KIND: ParamKind = ParamKind::Place;
+
+    fn from_value(value: &Value, _: &NameTable) -> Self {
+        // Whichever axis is up, one of the last two is zero.
+        if let Value::Vector([forward, y, z]) = value { [*forward, y + z] } else { [0.0; 2] }
+    }
+}
+
 impl sealed::Given for Value {
     const KIND: ParamKind = ParamKind::Value;
 

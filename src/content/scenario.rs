@@ -34,6 +34,10 @@ pub(crate) struct Scenario {
     pub units_per_metre: f32,
     pub up: Up,
     pub level_of_detail: Option<LevelOfDetail>,
+    /// How long a move stays pending, with the body still.
+    pub path_delay: f64,
+    /// Whether a body sets off for a place that it cannot reach, and gets as near as it can.
+    pub partial_paths: bool,
     pub obstacles: Vec<Obstacle>,
     pub abilities: BTreeMap<String, AbilitySpec>,
     pub actors: Vec<ActorSpec>,
@@ -68,6 +72,8 @@ impl Default for Scenario {
             units_per_metre: STANDARD_UNITS_PER_METRE,
             up: Up::Z,
             level_of_detail: None,
+            path_delay: 0.0,
+            partial_paths: false,
             obstacles: Vec::new(),
             abilities: BTreeMap::new(),
             actors: Vec::new(),
@@ -88,8 +94,10 @@ impl Default for Scenario {
 }
 
 /// A box, by its two ground coordinates.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Obstacle {
+    /// With one it is a door, which the script can open and close.
+    pub name: Option<String>,
     pub min: [f32; 2],
     pub max: [f32; 2],
     #[serde(default = "super::step::yes")]
@@ -206,6 +214,8 @@ impl Scenario {
             units_per_metre,
             up,
             level_of_detail,
+            path_delay,
+            partial_paths,
             obstacles,
             abilities
         );
@@ -271,6 +281,7 @@ impl Scenario {
         let names = ScriptNames {
             bodies: self.check_bodies(known, checks),
             spawners,
+            doors: self.obstacles.iter().filter_map(|obstacle| obstacle.name.clone()).collect(),
             complete: definitions.is_some(),
             definitions: definitions.map(|names| names.map(String::from).collect()).unwrap_or_default(),
         };
@@ -292,6 +303,7 @@ impl Scenario {
             None => checks.error("duration", "missing field `duration`", "add `duration: ...`, in seconds"),
         }
         checks.range("units_per_metre", self.units_per_metre, 1e-6..=1e6);
+        checks.range("path_delay", self.path_delay, 0.0..=86_400.0);
         checks.range_if_set("probe_every", self.probe_every, POSITIVE);
         if let Some(detail) = &self.level_of_detail {
             checks.within("level_of_detail", |checks| detail.check(checks));

@@ -69,6 +69,8 @@ pub(crate) enum Step {
     CancelTimer { spawner: String },
     AddSpawner(Box<Spawner>),
     RemoveSpawner { spawner: String },
+    Open { obstacle: String },
+    Close { obstacle: String },
 }
 
 fn taunt_seconds() -> f64 {
@@ -83,6 +85,7 @@ pub(super) fn yes() -> bool {
 pub(super) struct ScriptNames {
     pub bodies: BTreeSet<String>,
     pub spawners: BTreeSet<String>,
+    pub doors: BTreeSet<String>,
     pub definitions: BTreeSet<String>,
     /// False if some were lost to a mistake, so that no name can be called unknown.
     pub complete: bool,
@@ -183,6 +186,7 @@ impl Step {
             S::SetKey { npc, actor, .. } => vec![("npc", Some(npc)), ("actor", actor.as_ref())],
             S::SetDifficulty { npc, .. } => vec![("npc", npc.as_ref())],
             S::ProbeAll | S::AddSpawner(_) | S::Expect(_) | S::ExpectEvents(_) => vec![],
+            S::Open { .. } | S::Close { .. } => vec![],
             S::SpawnNow { .. } | S::StartTimer { .. } | S::CancelTimer { .. } | S::RemoveSpawner { .. } => {
                 vec![]
             }
@@ -214,6 +218,10 @@ impl Step {
             {
                 let mistake = Mistake::unknown("spawner", spawner, names.spawners.iter().map(String::as_str));
                 checks.error("spawner", mistake.message, mistake.cure);
+            }
+            S::Open { obstacle } | S::Close { obstacle } if !names.doors.contains(obstacle) => {
+                let mistake = Mistake::unknown("obstacle", obstacle, names.doors.iter().map(String::as_str));
+                checks.error("obstacle", mistake.message, mistake.cure);
             }
             _ => self.check_numbers(checks),
         }

@@ -1,16 +1,20 @@
 //! Carries out what NPCs ask of the host, and takes in the host's answers.
 
+use std::sync::Arc;
+
 use super::AnyHost;
 use super::population::Population;
 use crate::base::actor::{Actor, ActorId};
 use crate::base::prefetch::{prefetch, prefetch_start};
 use crate::base::resolve::Ability;
-use crate::host::event::AbilityPhase;
-use crate::host::{Activation, Command, Loadout, Progress, Ticket};
+use crate::host::event::{AbilityPhase, EventKind};
+use crate::host::{Activation, Command, Loadout, Progress, Report, Ticket};
 use crate::npc::{CommandQueue, HostCommand, Life, Outbox, Output};
 
 /// How many outputs ahead their NPCs are fetched into the cache.
 const PREFETCH_AHEAD: usize = 12;
+/// A smaller share of health than this is no wound.
+const ROUNDING: f64 = 1e-6;
 
 impl<Id: ActorId> Population<Id> {
     /// Empties an outbox. Its commands go to the host, or wait for one, and its effects join the queue.
@@ -32,6 +36,9 @@ impl<Id: ActorId> Population<Id> {
                 Output::Release(source) => self.world.actors.release(source, actor.0),
                 Output::Alarm { old, new } => self.npcs.set_alarm(actor, old, new),
                 Output::ThinkAgain => self.npcs.schedule_think(actor),
+                Output::Leashing(is_leashing) => {
+                    self.world.actors.records[actor.slot()].is_leashing = is_leashing
+                }
                 Output::Host(command) => match host.as_deref_mut() {
                     Some(host) => self.send(host, actor, command, &outbox.commands),
                     None => self.waiting.push_back((actor, command)),
@@ -55,6 +62,11 @@ impl<Id: ActorId> Population<Id> {
 
     /// Takes in the host's word on a move or an ability. A stale ticket is ignored.
     pub fn report_progress(&mut self, ticket: Ticket, progress: Progress) {
+        self.take_progress(ticket, progress, None);
+    }
+
+    /// As [`Population::report_progress`], with the reason if it is a refusal.
+    pub fn take_progress(&mut self, ticket: Ticket, progress: Progress, reason: Option<Arc<str>>) {
         if progress == Progress::Pending {
             return;
         }
@@ -63,6 +75,9 @@ impl<Id: ActorId> Population<Id> {
             && order.serial == ticket.serial
             && order.progress.is_live()
         {
+            if order.progress == Progress::Pending {
+                order.stirred_at = self.world.now;
+            }
             order.progress = progress;
             if progress == Progress::Done {
                 self.npcs.schedule_think(ticket.npc);
@@ -79,11 +94,15 @@ impl<Id: ActorId> Population<Id> {
         let phase = match (before.progress, progress) {
             (_, Progress::Done) => AbilityPhase::End,
             (Progress::Underway, Progress::Failed) => AbilityPhase::Cancel,
+            (Progress::Pending, Progress::Failed) => {
+                self.history.note_refusal(ticket.npc, &before.tag, reason.clone(), &self.world);
+                return self.emit(ticket.npc, EventKind::Refused { ability: before.tag, reason });
+            }
             _ => return,
         };
         self.emit(ticket.npc, before.event(phase));
-        // A reaction does not disturb the tree, even when its ability ends.
-        if !before.is_lasting {
+        // A reaction does not disturb the tree. And an ability that ends at once would be used at every tick.
+        if !before.is_lasting && before.started_at < self.world.now {
             self.npcs.schedule_think(ticket.npc);
         }
     }
@@ -132,6 +151,7 @@ impl<Id: ActorId> Population<Id> {
             HostCommand::Cancel { serial } => host.cancel(id, Ticket { npc: actor, serial }),
             HostCommand::RestoreHealth(share) => host.restore_health(id, share),
             HostCommand::Equip => self.equip(host, actor),
+            HostCommand::UndoHit => self.undo_hit(host, id, actor),
             HostCommand::Custom { queue, index } => {
                 let (value, type_name) = custom[queue].get(index);
                 let id_of = |actor: Actor| {
@@ -140,6 +160,20 @@ impl<Id: ActorId> Population<Id> {
                 };
                 host.command(id, &Command { value, type_name, id_of: &id_of }, &mut self.reports);
             }
+        }
+    }
+
+    /// Heals an immune NPC, unless the host has kept the hit from it.
+    fn undo_hit(&self, host: &mut AnyHost<Id>, id: Id, actor: Actor) {
+        let Some(npc) = self.npcs.living(actor) else { return };
+        let rules = &self.world.profiles[npc.profile as usize].leash;
+        let due = npc.fight.as_ref().and_then(|fight| fight.health_going_home).unwrap_or(1.0);
+        let missing = due - host.health(id);
+        // A host that tells nothing of health always seems to be at full.
+        if rules.reset_health && !rules.reengage && (missing > ROUNDING || due >= 1.0) {
+            host.restore_health(id, 1.0);
+        } else if missing > ROUNDING {
+            host.restore_health(id, missing);
         }
     }
 
@@ -179,7 +213,11 @@ impl<Id: ActorId> Population<Id> {
         let at = cast.at;
         let target = cast.target.and_then(|target| self.id_of(target));
         let progress = host.activate(id, &Activation { ticket, ability, target, at }, &mut self.reports);
-        self.take_answer(ticket, progress);
+        let gives_reason =
+            |report: &Report<Id>| matches!(report, Report::Refusal(refused, _) if *refused == ticket);
+        if !(progress == Progress::Failed && self.reports.0.iter().rev().any(gives_reason)) {
+            self.take_answer(ticket, progress);
+        }
     }
 
     /// Starts to fetch into the cache what an output will need.

@@ -106,23 +106,26 @@ impl<Id: ActorId> Director<Id> {
         &self.settings
     }
 
-    /// Where its content and its settings disagree, as about the unit scale. Each warning also goes to the
-    /// `log` crate when the director is made or reloaded.
+    /// Each mistake of the host's that it has met, such as a scale that is not the content's, or a zone with no
+    /// way to spawn. Each also goes to the `log` crate, once.
     pub fn warnings(&self) -> Vec<String> {
-        let loaded = self.content.0.units.per_metre;
-        let running = self.settings.units_per_metre;
-        if loaded == running || self.content.definitions().len() == 0 {
-            return Vec::new();
-        }
-        vec![format!(
-            "the content was loaded at {loaded} units a metre, and the director runs at {running}, so its \
-             distances may be wrong: say which is right with a `Units(per_metre: ...)` item in the content"
-        )]
+        let met = self.population.host_warnings.iter().map(|text| text.to_string());
+        self.scale_warning().into_iter().chain(met).collect()
     }
 
-    /// Takes the events that have gathered, oldest first. They gather until taken, so drain them or
-    /// narrow [`Settings::events`].
+    fn scale_warning(&self) -> Option<String> {
+        let loaded = self.content.0.units.per_metre;
+        let running = self.settings.units_per_metre;
+        (loaded != running && self.content.definitions().len() > 0).then(|| format!(
+            "the content was loaded at {loaded} units a metre, and the director runs at {running}, so its \
+             distances may be wrong: say which is right with a `Units(per_metre: ...)` item in the content"
+))
+    }
+
+    /// Takes the events that have gathered, oldest first. Once 100,000 have been left from earlier ticks, or 16 for each
+    /// actor if that is more, later ones are dropped with a warning.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event<Id>> {
+        self.population.is_full = false;
         self.population.events.drain(..)
     }
 
@@ -135,7 +138,7 @@ impl<Id: ActorId> Director<Id> {
     }
 
     fn log_warnings(&self) {
-        for warning in self.warnings() {
+        if let Some(warning) = self.scale_warning() {
             log::warn!("{warning}");
         }
     }
@@ -147,6 +150,7 @@ impl<Id: ActorId> Director<Id> {
         host: &mut AnyHost<Id>,
         call: impl FnOnce(&mut Step<Id>, &mut AnyHost<Id>) -> R,
     ) -> R {
+        self.groups.forget_shares();
         let mut step = self.step();
         step.settle(host);
         let result = call(&mut step, host);
@@ -157,6 +161,16 @@ impl<Id: ActorId> Director<Id> {
     /// Runs a call that has no host. What it asks of the host waits for the next call that has one.
     #[inline]
     fn without_host<R>(&mut self, call: impl FnOnce(&mut Population<Id>) -> R) -> R {
+        self.groups.forget_shares();
+        let result = self.with_threat(call);
+        self.groups.forget_shares();
+        result
+    }
+
+    /// As [`Director::without_host`], for a call that only brings threat. A band that has been told of its source on this
+    /// tick is not told again.
+    #[inline]
+    fn with_threat<R>(&mut self, call: impl FnOnce(&mut Population<Id>) -> R) -> R {
         let result = call(&mut self.population);
         self.step().settle_without_host();
         result

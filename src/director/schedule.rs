@@ -112,6 +112,11 @@ impl Schedule {
         self.due[slot as usize / 64] & 1 << (slot % 64) != 0
     }
 
+    /// A bit for each of the 64 slots in this word that is marked.
+    pub fn marked_among(&self, word: usize) -> u64 {
+        self.due.get(word).copied().unwrap_or(0)
+    }
+
     /// Marks the members of each cohort whose beat has come.
     pub fn advance(&mut self, now: Time) {
         self.thought_at = now;

@@ -10,8 +10,7 @@ pub trait Abilities: Movement {
     /// Otherwise give the ticket to [`Director::report_progress`](crate::Director::report_progress)
     /// when it ends. What it does at once goes in `reports`.
     ///
-    /// An ability's end wakes the NPC, so one that is over at once needs a cooldown, in the game or in
-    /// the tree, or it will be used at every tick.
+    /// To say why you refuse, call [`Reports::refusal`] too. An ability's end wakes the NPC, unless it is over at once.
     fn activate(
         &mut self,
         npc: Self::Id,
@@ -22,7 +21,14 @@ pub trait Abilities: Movement {
     /// Breaks off an ability. Any later report of this ticket is ignored.
     fn cancel(&mut self, npc: Self::Id, ticket: Ticket);
 
-    /// Whether the NPC could use the ability now, for the `AbilityReady` guard.
+    /// How far the ability reaches, from the edge of the NPC's body to the edge of its target's. `Attack` closes to that,
+    /// and a cast from farther off is never sent.
+    fn range(&self, npc: Self::Id, ability: &Ability) -> Option<f32> {
+        None
+    }
+
+    /// Whether the NPC could use the ability now. One that is not ready is never sent. Leave the NPC's present cast out of
+    /// the answer, since that would be cancelled first.
     fn is_ready(&self, npc: Self::Id, ability: &Ability) -> bool {
         true
     }

@@ -8,6 +8,8 @@ use crate::base::actor::Actor;
 pub struct Data<'a> {
     pub(crate) wanted: TypeId,
     pub(crate) found: Option<&'a dyn Any>,
+    /// An `Option` of the wanted type, if the node takes it by value.
+    pub(crate) room: Option<&'a mut dyn Any>,
 }
 
 impl<'a> Data<'a> {
@@ -20,6 +22,22 @@ impl<'a> Data<'a> {
     pub fn offer_with<T: Any>(&mut self, find: impl FnOnce() -> Option<&'a T>) {
         if self.found.is_none() && self.wanted == TypeId::of::<T>() {
             self.found = find().map(|value| value as &dyn Any);
+        }
+    }
+
+    /// Lends a value that cannot be borrowed for long, as when an ECS gives out guards. `find` is called only if the node
+    /// asked for a `T`, which it must do with [`Context::data_copy`](crate::Context::data_copy).
+    pub fn give<T: Any>(&mut self, find: impl FnOnce() -> Option<T>) {
+        static WARNING: std::sync::Once = std::sync::Once::new();
+        match self.room.as_mut().and_then(|room| room.downcast_mut::<Option<T>>()) {
+            Some(room @ None) => *room = find(),
+            None if self.wanted == TypeId::of::<T>() => WARNING.call_once(|| {
+                log::warn!(
+                    "`{}` is given by value, so ask for it with `Context::data_copy`",
+                    std::any::type_name::<T>()
+                )
+            }),
+            _ => {}
         }
     }
 

@@ -84,6 +84,14 @@ pub enum EventKind<Id> {
         /// At what place.
         at: Option<[f32; 3]>,
     },
+    /// The host refused an ability.
+    #[non_exhaustive]
+    Refused {
+        /// Its tag.
+        ability: Arc<str>,
+        /// Why, if the host said.
+        reason: Option<Arc<str>>,
+    },
     /// Its tree ran `Emit`.
     #[non_exhaustive]
     Emit {
@@ -235,7 +243,7 @@ impl<Id> EventKind<Id> {
                 EventFilter::STATE
             }
             E::Target { .. } | E::Taunt { .. } => EventFilter::TARGET,
-            E::Branch { .. } | E::Task { .. } => EventFilter::TRACE,
+            E::Branch { .. } | E::Task { .. } | E::Refused { .. } => EventFilter::TRACE,
             E::Ability { .. } => EventFilter::ABILITY,
             E::Emit { .. } => EventFilter::EMIT,
             E::Spawn { .. } | E::Despawn | E::Death { .. } => EventFilter::LIFE,
@@ -286,6 +294,7 @@ impl<Id> EventKind<Id> {
             E::SightEnter { other } => E::SightEnter { other: map(other)? },
             E::SightLeave { other } => E::SightLeave { other: map(other)? },
             E::RouteEnd => E::RouteEnd,
+            E::Refused { ability, reason } => E::Refused { ability, reason },
             E::Warning { name, text } => E::Warning { name, text },
             E::StateLost { node, why } => E::StateLost { node, why },
             E::WrongSkip { node } => E::WrongSkip { node },

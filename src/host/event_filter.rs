@@ -25,7 +25,7 @@ impl EventFilter {
     pub const LIFE: EventFilter = EventFilter(1 << 4);
     /// `Reward`.
     pub const REWARD: EventFilter = EventFilter(1 << 5);
-    /// `Branch` and `Task`.
+    /// `Branch`, `Task` and `Refused`.
     pub const TRACE: EventFilter = EventFilter(1 << 6);
     /// `Threat`, `ThreatEmpty` and `NewHighest`.
     pub const THREAT: EventFilter = EventFilter(1 << 7);

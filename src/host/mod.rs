@@ -45,7 +45,8 @@ pub trait Host: Movement + Abilities {
         true
     }
 
-    /// Whether `UpdateSight` may pick the other as a target. False for an invulnerable tower.
+    /// Whether the NPC may attack the other. False for an invulnerable tower, which is then not noticed, and on a threat
+    /// table ranks below the rest.
     fn can_attack(&self, npc: Self::Id, other: Self::Id) -> bool {
         true
     }
@@ -81,7 +82,7 @@ pub trait Host: Movement + Abilities {
 
     /// Makes a body, for a spawner or a summons. A spawner that is refused asks again later.
     fn spawn(&mut self, request: &Spawn<Self::Id>) -> Spawned<Self::Id> {
-        Spawned::Refused
+        Spawned::Unsupported
     }
 
     /// Removes the body of an actor that the director has let go.

@@ -62,6 +62,8 @@ pub enum AbortCause {
     ReactionEnded,
     /// The NPC was stunned or feared.
     Control,
+    /// The NPC became a pet, or was set free.
+    Side,
 }
 
 impl std::fmt::Display for AbortCause {
@@ -79,6 +81,7 @@ impl std::fmt::Display for AbortCause {
             AbortCause::Reload => "the content was reloaded",
             AbortCause::ReactionEnded => "a reaction cannot wait",
             AbortCause::Control => "the NPC was stunned or feared",
+            AbortCause::Side => "the NPC changed sides",
             AbortCause::Sleep => "the NPC fell asleep",
         })
     }

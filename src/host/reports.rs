@@ -54,6 +54,7 @@ pub(crate) enum Report<Id> {
     Heal { from: Id, to: Id, amount: f64 },
     Death { who: Id, by: Option<Id> },
     Progress(Ticket, Progress),
+    Refusal(Ticket, std::sync::Arc<str>),
     Threat { npc: Id, source: Id, amount: f64, reason: ThreatReason },
     Taunt { npc: Id, source: Id, seconds: f64 },
     Control { npc: Id, kind: Control, seconds: f64 },
@@ -87,6 +88,11 @@ impl<Id> Reports<Id> {
     /// Another move or activation has moved on, as when a stun interrupts a cast.
     pub fn progress(&mut self, ticket: Ticket, progress: Progress) {
         self.0.push_back(Report::Progress(ticket, progress));
+    }
+
+    /// Refuses an activation, with a reason for `why` and the trace.
+    pub fn refusal(&mut self, ticket: Ticket, reason: &str) {
+        self.0.push_back(Report::Refusal(ticket, reason.into()));
     }
 
     /// Adds threat to an NPC's table.

@@ -54,7 +54,8 @@ pub struct Settings {
     pub threat: ThreatOverrides,
     /// Project-wide leash rules, overridden in the same way.
     pub leash: LeashOverrides,
-    /// Seconds after which a move, an ability or a spawn that the host has left pending counts as failed. Off by default.
+    /// Seconds after which a move or an ability that the host has left pending fails, and so does a move whose body has not
+    /// stirred. A spawn is then asked for again. It is 10, and `None` waits for ever.
     pub ticket_timeout: Option<f64>,
 }
 
@@ -95,7 +96,7 @@ impl Default for Settings {
             record: false,
             check_skips: false,
             level_of_detail: None,
-            ticket_timeout: None,
+            ticket_timeout: Some(10.0),
             threat: ThreatOverrides::default(),
             leash: LeashOverrides::default(),
         }

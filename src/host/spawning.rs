@@ -44,6 +44,8 @@ pub enum Spawned<Id> {
     Pending,
     /// Not now.
     Refused,
+    /// This host makes no bodies. It counts as a refusal, and gets a warning.
+    Unsupported,
 }
 
 /// What an NPC is to be given. See [`Host::equip`](crate::Host::equip).

@@ -46,8 +46,18 @@ pub(crate) struct ThreatModifiers {
     /// To whom, what share, and until when.
     pub redirect: Option<(Actor, f64, Time)>,
 
-    /// A copy of a pet's owner, for others to read.
+    pub ties: Ties,
+}
+
+/// A copy of whom an NPC belongs with, for others to read.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Ties {
     pub owner: Option<Actor>,
+    /// The summoner whose fight it shares.
+    pub summoner: Option<Actor>,
+    pub pack: Option<std::sync::Arc<str>>,
+    /// Where a member of a pack was placed, and which way it faced.
+    pub placed: (Vec3, f32),
 }
 
 #[derive(Clone)]
@@ -58,6 +68,8 @@ pub(crate) struct ActorRecord {
     /// The host knows where it is.
     pub present: bool,
     pub is_asleep: bool,
+    /// It is on its way home, and no one fights it.
+    pub is_leashing: bool,
     /// As of this tick for an actor that is not an NPC. For an NPC, as of its last change of cell.
     pub at: Vec3,
     pub faction: u32,
@@ -75,6 +87,7 @@ impl ActorRecord {
             kind,
             present: false,
             is_asleep: false,
+            is_leashing: false,
             at: Vec3::ZERO,
             faction,
             profile: 0,
@@ -165,8 +178,18 @@ impl Actors {
         self.get(actor).is_some_and(|record| record.kind == ActorKind::Player)
     }
 
+    #[inline]
+    pub fn ties(&self, actor: Actor) -> Option<&Ties> {
+        Some(&self.get(actor)?.modifiers.as_ref()?.ties)
+    }
+
     pub fn owner_of(&self, actor: Actor) -> Option<Actor> {
-        self.get(actor)?.modifiers.as_ref()?.owner
+        self.ties(actor)?.owner
+    }
+
+    /// The actor, its owner, that one's owner, and so on. The bound is for a ring in a corrupt save.
+    pub fn owners_from(&self, actor: Actor) -> impl Iterator<Item = Actor> {
+        std::iter::successors(Some(actor), |&pet| self.owner_of(pet)).take(self.records.len())
     }
 
     /// Notes that an NPC has this actor on its table or as its target.

@@ -26,6 +26,7 @@ pub(crate) struct ActiveCast {
     pub progress: Progress,
     /// A reaction started it, so nothing that happens to the NPC cancels it.
     pub is_lasting: bool,
+    pub started_at: crate::Time,
 }
 
 impl ActiveCast {

@@ -45,6 +45,10 @@ impl Npc {
         self.agenda.as_ref()?.claims.iter().find(|claim| *claim.key.name == *name)
     }
 
+    pub fn holds_claim(&self) -> bool {
+        self.agenda.iter().flat_map(|agenda| &agenda.claims).any(|claim| claim.progress == Progress::Underway)
+    }
+
     pub fn claim_mut(&mut self, name: &str) -> Option<&mut Claim> {
         self.agenda.as_mut()?.claims.iter_mut().find(|claim| *claim.key.name == *name)
     }
@@ -68,7 +72,14 @@ impl Decorator for AskForSlot {
         if has_no_target {
             cx.explain("failed, as there is no target");
         }
-        !has_no_target
+        let is_out_of_reach = cx
+            .rooted_reach()
+            .zip(cx.target().and_then(|target| cx.distance_to(target)))
+            .is_some_and(|(reach, distance)| distance > reach);
+        if is_out_of_reach {
+            cx.explain("failed, as it is rooted out of reach of its target");
+        }
+        !has_no_target && !is_out_of_reach
     }
 
     fn branch_started(&self, _: &mut (), cx: &mut Context) {

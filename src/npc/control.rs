@@ -43,6 +43,10 @@ pub(crate) fn set(cx: &mut Context, kind: Control, end: Time) {
         None => controls.push((kind, end)),
     }
     hold_signals(cx, free_before);
+    let at = cx.npc.at;
+    if let Some(fight) = cx.npc.fight.as_deref_mut().filter(|_| cx.npc.has_sources) {
+        fight.controlled_at.get_or_insert(at);
+    }
     // Even one that is over by the next tick breaks a cast.
     if kind != Control::Rooted && cx.npc.interrupt.is_none() {
         cx.interrupt(Interrupt::Control);
@@ -86,6 +90,9 @@ pub(super) fn begin_think(cx: &mut Context) {
     let is_outside = cx.npc.overstep(cx.npc.at, cx.world).is_some();
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
     fight.is_displaced = is_outside && cx.npc.state == crate::NpcState::Combat;
+    if !fight.table.is_empty() {
+        fight.controlled_at.get_or_insert(cx.npc.at);
+    }
     fight.table.restart_clocks(now);
     let clocks =
         [&mut fight.last_damage, &mut fight.only_hidden_since, &mut fight.reachability.blocked_since];
@@ -95,5 +102,6 @@ pub(super) fn begin_think(cx: &mut Context) {
     if let Some(retreat) = &mut fight.retreat {
         retreat.calm_since = now;
         retreat.nearest_at = now;
+        retreat.moved_at = Some(now);
     }
 }

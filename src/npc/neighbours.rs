@@ -184,12 +184,6 @@ impl World {
         }
     }
 
-    pub fn attitude(&self, senses: &dyn Senses, of: Actor, toward: Actor) -> Option<Attitude> {
-        let own = self.actors.get(of)?.faction;
-        let other = self.actors.get(toward)?.faction;
-        Some(senses.attitude(of, toward).unwrap_or_else(|| self.factions.attitude(own, other)))
-    }
-
     /// Whether a player, or a hostile that is awake, is within an NPC's aggro radius, so that it may not sleep.
     pub fn is_disturbed(&self, senses: &dyn Senses, npc: &super::Npc) -> bool {
         let radius = self.profiles[npc.profile as usize].aggro_radius;

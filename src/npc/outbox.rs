@@ -20,6 +20,8 @@ pub(crate) enum Output {
     Recorded(Recorded),
     Hold(Actor),
     Release(Actor),
+    /// It has begun or ceased to leash.
+    Leashing(bool),
     /// Asks for a think on the next tick.
     ThinkAgain,
     /// Changes when the NPC must next think out of turn.
@@ -45,6 +47,8 @@ pub(crate) enum HostCommand {
         serial: u32,
     },
     RestoreHealth(f64),
+    /// It was hit while it was immune, so the host may have taken health from it.
+    UndoHit,
     Equip,
     /// One of the game's own, by its place in [`Outbox::commands`].
     Custom {
@@ -56,9 +60,24 @@ pub(crate) enum HostCommand {
 /// What a node did, for `why`. Each `item` is a place in the tree's outline.
 #[derive(Debug)]
 pub(crate) enum Recorded {
-    Result { item: u32, result: NodeResult },
-    Aborted { item: u32, cause: AbortCause, culprit: Option<u32> },
-    Remark { item: u32, text: Box<str> },
+    Result {
+        item: u32,
+        result: NodeResult,
+    },
+    Aborted {
+        item: u32,
+        cause: AbortCause,
+        culprit: Option<u32>,
+    },
+    Remark {
+        item: u32,
+        text: Box<str>,
+    },
+    /// A decision of the rules, as the rest of a sentence about the NPC. `{}` in it stands for `who`.
+    Notice {
+        who: Option<Actor>,
+        text: &'static str,
+    },
 }
 
 /// Reaches other NPCs, so it waits until every output of the tick is out: otherwise an NPC's end

@@ -139,6 +139,9 @@ pub(crate) struct Program {
     pub serves_target: bool,
     /// Each node of the tree that writes a key, with that key.
     pub picks: Vec<(u32, u32)>,
+    /// How near each of its chases must come, or `None` where a key says. And the abilities whose range it closes to.
+    pub chases: Vec<Option<crate::Distance>>,
+    pub attacks: Vec<crate::Ability>,
     /// The definitions that it summons. `None` is one that a key names.
     pub summons: Vec<Option<u32>>,
     /// Differs if the tree or any of its subtrees says anything else.

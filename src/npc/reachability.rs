@@ -1,61 +1,154 @@
-//! Which of its enemies an NPC has no path to.
+//! Which of its enemies an NPC has no path to. It remembers that from one fight to the next.
+
+use glam::Vec3;
 
 use super::Context;
 use crate::base::actor::Actor;
 use crate::base::time::Time;
-use crate::host::Progress;
+use crate::host::{Goal, Progress};
 
-/// Seconds that a failed move counts for, even though the host says there is a path.
+/// Seconds until the first new try. Each failure doubles that.
+const RETRY_SECONDS: f64 = 10.0;
+/// The same, when the host says that there is a path.
 const DISTRUST_SECONDS: f64 = 1.0;
+/// One who has gone this far may have a path again.
+const MOVED_METRES: f32 = 2.0;
+
+#[derive(Clone, Copy)]
+pub(crate) struct NoPath {
+    pub actor: Actor,
+    /// Where the actor stood, unless a save does not say.
+    pub at: Option<Vec3>,
+    pub found_at: Time,
+    /// How many tries have failed, after the first.
+    pub retries: u8,
+    /// Whether it ranked as unreachable at the last think.
+    pub is_blocked: bool,
+    /// The NPC has leashed, so sight alone does not pull it there again.
+    pub is_shunned: bool,
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Reachability {
-    /// Each enemy with no path to it, and when that was last found.
-    pub unreachable: Vec<(Actor, Time)>,
+    pub no_paths: Vec<NoPath>,
     /// When chases began to fail, unless one has found a path since.
     pub blocked_since: Option<Time>,
+    /// How near its tree last asked to come to its target, or failing that the range of its last ability.
+    pub move_radius: Option<f32>,
+    pub cast_range: Option<f32>,
 }
 
 impl Reachability {
     pub fn is_unreachable(&self, actor: Actor) -> bool {
-        self.unreachable.iter().any(|&(each, _)| each == actor)
+        self.no_paths.iter().any(|each| each.actor == actor && each.is_blocked)
     }
 
-    pub fn clear(&mut self) {
-        self.unreachable.clear();
+    pub fn reach(&self) -> Option<f32> {
+        self.move_radius.or(self.cast_range)
+    }
+
+    pub fn end_fight(&mut self) {
         self.blocked_since = None;
+        for each in &mut self.no_paths {
+            each.is_shunned |= each.is_blocked;
+        }
     }
 
-    fn remove(&mut self, actor: Actor) {
-        self.unreachable.retain(|&(each, _)| each != actor);
+    fn add(&mut self, actor: Actor, at: Option<Vec3>, now: Time) {
+        match self.no_paths.iter_mut().find(|each| each.actor == actor) {
+            Some(known) if known.is_blocked => known.at = at,
+            Some(known) => {
+                *known = NoPath {
+                    at,
+                    found_at: now,
+                    retries: known.retries.saturating_add(1),
+                    is_blocked: true,
+                    ..*known
+                }
+            }
+            None => self.no_paths.push(NoPath {
+                actor,
+                at,
+                found_at: now,
+                retries: 0,
+                is_blocked: true,
+                is_shunned: false,
+            }),
+        }
+    }
+}
+
+impl NoPath {
+    /// Whether there is still no path, or `None` if what was found no longer counts.
+    fn still_holds(&self, cx: &Context, for_sight: bool) -> Option<bool> {
+        let at = cx.world.position_of(cx.host(), self.actor)?;
+        let has_moved =
+            self.at.is_some_and(|was| was.distance(at) >= MOVED_METRES * cx.world.units_per_metre);
+        let waits =
+            |first: f64| cx.now() < self.found_at.after(first * f64::from(1u32 << self.retries.min(16)));
+        let reach = cx.npc.fight.as_ref().and_then(|fight| fight.reachability.move_radius);
+        if reach.is_some_and(|reach| at.distance(cx.npc.at) <= reach) && cx.can_see(self.actor) {
+            return None;
+        }
+        match cx.senses.can_reach(cx.me(), at.into()) {
+            Some(false) => Some(true),
+            _ if has_moved => None,
+            Some(true) => Some(waits(DISTRUST_SECONDS)),
+            None => Some(waits(RETRY_SECONDS) || (for_sight && self.is_shunned)),
+        }
+    }
+}
+
+impl Context<'_> {
+    /// Whether a chase of this actor has failed for want of a path, and nothing suggests that another would not.
+    pub fn has_no_path_to(&self, actor: Actor) -> bool {
+        let mut known = self.npc.fight.iter().flat_map(|fight| &fight.reachability.no_paths);
+        known.any(|each| each.actor == actor && each.still_holds(self, true) == Some(true))
     }
 
-    fn add(&mut self, actor: Actor, now: Time) {
-        self.remove(actor);
-        self.unreachable.push((actor, now));
+    /// Whether it has a path to an actor, or could strike it from where it stands.
+    pub(super) fn can_get_at(&self, actor: Actor) -> bool {
+        let Some(at) = self.world.position_of(self.host(), actor) else { return false };
+        if self.can_reach(at.into()) {
+            return true;
+        }
+        let gap = self.gap_to(actor).unwrap_or(f32::INFINITY);
+        let program = &self.profile.program;
+        let is_within = |radius: &Option<_>| radius.is_none_or(|radius| gap <= self.length(radius));
+        // One that never chases has no use for a path.
+        program.chases.is_empty()
+            || program.chases.iter().any(is_within)
+            || program.attacks.iter().any(|ability| self.range_of(ability).is_some_and(|range| gap <= range))
     }
 }
 
 /// Learns from a chase whether the one who is chased can be reached.
 pub(super) fn note_chase(cx: &mut Context, chased: Actor, progress: Progress) {
     let Context { world, senses, .. } = *cx;
-    let me = cx.me();
+    let (me, here) = (cx.me(), cx.npc.at);
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    let known = &mut fight.reachability;
+    let place = |actor| world.position_of(senses, actor);
+    let answer = |actor| senses.can_reach(me, place(actor)?.into());
     match progress {
+        // A path that is under way may yet fall short.
+        Progress::Underway
+            if known.no_paths.iter().any(|each| each.actor == chased) && answer(chased) != Some(true) => {}
         Progress::Underway | Progress::Done => {
-            fight.reachability.remove(chased);
-            fight.reachability.blocked_since = None;
+            known.no_paths.retain(|each| each.actor != chased);
+            known.blocked_since = None;
         }
-        Progress::Failed if cx.profile.chooses_target => fight.reachability.add(chased, world.now),
+        Progress::Failed if cx.profile.chooses_target => known.add(chased, place(chased), world.now),
         Progress::Failed if fight.table.contains(chased) => {
             // Asking about the others now saves trying each in turn.
+            let reach = known.move_radius.unwrap_or(0.0);
             for source in fight.table.sources() {
-                let at = world.position_of(senses, source);
-                if source == chased || at.is_some_and(|at| senses.can_reach(me, at.into()) == Some(false)) {
-                    fight.reachability.add(source, world.now);
+                let is_far = place(source).is_some_and(|at| at.distance(here) > reach);
+                if source == chased || (is_far && answer(source) == Some(false)) {
+                    known.add(source, place(source), world.now);
                 }
             }
-            fight.reachability.blocked_since.get_or_insert(world.now);
+            known.blocked_since.get_or_insert(world.now);
         }
         _ => {}
     }
@@ -64,40 +157,40 @@ pub(super) fn note_chase(cx: &mut Context, chased: Actor, progress: Progress) {
 /// Clears the enemies that have a path again, or whose turn has come for another try.
 #[inline]
 pub(super) fn recheck(cx: &mut Context) {
-    let Context { world, senses, profile, .. } = *cx;
-    let me = cx.me();
-    let target = cx.target();
-    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
-    if fight.reachability.unreachable.is_empty() {
+    let Some(fight) = cx.npc.fight.as_deref_mut().filter(|fight| !fight.reachability.no_paths.is_empty())
+    else {
         return;
-    }
-    if profile.chooses_target {
-        fight
-            .reachability
-            .unreachable
-            .retain(|&(_, found_at)| world.now < found_at.after(profile.leash.unreachable_after));
-        return;
-    }
-    fight.reachability.unreachable.retain(|&(enemy, found_at)| {
-        let Some(at) = world.position_of(senses, enemy).filter(|_| fight.table.contains(enemy)) else {
-            return false;
-        };
-        match senses.can_reach(me, at.into()) {
-            Some(false) => true,
-            Some(true) => world.now < found_at.after(DISTRUST_SECONDS),
-            None => Some(enemy) == target || world.now < found_at.after(profile.leash.unreachable_after),
-        }
+    };
+    let mut no_paths = std::mem::take(&mut fight.reachability.no_paths);
+    no_paths.retain_mut(|each| {
+        let holds = each.still_holds(cx, false);
+        // There is no one else to turn from, so a new try would only put off the leash.
+        each.is_blocked = holds == Some(true)
+            || (each.is_blocked && cx.target() == Some(each.actor) && is_only_hope(cx, each));
+        holds.is_some()
     });
-    if fight.reachability.unreachable.is_empty() {
-        fight.reachability.blocked_since = None;
+    let known = &mut cx.npc.fight(&cx.profile.threat).reachability;
+    if no_paths.iter().all(|each| !each.is_blocked) {
+        known.blocked_since = None;
     }
+    known.no_paths = no_paths;
+}
+
+fn is_only_hope(cx: &Context, no_path: &NoPath) -> bool {
+    let answer = cx.position_of(no_path.actor).and_then(|at| cx.senses.can_reach(cx.me(), at));
+    answer.is_none() && !cx.profile.chooses_target
 }
 
 /// Whether neither the NPC nor its band has had a path to anyone for as long as its leash allows.
 pub(super) fn is_hopeless(cx: &Context) -> bool {
     let (Some(fight), Some(target)) = (cx.npc.fight.as_deref(), cx.target()) else { return false };
     let Some(since) = fight.reachability.blocked_since else { return false };
+    let is_walking = cx
+        .npc
+        .order
+        .is_some_and(|order| order.goal == Goal::Actor(target) && order.progress == Progress::Underway);
     cx.now() >= since.after(cx.profile.leash.unreachable_after)
         && fight.reachability.is_unreachable(target)
         && !fight.band.has_path
+        && !is_walking
 }

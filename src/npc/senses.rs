@@ -26,7 +26,10 @@ pub(crate) trait Senses {
     fn has_line_of_sight(&self, npc: Actor, other: Actor) -> bool;
     fn can_attack(&self, npc: Actor, other: Actor) -> bool;
     fn attitude(&self, of: Actor, toward: Actor) -> Option<Attitude>;
-    fn data(&self, actor: Actor, wanted: TypeId) -> Option<&dyn Any>;
+    fn range(&self, npc: Actor, ability: &Ability) -> Option<f32>;
+    /// `room` is an `Option` of the wanted type, for a value that is given and not lent.
+    fn data<'a>(&'a self, actor: Actor, wanted: TypeId, room: Option<&'a mut dyn Any>)
+    -> Option<&'a dyn Any>;
     fn facing(&self, actor: Actor) -> Option<f32>;
     fn has_tag(&self, actor: Actor, tag: &str) -> bool;
     fn stat(&self, actor: Actor, name: &str) -> Option<f64>;
@@ -101,8 +104,17 @@ impl<H: Host + ?Sized> Senses for HostSenses<'_, H> {
         self.pair(of, toward).and_then(|(of, toward)| attitudes.attitude(of, toward))
     }
 
-    fn data(&self, actor: Actor, wanted: TypeId) -> Option<&dyn Any> {
-        let mut data = Data { wanted, found: None };
+    fn range(&self, npc: Actor, ability: &Ability) -> Option<f32> {
+        self.host.range(self.id(npc)?, ability)
+    }
+
+    fn data<'a>(
+        &'a self,
+        actor: Actor,
+        wanted: TypeId,
+        room: Option<&'a mut dyn Any>,
+    ) -> Option<&'a dyn Any> {
+        let mut data = Data { wanted, found: None, room };
         self.host.lend(self.id(actor)?, &mut data);
         data.found
     }
@@ -172,7 +184,11 @@ impl Senses for LastKnown<'_> {
         None
     }
 
-    fn data(&self, _: Actor, _: TypeId) -> Option<&dyn Any> {
+    fn range(&self, _: Actor, _: &Ability) -> Option<f32> {
+        None
+    }
+
+    fn data<'a>(&'a self, _: Actor, _: TypeId, _: Option<&'a mut dyn Any>) -> Option<&'a dyn Any> {
         None
     }
 

@@ -56,6 +56,11 @@ impl Dependencies {
         if self.allowed + 1 == self.calls {
             self.allowed = self.calls;
         }
+        self.end_by(until);
+    }
+
+    #[inline]
+    pub fn end_by(&mut self, until: Option<Time>) {
         if let Some(until) = until {
             self.until = self.until.min(until);
         }

@@ -164,11 +164,6 @@ impl Npc {
         self.assignment.as_ref()?.owner
     }
 
-    /// The summoner whose fight it shares.
-    pub fn fights_for(&self) -> Option<Actor> {
-        self.assignment.as_ref().filter(|own| !own.is_ambusher && own.pack.is_none())?.summoner
-    }
-
     pub fn first_summoner(&self) -> Option<Actor> {
         let own = self.assignment.as_ref()?;
         own.first_summoner.or(own.summoner)
@@ -177,6 +172,11 @@ impl Npc {
     #[inline]
     pub fn stance(&self, profile: &super::Profile) -> Stance {
         self.assignment.as_ref().and_then(|own| own.stance).unwrap_or(profile.stance)
+    }
+
+    #[inline]
+    pub fn is_immune(&self, profile: &super::Profile) -> bool {
+        self.state == NpcState::Leashing && profile.leash.immune
     }
 
     /// Whom it is fighting, or is about to.
@@ -227,8 +227,8 @@ pub(crate) enum Interrupt {
     Reload,
     Sleep,
     Control,
+    Side,
 }
-
 impl From<Interrupt> for AbortCause {
     fn from(interrupt: Interrupt) -> AbortCause {
         match interrupt {
@@ -240,6 +240,7 @@ impl From<Interrupt> for AbortCause {
             Interrupt::Reload => AbortCause::Reload,
             Interrupt::Sleep => AbortCause::Sleep,
             Interrupt::Control => AbortCause::Control,
+            Interrupt::Side => AbortCause::Side,
         }
     }
 }
@@ -264,11 +265,24 @@ pub(crate) struct Assignment {
     pub stance: Option<Stance>,
     /// Who began the chain of summons that it comes from.
     pub first_summoner: Option<Actor>,
-    /// It is a summons that joins no fight of its summoner's.
+    /// Summoned with `own_faction`, so it does not fight on its summoner's side.
     pub is_ambusher: bool,
     /// The member of a pack with the lowest leads it.
     pub seniority: u64,
     pub formation: Option<Formation>,
+    /// Where a member of a pack was placed, if its anchor has moved since.
+    pub placed_at: Option<Vec3>,
+    pub former: Option<FormerLife>,
+    /// When a pet's moves began to fail, unless one has arrived since.
+    pub cut_off_since: Option<Time>,
+}
+
+/// What a pet gets back when it is set free.
+#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct FormerLife {
+    /// `None` follows its definition.
+    pub faction: Option<Option<Arc<str>>>,
+    pub pack: Option<Arc<str>>,
 }
 
 /// A follower's place beside the one that it follows.
@@ -282,7 +296,7 @@ pub(crate) struct Formation {
     pub seen_at: Vec3,
 }
 
-/// What an NPC's band has to do with its fight. It is worked out before each think, and never saved.
+/// What an NPC's band has to do with its fight. It is worked out just before a think and cleared after it, so no save needs it.
 #[derive(Clone, Default)]
 pub(crate) struct BandFight {
     /// The sources that the band is still fighting, in order of handle.
@@ -290,7 +304,16 @@ pub(crate) struct BandFight {
     pub last_damage: Option<Time>,
     /// A member has a path to its target.
     pub has_path: bool,
-    pub summoner_fights: bool,
+    /// Its target is inside the leash of a member of its pack.
+    pub covers_target: bool,
+}
+
+impl BandFight {
+    /// The list keeps its room.
+    pub fn clear(&mut self) {
+        self.kept.clear();
+        (self.last_damage, self.has_path, self.covers_target) = (None, false, false);
+    }
 }
 
 /// The move that the NPC is making.
@@ -307,6 +330,8 @@ pub(crate) struct MoveOrder {
     pub sent: bool,
     /// Its task sees to the reset, even if the NPC is stuck.
     pub homing: bool,
+    /// When the order was given or accepted, or the body last moved.
+    pub stirred_at: Time,
 }
 
 /// What an NPC needs only once it has fought or used an ability.
@@ -322,6 +347,14 @@ pub(crate) struct Fight {
     pub last_damage: Option<Time>,
     /// Crowd control has left it outside its leash, and it is running back to the fight.
     pub is_displaced: bool,
+    /// Where it stood when crowd control began, until it is near its target again. Sources near there are not forgotten.
+    pub controlled_at: Option<Vec3>,
+    /// It is outside its leash or room, and may be.
+    pub is_let_off: bool,
+    /// For `why`: it has no path, and stays because another in its band has one.
+    pub relies_on_band: bool,
+    /// The share of its health that it should have, on its way home.
+    pub health_going_home: Option<f64>,
     pub highest: Option<Actor>,
     pub retreat: Option<Retreat>,
     /// When it was pulled, until its reset.
@@ -355,6 +388,10 @@ impl Fight {
             band: BandFight::default(),
             last_damage: None,
             is_displaced: false,
+            controlled_at: None,
+            is_let_off: false,
+            relies_on_band: false,
+            health_going_home: None,
             highest: None,
             retreat: None,
             engaged_at: None,

@@ -6,7 +6,7 @@
 //!       +---- stand_down ---+  +------ reengage ------+            any --die--> Dead
 //! ```
 
-use super::{Context, Effect, HostCommand, Interrupt, agenda, casts, targeting};
+use super::{Context, Effect, HostCommand, Interrupt, Output, agenda, casts, targeting};
 use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::state::NpcState;
@@ -60,7 +60,11 @@ pub(super) fn give_up(cx: &mut Context, reason: LeashReason) {
         cx.npc.is_wounded = false;
     }
     // A summons that has lost its summoner goes at its reset, and this one will have none.
-    if resumes && cx.npc.summoner().is_some_and(|summoner| !cx.is_alive(summoner)) {
+    if resumes
+        && cx.npc.summoner().is_some_and(|summoner| {
+            !cx.is_alive(summoner) && cx.npc.owner().is_none_or(|owner| owner == summoner)
+        })
+    {
         cx.despawn();
     }
 }
@@ -76,12 +80,12 @@ pub(super) fn begin_leash(cx: &mut Context, reason: LeashReason) -> bool {
     set_state(cx, NpcState::Leashing);
     disengage(cx);
     casts::cancel(cx, |cast| cast.owner.is_none() && !cast.is_lasting);
+    let health = cx.senses.health(cx.npc.me);
     let fight = cx.npc.fight(&cx.profile.threat);
     fight.retreat = Some(Retreat::new(reason, distance, now));
     fight.tended_at = now;
-    if cx.npc.pack().is_some() && reason != LeashReason::Pack {
-        cx.effect(Effect::Leashed(reason));
-    }
+    fight.health_going_home = Some(health);
+    cx.effect(Effect::Leashed(reason));
     true
 }
 
@@ -89,11 +93,7 @@ pub(super) fn reset(cx: &mut Context) {
     set_state(cx, NpcState::Resetting);
     cx.event(EventKind::ResetBegin);
     disengage(cx);
-    for (index, key) in cx.profile.programs().keys().enumerate() {
-        if !key.outlives_reset {
-            cx.npc.keys[index] = key.starting_value(cx.npc.starting_values(), &cx.profile.definition.0.with);
-        }
-    }
+    restore_keys(cx);
     if cx.npc.is_roving() {
         cx.npc.home = cx.npc.anchor;
     }
@@ -110,6 +110,38 @@ pub(super) fn reset(cx: &mut Context) {
     agenda::reset(cx);
 }
 
+fn restore_keys(cx: &mut Context) {
+    for (index, key) in cx.profile.programs().keys().enumerate() {
+        if !key.outlives_reset {
+            cx.npc.keys[index] = key.starting_value(cx.npc.starting_values(), &cx.profile.definition.0.with);
+        }
+    }
+}
+
+/// Drops what it is doing, and its fight too if it is on its way home or is to go there.
+pub(crate) fn change_side(cx: &mut Context, goes_home: bool) {
+    cx.interrupt(Interrupt::Side);
+    if cx.state() == NpcState::Leashing {
+        disengage(cx);
+        stand_down(cx);
+    }
+    cx.npc.is_wounded = goes_home && cx.profile.resets && cx.npc.route().is_none();
+}
+
+/// Starts afresh where it lies, and then goes home.
+pub(crate) fn revive(cx: &mut Context) {
+    restore_keys(cx);
+    cx.was_reset = true;
+    super::agent::catch_up(cx);
+    if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
+        agenda.timers.clear();
+    }
+    let is_away = cx.npc.at.distance(cx.npc.home) > cx.world.units_per_metre;
+    cx.npc.is_wounded = is_away && cx.profile.resets && cx.npc.route().is_none();
+    // The host last heard that it was dead.
+    cx.announced = NpcState::Dead;
+}
+
 pub(crate) fn die(cx: &mut Context, killer: Option<Actor>) {
     agenda::react_to_death(cx, killer);
     disengage(cx);
@@ -122,6 +154,11 @@ pub(crate) fn die(cx: &mut Context, killer: Option<Actor>) {
 pub(super) fn finish_think(cx: &mut Context) {
     if cx.npc.interrupt == Some(Interrupt::Despawn) {
         leave(cx);
+    }
+    if cx.world.is_in_band(cx.me())
+        && let Some(fight) = cx.npc.fight.as_deref_mut()
+    {
+        fight.band.clear();
     }
     if cx.profile.chooses_target && cx.target().is_some_and(|target| !cx.is_alive(target)) {
         cx.set_target(None);
@@ -151,12 +188,12 @@ pub(crate) fn disengage(cx: &mut Context) {
     if let Some(fight) = cx.npc.fight.as_deref_mut() {
         fight.table.clear();
         fight.table.choose(cx.world.now);
-        // One that picks by sight would otherwise turn straight back to someone that it cannot reach.
-        if !cx.profile.chooses_target {
-            fight.reachability.clear();
-        }
-        fight.band = Default::default();
+        fight.reachability.end_fight();
+        fight.band.clear();
         fight.is_displaced = false;
+        fight.is_let_off = false;
+        fight.relies_on_band = false;
+        fight.controlled_at = None;
         fight.retreat = None;
         fight.only_hidden_since = None;
         fight.answered_call = false;
@@ -180,6 +217,9 @@ pub(crate) fn announce(cx: &mut Context) {
     let state = cx.npc.state;
     if state == cx.announced {
         return;
+    }
+    if state == NpcState::Leashing || cx.announced == NpcState::Leashing {
+        cx.output(Output::Leashing(state == NpcState::Leashing));
     }
     cx.announced = state;
     cx.npc.state_key = state;

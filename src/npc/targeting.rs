@@ -1,7 +1,7 @@
 //! Threat coming in, and the target that follows from it.
 
 use super::{
-    ActorRecord, Context, Effect, HostCommand, Npc, Output, Senses, World, reachability, state_machine,
+    ActorRecord, Context, Effect, HostCommand, Npc, Output, Senses, World, home, reachability, state_machine,
 };
 use crate::base::actor::Actor;
 use crate::base::state::NpcState;
@@ -11,6 +11,9 @@ use crate::rules::control::Control;
 use crate::rules::faction::Attitude;
 use crate::rules::leash::LeashReason;
 use crate::rules::threat::{Presence, Standing, SwitchReason, ThreatEntry, ThreatReason, ThreatTable};
+
+/// One who is going home has moved, and so is not stuck, once it is this far from where it last was.
+const STEP_METRES: f32 = 0.5;
 
 type Table = ThreatTable<Actor>;
 
@@ -22,7 +25,8 @@ pub(crate) fn take_threat(
     reason: ThreatReason,
     change: impl FnOnce(&mut Table, Time) -> Option<f64>,
 ) -> f64 {
-    let Some(amount) = admit(cx, source, change) else { return 0.0 };
+    let is_forced = matches!(reason, ThreatReason::Script | ThreatReason::Taunt);
+    let Some((amount, is_new)) = admit(cx, source, is_forced, change) else { return 0.0 };
     if reason == ThreatReason::Taunt {
         cx.event(EventKind::Taunt { source });
     }
@@ -34,8 +38,8 @@ pub(crate) fn take_threat(
     {
         hear_of(cx, owner, false);
     }
-    if cx.npc.pack().is_some() || !cx.npc.summons().is_empty() || cx.npc.fights_for().is_some() {
-        let fought = reason == ThreatReason::Taunt || (reason != ThreatReason::Proximity && amount != 0.0);
+    let fought = reason == ThreatReason::Taunt || (reason != ThreatReason::Proximity && amount != 0.0);
+    if (fought || is_new) && cx.world.is_in_band(cx.me()) {
         cx.effect(Effect::Share { source, fought });
     }
     amount
@@ -43,7 +47,14 @@ pub(crate) fn take_threat(
 
 /// Takes on a friend's enemy.
 pub(crate) fn hear_of(cx: &mut Context, source: Actor, fought: bool) {
-    admit(cx, source, |table, now| table.hear_of(source, fought, now));
+    if fought || !cx.has_no_path_to(source) {
+        admit(cx, source, false, |table, now| table.hear_of(source, fought, now));
+    }
+}
+
+/// As [`hear_of`], for a friend whom a script or a taunt has made the band's enemy.
+pub(crate) fn hear_of_friend(cx: &mut Context, source: Actor, fought: bool) {
+    admit(cx, source, true, |table, now| table.hear_of(source, fought, now));
 }
 
 /// Follows the threat of a hit that the NPC has taken.
@@ -51,9 +62,12 @@ pub(crate) fn note_hit(cx: &mut Context, source: Actor, amount: f64) {
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
     let is_admitted = fight.table.contains(source);
     fight.table.note_hit_from(source);
-    if amount > 0.0 {
+    if amount > 0.0 && is_admitted {
         fight.last_damage = Some(cx.world.now);
-        cx.npc.is_wounded |= is_admitted && cx.profile.resets && cx.npc.route().is_none();
+        cx.npc.is_wounded |= cx.profile.resets && cx.npc.route().is_none();
+    }
+    if amount > 0.0 && cx.npc.is_immune(cx.profile) {
+        cx.send(HostCommand::UndoHit);
     }
 }
 
@@ -63,7 +77,6 @@ fn standing_of(
     world: &World,
     senses: &dyn Senses,
     me: Actor,
-    faction: u32,
     source: Actor,
     record: &ActorRecord,
 ) -> Standing {
@@ -71,9 +84,11 @@ fn standing_of(
     if standing == Standing::Hidden || !senses.can_sense(me, source) {
         return Standing::Hidden;
     }
-    let by_host = if world.host_has_attitudes { senses.attitude(me, source) } else { None };
-    let attitude = by_host.unwrap_or_else(|| world.factions.attitude(faction, record.faction));
-    if attitude == Attitude::Friendly { Standing::Friendly } else { standing }
+    match world.attitude_between(senses, (me, &world.actors.records[me.slot()]), (source, record)) {
+        Attitude::Friendly => Standing::Friendly,
+        _ if senses.can_attack(me, source) => standing,
+        _ => standing.min(Standing::Suppressed),
+    }
 }
 
 /// Changes what is already on the table, and tells of each value that moves.
@@ -91,23 +106,50 @@ pub(crate) fn edit_threat<R>(cx: &mut Context, edit: impl FnOnce(&mut Table, Tim
     Some(result)
 }
 
-/// Both this and `change` return `None` unless the source ends up on the table.
+/// Whether a source may come on to the table. A friend may only if it `is_forced` there, by a script or a taunt.
+#[inline(always)]
+fn is_welcome(cx: &mut Context, source: Actor, is_forced: bool) -> bool {
+    let Some(record) = cx.world.actors.living(source) else { return false };
+    let is_refused = |cx: &Context| {
+        // The host is asked at the next think, as it may not be lent now.
+        let is_plainly_friend = !cx.world.host_has_attitudes
+            && cx.world.attitude(cx.senses, cx.me(), source) == Some(Attitude::Friendly);
+        cx.world.share_an_owner(cx.me(), source)
+            || (is_plainly_friend && !is_forced && !cx.profile.threat.friendly_fire)
+    };
+    let hindrance = match () {
+        _ if cx.has_threat_from(source) => return true,
+        _ if record.is_leashing => "took no threat from {}, who is going home",
+        _ if is_refused(cx) => "took no threat from {}, who is a friend",
+        _ => return true,
+    };
+    cx.notice(Some(source), hindrance);
+    false
+}
+
+/// Both this and `change` return `None` unless the source ends up on the table. This also says whether it is new there.
 #[inline(always)]
 fn admit<R>(
     cx: &mut Context,
     source: Actor,
+    is_forced: bool,
     change: impl FnOnce(&mut Table, Time) -> Option<R>,
-) -> Option<R> {
-    if source == cx.me() || !cx.takes_threat() {
+) -> Option<(R, bool)> {
+    if source == cx.me() || !cx.takes_threat() || !is_welcome(cx, source, is_forced) {
         return None;
     }
-    cx.world.actors.living(source)?;
     let now = cx.now();
     let was_calm = cx.npc.is_calm();
     let fight = cx.npc.fight(&cx.profile.threat);
     let arrivals = fight.table.entries.arrivals();
     let result = change(&mut fight.table, now)?;
     let is_new = fight.table.entries.arrivals() != arrivals;
+    if is_new || is_forced {
+        fight.table.set_doubtful(
+            source,
+            !is_forced && cx.world.host_has_attitudes && !cx.profile.threat.friendly_fire,
+        );
+    }
     if let Some(retreat) = &mut fight.retreat {
         retreat.calm_since = now;
     } else if was_calm {
@@ -117,7 +159,7 @@ fn admit<R>(
     if is_new {
         size_up(cx, source);
     }
-    Some(result)
+    Some((result, is_new))
 }
 
 /// Fills in what the next upkeep would find out about a new source.
@@ -125,11 +167,10 @@ fn admit<R>(
 fn size_up(cx: &mut Context, source: Actor) {
     let is_rooted = cx.is_controlled(Some(Control::Rooted));
     let Npc { me, at, .. } = *cx.npc;
-    let faction = cx.world.actors.faction_of(me);
     let table = &mut cx.npc.fight(&cx.profile.threat).table;
     table.entries.index_by(Actor::number);
     if let Some(record) = cx.world.actors.living(source) {
-        table.set_standing(source, standing_of(cx.world, cx.senses, me, faction, source, record));
+        table.set_standing(source, standing_of(cx.world, cx.senses, me, source, record));
     }
     if is_rooted && let Some(place) = cx.world.position_of(cx.senses, source) {
         table.set_distance(source, place.distance(at));
@@ -145,10 +186,12 @@ pub(super) fn upkeep(cx: &mut Context) {
         return;
     }
     choose_target(cx);
+    let fight = cx.npc.fight(&cx.profile.threat);
+    fight.relies_on_band = fight.band.has_path && fight.reachability.blocked_since.is_some();
     if !cx.profile.chooses_target && reachability::is_hopeless(cx) {
         state_machine::give_up(cx, LeashReason::Unreachable);
     }
-    cx.check_room_and_time();
+    home::check_limits(cx);
 }
 
 /// Pays what has built up since the last think: health while leashing, and the threat trickle.
@@ -158,8 +201,9 @@ fn pay_over_time(cx: &mut Context) {
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
     let since = std::mem::replace(&mut fight.tended_at, now);
     if let Some(retreat) = &mut fight.retreat {
-        retreat.track(cx.npc.at.distance(cx.npc.home), now);
+        retreat.track(cx.npc.at, cx.npc.home, STEP_METRES * cx.world.units_per_metre, now);
         let share = (cx.profile.leash.regen * now.since(since)).min(1.0);
+        fight.health_going_home = Some((cx.senses.health(cx.npc.me) + share).min(1.0));
         if share > 0.0 {
             cx.send(HostCommand::RestoreHealth(share));
         }
@@ -178,16 +222,29 @@ fn pay_over_time(cx: &mut Context) {
 fn forget_lapsed(cx: &mut Context) {
     let Context { world, senses, .. } = *cx;
     let Npc { me, at, .. } = *cx.npc;
-    let faction = cx.world.actors.faction_of(me);
+    let (is_controlled, target) = (cx.is_controlled(None), cx.target());
+    let limit = cx.profile.threat.forget_beyond;
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    let is_back = |_: &mut _| {
+        !is_controlled
+            && !fight.is_displaced
+            && target
+                .and_then(|target| world.position_of(senses, target))
+                .is_none_or(|place| limit == 0.0 || place.distance(at) <= limit)
+    };
+    fight.controlled_at.take_if(is_back);
     fight.table.forget_lapsed(world.now, |source| {
-        let record = world.actors.living(source)?;
-        let distance = world.place_in(record, senses, source)?.distance(at);
-        let mut standing = standing_of(world, senses, me, faction, source, record);
+        let record = world.actors.living(source).filter(|record| !record.is_leashing)?;
+        let place = world.place_in(record, senses, source)?;
+        let distance = place.distance(at);
+        let is_kept = is_controlled
+            || fight.controlled_at.is_some_and(|start| start.distance(place) <= limit)
+            || fight.band.kept.binary_search(&source).is_ok();
+        let mut standing = standing_of(world, senses, me, source, record);
         if fight.reachability.is_unreachable(source) {
             standing = standing.min(Standing::Unreachable);
         }
-        Some(Presence::at(distance).standing(standing).kept(fight.band.kept.binary_search(&source).is_ok()))
+        Some(Presence::at(distance).standing(standing).kept(is_kept))
     });
     if fight.table.is_empty() && cx.npc.state == NpcState::Combat {
         // Its band fights on, so it does too, against those that it can go for.
@@ -236,10 +293,10 @@ fn is_settled(cx: &Context) -> bool {
 fn choose_afresh(cx: &mut Context) {
     let now = cx.now();
     let leash = &cx.profile.leash;
-    let is_rooted = cx.is_controlled(Some(Control::Rooted));
+    let reach = cx.rooted_reach();
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
-    if is_rooted {
-        fight.table.prefer_melee();
+    if let Some(reach) = reach {
+        fight.table.prefer_within(reach);
     }
     let reason = fight.table.choose(now).map_or(SwitchReason::Acquired, |change| change.reason);
     let chosen = fight.table.target();

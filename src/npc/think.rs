@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::agent::{self, NpcAgent};
 use super::{
     Answered, Context, Effect, Interrupt, NodeState, Observed, Pace, Profile, Program, Skip, agenda, control,
-    state_machine, targeting, tickets,
+    home, state_machine, targeting, tickets,
 };
 use crate::base::space::finite;
 use crate::host::settings::Engine;
@@ -43,15 +43,11 @@ pub(crate) fn active_items(run: &Run, program: &Program) -> Vec<u32> {
 pub(crate) fn think(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, beat: i64) {
     let beat =
         Beat { at: beat, woken: std::mem::take(&mut cx.npc.woken), scheduled: beat > cx.world.last_tick.0 };
-    if let Some(owner) = cx.npc.owner() {
-        cx.make_home_with(owner);
-    }
     if cx.npc.agenda.is_some() {
         control::begin_think(cx);
-        if let Some(seconds) = cx.world.ticket_timeout {
-            tickets::time_out(cx, seconds);
-        }
     }
+    home::follow_master(cx);
+    tickets::check(cx);
     if !cx.npc.is_calm() {
         cx.dependencies.forbid_skip();
         targeting::upkeep(cx);
@@ -114,6 +110,7 @@ fn quiet_skip(cx: &mut Context, run: &Run) -> Skip {
         return Skip::NONE;
     }
     cx.npc.polls = cx.dependencies.polls;
+    cx.dependencies.end_by(tickets::deadline(cx));
     cx.dependencies.skip(cx.npc, cx.world.actors.faction_of(cx.me()))
 }
 
@@ -187,6 +184,9 @@ impl Context<'_> {
             self.out.moves.push((self.npc.me.0, at));
         }
         self.npc.at = at;
+        if let Some(order) = &mut self.npc.order {
+            order.stirred_at = self.world.now;
+        }
     }
 
     /// Asks the host where the NPC is, outside a think.

@@ -1,8 +1,11 @@
-//! Moves and abilities that the host has yet to answer.
+//! Moves and abilities that the host has yet to answer, or seems to have lost.
 
 use super::{Context, Npc, casts};
 use crate::base::time::Time;
-use crate::host::Progress;
+use crate::host::{Goal, Progress};
+
+/// A cast may be a long channel, so after this many seconds it gets only a warning.
+pub(crate) const LONG_CAST_SECONDS: f64 = 60.0;
 
 impl Npc {
     /// Notes that the host has left a ticket pending.
@@ -26,8 +29,54 @@ impl Npc {
     }
 }
 
-/// Fails those that have waited this many seconds.
-pub(super) fn time_out(cx: &mut Context, seconds: f64) {
+/// When the move under way fails, unless the body stirs first.
+#[inline]
+pub(super) fn deadline(cx: &Context) -> Option<Time> {
+    Some(cx.npc.order.filter(|order| order.progress.is_live())?.stirred_at.after(cx.world.ticket_timeout?))
+}
+
+#[inline]
+pub(super) fn check(cx: &mut Context) {
+    if let Some(seconds) = cx.world.ticket_timeout {
+        if cx.npc.agenda.is_some() {
+            time_out(cx, seconds);
+        }
+        if deadline(cx).is_some_and(|deadline| cx.now() >= deadline) {
+            end_still_move(cx, seconds);
+        }
+    }
+    let is_long = |cast: &&super::ActiveCast| {
+        cast.progress.is_live() && cx.now() >= cast.started_at.after(LONG_CAST_SECONDS)
+    };
+    if let Some(tag) = cx.npc.casts().iter().find(is_long).map(|cast| cast.tag.clone()) {
+        cx.warn(
+            "long cast",
+            format_args!("the host has not reported the end of {tag} in {LONG_CAST_SECONDS} s"),
+        );
+    }
+}
+
+#[cold]
+fn end_still_move(cx: &mut Context, seconds: f64) {
+    let Some(order) = cx.npc.order else { return };
+    let goal = match order.goal {
+        Goal::Point(place) => Some(place),
+        Goal::Actor(actor) => cx.position_of(actor),
+    };
+    let has_arrived = goal
+        .is_some_and(|goal| order.to_move(cx.me(), order.goal, cx.world).has_arrived(cx.position(), goal));
+    cx.npc.order = Some(super::MoveOrder {
+        progress: if has_arrived { Progress::Done } else { Progress::Failed },
+        ..order
+    });
+    cx.warn(
+        "still move",
+        format_args!("its body has not moved for {seconds} s, and the host has not ended its move"),
+    );
+}
+
+/// Fails those that have been pending for this many seconds.
+fn time_out(cx: &mut Context, seconds: f64) {
     let now = cx.now();
     loop {
         let Some((serial, asked_at)) = cx.npc.unanswered().next() else { return };
@@ -35,6 +84,10 @@ pub(super) fn time_out(cx: &mut Context, seconds: f64) {
         if now < asked_at.after(seconds) {
             return;
         }
+        cx.warn(
+            "pending ticket",
+            format_args!("the host has left a ticket pending for {seconds} s, so it has failed"),
+        );
         match &mut cx.npc.order {
             Some(order) if order.serial == serial => order.progress = Progress::Failed,
             _ => casts::cancel(cx, |cast| cast.serial == serial),

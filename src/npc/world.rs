@@ -55,13 +55,13 @@ pub(crate) struct World {
     pub packs: BTreeMap<Arc<str>, Vec<Actor>>,
     /// The longest-standing of each.
     pub leaders: BTreeMap<Arc<str>, Actor>,
+    /// A bit for each slot, so that a tick need not look at NPCs who fight alone.
+    pub banded: Vec<u64>,
     pub pack_settings: BTreeMap<String, Pack>,
     /// How many living summons come from each first summoner.
     pub broods: FxHashMap<Actor, usize>,
     pub paths: Arc<Paths>,
     pub ticket_timeout: Option<f64>,
-    /// Whether any profile is immune while leashing.
-    pub has_immunity: bool,
     /// Where NPCs think at full pace, and where they are awake at all. `None` is everywhere.
     pub full_pace: Option<LodRegion>,
     pub awake: Option<LodRegion>,
@@ -79,7 +79,6 @@ impl World {
             (USUAL_METRES.start() * self.units_per_metre, USUAL_METRES.end() * self.units_per_metre);
         let sights = profiles.iter().map(|profile| profile.aggro_radius.max(profile.threat.proximity_radius));
         self.usual_sight = sights.filter(|&sight| sight <= most).fold(least, f32::max);
-        self.has_immunity = profiles.iter().any(|profile| profile.leash.immune);
         std::mem::replace(&mut self.profiles, profiles)
     }
 

@@ -9,6 +9,10 @@ use crate::base::space::{STANDARD_UNITS_PER_METRE, finite};
 use crate::base::time::Time;
 
 const SOFT_SHARE: f32 = 0.75;
+/// One who keeps moving and comes no nearer home is stuck after this many times `reset_delay`.
+const CIRCLING: f64 = 15.0;
+/// A [`Leash`] has no units, so it takes this share of its radius for a step.
+const STEP_SHARE: f32 = 1.0 / 80.0;
 
 /// Why an NPC gave up its fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,7 +58,7 @@ rules_and_overrides! {
     pursuit_speed: f32,
     /// The share of full health that it regains each second while leashing.
     regen: f64,
-    /// Seconds of leashing with no threat and no progress before it is teleported home.
+    /// Seconds of leashing with no threat and its body still before it is teleported home.
     reset_delay: f64,
     /// Whether a reset restores full health.
     reset_health: bool,
@@ -66,7 +70,8 @@ rules_and_overrides! {
     unreachable_after: f64,
     /// Seconds with no damage given or taken before it leashes, whatever `can_leash` says. Zero is never.
     give_up_after: f64,
-    /// Whether it takes no damage while leashing. The host must obey [`NpcView::is_immune`](crate::NpcView::is_immune).
+    /// Whether it takes no damage while leashing. If the host does not obey
+/// [`NpcView::is_immune`](crate::NpcView::is_immune), a hit that it reports is healed at once.
     immune: bool,
     /// What it does when no one is left to fight.
     after_fight: AfterFight,
@@ -86,7 +91,7 @@ impl LeashRules {
             reengage: false,
             unreachable_after: 5.0,
             give_up_after: 0.0,
-            immune: false,
+            immune: true,
             after_fight: AfterFight::Reset,
         }
     }
@@ -162,14 +167,32 @@ pub(crate) struct Retreat {
     pub thinks: u8,
     pub nearest: f32,
     pub nearest_at: Time,
+    /// Where and when it last made a step.
+    #[serde(default)]
+    pub moved_to: Option<[f32; 3]>,
+    #[serde(default)]
+    pub moved_at: Option<Time>,
 }
 
 impl Retreat {
     pub fn new(reason: LeashReason, distance: f32, now: Time) -> Retreat {
-        Retreat { reason, calm_since: now, chosen: false, thinks: 0, nearest: distance, nearest_at: now }
+        Retreat {
+            reason,
+            calm_since: now,
+            chosen: false,
+            thinks: 0,
+            nearest: distance,
+            nearest_at: now,
+            moved_to: None,
+            moved_at: None,
+        }
     }
 
-    pub fn track(&mut self, distance: f32, now: Time) {
+    pub fn track(&mut self, at: Vec3, home: Vec3, step: f32, now: Time) {
+        let distance = at.distance(home);
+        if at.distance((*self.moved_to.get_or_insert(at.into())).into()) > step {
+            (self.moved_to, self.moved_at) = (Some(at.into()), Some(now));
+        }
         self.thinks = self.thinks.saturating_add(1);
         if distance < self.nearest {
             (self.nearest, self.nearest_at) = (distance, now);
@@ -181,7 +204,10 @@ impl Retreat {
     }
 
     pub fn is_stuck(&self, rules: &LeashRules, now: Time) -> bool {
-        self.should_reset(rules, now) && now >= self.nearest_at.after(rules.reset_delay)
+        let is_still =
+            now >= self.nearest_at.max(self.moved_at.unwrap_or(self.nearest_at)).after(rules.reset_delay);
+        self.should_reset(rules, now)
+            && (is_still || now >= self.nearest_at.after(CIRCLING * rules.reset_delay))
     }
 }
 
@@ -234,7 +260,7 @@ impl Leash {
         self.at = finite(at).unwrap_or(self.at);
         let distance = self.distance();
         if let Some(retreat) = &mut self.retreat {
-            retreat.track(distance, now);
+            retreat.track(self.at, self.home, STEP_SHARE * self.rules.radius, now);
         }
         self.rules.is_beyond(distance) && self.trigger(LeashReason::Distance, now)
     }
@@ -285,7 +311,7 @@ impl Leash {
         self.retreat.is_some_and(|retreat| retreat.should_reset(&self.rules, now))
     }
 
-    /// Whether it should reset and has come no nearer home for as long, so it must be teleported.
+    /// Whether it should reset, and has stood still for as long or has circled for far longer, so it must be teleported.
     pub fn is_stuck(&self, now: Time) -> bool {
         self.retreat.is_some_and(|retreat| retreat.is_stuck(&self.rules, now))
     }

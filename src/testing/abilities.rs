@@ -24,9 +24,12 @@ impl Abilities for Game {
         let cast =
             Cast { ticket, tag: ability.tag.clone(), target, at, ends_at: self.now.after(spec.duration) };
         let aim = self.aim(npc, &cast);
-        if !self.is_ready(npc, ability)
-            || spec.range.is_some_and(|range| aim.distance(self.bodies[npc as usize].at) > range)
-        {
+        let bodies = target
+            .map_or(0.0, |target| self.bodies[npc as usize].radius + self.bodies[target as usize].radius);
+        let is_out_of_range =
+            spec.range.is_some_and(|range| aim.distance(self.bodies[npc as usize].at) - bodies > range);
+        if is_out_of_range || !self.is_ready(npc, ability) {
+            reports.refusal(ticket, if is_out_of_range { "out of range" } else { "not ready" });
             return Progress::Failed;
         }
         self.turn_toward(npc, aim);
@@ -60,6 +63,10 @@ impl Abilities for Game {
         if let Some(body) = self.bodies.get_mut(npc as usize) {
             body.casts.retain(|cast| cast.ticket != ticket);
         }
+    }
+
+    fn range(&self, _: u32, ability: &Ability) -> Option<f32> {
+        self.scenario.abilities.get(ability.tag())?.range
     }
 
     fn is_ready(&self, npc: u32, ability: &Ability) -> bool {

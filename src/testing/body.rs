@@ -54,16 +54,39 @@ pub(super) struct Walk {
     pub order: Option<Move<u32>>,
     /// The corners still to round, last first, and the goal that they were planned for.
     detour: Option<Box<(Vec<Vec2>, Vec2)>>,
+    /// When its path will have been found. Until then it stands still.
+    #[serde(default)]
+    pub found_at: Option<Time>,
 }
 
 impl Walk {
     pub fn new(goal: Goal<u32>, order: Option<Move<u32>>) -> Walk {
-        Walk { goal, order, detour: None }
+        Walk { goal, order, detour: None, found_at: None }
     }
 
-    /// Moves `at` by up to `stride` toward a goal that is now at `goal`. The way is a straight line in
-    /// three dimensions. Round an obstacle, it keeps one slope from start to end.
-    pub fn advance(&mut self, at: &mut Vec3, goal: Vec3, mut stride: f32, paths: &mut Paths) -> Progress {
+    pub fn forget_path(&mut self) {
+        self.detour = None;
+    }
+
+    /// Moves `at` by up to `stride` toward a goal that is now at `goal`.
+    pub fn advance(&mut self, at: &mut Vec3, goal: Vec3, stride: f32, paths: &mut Paths) -> Progress {
+        let progress = self.follow_path(at, goal, stride, paths);
+        let Some(order) = self.order.filter(|_| progress == Progress::Failed && paths.are_partial) else {
+            return progress;
+        };
+        let up = paths.up;
+        let Some(nearest) = paths.nearest_to(up.flatten(*at), up.flatten(goal)) else { return progress };
+        let end = from_z_up(nearest.extend(up.to_z_up(*at).z), up);
+        let progress = Walk::new(self.goal, None).follow_path(at, end, stride, paths);
+        match progress {
+            _ if order.has_arrived((*at).into(), goal.into()) => Progress::Done,
+            Progress::Underway => progress,
+            _ => Progress::Failed,
+        }
+    }
+
+    /// The way is a straight line in three dimensions. Round an obstacle, it keeps one slope from start to end.
+    fn follow_path(&mut self, at: &mut Vec3, goal: Vec3, mut stride: f32, paths: &mut Paths) -> Progress {
         let up = paths.up;
         let start = up.to_z_up(*at);
         let end = up.to_z_up(goal);

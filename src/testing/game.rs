@@ -1,7 +1,7 @@
 //! The sandbox's world, and what happens in it between thinks.
 
 use std::any::Any;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -39,6 +39,9 @@ pub(super) struct Game {
     pub repeats: Vec<RepeatedStep>,
     /// Spawned bodies that have died, each with when it is cleared away.
     pub corpses: VecDeque<(Time, u32)>,
+    /// The obstacles that have been opened.
+    #[serde(default)]
+    pub open_doors: BTreeSet<String>,
     /// The ids of the bodies that are not gone, in order, so that a long run does not slow down.
     #[serde(skip)]
     pub present: Vec<u32>,
@@ -76,11 +79,12 @@ impl Game {
             numbered: BTreeMap::new(),
             repeats: Vec::new(),
             corpses: VecDeque::new(),
+            open_doors: BTreeSet::new(),
             present: Vec::new(),
             spare_ids: Vec::new(),
             busy: Vec::new(),
             ids: BTreeMap::new(),
-            paths: Paths::new(scenario),
+            paths: Paths::new(scenario, &BTreeSet::new()),
             scenario: scenario.clone(),
             lent: Vec::new(),
             hook: None,
@@ -92,8 +96,9 @@ impl Game {
 
     /// Fills in what a save leaves out.
     pub fn restored(self, scenario: &Arc<Scenario>) -> Game {
-        let Game { now, bodies, numbered, repeats, corpses, .. } = self;
-        let mut game = Game { now, numbered, repeats, corpses, ..Game::new(scenario) };
+        let Game { now, bodies, numbered, repeats, corpses, open_doors, .. } = self;
+        let paths = Paths::new(scenario, &open_doors);
+        let mut game = Game { now, numbered, repeats, corpses, open_doors, paths, ..Game::new(scenario) };
         for body in bodies {
             game.add(body);
         }
@@ -195,14 +200,25 @@ impl Game {
     }
 
     pub fn note_immunity(&mut self, id: u32, director: &Director<u32>) {
-        if director.has_immunity()
-            && let Some(body) = self.bodies.get_mut(id as usize)
-        {
+        if let Some(body) = self.bodies.get_mut(id as usize) {
             body.is_immune = director.npc(id).is_some_and(|npc| npc.is_immune());
         }
     }
 
-    /// Walks one body. Returns an NPC's ticket when its move ends.
+    /// Every move under way then finds a new path, or fails.
+    pub fn set_door(&mut self, name: &str, is_open: bool) {
+        if is_open {
+            self.open_doors.insert(name.into());
+        } else {
+            self.open_doors.remove(name);
+        }
+        self.paths = Paths::new(&self.scenario, &self.open_doors);
+        for walk in self.bodies.iter_mut().filter_map(|body| body.walk.as_mut()) {
+            walk.forget_path();
+        }
+    }
+
+    /// Walks one body. Returns an NPC's ticket when its path has been found, or its move ends.
     pub fn walk(&mut self, id: u32, dt: f32) -> Option<(crate::Ticket, Progress)> {
         let goal = match self.bodies[id as usize].walk.as_ref()?.goal {
             Goal::Point(point) => Some(point.into()),
@@ -213,14 +229,22 @@ impl Game {
         let Body { walk, at, speed, heading, .. } = &mut self.bodies[id as usize];
         let before = *at;
         let ongoing = walk.as_mut()?;
-        let stride = *speed * dt * ongoing.order.map_or(1.0, |order| order.speed_factor);
+        if ongoing.found_at.is_some_and(|time| time > self.now) {
+            return None;
+        }
+        let is_just_found = ongoing.found_at.take().is_some();
+        let stride = if is_just_found {
+            0.0
+        } else {
+            *speed * dt * ongoing.order.map_or(1.0, |order| order.speed_factor)
+        };
         let progress =
             goal.map_or(Progress::Failed, |goal| ongoing.advance(at, goal, stride, &mut self.paths));
         if self.paths.up.ground_distance(*at, before) > 0.0 {
             *heading = Some(self.paths.up.bearing(before.into(), (*at).into()));
         }
         if progress.is_live() {
-            return None;
+            return ongoing.order.filter(|_| is_just_found).map(|order| (order.ticket, progress));
         }
         let order = walk.take()?.order?;
         Some((order.ticket, progress))

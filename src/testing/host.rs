@@ -27,9 +27,14 @@ impl Movement for Game {
     }
 
     fn start_move(&mut self, npc: u32, order: &Move<u32>) -> Progress {
+        let found_at = (self.scenario.path_delay > 0.0).then(|| self.now.after(self.scenario.path_delay));
         let Some(body) = self.living(npc) else { return Progress::Failed };
-        body.walk = Some(Walk::new(order.goal, Some(*order)));
+        let walk = body.walk.insert(Walk::new(order.goal, Some(*order)));
+        walk.found_at = found_at;
         self.busy[npc as usize] = true;
+        if found_at.is_some() {
+            return Progress::Pending;
+        }
         self.walk(npc, 0.0).map_or(Progress::Underway, |(_, progress)| progress)
     }
 
@@ -41,10 +46,9 @@ impl Movement for Game {
         self.change(npc, |body| {
             body.at = to.into();
             // An NPC walks on from the new place, with a new path. A scripted player stops.
-            if let Some(walk) = body.walk.take()
-                && walk.order.is_some()
-            {
-                body.walk = Some(Walk::new(walk.goal, walk.order));
+            body.walk.take_if(|walk| walk.order.is_none());
+            if let Some(walk) = &mut body.walk {
+                walk.forget_path();
             }
         });
     }
@@ -66,7 +70,9 @@ impl Movement for Game {
 
     fn can_reach(&self, npc: u32, to: [f32; 3]) -> Option<bool> {
         let up = self.paths.up;
-        self.body(npc).map(|body| self.paths.connects(up.flatten(body.at), up.flatten(to.into())))
+        self.body(npc)
+            .filter(|_| !self.paths.are_partial)
+            .map(|body| self.paths.connects(up.flatten(body.at), up.flatten(to.into())))
     }
 
     fn walkable(&self, near: [f32; 3]) -> Option<[f32; 3]> {

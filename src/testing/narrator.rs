@@ -124,6 +124,7 @@ fn is_action(entry: &Entry) -> bool {
                     | E::Branch { .. }
                     | E::Ability { .. }
                     | E::Emit { .. }
+                    | E::Refused { .. }
                     | E::Pick { .. }
                     | E::Signal { .. }
             )
@@ -193,6 +194,8 @@ pub(super) fn line(entry: &Entry) -> Option<Line> {
             ("ability", format!("{ability} cancelled"))
         }
         E::Emit { name, .. } => ("emit", name.to_string()),
+        E::Refused { ability, reason: None } => ("ability", format!("{ability} refused")),
+        E::Refused { ability, reason: Some(reason) } => ("ability", format!("{ability} refused: {reason}")),
         E::Leash { reason, distance } => {
             ("leash", format!("{reason:?}, {} from home", Rounded((*distance).into())))
         }

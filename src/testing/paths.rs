@@ -15,6 +15,8 @@ const MARGIN_METRES: f32 = 0.05;
 pub(super) struct Paths {
     pub up: Up,
     pub margin: f32,
+    /// A body with no path walks as near as it can, and only then fails.
+    pub are_partial: bool,
     /// Each one's lowest and highest corner, seen from above. Touching one is being blocked by it, so
     /// boxes that meet leave no seam.
     boxes: Vec<(Vec2, Vec2)>,
@@ -26,21 +28,26 @@ pub(super) struct Paths {
 }
 
 impl Paths {
-    pub fn new(scenario: &Scenario) -> Paths {
+    pub fn new(scenario: &Scenario, open_doors: &std::collections::BTreeSet<String>) -> Paths {
+        let obstacles = scenario
+            .obstacles
+            .iter()
+            .filter(|each| each.name.as_ref().is_none_or(|name| !open_doors.contains(name)));
         let up = scenario.up;
         let margin = MARGIN_METRES * scenario.units_per_metre;
         let flatten = |[a, b]: [f32; 2]| up.flatten(Vec3::new(a, b, b));
-        let ends = scenario.obstacles.iter().map(|each| (flatten(each.min), flatten(each.max)));
+        let ends = obstacles.clone().map(|each| (flatten(each.min), flatten(each.max)));
         let mut paths = Paths {
             up,
             margin,
+            are_partial: scenario.partial_paths,
             boxes: ends.map(|(a, b)| (a.min(b), a.max(b))).collect(),
             ..Paths::default()
         };
         paths.walls = paths
             .boxes
             .iter()
-            .zip(&scenario.obstacles)
+            .zip(obstacles)
             .filter(|(_, each)| each.blocks_sight)
             .map(|(&ends, _)| ends)
             .collect();
@@ -87,6 +94,21 @@ impl Paths {
         };
         self.is_clear(from, to)
             || (!self.is_blocked(to) && region(from).is_some_and(|here| region(to) == Some(here)))
+    }
+
+    /// The place beside an obstacle that is nearest to `to`, among those with a path from `from`.
+    pub fn nearest_to(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
+        let sides = self.boxes.iter().flat_map(|&(min, max)| {
+            let (low, high) = (min - self.margin, max + self.margin);
+            let near = to.clamp(low, high);
+            [near.with_x(low.x), near.with_x(high.x), near.with_y(low.y), near.with_y(high.y)]
+        });
+        let mut places = Vec::from_iter(sides);
+        // Of two that are as near, it takes the one on its own side.
+        places.sort_by(|a, b| {
+            a.distance(to).total_cmp(&b.distance(to)).then(a.distance(from).total_cmp(&b.distance(from)))
+        });
+        places.into_iter().find(|&place| self.connects(from, place))
     }
 
     /// The corners of the shortest way round, last first.

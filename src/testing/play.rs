@@ -79,12 +79,6 @@ impl Sandbox {
     }
 
     fn think(&mut self) {
-        if self.director.has_immunity() {
-            for index in 0..self.game.present.len() {
-                self.game.note_immunity(self.game.present[index], &self.director);
-            }
-        }
-
         #[cfg(feature = "parallel")]
         if self.options.parallel {
             return self.director.think_parallel(&mut self.game);
@@ -97,7 +91,13 @@ impl Sandbox {
         let time = self.time();
         let deaths_before = self.log.tally.deaths.len();
         self.log.tally.note_damage(&self.game);
+        let mut changed = Vec::new();
         for event in self.director.drain_events() {
+            if let EventKind::State { state } = event.kind
+                && (state == NpcState::Leashing || self.game.bodies[event.actor as usize].is_immune)
+            {
+                changed.push(event.actor);
+            }
             let name = &self.game.bodies[event.actor as usize].name;
             if let EventKind::WrongSkip { node } = &event.kind {
                 panic!(
@@ -133,6 +133,9 @@ impl Sandbox {
             if self.options.kept_events().contains(event.kind.group()) {
                 self.log.event(time, event, &hits, &self.game.bodies);
             }
+        }
+        for id in changed {
+            self.game.note_immunity(id, &self.director);
         }
         if self.log.tally.deaths.len() > deaths_before {
             self.log.tally.note_wipe(&self.game, &self.director);

@@ -79,6 +79,9 @@ impl Sandbox {
             &state.director,
             known,
         )?;
+        for id in 0..bodies {
+            game.note_immunity(id, &director);
+        }
         let mut log = state.log;
         log.keeps_entries = options.log;
         log.counters.watch(&scenario);

@@ -71,7 +71,7 @@ impl Sandbox {
             }
             Step::Teleport { to, .. } => {
                 game.teleport(who, to);
-                director.wake(who);
+                director.report_teleport(game, who);
             }
             Step::Kill { ref by, .. } => {
                 let killer = by.is_some().then_some(other);
@@ -80,7 +80,9 @@ impl Sandbox {
                     director.report_death(game, who, killer);
                 }
             }
-            Step::Revive { .. } if director.npc(who).is_none() => {
+            Step::Open { ref obstacle } => game.set_door(obstacle, true),
+            Step::Close { ref obstacle } => game.set_door(obstacle, false),
+            Step::Revive { .. } if !game.bodies[who as usize].gone => {
                 let body = &mut game.bodies[who as usize];
                 body.dead = false;
                 body.health = body.max_health;

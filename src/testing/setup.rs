@@ -102,7 +102,8 @@ impl Options {
 
     /// The events that the log, the replay and the checks need.
     pub(super) fn wanted_events(&self) -> EventFilter {
-        let mut events = self.kept_events();
+        // The sandbox follows states, to know who is immune.
+        let mut events = self.kept_events() | EventFilter::STATE;
         if self.replay {
             events = events | EventFilter::TRACE | EventFilter::SIGNAL;
         }

@@ -185,6 +185,8 @@ impl<'a> Compiler<'a, '_> {
         self.program.roles.append(&mut checks.roles);
         self.program.awaited.append(&mut checks.signals);
         self.program.summons.append(&mut checks.summons);
+        self.program.chases.append(&mut checks.chases);
+        self.program.attacks.append(&mut checks.attacks);
         for (setting, path) in &checks.paths {
             if let Some(mistake) = self.names.library.lacks_path(path) {
                 self.fault(scope, node.field(setting).unwrap_or(node), mistake);

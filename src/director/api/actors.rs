@@ -4,7 +4,7 @@ use crate::base::actor::ActorId;
 use crate::base::error::Error;
 use crate::director::Director;
 use crate::host::Host;
-use crate::npc::{ActorKind, Life};
+use crate::npc::ActorKind;
 use crate::rules::spawn::Placement;
 
 impl<Id: ActorId> Director<Id> {
@@ -44,16 +44,12 @@ impl<Id: ActorId> Director<Id> {
         self.with_host(host, |step, host| step.kill(host, who, by));
     }
 
-    /// Brings a player, or another actor that is not an NPC, back to life. Returns false for an NPC,
-    /// which must be removed and added afresh, and for an unknown id.
+    /// Brings any actor back to life, and returns false for an unknown id. An NPC starts afresh where it lies, and then goes
+    /// home. It rejoins its pack, and its spawner too unless that has replaced it. Its health is the host's to restore.
     pub fn revive(&mut self, id: Id) -> bool {
         let Some(actor) = self.population.actor_of(id) else { return false };
-        let record = &mut self.population.world.actors.records[actor.slot()];
-        if record.kind == ActorKind::Npc {
-            return false;
-        }
-        record.life = Life::Alive;
-        true
+        self.step().revive(actor);
+        self.without_host(|_| true)
     }
 
     /// Whether an actor has been added and not removed.
@@ -78,6 +74,7 @@ impl<Id: ActorId> Director<Id> {
     ///
     /// A pet has its owner's faction, measures its leash from its owner, joins its owner's fights, and earns it rewards. If the
     /// owner is removed or handed over, the pet is its again when that id is next added.
+    /// It is out of its pack meanwhile. Set free, it has its old faction, pack and home again.
     pub fn set_owner(&mut self, npc: Id, owner: Option<Id>) -> Result<(), Error> {
         let population = &self.population;
         let pet = population
@@ -86,7 +83,7 @@ impl<Id: ActorId> Director<Id> {
             .ok_or(Error::NoSuchNpc)?;
         let unknown = || Error::Invalid("the owner is unknown: add it first".into());
         let owner = owner.map(|id| population.actor_of(id).ok_or_else(unknown)).transpose()?;
-        if !self.without_host(|population| population.set_owner(pet, owner)) {
+        if !self.without_host(|population| crate::director::groups::set_owner(population, pet, owner)) {
             return Err(Error::Invalid(
                 "this would make a ring of owners: a pet cannot own itself or its owner".into(),
             ));

@@ -14,7 +14,15 @@ use crate::rules::leash::LeashReason;
 use crate::rules::scaling::Difficulty;
 
 impl<Id: ActorId> Director<Id> {
-    /// Has an NPC think on the next tick. Call it after moving an NPC yourself, if it may be asleep.
+    /// Tells that the game has thrown or teleported an NPC. Others see it in its new place at once, and it thinks on the
+    /// next tick. Without this, that waits for its next think, or for a sleeper's slow check.
+    pub fn report_teleport(&mut self, host: &mut impl Host<Id = Id>, npc: Id) {
+        if let Some(actor) = self.population.actor_of(npc) {
+            self.with_host(host, |step, host| step.population.relocate(host, actor));
+        }
+    }
+
+    /// Has an NPC think on the next tick.
     pub fn wake(&mut self, npc: Id) {
         if let Some(actor) = self.population.actor_of(npc) {
             self.population.npcs.schedule_think(actor);
@@ -58,6 +66,9 @@ impl<Id: ActorId> Director<Id> {
             npc.set_anchor(at);
             npc.facing = facing;
             npc.heading = facing;
+            let actor = npc.me;
+            self.population.publish_ties(actor);
+            self.groups.forget_shares();
         }
     }
 

@@ -14,13 +14,13 @@ impl<Id: ActorId> Director<Id> {
     /// Tells that one actor has hurt another. If that is an NPC, returns the threat added. Damage
     /// with no source, such as a fall, makes no threat and needs no report.
     pub fn report_damage(&mut self, from: Id, to: Id, amount: f64) -> f64 {
-        self.without_host(|population| population.damage(from, to, amount))
+        self.with_threat(|population| population.damage(from, to, amount))
     }
 
     /// Tells that one actor has restored this much of another's health. The threat is split evenly
     /// among the NPCs that have the healed actor on their table. Returns how many those are.
     pub fn report_heal(&mut self, from: Id, to: Id, amount: f64) -> usize {
-        self.without_host(|population| population.heal(from, to, amount))
+        self.with_threat(|population| population.heal(from, to, amount))
     }
 
     /// Adds threat to an NPC's table, after the source's multiplier and redirect, and returns what was

@@ -22,6 +22,10 @@ impl<Id: ActorId> Director<Id> {
     pub fn advance(&mut self, dt: impl Into<f64>) -> bool {
         let advanced = self.clock.advance(dt.into());
         self.population.world.now = self.clock.now;
+        self.groups.forget_shares();
+        if advanced {
+            self.population.bound_events();
+        }
         advanced
     }
 
@@ -46,6 +50,11 @@ impl<Id: ActorId> Director<Id> {
     pub fn report_progress(&mut self, ticket: Ticket, progress: Progress) {
         self.population.npcs.prefetch([ticket.npc.0]);
         self.population.report_progress(ticket, progress);
+    }
+
+    /// Refuses an activation that was left pending, with a reason for `why` and the trace.
+    pub fn report_refusal(&mut self, ticket: Ticket, reason: &str) {
+        self.population.take_progress(ticket, Progress::Failed, Some(reason.into()));
     }
 
     fn before_thinks(&mut self, host: &mut AnyHost<Id>) {

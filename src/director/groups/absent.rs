@@ -66,9 +66,7 @@ impl<Id: ActorId> Groups<Id> {
         }
         // They wait for it now, and are not sent away as for a removal.
         if let Some(fight) = population.npcs.living_mut(actor).and_then(|npc| npc.fight.as_mut()) {
-            for summons in std::mem::take(&mut fight.summons) {
-                self.strike_out(population, summons);
-            }
+            fight.summons.clear();
         }
     }
 
@@ -110,7 +108,7 @@ impl<Id: ActorId> Groups<Id> {
         match relation {
             Relation::Summoner => self.link(population, other, npc),
             Relation::Summons => self.link(population, npc, other),
-            Relation::Owner => _ = population.set_owner(npc, Some(other)),
+            Relation::Owner => _ = super::set_owner(population, npc, Some(other)),
         }
     }
 
@@ -122,7 +120,7 @@ impl<Id: ActorId> Groups<Id> {
     /// Links a new actor with the pets that wait for its id.
     pub fn reunite_pets(&mut self, population: &mut Population<Id>, actor: Actor, id: Id) {
         for link in self.absent.extract_if(.., |link| link.other == id && link.relation == Relation::Owner) {
-            population.set_owner(link.npc, Some(actor));
+            super::set_owner(population, link.npc, Some(actor));
         }
     }
 

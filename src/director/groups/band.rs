@@ -1,6 +1,7 @@
-//! Who is in a fight together, and what keeps that fight alive.
+//! Who is in a fight together, what keeps that fight alive, and who goes home when one leashes. Nothing else decides these.
 //!
-//! A band is a pack, or else one NPC, with all their summons by any chain. The pack's members, or that one NPC, are its heads.
+//! A band is a pack, or else one NPC, with all their summons and pets by any chain. The pack's members, or that one NPC,
+//! are its heads.
 
 use std::sync::Arc;
 
@@ -8,23 +9,28 @@ use glam::Vec3;
 
 use super::Groups;
 use crate::base::actor::{Actor, ActorId};
+use crate::base::bits::bits;
 use crate::base::state::NpcState;
 use crate::director::AnyHost;
 use crate::director::population::Population;
-use crate::npc::{BandFight, MAX_BROOD, Npc, targeting};
+use crate::npc::{MAX_BROOD, Npc, targeting};
 use crate::rules::faction::Attitude;
 use crate::rules::leash::LeashReason;
 use crate::rules::threat::Standing;
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+/// A call for help that must be seen does not reach this far up or down.
+const STOREY_METRES: f32 = 2.5;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Band {
     Pack(Arc<str>),
     Lone(Actor),
 }
 
 impl Band {
-    pub fn headed_by(head: &Npc) -> Band {
-        head.pack().map_or(Band::Lone(head.me), |pack| Band::Pack(pack.clone()))
+    fn of<Id>(population: &Population<Id>, actor: Actor) -> Option<Band> {
+        let head = head_of(population, actor)?;
+        Some(head.pack().map_or(Band::Lone(head.me), |pack| Band::Pack(pack.clone())))
     }
 
     fn heads<'a, Id>(&'a self, population: &'a Population<Id>) -> &'a [Actor] {
@@ -35,23 +41,25 @@ impl Band {
     }
 }
 
-/// The living NPC at the top of this one's chain of summoners.
+/// The living NPC at the top of this one's chain of masters.
 fn head_of<Id>(population: &Population<Id>, actor: Actor) -> Option<&Npc> {
-    let summoner = |npc: &&Npc| population.npcs.living(npc.fights_for()?);
-    std::iter::successors(population.npcs.living(actor), summoner).take(MAX_BROOD + 2).last()
+    let master = |npc: &&Npc| population.npcs.living(npc.master()?);
+    std::iter::successors(population.npcs.living(actor), master).take(MAX_BROOD + 2).last()
 }
 
-/// Adds a head and all who fight for it, each after its summoner.
-fn add_retinue<Id>(population: &Population<Id>, head: Actor, members: &mut Vec<Actor>) {
+/// Adds a head and all who fight for it, each after its master.
+fn add_with_servants<Id: ActorId>(population: &Population<Id>, head: Actor, members: &mut Vec<Actor>) {
     let mut next = members.len();
     members.push(head);
-    while let Some(&summoner) = members.get(next) {
+    while let Some(&master) = members.get(next) {
         next += 1;
-        let summons = population.npcs.living(summoner).map_or(&[][..], Npc::summons);
-        let serves = |each: &&Actor| {
-            **each != head && population.npcs.living(**each).and_then(Npc::fights_for) == Some(summoner)
+        let servant = |each: Actor| {
+            population.npcs.living(each).filter(|npc| each != head && npc.master() == Some(master))
         };
-        members.extend(summons.iter().filter(serves));
+        let summons = population.npcs.living(master).map_or(&[][..], Npc::summons);
+        members
+            .extend(summons.iter().filter(|&&each| servant(each).is_some_and(|npc| npc.owner().is_none())));
+        members.extend(population.pets_of(master).iter().filter(|&&each| servant(each).is_some()));
     }
 }
 
@@ -59,6 +67,19 @@ fn add_retinue<Id>(population: &Population<Id>, head: Actor, members: &mut Vec<A
 fn last_seen<Id>(population: &Population<Id>, actor: Actor) -> Option<Vec3> {
     let record = population.world.actors.living(actor).filter(|record| record.present)?;
     Some(population.npcs.npc(actor).map_or(record.at, |npc| npc.at))
+}
+
+fn is_fighting(npc: &Npc) -> bool {
+    npc.has_sources || npc.state == NpcState::Combat
+}
+
+/// Whether a place is inside a living NPC's leash.
+fn covers<Id>(population: &Population<Id>, npc: Actor, place: Option<Vec3>) -> bool {
+    population
+        .npcs
+        .living(npc)
+        .zip(place)
+        .is_some_and(|(npc, at)| npc.overstep(at, &population.world).is_none())
 }
 
 impl<Id: ActorId> Groups<Id> {
@@ -72,16 +93,17 @@ impl<Id: ActorId> Groups<Id> {
         }
         let now = population.world.now;
         let foe = npc.foe(now).and_then(|foe| table.entry_of(foe, now));
-        let is_own_friend = population.is_friendly(actor, source);
-        let mut members = self.call_up(population, actor, source);
+        let hear = if population.is_friendly(actor, source) {
+            targeting::hear_of_friend
+        } else {
+            targeting::hear_of
+        };
+        let members = self.call_up(population, actor, source);
         let heads = members
             .iter()
-            .filter(|&&member| population.npcs.living(member).is_some_and(|npc| npc.fights_for().is_none()));
+            .filter(|&&member| population.npcs.living(member).is_some_and(|npc| npc.master().is_none()));
         self.told.extend(heads.chain([&head]).map(|&head| (head, source, fought)));
-        // One that has changed sides is not set on its new friends.
-        members
-            .retain(|&member| member != actor && (is_own_friend || !population.is_friendly(member, source)));
-        for &member in &members {
+        for &member in members.iter().filter(|&&member| member != actor) {
             population.edit_npc(member, |cx| {
                 // Ties go to the older entry, so one who joins now starts on the same target.
                 if !cx.npc.has_sources
@@ -89,13 +111,13 @@ impl<Id: ActorId> Groups<Id> {
                 {
                     targeting::hear_of(cx, foe.source, foe.has_fought);
                 }
-                targeting::hear_of(cx, source, fought);
+                hear(cx, source, fought);
             });
         }
         self.members = members;
     }
 
-    /// Call it when anything but a [`Groups::share`] has happened.
+    /// Call it when anything but threat coming in has happened.
     #[inline]
     pub fn forget_shares(&mut self) {
         if !self.told.is_empty() {
@@ -103,18 +125,33 @@ impl<Id: ActorId> Groups<Id> {
         }
     }
 
-    /// Sends a pack home after one member. If that one only ran out of targets, those who have not fight on.
+    /// Sends a pack home after one member, but for those whose own fight gives them no such reason.
     pub fn leash_pack(&mut self, population: &mut Population<Id>, actor: Actor, reason: LeashReason) {
-        let Some(band) = self.engage(population, actor) else { return };
-        for mate in band.heads(population).to_vec() {
-            if reason == LeashReason::NoTargets
-                && population.npcs.living(mate).is_some_and(|npc| has_own_fight(population, npc))
-            {
-                continue;
-            }
+        let Some(pack) =
+            population.npcs.npc(actor).and_then(Npc::pack).filter(|_| reason != LeashReason::Pack)
+        else {
+            return;
+        };
+        // Members who leash in one tick for one reason would each find the same.
+        if !self.sent_home.insert((pack.clone(), reason as u8)) {
+            return;
+        }
+        for mate in population.world.packs.get(pack).cloned().unwrap_or_default() {
+            let Some(npc) = population.npcs.living(mate).filter(|npc| is_fighting(npc)) else { continue };
+            let fights_on = match reason {
+                _ if population.is_hostile(mate, actor) => true,
+                LeashReason::NoTargets => has_own_fight(population, npc),
+                LeashReason::Distance | LeashReason::Bounds => covers(
+                    population,
+                    mate,
+                    npc.foe(population.world.now).and_then(|foe| last_seen(population, foe)),
+                ),
+                _ => false,
+            };
             population.edit_npc(mate, |cx| {
-                let stays = cx.is_controlled(None) || (reason == LeashReason::NoTargets && cx.resumes());
-                if mate != actor && !stays && (cx.npc.has_sources || cx.state() == NpcState::Combat) {
+                if fights_on {
+                    cx.notice(Some(actor), "fought on when {} went home, as its own fight was not over");
+                } else if !(cx.is_controlled(None) || (reason == LeashReason::NoTargets && cx.resumes())) {
                     cx.begin_leash(LeashReason::Pack);
                 }
             });
@@ -141,14 +178,23 @@ impl<Id: ActorId> Groups<Id> {
         population.with_list(|population, slots| {
             population.find_npcs(host, at, radius, slots);
             for &slot in slots.iter() {
-                let helper = population.world.actors.actor(slot);
-                let is_friend = population.world.attitude(&population.senses(host), helper, caller)
-                    == Some(Attitude::Friendly);
-                let hears = || {
-                    !in_sight
-                        || population.id_of(helper).is_some_and(|id| host.has_line_of_sight(id, caller_id))
-                };
-                if is_friend && hears() && answer_call(population, helper, against) {
+                let (world, senses) = (&population.world, population.senses(host));
+                let helper = world.actors.actor(slot);
+                if world.attitude(&senses, helper, caller) != Some(Attitude::Friendly) {
+                    continue;
+                }
+                let rise =
+                    world.position_of(&senses, helper).map_or(0.0, |place| world.up.height(place - at).abs());
+                let sees =
+                    || population.id_of(helper).is_some_and(|id| host.has_line_of_sight(id, caller_id));
+                if in_sight && !(rise < STOREY_METRES * world.units_per_metre && sees()) {
+                    population.history.notice(
+                        helper,
+                        Some(caller),
+                        "did not answer {}, who is out of sight or on another storey",
+                        &population.world,
+                    );
+                } else if answer_call(population, helper, against) {
                     let members = self.call_up(population, helper, against);
                     for &member in &members {
                         answer_call(population, member, against);
@@ -159,98 +205,123 @@ impl<Id: ActorId> Groups<Id> {
         });
     }
 
-    /// Tells each band that is about to think how its fight stands, since a think cannot read another NPC.
+    /// Tells each fighter that is about to think how its band's fight stands, since a think cannot read another NPC.
     pub fn pool_memory(&mut self, population: &mut Population<Id>, host: &AnyHost<Id>) {
-        let Groups { engaged, members, fresh, .. } = self;
-        engaged.retain(|band| {
-            members.clear();
-            for &head in band.heads(population) {
-                if head_of(population, head).is_some_and(|top| top.me == head) {
-                    add_retinue(population, head, members);
+        let Groups { pooled, members, fresh, .. } = self;
+        pooled.clear();
+        for word in 0..population.world.banded.len() {
+            for bit in bits(population.world.banded[word] & population.npcs.thinks.marked_among(word)) {
+                let actor = population.world.actors.actor(word as u32 * 64 + bit);
+                let band = population
+                    .npcs
+                    .living(actor)
+                    .filter(|npc| is_fighting(npc))
+                    .and_then(|_| Band::of(population, actor));
+                let Some(band) = band.filter(|band| pooled.insert(band.clone())) else { continue };
+                members.clear();
+                for &head in band.heads(population) {
+                    add_with_servants(population, head, members);
+                }
+                members.retain(|&member| population.npcs.living(member).is_some_and(is_fighting));
+                if members.len() > 1 {
+                    pool_fight(population, host, members, fresh);
                 }
             }
-            if members.iter().all(|member| !population.npcs.thinks.is_marked(member.0)) {
-                return !members.is_empty();
-            }
-            pool_fight(population, host, members, fresh)
-        });
+        }
     }
 
-    /// Marks the NPC's band as one that may be fighting.
-    pub(super) fn engage(&mut self, population: &Population<Id>, actor: Actor) -> Option<Band> {
-        let band = Band::headed_by(head_of(population, actor)?);
-        self.engaged.insert(band.clone());
-        Some(band)
-    }
-
-    /// The members who come to an NPC's fight with a source. A head whose leash does not cover the source stays out, if another's
-    /// does. The list is `self.members`, to be put back.
+    /// The members who come to an NPC's fight with a source. A head whose leash does not cover the source stays out, if
+    /// another's does. The list is `self.members`, to be put back.
     fn call_up(&mut self, population: &Population<Id>, actor: Actor, source: Actor) -> Vec<Actor> {
         let mut members = std::mem::take(&mut self.members);
         members.clear();
-        let Some(band) = self.engage(population, actor) else { return members };
+        let Some(band) = Band::of(population, actor) else { return members };
         let own_head = head_of(population, actor).map(|head| head.me);
         // One who was added on this tick has no place yet.
         let place = last_seen(population, source).or_else(|| last_seen(population, actor));
-        let covers = |head| {
-            population
-                .npcs
-                .living(head)
-                .zip(place)
-                .is_some_and(|(npc, at)| npc.overstep(at, &population.world).is_none())
-        };
-        let is_covered = band.heads(population).iter().any(|&head| covers(head));
+        let is_covered = band.heads(population).iter().any(|&head| covers(population, head, place));
         for &head in band.heads(population) {
-            if Some(head) == own_head || !is_covered || covers(head) {
-                add_retinue(population, head, &mut members);
+            let comes =
+                (!is_covered || covers(population, head, place)) && !population.is_hostile(head, actor);
+            if Some(head) == own_head || comes {
+                add_with_servants(population, head, &mut members);
             }
         }
         members
     }
 }
 
-/// Gives each member what all of them know. Returns whether any is fighting.
+/// Gives each of a band's fighters that is about to think what all of them know.
 fn pool_fight<Id: ActorId>(
     population: &mut Population<Id>,
     host: &AnyHost<Id>,
     members: &[Actor],
     fresh: &mut Vec<Actor>,
-) -> bool {
-    let world = &population.world;
-    let fighters = members
-        .iter()
-        .filter_map(|&member| population.npcs.npc(member))
-        .filter(|npc| npc.has_sources || npc.state == NpcState::Combat);
-    let mut shared = BandFight::default();
+) {
+    let mut last_damage = None;
     let mut is_blocked = false;
     fresh.clear();
-    for npc in fighters.clone() {
+    for npc in members.iter().filter_map(|&member| population.npcs.npc(member)) {
         let Some(fight) = &npc.fight else { continue };
-        let distance_to =
-            |source| world.position_of(&population.senses(host), source).map(|at| at.distance(npc.at));
-        fresh.extend(fight.table.vouched_for(world.now, distance_to));
-        shared.last_damage = shared.last_damage.max(fight.last_damage);
+        let known = fresh.len();
+        // One voucher for a source is enough, so only the first few members cost much.
+        for source in fight.table.sources() {
+            let distance = || {
+                population.world.position_of(&population.senses(host), source).map(|at| at.distance(npc.at))
+            };
+            if fresh[..known].binary_search(&source).is_err()
+                && fight.table.vouches_for(source, population.world.now, distance)
+            {
+                fresh.push(source);
+            }
+        }
+        if fresh.len() > known {
+            fresh.sort_unstable();
+        }
+        last_damage = last_damage.max(fight.last_damage);
         is_blocked |= fight.reachability.blocked_since.is_some();
     }
-    fresh.sort_unstable();
-    fresh.dedup();
-    shared.has_path = is_blocked && fighters.clone().any(|npc| has_path(population, host, npc));
-    let is_fighting = fighters.count() > 0;
+    let fighters = || members.iter().filter_map(|&member| population.npcs.npc(member));
+    let has_path = is_blocked && fighters().any(|npc| has_path(population, host, npc));
+    let mut last_answer = None;
     for &member in members {
-        let summoner = population
-            .npcs
-            .living(member)
-            .and_then(Npc::fights_for)
-            .and_then(|summoner| population.npcs.living(summoner));
-        let summoner_fights = summoner.is_some_and(|npc| npc.state == NpcState::Combat);
+        let thinks = |npc: &&Npc| {
+            population.npcs.thinks.is_marked(npc.me.0)
+                && population.senses(host).position_in(npc.me.0).is_some()
+        };
+        let Some(npc) = population.npcs.living(member).filter(thinks) else { continue };
+        let foe = npc.foe(population.world.now).filter(|_| npc.pack().is_some());
+        let covers_target = foe.is_some_and(|foe| {
+            let is_covered = last_answer
+                .filter(|&(asked, _)| asked == foe)
+                .map_or_else(|| is_within_pack_leash(population, host, members, foe), |(_, answer)| answer);
+            last_answer = Some((foe, is_covered));
+            is_covered
+        });
         if let Some(fight) = population.npcs.living_mut(member).and_then(|npc| npc.fight.as_mut()) {
-            let mut kept = std::mem::take(&mut fight.band.kept);
-            kept.clear();
-            kept.extend_from_slice(fresh);
-            fight.band = BandFight { kept, summoner_fights, ..shared };
+            fight.band.clear();
+            fight.band.kept.extend_from_slice(fresh);
+            (fight.band.last_damage, fight.band.has_path, fight.band.covers_target) =
+                (last_damage, has_path, covers_target);
         }
     }
-    is_fighting
+}
+
+fn is_within_pack_leash<Id: ActorId>(
+    population: &Population<Id>,
+    host: &AnyHost<Id>,
+    members: &[Actor],
+    foe: Actor,
+) -> bool {
+    let place = population.world.position_of(&population.senses(host), foe);
+    let has_leash = |npc: &Npc| {
+        npc.pack().is_some()
+            && npc.route().is_none()
+            && population.world.profiles[npc.profile as usize].leash.can_leash
+    };
+    members.iter().any(|&member| {
+        population.npcs.npc(member).is_some_and(has_leash) && covers(population, member, place)
+    })
 }
 
 fn has_path<Id: ActorId>(population: &Population<Id>, host: &AnyHost<Id>, npc: &Npc) -> bool {
@@ -258,8 +329,10 @@ fn has_path<Id: ActorId>(population: &Population<Id>, host: &AnyHost<Id>, npc: &
         return false;
     };
     let place = population.world.position_of(&population.senses(host), target);
+    let is_in_reach =
+        |at: Vec3| fight.reachability.move_radius.is_some_and(|radius| at.distance(npc.at) <= radius);
     !fight.reachability.is_unreachable(target)
-        && place.is_some_and(|at| host.can_reach(id, at.into()) != Some(false))
+        && place.is_some_and(|at| is_in_reach(at) || host.can_reach(id, at.into()) != Some(false))
 }
 
 /// Whether an NPC has a target that it would keep with no help from its band.
@@ -268,9 +341,11 @@ fn has_own_fight<Id: ActorId>(population: &Population<Id>, npc: &Npc) -> bool {
     let is_present =
         |actor| world.actors.living(actor).is_some_and(|record| record.standing() != Standing::Hidden);
     let Some(table) = npc.table().filter(|_| npc.target.is_some_and(is_present)) else { return false };
-    let distance_to = |source| last_seen(population, source).map(|at| at.distance(npc.at));
+    let is_own = |source| {
+        table.vouches_for(source, world.now, || last_seen(population, source).map(|at| at.distance(npc.at)))
+    };
     world.profiles[npc.profile as usize].chooses_target
-        || table.vouched_for(world.now, distance_to).any(is_present)
+        || table.sources().any(|source| is_present(source) && is_own(source))
 }
 
 /// Returns whether the NPC was free to come.

@@ -4,9 +4,10 @@ mod absent;
 mod band;
 mod claims;
 mod packs;
+mod pets;
 mod summons;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
@@ -14,6 +15,7 @@ pub(super) use absent::{AbsentLink, Relation};
 use band::Band;
 use claims::Claims;
 pub(super) use packs::{next_seniority, pass_on_patrol};
+pub(super) use pets::set_owner;
 use summons::Newcomers;
 
 use super::population::Population;
@@ -22,8 +24,10 @@ use crate::base::signal::Signal;
 use crate::rules::bounds::Pack;
 
 pub(super) struct Groups<Id> {
-    /// The bands that may be fighting, so that a tick need not look at the rest.
-    engaged: BTreeSet<Band>,
+    /// The bands whose memory has been pooled on this tick.
+    pooled: FxHashSet<Band>,
+    /// The packs that have been sent home in this call, each with the reason.
+    pub sent_home: FxHashSet<(std::sync::Arc<str>, u8)>,
     /// Which heads have been told of which source since anything else happened, so that a band passes each on once.
     told: FxHashSet<(Actor, Actor, bool)>,
     /// Links to actors that are in another director, or on their way.
@@ -40,7 +44,8 @@ pub(super) struct Groups<Id> {
 impl<Id> Default for Groups<Id> {
     fn default() -> Self {
         Groups {
-            engaged: BTreeSet::new(),
+            pooled: FxHashSet::default(),
+            sent_home: FxHashSet::default(),
             told: FxHashSet::default(),
             absent: Vec::new(),
             claims: Claims::default(),
@@ -63,9 +68,7 @@ impl<Id: ActorId> Groups<Id> {
         for claim in npc.agenda.iter().flat_map(|agenda| &agenda.claims) {
             self.claims.enter(actor, claim.key.clone());
         }
-        if npc.pack().is_some() || !npc.summons().is_empty() {
-            self.engaged.insert(Band::headed_by(npc));
-        }
+        population.publish_ties(actor);
     }
 
     /// After a death or a removal.

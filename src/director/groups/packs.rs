@@ -4,14 +4,23 @@ use crate::base::actor::{Actor, ActorId};
 use crate::director::population::Population;
 use crate::rules::definition::PatrolMode;
 
+impl<Id> Population<Id> {
+    pub fn is_pack_fighting(&self, pack: &str) -> bool {
+        let mut members =
+            self.world.packs.get(pack).into_iter().flatten().filter_map(|&member| self.npcs.npc(member));
+        members.any(|npc| npc.state == crate::NpcState::Combat)
+    }
+}
+
 fn rank<Id>(population: &Population<Id>, actor: Actor) -> (u64, Actor) {
     (population.npcs.npc(actor).and_then(|npc| npc.assignment.as_ref()).map_or(0, |own| own.seniority), actor)
 }
 
 /// The seniority of a new member, which is below that of all who are there.
 pub(in crate::director) fn next_seniority<Id>(population: &Population<Id>, pack: &str) -> u64 {
-    let members = population.world.packs.get(pack).into_iter().flatten();
-    members.map(|&member| rank(population, member).0.saturating_add(1)).max().unwrap_or(0)
+    let members = population.world.packs.get(pack).map_or(&[][..], Vec::as_slice);
+    let after = |&member: &Actor| rank(population, member).0.saturating_add(1);
+    members.iter().map(after).max().unwrap_or(0)
 }
 
 pub(super) fn join<Id: ActorId>(population: &mut Population<Id>, actor: Actor) {
@@ -71,7 +80,8 @@ pub(in crate::director) fn pass_on_patrol<Id: ActorId>(population: &mut Populati
     let crate::npc::Npc { anchor, patrol_index, .. } = *old;
     let Some(new) = population.npcs.living_mut(next).filter(|npc| !npc.has_patrol(world)) else { return };
     if mode == PatrolMode::RandomRoam {
-        new.anchor = anchor;
+        let placed_at = std::mem::replace(&mut new.anchor, anchor);
+        new.assignment_mut().placed_at.get_or_insert(placed_at);
     }
     let offsets = places
         .iter()

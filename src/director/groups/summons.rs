@@ -8,7 +8,7 @@ use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::blackboard::Value;
 use crate::director::population::Population;
-use crate::npc::{Effect, SummonTerms, targeting};
+use crate::npc::{Effect, Npc, SummonTerms, targeting};
 use crate::rules::threat::ThreatReason;
 
 /// The NPCs that the dying have summoned in this tick. If one dies in the same tick it summons nothing, or two
@@ -57,7 +57,7 @@ impl<Id: ActorId> Groups<Id> {
         let Some(summoner) = summoner else { return };
         self.link(population, summoner, summons);
         if terms.pet {
-            population.set_owner(summons, Some(summoner));
+            super::set_owner(population, summons, Some(summoner));
         }
         if let Some(key) = &terms.key {
             population.edit_npc(summoner, |cx| {
@@ -72,7 +72,7 @@ impl<Id: ActorId> Groups<Id> {
         }
     }
 
-    pub(super) fn link(&mut self, population: &mut Population<Id>, summoner: Actor, summons: Actor) {
+    pub fn link(&mut self, population: &mut Population<Id>, summoner: Actor, summons: Actor) {
         let Some(npc) = population.npcs.living_mut(summons) else { return };
         npc.assignment_mut().summoner = Some(summoner);
         population.edit_npc(summoner, |cx| {
@@ -81,26 +81,20 @@ impl<Id: ActorId> Groups<Id> {
                 list.push(summons);
             }
         });
-        self.engage(population, summoner);
+        population.publish_ties(summons);
     }
 
     /// Sends the NPC's summons away. Returns whether it must go itself, as a summons with no summoner.
     pub fn after_reset(&mut self, population: &mut Population<Id>, actor: Actor) -> bool {
         self.absent.retain(|link| !(link.npc == actor && link.relation == Relation::Summons));
         let Some(npc) = population.npcs.npc(actor) else { return false };
-        population.effects.extend(npc.summons().iter().map(|&summons| (summons, Effect::Despawn)));
-        npc.summoner().is_some_and(|summoner| !population.is_alive(summoner))
-    }
-
-    /// Makes a summons whose summoner has gone the head of its own band.
-    pub(super) fn strike_out(&mut self, population: &mut Population<Id>, summons: Actor) {
-        let Some(npc) = population.npcs.living_mut(summons) else { return };
-        if let Some(fight) = &mut npc.fight {
-            fight.band = Default::default();
-        }
-        if !npc.summons().is_empty() {
-            self.engaged.insert(super::Band::headed_by(npc));
-        }
+        let own = npc
+            .summons()
+            .iter()
+            .filter(|&&summons| population.npcs.npc(summons).is_some_and(|npc| !is_charmed(npc)));
+        population.effects.extend(own.map(|&summons| (summons, Effect::Despawn)));
+        !is_charmed(npc)
+            && npc.summoner().is_some_and(|summoner| population.world.actors.living(summoner).is_none())
     }
 
     /// Takes an NPC that has died or gone off its summoner's list, and sends away its own idle summons.
@@ -120,12 +114,20 @@ impl<Id: ActorId> Groups<Id> {
             }
         }
         for summons in npc.summons().to_vec() {
-            if population.npcs.living(summons).is_some_and(|npc| npc.state.is_peaceful()) {
+            if population
+                .npcs
+                .living(summons)
+                .is_some_and(|npc| npc.state.is_peaceful() && !npc.has_sources && !is_charmed(npc))
+            {
                 population.effects.push_back((summons, Effect::Despawn));
             }
-            self.strike_out(population, summons);
         }
     }
+}
+
+/// Whether a summons is the pet of someone other than its summoner.
+fn is_charmed(npc: &Npc) -> bool {
+    npc.owner().is_some() && npc.owner() != npc.summoner()
 }
 
 fn join_fight<Id: ActorId>(population: &mut Population<Id>, summoner: Actor, summons: Actor, share: f64) {

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 use crate::base::actor::Actor;
 use crate::base::time::Time;
@@ -17,9 +18,23 @@ pub(super) struct Past {
     pub results: Vec<Option<(NodeResult, Time)>>,
     pub abort: Option<PastAbort>,
     pub warning: Option<(Time, String)>,
+    /// When the rules last made each kind of decision, and about whom.
+    pub notices: BTreeMap<&'static str, (Time, Option<Actor>)>,
+    pub refusals: BTreeMap<Arc<str>, Refusals>,
     /// The latest that each outline item has left.
     pub remarks: BTreeMap<u32, (Time, Box<str>)>,
 }
+
+/// A run of refusals of one ability.
+pub(super) struct Refusals {
+    pub count: u32,
+    pub first: Time,
+    pub last: Time,
+    pub reason: Option<Arc<str>>,
+}
+
+/// A refusal this many seconds after the last begins a new run.
+const RUN_GAP: f64 = 10.0;
 
 pub(super) struct PastAbort {
     pub task: u32,
@@ -38,6 +53,28 @@ pub(in crate::director) struct History {
 impl History {
     pub fn note_warning(&mut self, actor: Actor, text: String, now: Time) {
         self.npcs.entry(actor).or_default().warning = Some((now, text));
+    }
+
+    pub fn notice(&mut self, actor: Actor, who: Option<Actor>, text: &'static str, world: &World) {
+        if world.record {
+            self.record(actor, Recorded::Notice { who, text }, world);
+        }
+    }
+
+    pub fn note_refusal(
+        &mut self,
+        actor: Actor,
+        ability: &Arc<str>,
+        reason: Option<Arc<str>>,
+        world: &World,
+    ) {
+        if !world.record {
+            return;
+        }
+        let refusals = &mut self.npcs.entry(actor).or_default().refusals;
+        let run = refusals.get(ability).filter(|run| world.now.since(run.last) <= RUN_GAP);
+        let (count, first) = run.map_or((1, world.now), |run| (run.count.saturating_add(1), run.first));
+        refusals.insert(ability.clone(), Refusals { count, first, last: world.now, reason });
     }
 
     pub fn forget(&mut self, actor: Actor) {
@@ -61,6 +98,7 @@ impl History {
             Recorded::Aborted { item, cause, culprit } => {
                 past.abort = Some(PastAbort { task: item, cause, culprit, at: world.now })
             }
+            Recorded::Notice { who, text } => _ = past.notices.insert(text, (world.now, who)),
             Recorded::Remark { item, text } => {
                 past.remarks.insert(item, (world.now, text));
             }

@@ -17,11 +17,6 @@ impl<Id: ActorId> Director<Id> {
             self.population.npcs.with_alarms().filter_map(|actor| self.population.npcs.living(actor));
         with_alarms.filter(is_controlled).filter_map(|npc| self.population.id_of(npc.me)).collect()
     }
-
-    /// Whether any definition is immune while leashing.
-    pub(crate) fn has_immunity(&self) -> bool {
-        self.population.world.has_immunity
-    }
 }
 
 impl<'a, Id: ActorId> NpcView<'a, Id> {
@@ -32,7 +27,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
 
     /// Whether it must take no damage now, because it is leashing and its `leash` says `immune`.
     pub fn is_immune(&self) -> bool {
-        self.profile.leash.immune && self.state() == NpcState::Leashing
+        self.npc.is_immune(self.profile)
     }
 
     /// How readily it fights.
@@ -73,7 +68,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
         let mut lines = Vec::new();
         for (kind, end) in self.controls() {
             lines.push(format!(
-                "It is {} until {:.2} s, and neither leashes nor forgets by time.",
+                "It is {} until {:.2} s, and neither leashes nor forgets.",
                 format!("{kind:?}").to_lowercase(),
                 end.as_secs()
             ));
@@ -86,6 +81,21 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
         if let Some(owner) = self.owner() {
             lines.push(format!("It is the pet of {}, from whom its leash is measured.", name(owner)));
         }
+        if let Some(summoner) = self
+            .npc
+            .master()
+            .filter(|_| self.npc.owner().is_none())
+            .and_then(|summoner| self.living(summoner))
+        {
+            lines.push(format!("Its leash is measured from its summoner, {}.", name(summoner)));
+        }
+        let is_recent = |time| self.director.now().since(time) <= super::why::REMARK_SECONDS;
+        for (text, &(time, who)) in
+            self.past().into_iter().flat_map(|past| &past.notices).filter(|(_, (time, _))| is_recent(*time))
+        {
+            let who = who.and_then(|who| self.director.population.id_of(who)).map_or("someone".into(), name);
+            lines.push(format!("At {:.2} s, it {}.", time.as_secs(), text.replace("{}", &who)));
+        }
         if self.is_immune() {
             lines.push("It is immune until it is home.".into());
         }
@@ -94,7 +104,18 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
             lines
                 .push("Crowd control left it outside its leash, and it is running back to the fight.".into());
         }
-        if fight.band.has_path && fight.reachability.blocked_since.is_some() {
+        if fight.is_let_off && !fight.is_displaced {
+            lines.push("It is outside its leash or room, and fights on because its target is inside its own or its pack's.".into());
+        }
+        if let Some(reach) =
+            fight.reachability.reach().filter(|_| self.controls().any(|(kind, _)| kind == Control::Rooted))
+        {
+            lines.push(format!(
+                "It prefers those within its reach of {}.",
+                crate::base::format::Rounded(reach.into())
+            ));
+        }
+        if fight.relies_on_band {
             lines.push("It has no path, and stays because another in its fight has one.".into());
         }
         if fight.table.evicted > 0 {
@@ -116,6 +137,17 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
                 "The host has not answered the ticket for {what} in {:.2} s.",
                 self.director.now().since(asked_at)
             ));
+        }
+        let is_recent = |time| self.director.now().since(time) <= super::why::REMARK_SECONDS;
+        for (ability, run) in
+            self.past().into_iter().flat_map(|past| &past.refusals).filter(|(_, run)| is_recent(run.last))
+        {
+            let times = match run.count {
+                1 => format!("at {:.2} s", run.last.as_secs()),
+                count => format!("{count} times in {:.0} s", run.last.since(run.first).ceil()),
+            };
+            let reason = run.reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
+            lines.push(format!("The host refused {ability} {times}{reason}."));
         }
         for claim in self.npc.agenda.iter().flat_map(|agenda| &agenda.claims) {
             let claimed = &claim.key.name;

@@ -13,7 +13,7 @@ use crate::rules::threat::{Standing, Verdict};
 use crate::syntax::source::Location;
 
 /// For how many seconds a node's remark is shown.
-const REMARK_SECONDS: f64 = 60.0;
+pub(super) const REMARK_SECONDS: f64 = 60.0;
 
 /// One sentence of an [`Explanation`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -223,11 +223,23 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
                     Standing::Hidden => format!("{who} has {has}, but is hidden."),
                     Standing::Friendly => format!("{who} has {has}, but is a friend."),
                     Standing::Unreachable => format!("{who} has {has}, but cannot be reached."),
+                    Standing::Suppressed if self.is_unsuppressed(entry.source) => {
+                        format!("{who} has {has}, but may not be attacked.")
+                    }
                     _ => format!("{who} has {has}, but is suppressed."),
                 },
             })
         };
         entries.into_iter().filter_map(sentence).collect()
+    }
+
+    fn is_unsuppressed(&self, source: crate::Actor) -> bool {
+        self.director
+            .population
+            .world
+            .actors
+            .get(source)
+            .is_some_and(|record| record.standing() == Standing::Normal)
     }
 
     fn why_branch(&self) -> Vec<Reason> {

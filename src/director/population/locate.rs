@@ -26,6 +26,7 @@ impl<Id: ActorId> Population<Id> {
             }
             self.follow_player(slot);
         }
+        self.check_sleepers(host);
         self.npcs.tracking.advance(self.world.now);
         self.with_list(|population, slots| {
             population.npcs.tracking.take_marked(slots);

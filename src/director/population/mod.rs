@@ -40,6 +40,12 @@ pub(super) struct Population<Id> {
     pub events: Vec<Event<Id>>,
     pub history: History,
     pub warned: warnings::Warned,
+    /// What the host has got wrong, apart from any one NPC.
+    pub host_warnings: Vec<&'static str>,
+    /// Too many events have been left undrained, so no more are kept.
+    pub is_full: bool,
+    /// The next slot to check for a sleeper that the game has moved.
+    pub next_sleeper: u32,
     /// Each owner's living pets, in order of handle.
     pets: rustc_hash::FxHashMap<Actor, Vec<Actor>>,
     /// What NPCs have done to each other, and the host has reported, that is yet to be worked off.
@@ -89,7 +95,7 @@ impl<Id: ActorId> Population<Id> {
             broods: Default::default(),
             paths: Default::default(),
             ticket_timeout: settings.ticket_timeout,
-            has_immunity: false,
+            banded: Vec::new(),
             units_per_metre,
             up: settings.up,
             height_tolerance: settings.height_tolerance.resolve(units_per_metre),
@@ -118,6 +124,9 @@ impl<Id: ActorId> Population<Id> {
             events: Vec::new(),
             history: History::default(),
             warned: Default::default(),
+            host_warnings: Vec::new(),
+            is_full: false,
+            next_sleeper: 0,
             pets: Default::default(),
             effects: VecDeque::new(),
             reports: Reports(VecDeque::new()),
@@ -165,6 +174,7 @@ impl<Id: ActorId> Population<Id> {
         let group = kind.group();
         if (group == EventFilter::WARNING && !self.is_news(actor, &kind))
             || !self.world.events.contains(group)
+            || self.is_full
         {
             return;
         }
@@ -203,6 +213,7 @@ impl<Id: ActorId> Population<Id> {
         let actors = &mut self.world.actors;
         let record = &mut actors.records[npc.me.slot()];
         record.profile = npc.profile;
+        record.is_leashing = npc.state == NpcState::Leashing;
         record.is_asleep = npc.pace == crate::npc::Pace::Asleep;
         let indexed = record.present.then_some(record.at);
         let at = indexed.filter(|&at| actors.share_a_cell(at, npc.at)).unwrap_or(npc.at);
@@ -226,6 +237,7 @@ impl<Id: ActorId> Population<Id> {
         }
         self.world.factions.leave(std::mem::take(&mut self.world.actors.records[actor.slot()].faction));
         self.world.actors.clear(actor);
+        self.world.set_in_band(actor.0, false);
         self.npcs.clear_slot(actor.0);
         self.history.forget(actor);
         self.ids.release(actor.0, self.world.now);

@@ -1,46 +1,42 @@
-//! Pets and their owners, and changes of side.
+//! The indices of who belongs with whom, and changes of faction.
 
 use super::Population;
 use crate::base::actor::{Actor, ActorId};
-use crate::npc::targeting;
+use crate::npc::{LastKnown, Ties, targeting};
 use crate::rules::faction::Attitude;
 
 impl<Id: ActorId> Population<Id> {
-    /// Makes a living NPC a pet, or with `None` no longer one. Returns false, having done nothing, if that would make a ring.
-    pub fn set_owner(&mut self, pet: Actor, owner: Option<Actor>) -> bool {
-        if owner.is_some_and(|owner| self.owners_from(owner).any(|each| each == pet)) {
-            return false;
+    /// Copies whom an NPC belongs with to where others can read it.
+    pub fn publish_ties(&mut self, actor: Actor) {
+        let Some(npc) = self.npcs.npc(actor) else { return };
+        let is_served = !npc.summons().is_empty() || !self.pets_of(actor).is_empty();
+        let mut ties = Ties { owner: npc.owner(), pack: npc.pack().cloned(), ..Ties::default() };
+        ties.summoner = npc.master().filter(|_| ties.owner.is_none());
+        if let Some(own) = npc.assignment.as_ref().filter(|own| own.pack.is_some()) {
+            ties.placed = (own.placed_at.unwrap_or(npc.anchor), npc.facing);
         }
-        self.discharge_pet(pet);
-        let Some(npc) = self.npcs.living_mut(pet) else { return true };
-        if npc.owner().is_some() && owner.is_none() {
-            npc.anchor = npc.at;
-            npc.home = npc.at;
+        let has_ties = ties != Ties::default();
+        for member in
+            [actor].into_iter().filter(|_| has_ties || is_served).chain(ties.owner.or(ties.summoner))
+        {
+            if self.world.actors.get(member).is_some() {
+                self.world.set_in_band(member.0, true);
+            }
         }
-        npc.assignment_mut().owner = owner;
-        self.enlist_pet(pet);
-        if let Some(record) = owner.and_then(|owner| self.world.actors.get(owner)) {
-            let faction = self.world.factions.name(record.faction).cloned();
-            self.change_faction(pet, faction.as_deref());
+        let modifiers = &mut self.world.actors.records[actor.slot()].modifiers;
+        if has_ties || modifiers.is_some() {
+            modifiers.get_or_insert_default().ties = ties;
         }
-        self.npcs.schedule_think(pet);
-        true
     }
 
     pub fn pets_of(&self, owner: Actor) -> &[Actor] {
         self.pets.get(&owner).map_or(&[], Vec::as_slice)
     }
 
-    /// The actor, its owner, that one's owner, and so on. The bound is for a ring in a corrupt save.
-    pub fn owners_from(&self, actor: Actor) -> impl Iterator<Item = Actor> {
-        std::iter::successors(Some(actor), |&pet| self.world.actors.owner_of(pet))
-            .take(self.world.actors.records.len())
-    }
-
     /// Enters an NPC's owner, if it has one, in the indices.
-    pub(super) fn enlist_pet(&mut self, pet: Actor) {
+    pub fn enlist_pet(&mut self, pet: Actor) {
+        self.publish_ties(pet);
         let Some(owner) = self.npcs.npc(pet).and_then(|npc| npc.owner()) else { return };
-        self.world.actors.records[pet.slot()].modifiers.get_or_insert_default().owner = Some(owner);
         let pets = self.pets.entry(owner).or_default();
         pets.insert(pets.partition_point(|&other| other < pet), pet);
     }
@@ -48,7 +44,7 @@ impl<Id: ActorId> Population<Id> {
     /// Takes a pet out of the indices.
     pub fn discharge_pet(&mut self, pet: Actor) {
         let Some(owner) =
-            self.world.actors.records[pet.slot()].modifiers.as_mut().and_then(|each| each.owner.take())
+            self.world.actors.records[pet.slot()].modifiers.as_mut().and_then(|each| each.ties.owner.take())
         else {
             return;
         };
@@ -62,12 +58,10 @@ impl<Id: ActorId> Population<Id> {
 
     /// Brings an owner's pets into a fight with someone that it has hurt, or been hurt by.
     #[inline]
-    pub(super) fn set_pets_on(&mut self, owner: Actor, foe: Actor) {
+    pub fn set_pets_on(&mut self, owner: Actor, foe: Actor) {
         for index in 0..self.pets_of(owner).len() {
             let pet = self.pets_of(owner)[index];
-            if foe != owner && !self.is_friendly(pet, foe) {
-                self.edit_npc(pet, |cx| targeting::hear_of(cx, foe, true));
-            }
+            self.edit_npc(pet, |cx| targeting::hear_of(cx, foe, true));
         }
     }
 
@@ -85,7 +79,9 @@ impl<Id: ActorId> Population<Id> {
                 .into_iter()
                 .flat_map(|table| table.sources());
             let mut feuds: Vec<_> = holders.chain(sources.map(|source| (mover, source))).collect();
-            feuds.retain(|&(npc, source)| !self.is_friendly(npc, source));
+            feuds.retain(|&(npc, source)| {
+                !self.is_friendly(npc, source) || self.world.actors.ties(mover).is_some()
+            });
             self.set_faction(mover, faction);
             if let Some(npc) = self.npcs.living_mut(mover) {
                 npc.assignment_mut().own_faction = true;
@@ -99,11 +95,12 @@ impl<Id: ActorId> Population<Id> {
         }
     }
 
-    /// By faction alone, for work that has no host to ask.
+    /// With no word from the host, for work that has none to ask.
     pub fn is_friendly(&self, of: Actor, toward: Actor) -> bool {
-        let pair = self.world.actors.get(of).zip(self.world.actors.get(toward));
-        pair.is_some_and(|(of, toward)| {
-            self.world.factions.attitude(of.faction, toward.faction) == Attitude::Friendly
-        })
+        self.world.attitude(&LastKnown(&self.world.actors), of, toward) == Some(Attitude::Friendly)
+    }
+
+    pub fn is_hostile(&self, of: Actor, toward: Actor) -> bool {
+        self.world.attitude(&LastKnown(&self.world.actors), of, toward) == Some(Attitude::Hostile)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Population;
 use crate::base::actor::{Actor, ActorId};
+use crate::base::space::finite;
 use crate::director::AnyHost;
 use crate::npc::{ActorKind, Pace, Sight};
 
@@ -10,6 +11,30 @@ impl<Id: ActorId> Population<Id> {
         if self.npcs.living(actor).is_some() {
             self.world.actors.records[actor.slot()].is_asleep = pace == Pace::Asleep;
             self.npcs.set_pace(actor, pace, &self.world);
+        }
+    }
+
+    /// Looks up the places of a few sleepers, in turn, in case the game has moved them.
+    pub(super) fn check_sleepers(&mut self, host: &AnyHost<Id>) {
+        const SLOTS_A_TICK: u32 = 32;
+        let slots = self.world.actors.records.len() as u32;
+        if self.world.awake.is_none() {
+            return;
+        }
+        for _ in 0..SLOTS_A_TICK.min(slots.div_ceil(8)) {
+            self.next_sleeper = (self.next_sleeper % slots + 1) % slots;
+            if self.world.actors.records[self.next_sleeper as usize].is_asleep {
+                self.relocate(host, self.world.actors.actor(self.next_sleeper));
+            }
+        }
+    }
+
+    /// Finds out where an NPC is now, and has it think if it has been moved.
+    pub fn relocate(&mut self, host: &AnyHost<Id>, actor: Actor) {
+        let at = self.senses(host).position_in(actor.0).and_then(finite);
+        if let Some(at) = at.filter(|&at| self.npcs.living(actor).is_some_and(|npc| npc.at != at)) {
+            self.edit_npc(actor, |cx| cx.locate(at.into()));
+            self.npcs.schedule_think(actor);
         }
     }
 

@@ -119,6 +119,22 @@ impl<Id: ActorId> Population<Id> {
         })
     }
 
+    /// Has everyone let go of an NPC that is going home.
+    pub fn let_go(&mut self, actor: Actor) {
+        if self.world.record {
+            for &slot in self.world.actors.holders(actor) {
+                self.history.notice(
+                    self.world.actors.actor(slot),
+                    Some(actor),
+                    "let go of {}, who is going home",
+                    &self.world,
+                );
+            }
+        }
+        self.wake_holders(actor);
+        self.forget_everywhere(actor);
+    }
+
     /// Has each NPC that holds this actor think on the next tick.
     pub fn wake_holders(&mut self, actor: Actor) {
         for &slot in self.world.actors.holders(actor) {

@@ -6,7 +6,7 @@ use super::Population;
 use crate::base::actor::{Actor, ActorId};
 use crate::base::text::printable;
 use crate::base::time::Time;
-use crate::host::event::EventKind;
+use crate::host::event::{Event, EventFilter, EventKind};
 
 /// A warning is told again only after this many seconds without its cause.
 const QUIET_SECONDS: f64 = 60.0;
@@ -14,7 +14,38 @@ const QUIET_SECONDS: f64 = 60.0;
 /// When each warning last had its cause, by definition and name.
 pub(in crate::director) type Warned = BTreeMap<(String, String), Time>;
 
+/// Events stop once this many, or this many for each actor, have been left from earlier ticks.
+const MOST_EVENTS: usize = 100_000;
+const MOST_EVENTS_EACH: usize = 16;
+
 impl<Id: ActorId> Population<Id> {
+    /// Tells of a mistake of the host's, once. It is an event too if there is an actor to hang it on.
+    #[cold]
+    pub fn warn_host(&mut self, actor: Option<Actor>, name: &'static str, text: &'static str) {
+        if self.host_warnings.contains(&text) {
+            return;
+        }
+        self.host_warnings.push(text);
+        log::warn!("{text}");
+        let actor =
+            actor.and_then(|actor| self.id_of(actor)).or_else(|| self.ids.by_slot.iter().find_map(|id| *id));
+        if let Some(actor) = actor.filter(|_| self.world.events.contains(EventFilter::WARNING)) {
+            self.events.push(Event {
+                time: self.world.now,
+                actor,
+                kind: EventKind::Warning { name, text: text.into() },
+            });
+        }
+    }
+
+    /// At the start of a tick.
+    pub fn bound_events(&mut self) {
+        self.is_full = self.events.len() >= MOST_EVENTS.max(MOST_EVENTS_EACH * self.ids.by_slot.len());
+        if self.is_full {
+            self.warn_host(None, "undrained events", "events are not being drained, so later ones are dropped: call `Director::drain_events`, or narrow `Settings::events`");
+        }
+    }
+
     /// Notes a warning for `why`, and returns whether the host has yet to hear of it.
     #[cold]
     pub(super) fn is_news(&mut self, actor: Actor, kind: &EventKind<Actor>) -> bool {

@@ -69,6 +69,7 @@ saved! {
         /// The settings that the host gave.
         packs: Vec<crate::Pack>,
 warned: BTreeMap<(String, String), Time>,
+next_sleeper: u32,
     }
 
     /// The outside of a transfer, which says how to remap the inside.
@@ -238,6 +239,7 @@ excused: Vec<u32>,
     } optional {
         unsent: bool,
         homing: bool,
+stirred_at: Option<Time>,
     }
 
     struct SavedAssignment {} optional {
@@ -257,6 +259,9 @@ excused: Vec<u32>,
         is_ambusher: bool,
         seniority: u64,
         formation: Option<SavedFormation>,
+placed_at: Option<Point>,
+former: Option<crate::npc::FormerLife>,
+cut_off_since: Option<Time>,
     }
 
     struct SavedFight {
@@ -266,7 +271,14 @@ excused: Vec<u32>,
         highest: Option<Actor>,
         retreat: Option<SavedRetreat>,
         only_hidden_since: Option<Time>,
-        unreachable: Vec<(Actor, Time)>,
+        /// Only in saves from before `no_paths`.
+unreachable: Vec<(Actor, Time)>,
+no_paths: Vec<SavedNoPath>,
+move_radius: Option<f32>,
+cast_range: Option<f32>,
+controlled_at: Option<Point>,
+is_let_off: bool,
+health_going_home: Option<f64>,
         blocked_since: Option<Time>,
         casts: Vec<SavedCast>,
         summons: Vec<Actor>,
@@ -276,6 +288,16 @@ excused: Vec<u32>,
         casts_accepted: u32,
         last_damage: Option<Time>,
         is_displaced: bool,
+    }
+
+    struct SavedNoPath {
+        actor: Actor,
+        found_at: Time,
+    } optional {
+        at: Option<Point>,
+        retries: u8,
+        is_blocked: bool,
+        is_shunned: bool,
     }
 
     struct SavedTable {
@@ -306,6 +328,7 @@ excused: Vec<u32>,
         has_fought: bool,
         second_hand: bool,
         last_hit: LastHit,
+is_doubtful: bool,
         standing: Standing,
     }
 
@@ -317,6 +340,8 @@ excused: Vec<u32>,
     } optional {
         chosen: bool,
         thinks: u8,
+moved_to: Option<Point>,
+moved_at: Option<Time>,
     }
 
     struct SavedCast {
@@ -328,6 +353,7 @@ excused: Vec<u32>,
         target: Option<Actor>,
         at: Option<Point>,
         is_lasting: bool,
+started_at: Option<Time>,
     }
 
     struct SavedSpawners {} optional {
@@ -363,6 +389,7 @@ excused: Vec<u32>,
         npc: Option<String>,
         is_initial: bool,
         respawn_since: Option<Time>,
+replaces: Option<(Actor, u64)>,
     }
 
     struct SavedRequest {
@@ -382,6 +409,7 @@ pub(super) enum SavedCommand {
     Stop,
     Cancel { serial: u32 },
     Equip,
+    UndoHit,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]

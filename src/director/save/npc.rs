@@ -148,7 +148,7 @@ impl SavedNpc {
 
         npc.set_scaled_at(self.scaled_at);
         npc.tickets = self.tickets;
-        npc.order = self.order.map(SavedMove::restore);
+        npc.order = self.order.map(|order| order.restore(world.now));
         npc.assignment = self.assignment.map(|saved| Box::new(saved.restore()));
         npc.fight = self.fight.map(|saved| Box::new(saved.restore(self.target, profile, world.now)));
         npc.keys = profile.keys_for(&npc, |name| self.keys.get(name).cloned());

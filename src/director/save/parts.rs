@@ -5,20 +5,40 @@ use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::npc::{
-    ActiveCast, Actors, Assignment, Claim, Fight, Formation, Message, MoveOrder, Profile, Reachability,
-    ThreatModifiers, WaitingSignal,
+    ActiveCast, Actors, Assignment, Claim, Fight, Formation, Message, MoveOrder, NoPath, Profile,
+    Reachability, ThreatModifiers, WaitingSignal,
 };
 
 impl SavedMove {
     pub fn of(
-        MoveOrder { serial, owner, goal, radius, speed_factor, progress, sent, homing }: MoveOrder,
+        MoveOrder { serial, owner, goal, radius, speed_factor, progress, sent, homing, stirred_at }: MoveOrder,
     ) -> SavedMove {
-        SavedMove { serial, task: owner, goal, radius, speed: speed_factor, progress, unsent: !sent, homing }
+        SavedMove {
+            serial,
+            task: owner,
+            goal,
+            radius,
+            speed: speed_factor,
+            progress,
+            unsent: !sent,
+            homing,
+            stirred_at: Some(stirred_at),
+        }
     }
 
-    pub fn restore(self) -> MoveOrder {
-        let SavedMove { serial, task, goal, radius, speed, progress, unsent, homing } = self;
-        MoveOrder { serial, owner: task, goal, radius, speed_factor: speed, progress, sent: !unsent, homing }
+    pub fn restore(self, now: Time) -> MoveOrder {
+        let SavedMove { serial, task, goal, radius, speed, progress, unsent, homing, stirred_at } = self;
+        MoveOrder {
+            serial,
+            owner: task,
+            goal,
+            radius,
+            speed_factor: speed,
+            progress,
+            sent: !unsent,
+            homing,
+            stirred_at: stirred_at.unwrap_or(now),
+        }
     }
 }
 
@@ -41,6 +61,9 @@ impl SavedAssignment {
             first_summoner: own.first_summoner,
             is_ambusher: own.is_ambusher,
             seniority: own.seniority,
+            placed_at: own.placed_at.map(Into::into),
+            former: own.former.clone(),
+            cut_off_since: own.cut_off_since,
         }
     }
 
@@ -62,6 +85,9 @@ impl SavedAssignment {
             first_summoner: self.first_summoner,
             is_ambusher: self.is_ambusher,
             seniority: self.seniority,
+            placed_at: self.placed_at.map(Into::into),
+            former: self.former,
+            cut_off_since: self.cut_off_since,
         }
     }
 }
@@ -74,7 +100,13 @@ impl SavedFight {
             highest: fight.highest,
             retreat: fight.retreat.map(SavedRetreat::of),
             only_hidden_since: fight.only_hidden_since,
-            unreachable: fight.reachability.unreachable.clone(),
+            unreachable: Vec::new(),
+            no_paths: fight.reachability.no_paths.iter().copied().map(SavedNoPath::of).collect(),
+            move_radius: fight.reachability.move_radius,
+            cast_range: fight.reachability.cast_range,
+            controlled_at: fight.controlled_at.map(Into::into),
+            is_let_off: fight.is_let_off,
+            health_going_home: fight.health_going_home,
             blocked_since: fight.reachability.blocked_since,
             casts: fight.casts.list.iter().map(SavedCast::of).collect(),
             summons: fight.summons.clone(),
@@ -96,9 +128,20 @@ impl SavedFight {
         fight.highest = self.highest;
         fight.retreat = self.retreat.map(SavedRetreat::restore);
         fight.only_hidden_since = self.only_hidden_since;
-        fight.reachability =
-            Reachability { unreachable: self.unreachable, blocked_since: self.blocked_since };
-        fight.casts.list = self.casts.into_iter().map(SavedCast::restore).collect();
+        let earlier = self
+            .unreachable
+            .into_iter()
+            .map(|(actor, found_at)| SavedNoPath { is_blocked: true, ..SavedNoPath::bare(actor, found_at) });
+        fight.reachability = Reachability {
+            no_paths: earlier.chain(self.no_paths).map(SavedNoPath::restore).collect(),
+            blocked_since: self.blocked_since,
+            move_radius: self.move_radius,
+            cast_range: self.cast_range,
+        };
+        fight.controlled_at = self.controlled_at.map(Into::into);
+        fight.is_let_off = self.is_let_off;
+        fight.health_going_home = self.health_going_home;
+        fight.casts.list = self.casts.into_iter().map(|cast| cast.restore(now)).collect();
         fight.summons = self.summons;
         fight.in_sight = self.in_sight;
         fight.answered_call = self.answered_call;
@@ -107,6 +150,17 @@ impl SavedFight {
         fight.is_displaced = self.is_displaced;
         fight.casts.accepted = self.casts_accepted;
         fight
+    }
+}
+
+impl SavedNoPath {
+    fn of(NoPath { actor, at, found_at, retries, is_blocked, is_shunned }: NoPath) -> SavedNoPath {
+        SavedNoPath { actor, at: at.map(Into::into), found_at, retries, is_blocked, is_shunned }
+    }
+
+    fn restore(self) -> NoPath {
+        let SavedNoPath { actor, at, found_at, retries, is_blocked, is_shunned } = self;
+        NoPath { actor, at: at.map(Into::into), found_at, retries, is_blocked, is_shunned }
     }
 }
 
@@ -120,10 +174,11 @@ impl SavedCast {
             target: cast.target,
             at: cast.at,
             is_lasting: cast.is_lasting,
+            started_at: Some(cast.started_at),
         }
     }
 
-    pub fn restore(self) -> ActiveCast {
+    pub fn restore(self, now: Time) -> ActiveCast {
         ActiveCast {
             serial: self.serial,
             owner: self.task,
@@ -133,6 +188,7 @@ impl SavedCast {
             at: self.at,
             progress: self.progress,
             is_lasting: self.is_lasting,
+            started_at: self.started_at.unwrap_or(now),
         }
     }
 }
@@ -141,21 +197,17 @@ impl SavedModifiers {
     pub fn of(actors: &Actors, slot: u32) -> Option<SavedModifiers> {
         let modifiers = actors.records[slot as usize].modifiers.as_deref();
         let hurt_player = actors.hurt_players.get(&slot).copied();
-        let ThreatModifiers { multiplier, standing, redirect, owner: _ } =
+        let ThreatModifiers { multiplier, standing, redirect, ties: _ } =
             modifiers.cloned().unwrap_or_default();
-        (modifiers.is_some() || hurt_player.is_some()).then_some(SavedModifiers {
-            multiplier,
-            standing,
-            redirect,
-            hurt_player,
-        })
+        Some(SavedModifiers { multiplier, standing, redirect, hurt_player })
+            .filter(|saved| *saved != SavedModifiers::bare())
     }
 
     pub fn restore(self, actors: &mut Actors, slot: u32) {
         let SavedModifiers { multiplier, standing, redirect, hurt_player } = self;
         actors.hurt_players.extend(hurt_player.map(|hurt| (slot, hurt)));
         actors.records[slot as usize].modifiers =
-            Some(Box::new(ThreatModifiers { multiplier, standing, redirect, owner: None }));
+            Some(Box::new(ThreatModifiers { multiplier, standing, redirect, ties: Default::default() }));
     }
 }
 

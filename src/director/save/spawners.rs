@@ -93,6 +93,7 @@ impl SavedTimer {
             npc: timer.npc.clone(),
             is_initial: matches!(timer.wait, Wait::InitialDelay),
             respawn_since,
+            replaces: timer.replaces,
         }
     }
 
@@ -102,7 +103,7 @@ impl SavedTimer {
             None if self.is_initial => Wait::InitialDelay,
             None => Wait::Other,
         };
-        Timer { due: self.due, wait, npc: self.npc }
+        Timer { due: self.due, wait, npc: self.npc, replaces: self.replaces }
     }
 }
 

@@ -53,6 +53,7 @@ impl SavedEntry {
             second_hand: entry.second_hand,
             standing: entry.standing,
             last_hit: entry.last_hit,
+            is_doubtful: entry.is_doubtful,
         }
     }
 
@@ -68,17 +69,21 @@ impl SavedEntry {
             second_hand: self.second_hand,
             standing: self.standing,
             last_hit: self.last_hit,
+            is_doubtful: self.is_doubtful,
         }
     }
 }
 
 impl SavedRetreat {
-    pub fn of(Retreat { reason, calm_since, chosen, thinks, nearest, nearest_at }: Retreat) -> SavedRetreat {
-        SavedRetreat { reason, calm_since, chosen, thinks, nearest, nearest_at }
+    pub fn of(
+        Retreat { reason, calm_since, chosen, thinks, nearest, nearest_at, moved_to, moved_at }: Retreat,
+    ) -> SavedRetreat {
+        SavedRetreat { reason, calm_since, chosen, thinks, nearest, nearest_at, moved_to, moved_at }
     }
 
     pub fn restore(self) -> Retreat {
-        let SavedRetreat { reason, calm_since, chosen, thinks, nearest, nearest_at } = self;
-        Retreat { reason, calm_since, chosen, thinks, nearest, nearest_at }
+        let SavedRetreat { reason, calm_since, chosen, thinks, nearest, nearest_at, moved_to, moved_at } =
+            self;
+        Retreat { reason, calm_since, chosen, thinks, nearest, nearest_at, moved_to, moved_at }
     }
 }

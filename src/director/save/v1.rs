@@ -217,6 +217,7 @@ pub(super) fn read_director(text: &str, content: &Content) -> Result<SavedDirect
         absent_links: Vec::new(),
         packs: Vec::new(),
         warned: BTreeMap::new(),
+        next_sleeper: 0,
     })
 }
 
@@ -335,7 +336,17 @@ impl Marks {
 impl Order {
     fn convert(self) -> SavedMove {
         let Order { serial, owner, goal, radius, speed_factor, progress, sent, homing } = self;
-        SavedMove { serial, task: owner, goal, radius, speed: speed_factor, progress, unsent: !sent, homing }
+        SavedMove {
+            serial,
+            task: owner,
+            goal,
+            radius,
+            speed: speed_factor,
+            progress,
+            unsent: !sent,
+            homing,
+            stirred_at: None,
+        }
     }
 }
 

@@ -73,6 +73,7 @@ impl<Id: ActorId> Director<Id> {
             absent_links,
             packs: self.groups.host_packs.values().cloned().collect(),
             warned: population.warned.clone(),
+            next_sleeper: population.next_sleeper,
         };
         Ok(Save(Envelope::seal(ids, write(&saved)?)))
     }
@@ -112,6 +113,7 @@ impl<Id: ActorId> Director<Id> {
         population.world.now = saved.now;
         population.world.difficulty = saved.difficulty;
         population.warned = saved.warned;
+        population.next_sleeper = saved.next_sleeper;
         population.npcs.set_last_tick(saved.last_tick);
         population.seeds.given = saved.seeds_given;
         population.ids.resting = saved.resting_slots.into();
@@ -256,6 +258,7 @@ impl SavedCommand {
             HostCommand::Stop => Some(SavedCommand::Stop),
             HostCommand::Cancel { serial } => Some(SavedCommand::Cancel { serial }),
             HostCommand::Equip => Some(SavedCommand::Equip),
+            HostCommand::UndoHit => Some(SavedCommand::UndoHit),
             // The rest come from nodes and resets, which run only while a host is lent.
             _ => None,
         }
@@ -266,6 +269,7 @@ impl SavedCommand {
             SavedCommand::Stop => HostCommand::Stop,
             SavedCommand::Cancel { serial } => HostCommand::Cancel { serial },
             SavedCommand::Equip => HostCommand::Equip,
+            SavedCommand::UndoHit => HostCommand::UndoHit,
         }
     }
 }

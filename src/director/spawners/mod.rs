@@ -35,6 +35,13 @@ pub(super) struct Surroundings<'a, 'h, Id> {
     pub host: &'a AnyHost<'h, Id>,
 }
 
+impl<Id> Surroundings<'_, '_, Id> {
+    fn holds_respawns_of(&self, pack: &str) -> bool {
+        let settings = self.population.world.pack_settings.get(pack);
+        settings.is_some_and(|settings| settings.respawn_on_reset) && self.population.is_pack_fighting(pack)
+    }
+}
+
 /// A body that the host is asked for.
 #[derive(Clone)]
 pub(super) struct Request {
@@ -149,8 +156,22 @@ impl Spawners {
     /// Frees the slot of an actor that has died or gone.
     pub fn release(&mut self, actor: Actor, has_died: bool, content: &Content, now: Time) {
         let Some(number) = self.owners.remove(&actor) else { return };
-        self.edit(number, |running| running.release(actor, has_died, content, now));
+        self.edit(number, |running| running.release((actor, number), has_died, content, now));
         self.hand_timers_to_pool(number);
+    }
+
+    /// Gives an actor that has been revived its slot again, in place of the respawn that was to fill it.
+    pub fn take_back(&mut self, actor: Actor) {
+        let slot_of =
+            |timer: &Timer| timer.replaces.filter(|&(dead, _)| dead == actor).map(|(_, spawner)| spawner);
+        let found = self
+            .iter()
+            .find_map(|(waiter, running)| Some((waiter, running.timers.iter().find_map(slot_of)?)));
+        let Some((waiter, spawner)) = found else { return };
+        self.edit(waiter, |running| running.timers.retain(|timer| slot_of(timer).is_none()));
+        if self.edit(spawner, |running| running.add_member(actor)).is_some() {
+            self.owners.insert(actor, spawner);
+        }
     }
 
     /// Ends the wait of every dead member of a pack.
@@ -225,6 +246,13 @@ impl Spawners {
             self.edit(number, |running| running.pending += 1);
         }
         self.requests.insert(ticket, request);
+    }
+
+    /// Notes that the host is being asked again, and returns what for.
+    pub fn ask_again(&mut self, ticket: SpawnTicket, now: Time) -> Option<Request> {
+        let request = self.requests.get_mut(&ticket)?;
+        request.asked_at = Some(now);
+        Some(request.clone())
     }
 
     /// Returns `None` if the body is no longer wanted. Follow it with [`Spawners::note_answer`].

@@ -19,6 +19,8 @@ pub(in crate::director) struct Timer {
     pub wait: Wait,
     /// A factory's definition for it.
     pub npc: Option<String>,
+    /// Whom it replaces, and the number of that one's spawner.
+    pub replaces: Option<(Actor, u64)>,
 }
 
 /// What a timer is waiting out, so that it can follow a change of that setting.
@@ -123,15 +125,15 @@ impl Running {
 
     /// Starts a respawn timer. Returns false unless it is a point with a slot that is empty and has none.
     pub fn start_timer(&mut self, content: &Content, now: Time) -> bool {
-        matches!(*self.spec, Spawner::Point(_)) && self.keep_slot_empty(content, now)
+        matches!(*self.spec, Spawner::Point(_)) && self.keep_slot_empty(None, content, now)
     }
 
-    fn keep_slot_empty(&mut self, content: &Content, now: Time) -> bool {
+    fn keep_slot_empty(&mut self, replaces: Option<(Actor, u64)>, content: &Content, now: Time) -> bool {
         let Some(seconds) = respawn_seconds(&self.spec, content).filter(|_| self.idle_slots() > 0) else {
             return false;
         };
         let due = now.after(seconds.roll(&mut self.random));
-        self.add_timers(1, due, Wait::Respawn { since: now });
+        self.add_timer(Timer { due, wait: Wait::Respawn { since: now }, npc: None, replaces });
         true
     }
 
@@ -168,20 +170,34 @@ impl Running {
         self.members.insert(self.members.partition_point(|&other| other < actor), actor);
     }
 
-    pub(super) fn release(&mut self, actor: Actor, has_died: bool, content: &Content, now: Time) {
+    pub(super) fn release(
+        &mut self,
+        (actor, number): (Actor, u64),
+        has_died: bool,
+        content: &Content,
+        now: Time,
+    ) {
         if let Ok(index) = self.members.binary_search(&actor) {
             self.members.remove(index);
         }
         // A volume that lets a member go has lost nothing.
         if has_died || !matches!(*self.spec, Spawner::Volume(_)) {
-            self.keep_slot_empty(content, now);
+            self.keep_slot_empty(Some((actor, number)), content, now);
         }
+    }
+
+    /// Puts off the respawns that are due, while the fight of a pack that respawns on reset goes on.
+    fn hold_respawns(&mut self, now: Time) {
+        for timer in self.timers.iter_mut().filter(|timer| matches!(timer.wait, Wait::Respawn { .. })) {
+            timer.due = timer.due.max(now.after(super::RETRY_SECONDS));
+        }
+        self.timers.make_contiguous().sort_by_key(|timer| timer.due);
     }
 
     /// A volume needs no retry, as it asks at each check anyway.
     pub(super) fn retry(&mut self, npc: String, due: Time) {
         if !matches!(*self.spec, Spawner::Volume(_)) {
-            self.add_timer(Timer { due, wait: Wait::Other, npc: Some(npc) });
+            self.add_timer(Timer { due, wait: Wait::Other, npc: Some(npc), replaces: None });
         }
     }
 
@@ -193,6 +209,11 @@ impl Running {
                 return self.check_volume(volume, around);
             }
             (Spawner::Factory(factory), Some(round)) => self.queue_wave(factory, round),
+            (Spawner::Point(point), _)
+                if point.pack.as_deref().is_some_and(|pack| around.holds_respawns_of(pack)) =>
+            {
+                self.hold_respawns(now)
+            }
             _ => {}
         }
         self.take_due_timers(now)
@@ -277,13 +298,13 @@ impl Running {
         self.waves = self.waves.wrapping_add(1);
         for (place, npc) in factory.members(self.waves).take(self.idle_slots()).enumerate() {
             let due = start.after(factory.wave_spacing * place as f64);
-            self.add_timer(Timer { due, wait: Wait::Other, npc: Some(npc.into()) });
+            self.add_timer(Timer { due, wait: Wait::Other, npc: Some(npc.into()), replaces: None });
         }
     }
 
     pub(super) fn add_timers(&mut self, count: usize, due: Time, wait: Wait) {
         for _ in 0..count {
-            self.add_timer(Timer { due, wait, npc: None });
+            self.add_timer(Timer { due, wait, npc: None, replaces: None });
         }
     }
 

@@ -5,10 +5,13 @@ use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
 use crate::base::signal::Signal;
 use crate::base::space::finite;
+use crate::base::state::NpcState;
 use crate::director::npcs::Agent;
 use crate::director::{AnyHost, groups, profiles};
 use crate::host::event::EventKind;
-use crate::npc::{ActorKind, Assignment, Interrupt, Life, Npc, TreeState, state_machine, think};
+use crate::npc::{
+    ActorKind, Assignment, Interrupt, Life, Npc, Pace, TreeState, state_machine, targeting, think,
+};
 use crate::rules::spawn::Placement;
 
 impl<Id: ActorId> Step<'_, Id> {
@@ -72,6 +75,9 @@ impl<Id: ActorId> Step<'_, Id> {
         };
         let by = by.and_then(|by| self.population.actor_of(by));
         self.population.emit(actor, EventKind::Death { by });
+        if let Some(killer) = by.filter(|&killer| self.population.is_alive(killer)) {
+            self.call_for_revenge(actor, killer);
+        }
         self.population.edit_tree(host, actor, |cx, run, scratch| {
             cx.relocate();
             think::halt(cx, run, scratch, Interrupt::Death);
@@ -81,9 +87,53 @@ impl<Id: ActorId> Step<'_, Id> {
             self.population.signal(killer, Signal::Killed, Some(actor), None);
         }
         self.groups.tell_of_death(self.population, actor);
-        self.pay_rewards(host, actor, by.and_then(|killer| self.population.owners_from(killer).last()));
+        self.pay_rewards(
+            host,
+            actor,
+            by.and_then(|killer| self.population.world.actors.owners_from(killer).last()),
+        );
         groups::pass_on_patrol(self.population, actor);
         self.end_life(actor, Life::Dead);
+    }
+
+    /// Brings the band and the pets of someone who is killed before a fight has begun.
+    fn call_for_revenge(&mut self, victim: Actor, killer: Actor) {
+        self.population.set_pets_on(victim, killer);
+        if self.population.world.is_in_band(victim)
+            && self.population.npcs.living(victim).is_some_and(Npc::is_calm)
+        {
+            self.population.edit_npc(victim, |cx| targeting::hear_of(cx, killer, true));
+        }
+        self.groups.share(self.population, victim, killer, true);
+    }
+
+    pub fn revive(&mut self, actor: Actor) {
+        let population = &mut *self.population;
+        let record = &mut population.world.actors.records[actor.slot()];
+        if std::mem::replace(&mut record.life, Life::Alive) == Life::Alive {
+            return;
+        }
+        let Some(npc) = population.npcs.get_mut(actor).map(|agent| &mut agent.npc) else { return };
+        npc.state = NpcState::Idle;
+        if let Some(agenda) = &mut npc.agenda {
+            agenda.next_alarm = None;
+        }
+        let (at, summoner, pack) = (npc.at, npc.summoner(), npc.pack().cloned());
+        let seniority = pack.map(|pack| groups::next_seniority(population, &pack));
+        population.edit_npc(actor, |cx| {
+            if let Some(seniority) = seniority {
+                cx.npc.assignment_mut().seniority = seniority;
+            }
+            state_machine::revive(cx);
+        });
+        population.world.actors.place(actor.0, at);
+        population.set_pace(actor, Pace::Full);
+        population.npcs.schedule_think(actor);
+        self.groups.join(population, actor);
+        if let Some(summoner) = summoner.filter(|&summoner| population.is_alive(summoner)) {
+            self.groups.link(population, summoner, actor);
+        }
+        self.spawners.take_back(actor);
     }
 
     /// Removes a living actor, and has the host remove its body.
@@ -134,13 +184,7 @@ impl<Id: ActorId> Step<'_, Id> {
         if !world.pack_settings.get(&**pack).is_some_and(|settings| settings.respawn_on_reset) {
             return;
         }
-        let mut members = world
-            .packs
-            .get(pack)
-            .into_iter()
-            .flatten()
-            .filter_map(|&member| self.population.npcs.npc(member));
-        if members.all(|npc| npc.state != crate::NpcState::Combat) {
+        if !self.population.is_pack_fighting(pack) {
             self.spawners.hasten_pack(pack, world.now);
         }
     }

@@ -30,10 +30,13 @@ impl<Id: ActorId> Step<'_, Id> {
             if let Some((actor, effect)) = self.population.effects.pop_front() {
                 self.apply(host, actor, effect);
             } else if let Some(report) = self.population.reports.0.pop_front() {
-                self.groups.forget_shares();
+                if !matches!(report, Report::Damage { .. } | Report::Heal { .. } | Report::Progress(..)) {
+                    self.groups.forget_shares();
+                }
                 self.take_report(host, report);
             } else {
                 self.groups.forget_shares();
+                self.groups.sent_home.clear();
                 return;
             }
         }
@@ -48,7 +51,9 @@ impl<Id: ActorId> Step<'_, Id> {
                 break;
             }
         }
-        self.groups.forget_shares();
+        if !self.groups.sent_home.is_empty() {
+            self.groups.sent_home.clear();
+        }
     }
 
     /// Gives the effect back if it needs a host.
@@ -59,7 +64,10 @@ impl<Id: ActorId> Step<'_, Id> {
         }
         match effect {
             Effect::Share { source, fought } => self.groups.share(population, actor, source, fought),
-            Effect::Leashed(reason) => self.groups.leash_pack(population, actor, reason),
+            Effect::Leashed(reason) => {
+                population.let_go(actor);
+                self.groups.leash_pack(population, actor, reason)
+            }
             Effect::Claim(key) => self.groups.claims.enter(actor, key),
             Effect::Pace(pace) => population.set_pace(actor, pace),
             Effect::Signal(to, signal, message, hops) => {
@@ -114,6 +122,9 @@ impl<Id: ActorId> Step<'_, Id> {
             }
             Report::Control { npc, kind, seconds } => self.population.set_control(npc, kind, seconds),
             Report::Death { who, by } => self.kill(host, who, by),
+            Report::Refusal(ticket, reason) => {
+                self.population.take_progress(ticket, crate::Progress::Failed, Some(reason))
+            }
             Report::Progress(ticket, progress) => self.population.report_progress(ticket, progress),
         }
     }

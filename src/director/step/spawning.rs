@@ -15,7 +15,16 @@ impl<Id: ActorId> Step<'_, Id> {
     pub fn run_spawners(&mut self, host: &mut AnyHost<Id>) {
         if let Some(seconds) = self.population.world.ticket_timeout {
             for ticket in self.spawners.overdue(seconds, self.population.world.now) {
-                self.answer_spawn(host, ticket, None);
+                let Some(request) = self.spawners.ask_again(ticket, self.population.world.now) else {
+                    continue;
+                };
+                self.population.warn_host(
+                    request.summoner,
+                    "pending spawn",
+                    "the host has left a spawn pending for too long, so it is asked again",
+                );
+                // The ticket is the same, so that a slow answer to the first asking still counts.
+                self.ask_host(host, ticket, &request);
             }
         }
         // Listing them first bounds the tick, whatever they schedule next.
@@ -124,10 +133,16 @@ impl<Id: ActorId> Step<'_, Id> {
 
     fn request_body(&mut self, host: &mut AnyHost<Id>, request: Request) {
         let ticket = self.spawners.next_ticket();
+        self.spawners
+            .add_request(ticket, Request { asked_at: Some(self.population.world.now), ..request.clone() });
+        self.ask_host(host, ticket, &request);
+    }
+
+    fn ask_host(&mut self, host: &mut AnyHost<Id>, ticket: SpawnTicket, request: &Request) {
         let placement = &request.placement;
         let definition = request.definition(self.content);
         if definition.is_none() && request.class.is_none() {
-            return;
+            return self.answer_spawn(host, ticket, None);
         }
         let answer = host.spawn(&Spawn {
             ticket,
@@ -141,12 +156,18 @@ impl<Id: ActorId> Step<'_, Id> {
             spawner: request.spawner.and_then(|number| self.spawners.name_of(number)),
             summoner: request.summoner.and_then(|summoner| self.population.id_of(summoner)),
         });
-        let summoner = request.summoner;
-        self.spawners.add_request(ticket, Request { asked_at: Some(self.population.world.now), ..request });
         match answer {
             Spawned::Created(id) => self.answer_spawn(host, ticket, Some(id)),
             Spawned::Refused => self.answer_spawn(host, ticket, None),
-            Spawned::Pending => self.note_pending_summons(summoner),
+            Spawned::Pending => self.note_pending_summons(request.summoner),
+            Spawned::Unsupported => {
+                self.population.warn_host(
+                    request.summoner,
+                    "no spawn",
+                    "the host has no `spawn`, so spawners and summons make nothing: implement `Host::spawn`",
+                );
+                self.answer_spawn(host, ticket, None);
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::Stance;
 use crate::prelude::*;
-use crate::{Control, Stance};
 
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
@@ -49,11 +49,7 @@ impl Service for UpdateSight {
         seen.0.clear();
         let current = cx.target();
         let mut best = None;
-        let reach = if cx.is_controlled(Some(Control::Rooted)) {
-            cx.threat_rules().melee_range
-        } else {
-            f32::INFINITY
-        };
+        let reach = cx.rooted_reach().unwrap_or(f32::INFINITY);
         let radius = if cx.state() == NpcState::Leashing { 0.0 } else { cx.aggro_radius() };
         cx.hostiles_within_on_ground(radius, |cx, other, distance| {
             if !(cx.can_attack(other) && cx.can_see(other)) {
@@ -92,7 +88,7 @@ impl UpdateSight {
         self.priorities.iter().position(applies).unwrap_or(usize::MAX)
     }
 
-    fn may_chase(&self, other: Actor, cx: &Context) -> bool {
+    fn may_chase(&self, other: Actor, cx: &mut Context) -> bool {
         let is_provoked =
             cx.stance() == Stance::Aggressive || cx.target() == Some(other) || cx.has_threat_from(other);
         if !is_provoked || cx.has_no_path_to(other) {
@@ -100,7 +96,8 @@ impl UpdateSight {
         }
         match cx.position_of(other).and_then(|at| cx.distance_from_lane(at)) {
             Some(distance) => distance <= cx.read_length(&self.chase_limit),
-            None => cx.target() == Some(other) || cx.is_within_leash(other),
+            None if cx.has_threat_from(other) => cx.target() == Some(other) || cx.is_within_leash(other),
+            None => cx.target() == Some(other) || cx.would_chase(other),
         }
     }
 }

@@ -25,7 +25,7 @@ impl Service for UpdateThreat {
     const NAME: &str = "UpdateThreat";
     const ABOUT: &str = "Adds `proximity_threat` for each hostile in sight within the aggro radius, \
         then writes `target_key` and `has_threat_key`. It never pulls the NPC to someone who stands \
-        outside its leash.";
+        outside its leash, or whom it cannot reach or may not attack.";
     const RUNS_ON_WAKE: bool = true;
     type State = ();
 
@@ -35,7 +35,7 @@ impl Service for UpdateThreat {
             let (sight, hearing) = (cx.aggro_radius(), cx.threat_rules().proximity_radius);
             cx.hostiles_within(sight.max(hearing), |cx, other, distance| {
                 let noticed = (hearing > 0.0 && distance <= hearing) || cx.can_see(other);
-                if noticed && (cx.has_threat_from(other) || cx.is_within_leash(other)) {
+                if noticed && (cx.has_threat_from(other) || cx.would_chase(other)) {
                     cx.add_threat(other, cx.read(&self.proximity_threat), ThreatReason::Proximity);
                 }
             });

@@ -7,8 +7,12 @@ use crate::prelude::*;
 pub(crate) struct CallForHelp {
     #[serde(default = "radius")]
     radius: Param<Distance>,
-    #[serde(default)]
+    #[serde(default = "in_sight")]
     in_sight: bool,
+}
+
+fn in_sight() -> bool {
+    true
 }
 
 fn radius() -> Param<Distance> {
@@ -18,7 +22,7 @@ fn radius() -> Param<Distance> {
 impl Task for CallForHelp {
     const NAME: &str = "CallForHelp";
     const ABOUT: &str = "Brings idle and patrolling friends within `radius` into the fight, and \
-        succeeds. With `in_sight`, only those who can see the NPC come. Those who come call \
+        succeeds. With `in_sight`, only those on its storey who can see it come. Those who come call \
         no others. Fails if there is no target.";
     type State = ();
 

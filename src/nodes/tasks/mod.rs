@@ -1,5 +1,6 @@
 mod add;
 mod add_threat;
+mod attack;
 mod call_for_help;
 mod despawn;
 mod emit;
@@ -36,6 +37,7 @@ use super::Registry;
 pub(super) fn register(registry: &mut Registry) {
     registry.task::<add::Add>();
     registry.task::<add_threat::AddThreat>();
+    registry.task::<attack::Attack>();
     registry.task::<call_for_help::CallForHelp>();
     registry.task::<despawn::Despawn>();
     registry.task::<emit::Emit>();

@@ -49,6 +49,7 @@ impl Task for MoveToTarget {
 
     fn check(&self, checks: &mut Checks) {
         check_speed(&self.speed, checks);
+        checks.chases(self.acceptance_radius.fixed().copied(), None);
         checks.declare(Role::Leashes);
         checks.declare(Role::TakesTime);
     }

@@ -65,14 +65,20 @@ pub(crate) struct Leg {
     skipped: u32,
     roams_to: Option<[f32; 3]>,
     waits_until: Option<Time>,
+    /// The point of a path at which it is waiting.
+    #[serde(default)]
+    halts_at: Option<usize>,
+    /// Seconds of that wait that an interruption has left.
+    #[serde(default)]
+    halt_left: f64,
 }
 
 impl Task for Patrol {
     const NAME: &str = "Patrol";
     const ABOUT: &str = "Walks one leg, waits from `wait_min` to `wait_max` seconds, and succeeds. \
         `mode` is `None`, `Waypoint`, `PingPong`, `Once` or `RandomRoam`; it, `roam_radius` and `points` \
-        come from the NPC unless given. On a `path`, it waits only where a point says. An unreachable \
-        point is skipped. Fails at once while leashing, \
+        come from the NPC unless given. On a `path`, it waits only where a point says, and comes \
+        back to finish a wait that was broken off. An unreachable point is skipped. Fails at once while leashing, \
         and in combat unless `during_combat`.";
     const REMEMBERS: bool = true;
     type State = Leg;
@@ -81,6 +87,13 @@ impl Task for Patrol {
         leg.waits_until = None;
         leg.skipped = 0;
         self.tick(leg, cx)
+    }
+
+    fn end(&self, leg: &mut Leg, cx: &mut Context, _: Outcome) {
+        if let Some(until) = leg.waits_until {
+            leg.halt_left = until.since(cx.now());
+            leg.halts_at.take_if(|_| leg.halt_left == 0.0);
+        }
     }
 
     fn tick(&self, leg: &mut Leg, cx: &mut Context) -> Status {
@@ -94,7 +107,7 @@ impl Task for Patrol {
         }
         let count = if mode.walks_points() { self.point_count(cx) } else { 0 };
         cx.set_roving(count > 0);
-        if mode == PatrolMode::RandomRoam || self.index(mode, count, cx).is_some() {
+        if mode == PatrolMode::RandomRoam || leg.halts_at.is_some() || self.index(mode, count, cx).is_some() {
             cx.mark_patrolling();
         }
         if leg.waits_until.is_none() {
@@ -186,6 +199,21 @@ impl Patrol {
 
     /// Returns whether it is still on its way.
     fn walk(&self, leg: &mut Leg, count: usize, cx: &mut Context) -> bool {
+        if let Some(stop) = leg.halts_at.and_then(|index| self.path(cx)?.get(index).copied()) {
+            match cx.go(
+                Goal::Point(stop.at),
+                cx.read_length(&self.acceptance_radius),
+                cx.read(&self.speed) as f32,
+            ) {
+                Progress::Pending | Progress::Underway => return true,
+                Progress::Done => {
+                    leg.halt(stop, leg.halt_left, cx);
+                    return false;
+                }
+                Progress::Failed => {}
+            }
+        }
+        leg.halts_at = None;
         while let Some(index) = self.index(leg.mode, count, cx).filter(|_| (leg.skipped as usize) < 2 * count)
         {
             let stop = self.path(cx).map(|path| path[index]);
@@ -205,10 +233,9 @@ impl Patrol {
             cx.set(self.index_key, leg.after(index, count) as i64);
             if progress == Progress::Done {
                 cx.send_signal(cx.me(), crate::Signal::Waypoint, None, Some(Value::Int(index as i64)));
-                leg.waits_until = stop.map(|stop| cx.now().after(stop.wait));
-                if let Some(facing) = stop.and_then(|stop| stop.facing) {
-                    cx.stop();
-                    cx.turn_to(facing);
+                if let Some(stop) = stop {
+                    leg.halts_at = Some(index);
+                    leg.halt(stop, stop.wait, cx);
                 }
                 break;
             }
@@ -232,6 +259,14 @@ impl Patrol {
 }
 
 impl Leg {
+    fn halt(&mut self, stop: PathPoint, seconds: f64, cx: &mut Context) {
+        self.waits_until = Some(cx.now().after(seconds));
+        if let Some(facing) = stop.facing {
+            cx.stop();
+            cx.turn_to(facing);
+        }
+    }
+
     fn after(&mut self, index: usize, count: usize) -> usize {
         match self.mode {
             PatrolMode::Once => index + 1,

@@ -20,8 +20,8 @@ impl Task for PlayAbility {
     const NAME: &str = "PlayAbility";
     const ABOUT: &str = "Activates `ability` by its tag, at the place `at`, or else on the actor in \
         `target_key` if there is one. Runs until the host says it ended or, without `wait_for_end`, accepted \
-        it. Fails if it is not ready, is refused or interrupted, or the actor is lost. It is cancelled if its \
-        target dies, and finishes if the target only changes. In a reaction it succeeds at once.";
+        it. Fails if it is not ready or out of range, is refused or interrupted, or the actor is lost. It is \
+        cancelled if its target dies, and finishes if the target only changes. In a reaction it succeeds at once.";
     type State = ();
 
     fn start(&self, _: &mut (), cx: &mut Context) -> Status {

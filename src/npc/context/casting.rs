@@ -9,7 +9,7 @@ use crate::npc::{ActiveCast, casts};
 use crate::tree::Outcome;
 
 impl Context<'_> {
-    /// Asks the host to use an ability, unless it is not ready or the target [is lost](Context::is_lost). It is
+    /// Asks the host to use an ability, unless it is not ready or out of range, or the target [is lost](Context::is_lost). It is
     /// cancelled if the task fails or is aborted first. In a reaction it is never cancelled.
     pub fn activate(&mut self, ability: &Ability, target: Option<Actor>) {
         if target.is_none_or(|target| !self.is_lost(target)) {
@@ -39,8 +39,20 @@ impl Context<'_> {
         let is_own =
             |cast: &ActiveCast| cast.tag == ability.tag && cast.owner.is_some() && cast.progress.is_live();
         let may_ask = !(self.in_routine || self.has_cancelled || self.npc.casts().iter().any(is_own));
-        if may_ask && !self.is_ready(ability) {
-            self.explain(format_args!("failed, as {} is not ready", ability.tag));
+        let gap = target.and_then(|target| self.gap_to(target)).or(at.map(|at| self.distance_to_place(at)));
+        let range = gap.and_then(|_| self.range_of(ability));
+        if target.is_some()
+            && target == self.target()
+            && let Some(fight) = self.npc.fight.as_deref_mut()
+        {
+            fight.reachability.cast_range = range;
+        }
+        let hindrance = match gap.zip(range) {
+            Some((gap, range)) if gap > range => Some("is out of range"),
+            _ => (may_ask && !self.is_ready(ability)).then_some("is not ready"),
+        };
+        if let Some(hindrance) = hindrance {
+            self.explain(format_args!("sent nothing, as {} {hindrance}", ability.tag));
             if let Some(task) = self.task {
                 casts::end_task(self, task, Outcome::Success);
             }
@@ -51,6 +63,7 @@ impl Context<'_> {
             serial: self.npc.next_ticket(),
             owner: self.task.filter(|_| !self.in_routine),
             is_lasting: self.in_routine,
+            started_at: self.now(),
             tag: ability.tag.clone(),
             unsent: Some(ability.index),
             target,
@@ -68,6 +81,11 @@ impl Context<'_> {
             return Progress::Failed;
         }
         cast.progress
+    }
+
+    /// How far an ability reaches, if the host says. Compare it with [`Context::gap_to`].
+    pub fn range_of(&self, ability: &Ability) -> Option<f32> {
+        self.host().range(self.me(), ability).filter(|range| *range >= 0.0)
     }
 
     /// Whether the host says the NPC could use an ability now.

@@ -227,6 +227,14 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Tells `why` of a decision that no node made.
+    #[inline]
+    pub(crate) fn notice(&mut self, who: Option<Actor>, text: &'static str) {
+        if self.world.record {
+            self.record(Recorded::Notice { who, text });
+        }
+    }
+
     /// Tells the host, and `why`, of something that the game's author should put right.
     pub(crate) fn warn(&mut self, name: &'static str, text: std::fmt::Arguments) {
         self.event(EventKind::Warning { name, text: text.to_string().into() });
@@ -247,7 +255,16 @@ impl<'a> Context<'a> {
     #[inline(always)]
     pub fn data_of<T: Any>(&self, actor: Actor) -> Option<&'a T> {
         self.living(actor)?;
-        self.host().data(actor, TypeId::of::<T>())?.downcast_ref()
+        self.host().data(actor, TypeId::of::<T>(), None)?.downcast_ref()
+    }
+
+    /// As [`Context::data_of`], by value. It also finds what the host lends with [`Data::give`](crate::Data::give).
+    pub fn data_copy<T: Any + Clone>(&self, actor: Actor) -> Option<T> {
+        self.living(actor)?;
+        let mut given = None::<T>;
+        let lent = self.host().data(actor, TypeId::of::<T>(), Some(&mut given));
+        let lent = lent.and_then(|data| data.downcast_ref::<T>()).cloned();
+        lent.or(given)
     }
 
     /// Sends one of the game's own commands to [`Host::command`](crate::Host::command).

@@ -7,11 +7,17 @@ use crate::base::actor::Actor;
 use crate::base::space::{Up, finite};
 use crate::host::{Goal, Move, Progress, Ticket};
 use crate::npc::state::MoveOrder;
-use crate::npc::{HostCommand, World, casts, reachability};
+use crate::npc::{HostCommand, World, casts, home, reachability};
 use crate::rules::control::Control;
 
 /// The owner of a move that a service or a decorator asked for.
 const NO_TASK: u32 = u32::MAX;
+/// A move goes on toward a place that has moved, while that lengthens the way by no more than this factor and distance.
+const DETOUR: f32 = 1.1;
+const SLACK_METRES: f32 = 0.5;
+/// How far apart those who attack one target stand, and how many of them still try to.
+const ELBOW_METRES: f32 = 0.7;
+const LARGEST_CROWD: usize = 32;
 
 impl MoveOrder {
     pub fn to_move<Id>(self, npc: Actor, goal: Goal<Id>, world: &World) -> Move<Id> {
@@ -24,12 +30,12 @@ impl MoveOrder {
 impl Context<'_> {
     /// Walks to within `radius` of a goal, at a share of full speed, and says how that stands.
     ///
-    /// Call it at every tick: the host hears again only if the arguments change, and not at all if
-    /// the NPC is already there. The move stops when the task ends. Of two tasks under a `Parallel`,
+    /// Call it at every tick. The host hears again only if the arguments have changed enough to matter, never while it
+    /// is still seeking a path, and not at all if the NPC is already there. The move stops when the task ends. Of two tasks under a `Parallel`,
     /// the one that started later moves the body, and the other waits. A move toward someone who
     /// [is lost](Context::is_lost) fails. A rooted NPC's move waits.
     #[inline]
-    pub fn go(&mut self, goal: Goal<Actor>, radius: f32, speed_factor: f32) -> Progress {
+    pub fn go(&mut self, goal: Goal<Actor>, mut radius: f32, speed_factor: f32) -> Progress {
         if let Goal::Actor(actor) = goal
             && self.is_lost(actor)
         {
@@ -38,8 +44,20 @@ impl Context<'_> {
             return Progress::Failed;
         }
         let owner = self.task.unwrap_or(NO_TASK);
+        if Some(goal) == self.target().map(Goal::Actor)
+            && let Some(fight) = self.npc.fight.as_deref_mut()
+        {
+            let is_new = fight.reachability.move_radius.replace(radius) != Some(radius);
+            self.threat_changed |= is_new && self.is_controlled(Some(Control::Rooted));
+            if home::must_walk_back_in(self) {
+                radius = 0.0;
+            }
+        }
         let progress = match &self.npc.order {
-            Some(order) if order.owner == owner && order.goal == goal => {
+            Some(order) if order.owner == owner && order.progress == Progress::Pending && order.sent => {
+                return Progress::Pending;
+            }
+            Some(order) if order.owner == owner && (order.goal == goal || self.still_serves(order, goal)) => {
                 let unchanged = order.radius == radius && order.speed_factor == speed_factor;
                 if unchanged || !order.progress.is_live() {
                     order.progress
@@ -56,7 +74,64 @@ impl Context<'_> {
             self.dependencies.forbid_skip();
             reachability::note_chase(self, actor, progress);
         }
+        home::note_walk(self, progress);
+        // Others are waiting for its turn.
+        if progress == Progress::Pending
+            && self.npc.holds_claim()
+            && self.is_controlled(Some(Control::Rooted))
+        {
+            self.explain("failed, as it is rooted, and must not hold a slot while it waits");
+            return Progress::Failed;
+        }
         progress
+    }
+
+    /// Whether a move to one place will do for another: it has failed for much the same place, or is on the way there.
+    fn still_serves(&self, order: &MoveOrder, goal: Goal<Actor>) -> bool {
+        let (Goal::Point(old), Goal::Point(new)) = (order.goal, goal) else { return false };
+        let (old, new, here) = (Vec3::from(old), Vec3::from(new), Vec3::from(self.position()));
+        let slack = SLACK_METRES * self.world.units_per_metre;
+        match order.progress {
+            Progress::Underway => {
+                here.distance(old) + old.distance(new) <= DETOUR * here.distance(new) + slack
+            }
+            Progress::Failed => old.distance(new) <= slack,
+            Progress::Pending | Progress::Done => false,
+        }
+    }
+
+    /// A place as far from an actor as the NPC is, if others who fight that actor stand too close to it here.
+    pub fn free_place_round(&self, actor: Actor) -> Option<[f32; 3]> {
+        let crowd = self.world.actors.holders(actor);
+        if !(2..=LARGEST_CROWD).contains(&crowd.len()) {
+            return None;
+        }
+        let (up, centre) = (self.world.up, Vec3::from(self.position_of(actor)?));
+        let room = (ELBOW_METRES * self.world.units_per_metre).max(2.0 * self.radius_of(self.me()));
+        let near = |place: Vec3| {
+            let others = crowd.iter().copied().filter(|&slot| slot != self.me().0);
+            others.filter(move |&slot| {
+                self.world
+                    .position_of(self.senses, self.world.actors.actor(slot))
+                    .is_some_and(|at| at.distance(place) < room)
+            })
+        };
+        // Of those who stand together the first stays, and each of the others takes a different place.
+        let rank = near(self.npc.at).filter(|&slot| slot < self.me().0).count().checked_sub(1)?;
+        let radius = up.ground_distance(self.npc.at, centre).max(room);
+        let count = (std::f32::consts::TAU * radius / (1.25 * room)).min(LARGEST_CROWD as f32) as i32;
+        let degrees = (1.25 * room / radius).to_degrees();
+        let bearing = up.bearing(centre.into(), self.npc.at.into());
+        let steps = (1..count).map(|index| if index % 2 == 1 { (index + 1) / 2 } else { -index / 2 });
+        let places = steps.filter_map(|step| {
+            self.reachable(up.offset(centre.into(), bearing + step as f32 * degrees, radius))
+        });
+        let is_free = |&place: &[f32; 3]| {
+            near(place.into()).next().is_none()
+                && self.is_line_clear(place, centre.into())
+                && self.is_place_within_leash(place)
+        };
+        places.filter(is_free).nth(rank)
     }
 
     /// Stops the move that this task is making, so that the next [`Context::go`] starts afresh.
@@ -139,6 +214,7 @@ impl Context<'_> {
             progress: Progress::Pending,
             sent,
             homing: false,
+            stirred_at: self.now(),
         };
         let sane = radius >= 0.0 && radius.is_finite() && speed_factor >= 0.0 && speed_factor.is_finite();
         let Some(place) = place.filter(|_| sane) else {

@@ -42,7 +42,8 @@ impl Npc {
 
 /// How far an actor must go, in metres, before that counts as a new heading.
 const HEADING_METRES: f32 = 0.25;
-/// How near a follower keeps that first followed from beyond its leash.
+/// A follower whose place would be beyond its leash, or this far from its owner or summoner, closes up.
+const STRAY_METRES: f32 = 10.0;
 const CATCH_UP_METRES: f32 = 3.0;
 
 impl<'a> Context<'a> {
@@ -73,7 +74,8 @@ impl<'a> Context<'a> {
     }
 
     /// The NPC's place beside an actor, unless that is dead or gone. `offset` is forward and left of the way that the actor
-    /// is heading. With `None`, it is where the NPC stood when it first asked about that actor, and a reset keeps it.
+    /// is heading. With `None`, packmates keep the places that they were given in the world, and anyone else the place
+    /// where it stood when it first asked about that actor.
     pub fn place_beside(&mut self, actor: Actor, offset: Option<[f32; 2]>) -> Option<[f32; 3]> {
         let World { up, units_per_metre, .. } = *self.world;
         let at = Vec3::from(self.position_of(actor)?);
@@ -81,8 +83,18 @@ impl<'a> Context<'a> {
             self.npc.assignment.as_ref().and_then(|own| own.formation).filter(|old| old.followed == actor);
         let mut formation = known.unwrap_or_else(|| {
             let heading = self.facing_of(actor).unwrap_or(0.0);
-            let mut offset = up.flatten(up.turn(self.npc.at - at, -heading));
-            if offset.length() > self.profile.leash.radius {
+            let ties = self.world.actors.ties(self.me()).zip(self.world.actors.ties(actor));
+            let mut offset =
+                up.flatten(match ties.filter(|(own, other)| own.pack.is_some() && own.pack == other.pack) {
+                    Some((own, other)) => up.turn(own.placed.0 - other.placed.0, -other.placed.1),
+                    None => up.turn(self.npc.at - at, -heading),
+                });
+            let farthest = if self.npc.master() == Some(actor) {
+                STRAY_METRES * units_per_metre
+            } else {
+                self.profile.leash.radius
+            };
+            if offset.length() > farthest {
                 offset = offset.clamp_length_max(CATCH_UP_METRES * units_per_metre);
             }
             Formation { followed: actor, offset: offset.into(), heading, seen_at: at }

@@ -34,6 +34,24 @@ impl<'a> Context<'a> {
         self.world.position_of(self.host(), actor).map(|at| at.distance(self.npc.at))
     }
 
+    /// As [`Context::distance_to`], between the edges of the two bodies.
+    pub fn gap_to(&self, actor: Actor) -> Option<f32> {
+        Some((self.distance_to(actor)? - self.radius_of(self.me()) - self.radius_of(actor)).max(0.0))
+    }
+
+    /// Whether sight alone should pull the NPC to a hostile that it sees: one that it may attack, inside its leash, and
+    /// that it can get at. `why` tells of one that it ignores.
+    pub fn would_chase(&mut self, other: Actor) -> bool {
+        let hindrance = match () {
+            _ if !self.is_within_leash(other) => "ignored {}, who is outside its leash",
+            _ if !self.can_attack(other) => "ignored {}, whom it may not attack",
+            _ if self.has_no_path_to(other) || !self.can_get_at(other) => "ignored {}, whom it cannot reach",
+            _ => return true,
+        };
+        self.notice(Some(other), hindrance);
+        false
+    }
+
     /// How far away a place is.
     pub fn distance_to_place(&self, place: [f32; 3]) -> f32 {
         Vec3::from(self.position()).distance(place.into())
@@ -134,7 +152,7 @@ impl<'a> Context<'a> {
     }
 
     /// Visits each hostile within `radius` with its distance, nearest first, line of sight or not.
-    /// It leaves out the hidden, and those that the host says the NPC cannot sense.
+    /// It leaves out the hidden, those who are leashing, and those that the host says the NPC cannot sense.
     #[inline]
     pub fn hostiles_within(&mut self, radius: f32, visit: impl FnMut(&mut Self, Actor, f32)) {
         self.look(Sight { radius, ignores_height: false }, visit);
@@ -209,10 +227,13 @@ impl<'a> Context<'a> {
                     // What the host says of this actor can change at any time.
                     self.dependencies.note_read();
                     let other = world.actors.actor(slot);
-                    let is_hostile = !world.host_has_attitudes
-                        || world.attitude(senses, npc.me, other) == Some(Attitude::Hostile);
+                    let record = &world.actors.records[slot as usize];
+                    let is_hostile =
+                        !(world.host_has_attitudes || npc.assignment.is_some() || record.modifiers.is_some())
+                            || world.attitude(senses, npc.me, other) == Some(Attitude::Hostile);
                     if is_hostile
-                        && world.actors.records[slot as usize].standing() != Standing::Hidden
+                        && !record.is_leashing
+                        && record.standing() != Standing::Hidden
                         && senses.can_sense(npc.me, other)
                     {
                         self.out.sightings.push((distance, other));

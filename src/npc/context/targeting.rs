@@ -4,7 +4,7 @@ use super::Context;
 use crate::base::actor::Actor;
 use crate::base::state::NpcState;
 use crate::npc::{Effect, state_machine, targeting};
-use crate::rules::control::Stance;
+use crate::rules::control::{Control, Stance};
 use crate::rules::leash::LeashReason;
 use crate::rules::threat::{SwitchReason, ThreatEntry, ThreatReason, ThreatRules};
 
@@ -138,7 +138,7 @@ impl<'a> Context<'a> {
         self.call(radius, false);
     }
 
-    /// As [`Context::call_for_help`], but only those with a line of sight to the NPC come.
+    /// As [`Context::call_for_help`], but only those on its own storey who have a line of sight to it come.
     pub fn call_for_help_in_sight(&mut self, radius: f32) {
         self.call(radius, true);
     }
@@ -166,12 +166,10 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Whether a chase of this actor has lately failed for want of a path.
-    pub fn has_no_path_to(&self, actor: Actor) -> bool {
-        let mut failures = self.npc.fight.iter().flat_map(|fight| &fight.reachability.unreachable);
-        failures.any(|&(each, found_at)| {
-            each == actor && self.now() < found_at.after(self.profile.leash.unreachable_after)
-        })
+    /// How far the NPC can strike while it is rooted: the radius of its tree's last chase, or else the range of its last
+    /// ability. `None` if it is free to walk, or has yet to try either.
+    pub fn rooted_reach(&self) -> Option<f32> {
+        self.npc.fight.as_ref()?.reachability.reach().filter(|_| self.is_controlled(Some(Control::Rooted)))
     }
 
     /// Whether it takes threat now. It takes none while leashing, unless it may re-engage.

@@ -14,6 +14,8 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    const NEVER: Interval = Interval { low: f64::INFINITY, high: f64::INFINITY };
+
     /// From the two fields that a public type keeps it in.
     pub fn of(low: Option<f64>, high: Option<f64>) -> Option<Interval> {
         let low = low.or(high.map(|_| 0.0))?;
@@ -31,7 +33,7 @@ impl Interval {
     }
 
     pub fn check_seconds(setting: &str, seconds: Option<Interval>, checks: &mut Checks) {
-        if let Some(seconds) = seconds {
+        if let Some(seconds) = seconds.filter(|&seconds| seconds != Interval::NEVER) {
             seconds.check(setting, 0.0.., checks);
         }
     }
@@ -63,11 +65,19 @@ impl<'de> Visitor<'de> for IntervalVisitor {
     type Value = Interval;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("a number, or a range such as (20, 60)")
+        f.write_str("a number, a range such as (20, 60), or for a time `Never`")
     }
 
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<Interval, E> {
         Ok(Interval { low: number, high: number })
+    }
+
+    fn visit_str<E: de::Error>(self, word: &str) -> Result<Interval, E> {
+        if word == "Never" {
+            Ok(Interval::NEVER)
+        } else {
+            Err(de::Error::invalid_type(de::Unexpected::Str(word), &self))
+        }
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<Interval, E> {

@@ -23,7 +23,7 @@ pub struct SpawnPoint {
     pub at: [f32; 3],
     /// In degrees, as [`Up`](crate::Up) says.
     pub facing: f32,
-    /// Seconds from a death to its replacement. `None` takes the definition's.
+    /// Seconds from a death to its replacement. Infinity is never. `None` takes the definition's.
     pub respawn_time: Option<f64>,
     /// The cap. `None` takes the definition's `max_active`.
     pub max_instances: Option<u32>,

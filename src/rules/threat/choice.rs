@@ -194,11 +194,15 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         while let Some(entry) = self.entries.get(index) {
             let source = entry.source;
             let stays = look(source).filter(|seen| {
-                seen.kept || !entry.has_lapsed(&self.rules, seen.distance, now) || self.is_forced(source, now)
+                !(entry.is_doubtful && seen.standing == Standing::Friendly)
+                    && (seen.kept
+                        || !entry.has_lapsed(&self.rules, seen.distance, now)
+                        || self.is_forced(source, now))
             });
             if let Some(seen) = stays {
                 let entry = &mut self.entries[index];
                 entry.standing = seen.standing;
+                entry.is_doubtful &= seen.standing == Standing::Hidden;
                 if entry.last_hit == LastHit::Unknown {
                     entry.last_hit =
                         if seen.distance > self.rules.forget_beyond { LastHit::Far } else { LastHit::Near };

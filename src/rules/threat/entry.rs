@@ -56,6 +56,9 @@ pub(crate) struct StoredEntry<Id> {
     pub distance: f32,
     #[serde(default)]
     pub last_hit: LastHit,
+    /// The host has yet to say whether the source is a friend.
+    #[serde(default)]
+    pub is_doubtful: bool,
 }
 
 impl<Id: Copy> StoredEntry<Id> {
@@ -71,6 +74,7 @@ impl<Id: Copy> StoredEntry<Id> {
             standing: Standing::Normal,
             distance: 0.0,
             last_hit: LastHit::Near,
+            is_doubtful: false,
         }
     }
 

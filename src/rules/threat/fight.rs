@@ -1,6 +1,6 @@
 //! What a fight does to a table, besides adding threat.
 
-use super::entry::{LastHit, StoredEntry};
+use super::entry::LastHit;
 use super::{SharedRules, Standing, ThreatTable};
 use crate::base::time::Time;
 
@@ -64,19 +64,14 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         }
     }
 
-    /// The sources whose own deeds keep them on the table.
-    pub(crate) fn vouched_for(
-        &self,
-        now: Time,
-        distance_to: impl Fn(Id) -> Option<f32>,
-    ) -> impl Iterator<Item = Id> {
-        let is_fresh = move |entry: &&StoredEntry<Id>| {
+    /// Whether a source's own deeds keep it on the table.
+    pub(crate) fn vouches_for(&self, source: Id, now: Time, distance: impl FnOnce() -> Option<f32>) -> bool {
+        self.entry(source).is_some_and(|entry| {
             !entry.second_hand
-                && distance_to(entry.source).is_some_and(|distance| {
-                    self.is_forced(entry.source, now) || !entry.has_lapsed(&self.rules, distance, now)
+                && distance().is_some_and(|distance| {
+                    self.is_forced(source, now) || !entry.has_lapsed(&self.rules, distance, now)
                 })
-        };
-        self.entries.iter().filter(is_fresh).map(|entry| entry.source)
+        })
     }
 
     pub(crate) fn set_distance(&mut self, source: Id, distance: f32) {
@@ -85,9 +80,15 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         }
     }
 
-    /// For an NPC that cannot move: if anyone is in melee range, the rest count as out of reach until the next update.
-    pub(crate) fn prefer_melee(&mut self) {
-        let range = self.rules.melee_range;
+    /// Says whether a source is to be dropped if it turns out to be a friend.
+    pub(crate) fn set_doubtful(&mut self, source: Id, is_doubtful: bool) {
+        if let Some(entry) = self.entry_mut(source) {
+            entry.is_doubtful = is_doubtful;
+        }
+    }
+
+    /// For an NPC that cannot move: if anyone is within `range`, the rest count as out of reach until the next update.
+    pub(crate) fn prefer_within(&mut self, range: f32) {
         if self.entries.iter().any(|entry| entry.distance <= range && entry.standing > Standing::Unreachable)
         {
             for entry in self.entries.iter_mut().filter(|entry| entry.distance > range) {

@@ -88,7 +88,9 @@ rules_and_overrides! {
     taunt: TauntPolicy,
     /// The most sources that a table holds. Zero is no limit.
     max_entries: u32,
-    /// Threat for each point healed.
+    /// Whether a friend's damage and healing make threat.
+friendly_fire: bool,
+/// Threat for each point healed.
     healing_factor: f64,
     /// The most that proximity can top a source up to.
     proximity_cap: f64,
@@ -115,7 +117,8 @@ impl ThreatRules {
             melee_range: 5.0 * units_per_metre,
             min_switch_gap: 0.5,
             taunt: TauntPolicy::ForceOnly,
-            max_entries: 32,
+            max_entries: 0,
+            friendly_fire: false,
             healing_factor: 0.5,
             proximity_cap: 25.0,
             proximity_radius: 0.0,
@@ -133,14 +136,12 @@ impl ThreatRules {
                 switch_margin: 1.0,
                 ranged_switch_margin: 1.0,
                 taunt: TauntPolicy::TopTimes(1.5),
-                max_entries: 40,
                 ..unforgetting
             },
             ThreatPreset::Raid => ThreatRules {
                 decay: Decay::Off,
                 ranged_switch_margin: 1.3,
                 taunt: TauntPolicy::MatchTop,
-                max_entries: 64,
                 ..unforgetting
             },
         }
