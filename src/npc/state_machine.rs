@@ -125,7 +125,13 @@ pub(crate) fn change_side(cx: &mut Context, goes_home: bool) {
         disengage(cx);
         stand_down(cx);
     }
-    cx.npc.is_wounded = goes_home && cx.profile.resets && cx.npc.route().is_none();
+    owe_reset(cx, goes_home);
+}
+
+/// Has it go home and reset as soon as it has no one to fight.
+fn owe_reset(cx: &mut Context, is_owed: bool) {
+cx.npc.is_wounded = is_owed && cx.profile.resets && cx.npc.route().is_none();
+if cx.npc.is_wounded { cx.npc.fight(&cx.profile.threat); }
 }
 
 /// Starts afresh where it lies, and then goes home.
@@ -137,7 +143,7 @@ pub(crate) fn revive(cx: &mut Context) {
         agenda.timers.clear();
     }
     let is_away = cx.npc.at.distance(cx.npc.home) > cx.world.units_per_metre;
-    cx.npc.is_wounded = is_away && cx.profile.resets && cx.npc.route().is_none();
+    owe_reset(cx, is_away);
     // The host last heard that it was dead.
     cx.announced = NpcState::Dead;
 }
