@@ -8,7 +8,7 @@ use bevy_transform::components::Transform;
 
 use crate::game::Game;
 
-pub const PIXELS: &str = include_str!("../../assets/pixels.ron");
+pub const PIXELS: &str = include_str!("../../examples/pixels/pixels.ron");
 
 fn plugin() -> AggroPlugin {
     AggroPlugin::new(["extra.ron"])

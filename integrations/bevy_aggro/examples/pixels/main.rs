@@ -19,8 +19,9 @@ const TICKS_A_SECOND: u32 = 64;
 const HERO_PIXELS_A_SECOND: f32 = 40.0;
 
 fn main() -> Result<(), Problem> {
+    let assets = AssetPlugin { file_path: "examples/pixels".into(), ..AssetPlugin::default() };
     let mut app = App::new();
-    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, AssetPlugin::default()))
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets))
         // The content's `Units` item makes the game 2D.
         .add_plugins(AggroPlugin::new(["pixels.ron"]).without_turning())
         .add_systems(FixedUpdate, (walk, splash, narrate).after(AggroSystems::Move));
