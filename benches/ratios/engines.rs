@@ -164,7 +164,10 @@ impl Treed {
     pub fn new(run: fn(&Tree) -> Run) -> Treed {
         let leaf = |task| Shape::new(Kind::Leaf { task }, vec![]);
         let branch = |guards: &[u32], children| Shape {
-            guards: guards.iter().map(|&id| Guard { is_timer: false, id, steady: true, retries: false }).collect(),
+            guards: guards
+                .iter()
+                .map(|&id| Guard { is_timer: false, id, steady: true, retries: false })
+                .collect(),
             ..Shape::new(Kind::Sequence, children)
         };
         let mut root = Shape::new(

@@ -122,14 +122,18 @@ impl Abilities for Game {
         &mut self,
         npc: Entity,
         activation: &Activation<Entity>,
-        _: &mut Reports<Entity>,
+        reports: &mut Reports<Entity>,
     ) -> Progress {
-        let (Some(spell), Some(target)) = (self.known_spell(npc, &activation.ability), activation.target)
-        else {
-            return Progress::Failed;
+        let mut refuse = |reason| {
+            reports.refusal(activation.ticket, reason);
+            Progress::Failed
         };
-        if !self.is_ready(npc, &activation.ability) || !self.can_hit(npc, target, spell.range) {
-            return Progress::Failed;
+        let Some(spell) = self.known_spell(npc, &activation.ability) else { return refuse("no such spell") };
+        let Some(target) = activation.target.filter(|&target| self.can_hit(npc, target, spell.range)) else {
+            return refuse("no target in reach");
+        };
+        if self.world.satisfies::<&Cast>(npc) {
+            return refuse("already casting");
         }
         let cast = Cast { ticket: activation.ticket, spell, target, ends_at: self.now + spell.seconds };
         self.world.insert_one(npc, cast).map_or(Progress::Failed, |()| Progress::Underway)
@@ -141,8 +145,8 @@ impl Abilities for Game {
         }
     }
 
-    fn is_ready(&self, npc: Entity, ability: &Ability) -> bool {
-        self.known_spell(npc, ability).is_some() && !self.world.satisfies::<&Cast>(npc)
+    fn range(&self, npc: Entity, ability: &Ability) -> Option<f32> {
+        self.known_spell(npc, ability).map(|spell| spell.range)
     }
 }
 

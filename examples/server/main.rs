@@ -43,7 +43,7 @@ fn play(say: &mut dyn FnMut(&str)) -> Result<(), Box<dyn Error>> {
     let [ann, bo, hound] = [find(&server, "Ann")?, find(&server, "Bo")?, find(&server, "hound")?];
     run(&mut server, say, 1.0, "The server saves and starts again, in mid-fight.");
     server.set_stealth(bo, true);
-    run(&mut server, say, 8.0, "Bo slips into stealth, and leaves Ann to her fate.");
+    run(&mut server, say, 16.0, "Bo slips into stealth, and leaves Ann to her fate.");
 
     server.resurrect(ann);
     server.set_stealth(bo, false);

@@ -53,7 +53,7 @@ pub(super) fn warn_of_another_scale(library: &Library, report: &mut Report) {
     report.warn(
         place,
         format!(
-            "these distances look like another scale: with no `Units` item, a `{setting}` of {number} is {} m",
+            "these distances look like another scale: with no `Units` item, this `{setting}` of {number} is {} m",
             number / library.units.per_metre
         ),
         format!("add `Units(per_metre: {scale}, up: {up})`{note}; `up` is the axis that points at the sky, and Z in 2D"),
