@@ -8,7 +8,7 @@ const HERO: usize = 0;
 const CONTENT: &str = r#"[
     Tree(name: "wolf", root: Selector(services: [UpdateThreat, CheckLeash], children: [
         Sequence(name: "go home", when: [IsLeashing], children: [ReturnToSpawn]),
-        Sequence(name: "fight", when: [HasThreat], children: [MoveToTarget, PlayAbility(ability: "bite"), Wait(seconds: 1)]),
+        Sequence(name: "fight", when: [HasThreat], children: [Attack(ability: "bite"), Wait(seconds: 1)]),
         Patrol(wait_min: 0.5, wait_max: 1),
     ])),
     Npc(name: "wolf", display_name: "Grey Wolf", tree: "wolf", faction: "beasts", abilities: ["bite"],

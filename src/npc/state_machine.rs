@@ -130,8 +130,10 @@ pub(crate) fn change_side(cx: &mut Context, goes_home: bool) {
 
 /// Has it go home and reset as soon as it has no one to fight.
 fn owe_reset(cx: &mut Context, is_owed: bool) {
-cx.npc.is_wounded = is_owed && cx.profile.resets && cx.npc.route().is_none();
-if cx.npc.is_wounded { cx.npc.fight(&cx.profile.threat); }
+    cx.npc.is_wounded = is_owed && cx.profile.resets && cx.npc.route().is_none();
+    if cx.npc.is_wounded {
+        cx.npc.fight(&cx.profile.threat);
+    }
 }
 
 /// Starts afresh where it lies, and then goes home.

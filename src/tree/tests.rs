@@ -311,7 +311,7 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
                 {
                     assert!(
                         !matches!(last_cause, Some(Cause::GuardFailed { .. } | Cause::Preempted { .. })),
-                        "a guard aborts {id}"
+                        "a guard aborts {id}: {calls:?}"
                     );
                 }
                 _ => {}

@@ -11,7 +11,7 @@ pub const ITEMS: &str = r#"
     Tree(name: "wild", blackboard: {"pick": Actor}, root: Selector(services: [UpdateThreat, CheckLeash(deviation: 0.1)], children: [
         Sequence(when: [IsLeashing], children: [ReturnToSpawn]),
         RandomSelector(when: [HasThreat], children: [
-            Parallel(until: AnySucceeds, children: [Timeout(seconds: 1, child: MoveToTarget), PlayAbility(ability: "club"), Flee]),
+            Parallel(until: AnySucceeds, children: [Timeout(seconds: 1, child: MoveToTarget), Attack(ability: "club"), PlayAbility(ability: "club"), Flee]),
             Sequence(when: [Cooldown(seconds: 3), Chance(probability: 0.5)], children: [Summon(npc: "deaf", max_alive: 2), CallForHelp]),
             Retry(times: 2, child: Sequence(children: [SelectTarget(key: "pick"), MoveTo(key: "pick"), FaceTarget, ResetThreat])),
             Sequence(when: [Any([Once, HealthBelow(fraction: 0.5)])], children: [PlayAbility(ability: "club", wait_for_end: false)]),

@@ -34,15 +34,15 @@ fn late_and_repeated_answers_are_ignored_and_a_move_stops_however_it_ends() {
 }
 
 #[test]
-fn a_refusal_wakes_no_one_and_an_end_does() {
-    for (answer, activations) in [(Progress::Failed, 5), (Progress::Done, 19)] {
+fn an_ability_that_is_refused_or_over_at_once_wakes_no_one() {
+    for answer in [Progress::Failed, Progress::Done] {
         let (mut director, mut host) = set_up(
             content(r#"Tree(name: "t", root: PlayAbility(ability: "x")), Npc(name: "n", tree: "t")"#),
             "n",
         );
         host.answer = Some(answer);
         host.run(&mut director, 1.0);
-        assert_eq!(host.casts.len(), activations);
+        assert_eq!(host.casts.len(), 5);
     }
 }
 
@@ -51,6 +51,7 @@ fn two_npcs_that_kill_each_other_in_one_tick_still_end_each_task_after_it_starts
     let (mut director, mut host) = set_up(content(""), "orc");
     host.places.insert(3, [0.0; 3]);
     director.add_npc(&mut host, 3, "orc").unwrap();
+    director.set_faction(3, Some("rivals"));
     director.report_damage(3, NPC, 1.0);
     director.report_damage(NPC, 3, 1.0);
     host.lethal = true;

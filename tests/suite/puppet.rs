@@ -23,6 +23,9 @@ pub struct Puppet {
     pub last_id: u32,
     pub attitude: Option<Attitude>,
     pub unsensed: bool,
+    pub is_truce: bool,
+    /// The share of health that everyone has lost.
+    pub wounds: f64,
     pub facings: Vec<f32>,
     /// Each ability stuns its user for this many seconds.
     pub recoil: Option<f64>,
@@ -113,6 +116,18 @@ impl Attitudes<u32> for Puppet {
 impl Host for Puppet {
     fn can_sense(&self, _: u32, _: u32) -> bool {
         !self.unsensed
+    }
+
+    fn can_attack(&self, _: u32, _: u32) -> bool {
+        !self.is_truce
+    }
+
+    fn health(&self, _: u32) -> f64 {
+        1.0 - self.wounds
+    }
+
+    fn restore_health(&mut self, _: u32, share: f64) {
+        self.wounds = (self.wounds - share).max(0.0);
     }
 
     fn attitudes(&self) -> Option<&dyn Attitudes<u32>> {

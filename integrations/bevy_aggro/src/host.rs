@@ -135,6 +135,10 @@ impl Abilities for WorldHost<'_> {
         self.world.write_message(CancelAbility { npc, ticket });
     }
 
+    fn range(&self, npc: Entity, ability: &Ability) -> Option<f32> {
+        self.senses().range(self.world, npc, ability)
+    }
+
     fn is_ready(&self, npc: Entity, ability: &Ability) -> bool {
         let tag = ability.tag();
         let is_granted = self.world.get::<Equipped>(npc).is_some_and(|equipped| equipped.has_ability(tag));

@@ -56,7 +56,7 @@ pub use owners::Owner;
 pub use plugin::{AggroPlugin, AggroSystems};
 pub use pose::Facing;
 pub use problem::Problem;
-pub use progress::ProgressReport;
+pub use progress::{ProgressReport, Refusal};
 pub use save::AggroSave;
 pub use senses::Senses;
 pub use spawners::{NpcSpawner, SpawnerNames};

@@ -16,7 +16,7 @@ use crate::space::Space;
 use crate::{
     Aggro, AggroEvent, BodyRadius, CancelAbility, Combatant, ContentFile, ContentFiles, ContentLoaded,
     CrowdControl, Damage, Dead, Equipped, Facing, Feared, GameNodes, Heal, Health, HealthChanged, Kill, Npc,
-    NpcSpawner, Owner, Player, Problem, ProgressReport, SendSignal, Senses, SetStance, SpawnReport,
+    NpcSpawner, Owner, Player, Problem, ProgressReport, Refusal, SendSignal, Senses, SetStance, SpawnReport,
     SpawnRequest, Spawned, SpawnerNames, Speed, Taunt, UnreadyAbilities, UseAbility, content, control,
     director, disabled, inbox, movement, owners, roster,
 };
@@ -223,6 +223,7 @@ impl Plugin for AggroPlugin {
 
 fn add_messages(app: &mut App) {
     inbox::add::<SpawnReport>(app);
+    inbox::add::<Refusal>(app);
     inbox::add::<ProgressReport>(app);
     inbox::add::<SetStance>(app);
     inbox::add::<Damage>(app);

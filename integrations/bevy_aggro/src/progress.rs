@@ -39,3 +39,28 @@ impl Inbound for ProgressReport {
         waiting.retain(|report| latest.insert(report.ticket, report.progress) != Some(report.progress));
     }
 }
+
+/// In: refuses a [`UseAbility`](crate::UseAbility), with a reason for `why` and the trace.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// Which use.
+    pub ticket: Ticket,
+    /// Why, in words for a designer.
+    pub reason: String,
+}
+
+impl Refusal {
+    /// A refusal of a ticket.
+    pub fn new(ticket: Ticket, reason: impl Into<String>) -> Refusal {
+        Refusal { ticket, reason: reason.into() }
+    }
+}
+
+impl Inbound for Refusal {
+    fn apply(self, world: &mut World) {
+        if let Some(mut aggro) = world.get_resource_mut::<Aggro>() {
+            aggro.report_refusal(self.ticket, &self.reason);
+        }
+    }
+}

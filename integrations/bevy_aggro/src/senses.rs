@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use aggro::Attitude;
+use aggro::{Ability, Attitude};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 
-/// The game's answers about paths, sight, tags and stats, for
+/// The game's answers about paths, sight, ranges, tags and stats, for
 /// [`AggroPlugin::with_senses`](crate::AggroPlugin::with_senses).
 ///
 /// The defaults describe open ground. [`Aggro`](crate::Aggro) is not in the world while they are asked.
@@ -38,7 +38,13 @@ pub trait Senses: Send + Sync + 'static {
         true
     }
 
-    /// Whether `UpdateSight` may pick the other as a target.
+    /// How far an ability reaches, from the edge of the NPC's body to the edge of its target's. `Attack` closes to that,
+    /// and a cast from farther off is never sent.
+    fn range(&self, world: &World, npc: Entity, ability: &Ability) -> Option<f32> {
+        None
+    }
+
+    /// Whether the NPC may attack the other. One that it may not is not noticed, and ranks below the rest.
     fn can_attack(&self, world: &World, npc: Entity, other: Entity) -> bool {
         true
     }

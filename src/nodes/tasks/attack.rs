@@ -38,7 +38,7 @@ impl Task for Attack {
     const NAME: &str = "Attack";
     const ABOUT: &str = "The whole of a plain attack on the actor in `target_key`. Closes to nine tenths of `range` \
         (by default the ability's own, or failing that to 1 m) with a line of sight, waits until `ability` is ready, and \
-        uses it. With `surround`, several who attack one target take different places round it. Checks the leash as \
+        uses it, facing the target. With `surround`, several who attack one target take different places round it. Checks the leash as \
         `MoveToTarget` does. Fails on a lost target, no path, a refusal or an interruption.";
     type State = Stage;
 
@@ -65,6 +65,9 @@ impl Task for Attack {
         cx.activate(&ability, Some(target));
         if cx.ability_progress().is_live() {
             *stage = Stage::Casting;
+            if let Some(at) = cx.position_of(target) {
+                cx.face(at);
+            }
         }
         Status::Running
     }

@@ -64,7 +64,7 @@ impl Server {
     fn tick(&mut self, dt: f32) {
         self.host.step(&mut self.director, dt);
         self.director.tick(&mut self.host, dt);
-        assert_eq!(self.director.drain_events().next(), None);
+        assert!(self.director.drain_events().all(|event| matches!(event.kind, EventKind::Warning { .. })));
         for (name, cap) in POINTS.into_iter().chain([("field", VOLUME_CAP)]) {
             assert!(self.director.active_count(name) <= cap, "{name} is over its cap");
         }

@@ -154,7 +154,7 @@ fn a_room_that_the_host_gives_a_pack_leashes_its_members() {
     let states = [NPC, 50].map(|npc| {
         director.report_damage(HERO, npc, 1.0);
         host.run(&mut director, 0.5);
-        host.places.insert(npc, [700.0, 0.0, 0.0]);
+        host.places.extend([(npc, [700.0, 0.0, 0.0]), (HERO, [900.0, 0.0, 0.0])]);
         host.run(&mut director, 0.5);
         director.npc(npc).unwrap().state()
     });

@@ -2,6 +2,8 @@
 
 mod awkward_players;
 mod hosts;
+mod saved_anywhere;
+mod slips;
 mod soak;
 
 use aggro::testing::{Sandbox, Suite};
@@ -38,7 +40,17 @@ fn both_engines_agree_and_a_save_changes_nothing() {
 #[test]
 fn a_reload_keeps_owners_leaders_and_pool_timers() {
     let content = scenarios();
-    for (name, time) in [("pet", 0.5), ("succession", 3.0), ("pool", 2.0), ("claim-freed", 2.5)] {
+    for (name, time) in [
+        ("pet", 0.5),
+        ("succession", 3.0),
+        ("pool", 2.0),
+        ("claim-freed", 2.5),
+        ("charm", 3.0),
+        ("on-a-rock", 30.0),
+        ("never-again", 9.0),
+        ("halt-goes-on", 5.0),
+        ("closing-up", 5.0),
+    ] {
         let mut sandbox = Sandbox::scenario(&content, name).unwrap();
         let trace = sandbox.run_until(time).reload(&content).unwrap().play().trace();
         assert!(name == "claim-freed" || !trace.contains("FAILED"), "{trace}");
@@ -56,6 +68,10 @@ fn why_tells_of_each_rule() {
         ("friend-last", 3.0, "n", "but is a friend"),
         ("fixate-lookout", 1.5, "n", "a taunt or a fixation overrules sight"),
         ("immune", 5.0, "n", "It is immune"),
+        ("stray-blow", 2.0, "n", "it took no threat from m, who is a friend"),
+        ("pet-left-behind", 2.0, "pet", "was left behind by a"),
+        ("on-a-rock", 30.0, "n", "no path"),
+        ("rooted-reach", 3.0, "n", "rooted"),
         ("pet", 2.0, "pet", "It is the pet of a"),
         ("passive", 2.0, "pet", "It is passive"),
         ("succession", 3.0, "k", "It keeps its place beside n"),
@@ -66,6 +82,36 @@ fn why_tells_of_each_rule() {
         sandbox.run_until(time);
         let why = sandbox.npc(npc).unwrap().why(|id| sandbox.name(id).into()).to_string();
         assert!(why.contains(wanted), "{name}: {why}");
+    }
+}
+
+#[test]
+fn attackers_of_one_target_stand_apart() {
+    let mut sandbox = Sandbox::scenario(&scenarios(), "surround").unwrap();
+    let places = Vec::from_iter(sandbox.play().director().npcs().map(|npc| glam::Vec3::from(npc.position())));
+    for (index, place) in places.iter().enumerate() {
+        assert!(places[..index].iter().all(|other| other.distance(*place) > 50.0), "{places:?}");
+    }
+}
+
+#[test]
+fn the_shipped_scenarios_hold_with_slow_and_partial_paths() {
+    let variants = shipped()
+        .scenarios()
+        .map(|name| {
+            format!(
+                r#"Scenario(name: "slow {name}", extends: "{name}", path_delay: 0.2, partial_paths: true),"#
+            )
+        })
+        .collect::<String>();
+    let content = Loader::new().path("trees").text("slow.ron", format!("[{variants}]")).load().unwrap();
+    for name in content.scenarios().filter(|name| name.starts_with("slow ") && !name.contains("moba")) {
+        let trace = Sandbox::scenario(&content, name).unwrap().play().trace();
+        assert!(
+            !trace.contains("FAILED"),
+            "{name}: {:?}",
+            trace.lines().find(|line| line.contains("FAILED"))
+        );
     }
 }
 

@@ -115,6 +115,8 @@ const SLOW_TASKS: &[&str] = &[
     r#"Claim(name: "turn", slots: 1, child: Wait(seconds: SECONDS))"#,
     r#"MoveTo(at: Key("spot"), speed: (0.5, 1))"#,
     "MoveToTarget(target_key: WHO)",
+    r#"Attack(ability: "club", target_key: WHO)"#,
+    r#"Attack(ability: "bolt", range: 500)"#,
     "Patrol(mode: Waypoint)",
     "ReturnToSpawn",
     "Sequence(when: [Chance(probability: 0.02)], children: [Despawn])",
