@@ -34,7 +34,7 @@ impl World {
         }
     }
 
-    /// Whether an NPC has or has had a pack, a master, pets or summons.
+    /// Whether an NPC has or has had a pack, a master, pets or summons. It only saves work: a save does not keep it.
     #[inline]
     pub fn is_in_band(&self, npc: Actor) -> bool {
         self.banded.get(npc.slot() / 64).is_some_and(|word| word & 1 << (npc.0 % 64) != 0)

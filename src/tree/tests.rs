@@ -273,6 +273,10 @@ fn play(tree: &Tree, mut run: Run, guards: u32, seed: u64) -> Vec<(Vec<Call>, Ve
     thinks
 }
 
+fn has_released(cause: Option<Cause>, calls: &[Call]) -> bool {
+    matches!(cause, Some(Cause::GuardFailed { guard }) if calls.contains(&Call::Release(guard, Outcome::Aborted)))
+}
+
 /// Holds only if each start has one end, and an abort comes before whatever replaces it.
 fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
     let mut active = BTreeSet::new();
@@ -318,6 +322,12 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
             }
             last_cause = match *call {
                 Call::Abort(_, cause) => Some(cause),
+                // Once the guard's own branch has gone, what a `Parallel` then ends is not the guard's doing.
+                Call::Left(id, Outcome::Aborted)
+                    if tree.starts_strand(id) && has_released(last_cause, &calls[..place]) =>
+                {
+                    None
+                }
                 Call::Release(..) | Call::Left(_, Outcome::Aborted) => last_cause,
                 _ => None,
             };

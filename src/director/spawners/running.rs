@@ -188,8 +188,12 @@ impl Running {
 
     /// Puts off the respawns that are due, while the fight of a pack that respawns on reset goes on.
     fn hold_respawns(&mut self, now: Time) {
-        for timer in self.timers.iter_mut().filter(|timer| matches!(timer.wait, Wait::Respawn { .. })) {
-            timer.due = timer.due.max(now.after(super::RETRY_SECONDS));
+        for timer in &mut self.timers {
+            let Wait::Respawn { since } = &mut timer.wait else { continue };
+            let due = timer.due.max(now.after(super::RETRY_SECONDS));
+            // A reload counts the wait from its start, so that moves too.
+            *since = Time(since.0.saturating_add(due.0.saturating_sub(timer.due.0)));
+            timer.due = due;
         }
         self.timers.make_contiguous().sort_by_key(|timer| timer.due);
     }

@@ -99,9 +99,11 @@ impl<Id: ActorId> Step<'_, Id> {
     /// Brings the band and the pets of someone who is killed before a fight has begun.
     fn call_for_revenge(&mut self, victim: Actor, killer: Actor) {
         self.population.set_pets_on(victim, killer);
-        if self.population.world.is_in_band(victim)
-            && self.population.npcs.living(victim).is_some_and(Npc::is_calm)
-        {
+        let has_pets = !self.population.pets_of(victim).is_empty();
+        let has_band = |npc: &Npc| {
+            has_pets || npc.pack().is_some() || npc.master().is_some() || !npc.summons().is_empty()
+        };
+        if self.population.npcs.living(victim).is_some_and(|npc| npc.is_calm() && has_band(npc)) {
             self.population.edit_npc(victim, |cx| targeting::hear_of(cx, killer, true));
         }
         self.groups.share(self.population, victim, killer, true);

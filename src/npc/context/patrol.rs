@@ -44,6 +44,8 @@ impl Npc {
 const HEADING_METRES: f32 = 0.25;
 /// A follower whose place would be beyond its leash, or this far from its owner or summoner, closes up.
 const STRAY_METRES: f32 = 10.0;
+/// How near to where it was placed an actor counts as at its post.
+const POST_METRES: f32 = 1.5;
 const CATCH_UP_METRES: f32 = 3.0;
 
 impl<'a> Context<'a> {
@@ -102,6 +104,13 @@ impl<'a> Context<'a> {
         if up.ground_distance(formation.seen_at, at) >= HEADING_METRES * units_per_metre {
             formation.heading = up.bearing(formation.seen_at.into(), at.into());
             formation.seen_at = at;
+        }
+        // A packmate that is back at its post has turned as it was placed, and the formation turns with it.
+        if let Some((post, facing)) = self.world.actors.ties(actor).map(|ties| ties.placed)
+            && up.ground_distance(post, at) <= POST_METRES * units_per_metre
+            && self.facing_of(actor) == Some(facing)
+        {
+            formation.heading = facing;
         }
         self.dependencies.forbid_skip();
         self.npc.assignment_mut().formation = Some(formation);

@@ -70,7 +70,7 @@ fn why_tells_of_each_rule() {
         ("immune", 5.0, "n", "It is immune"),
         ("stray-blow", 2.0, "n", "it took no threat from m, who is a friend"),
         ("pet-left-behind", 2.0, "pet", "was left behind by a"),
-        ("on-a-rock", 30.0, "n", "no path"),
+        ("on-a-rock", 30.0, "n", "it ignored a, whom it cannot reach"),
         ("rooted-reach", 3.0, "n", "rooted"),
         ("pet", 2.0, "pet", "It is the pet of a"),
         ("passive", 2.0, "pet", "It is passive"),

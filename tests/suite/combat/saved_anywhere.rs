@@ -43,7 +43,6 @@ fn step(random: &mut Pcg32) -> String {
 #[test]
 fn a_save_changes_nothing_in_a_fight_of_bands() {
     for seed in 0..seeds(12) {
-        println!("seed {seed}");
         let random = &mut Pcg32::seed_from_u64(seed.into());
         let script =
             String::from_iter((0..40).map(|turn| format!("({}, {}),", f64::from(turn) * 0.55, step(random))));
@@ -65,6 +64,7 @@ fn a_save_changes_nothing_in_a_fight_of_bands() {
             [0.0, 0.2].choose(random).unwrap(),
             random.random_bool(0.5),
         );
+        println!("seed {seed}: {items}");
         let played = play_with_saves(&cast_and(&items).load().unwrap(), "s");
         assert!(!played.all("target", "").is_empty());
     }

@@ -37,7 +37,7 @@ fn a_cast_that_never_ends_goes_on_with_a_warning() {
     assert_eq!(host.take_calls(), "club");
     let warnings = director.drain_events().filter(|event| matches!(event.kind, EventKind::Warning { .. }));
     assert_eq!(warnings.count(), 1);
-    assert!(why(&director).contains("minute"), "{}", why(&director));
+    assert!(why(&director).contains("not reported the end of club in 60 s"), "{}", why(&director));
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn refusals_are_counted_and_a_reason_is_shown() {
     let (mut director, mut host) = set_up_with(cast_and(CASTER).load().unwrap(), settings, "n");
     host.answer = Some(Progress::Failed);
     host.run(&mut director, 2.0);
-    assert!(why(&director).contains("refused 10 times in"), "{}", why(&director));
+    assert!(why(&director).contains("refused club 10 times in 2 s"), "{}", why(&director));
     host.answer = Some(Progress::Pending);
     host.run(&mut director, 0.5);
     director.report_refusal(*host.casts.last().unwrap(), "out of mana");
@@ -168,5 +168,5 @@ fn a_hook_can_give_data_by_value() {
     let options = crate::stage::options(|options| _ = options.hook::<Well>());
     let mut sandbox = aggro::testing::Sandbox::with_options(&loader.load().unwrap(), None, options).unwrap();
     sandbox.add_npc("n", "n", [0.0; 3]).unwrap().run_for(0.1);
-    assert!(sandbox.trace().contains("success"), "{}", sandbox.trace());
+    assert!(sandbox.trace().contains("HasMana succeeded"), "{}", sandbox.trace());
 }
