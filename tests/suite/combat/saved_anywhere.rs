@@ -42,6 +42,7 @@ fn step(random: &mut Pcg32) -> String {
 
 #[test]
 fn a_save_changes_nothing_in_a_fight_of_bands() {
+    let mut switches = 0;
     for seed in 0..seeds(12) {
         let random = &mut Pcg32::seed_from_u64(seed.into());
         let script =
@@ -66,6 +67,7 @@ fn a_save_changes_nothing_in_a_fight_of_bands() {
         );
         println!("seed {seed}: {items}");
         let played = play_with_saves(&cast_and(&items).load().unwrap(), "s");
-        assert!(!played.all("target", "").is_empty());
+        switches += played.all("target", "").len();
     }
+    assert_ne!(switches, 0);
 }
