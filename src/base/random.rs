@@ -26,6 +26,19 @@ impl Random {
         low + (high - low) * self.roll()
     }
 
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.roll() < probability
+    }
+
+    /// The list must not be empty.
+    pub fn pick<'a, T>(&mut self, list: &'a [T]) -> &'a T {
+        &list[(self.roll() * list.len() as f64) as usize]
+    }
+
+    pub fn length(&mut self, low: f32, high: f32) -> f32 {
+        self.between(low.into(), high.into()) as f32
+    }
+
     /// Even over the area of the unit disc.
     pub fn in_disc(&mut self) -> Vec2 {
         let radius = self.roll().sqrt();

@@ -10,7 +10,7 @@ use crate::content::vary::Vary;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exits with 0 on success, 1 on bad content, a bad file or a failed test, and 2 on bad usage."
+    after_help = "Exits with 0 on success, 1 on bad content, a bad file, a failed test or a finding, and 2 on bad usage."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -32,6 +32,8 @@ pub enum Command {
     Serve(super::serve::Serve),
     /// Play every scenario that has an expectation, and report those that fail
     Test(Test),
+    /// Play against bots that misbehave, and report exploits and soft-locks
+    Playtest(super::playtest::Playtest),
     /// Play a scenario with many seeds and settings, to see whether a fight is tuned
     Sweep(Sweep),
     /// Explain an NPC's target and branch at one time

@@ -24,6 +24,7 @@ mod failure;
 mod inspect;
 mod new;
 mod output_file;
+mod playtest;
 mod progress;
 mod run;
 mod serve;
@@ -99,6 +100,7 @@ impl Cli {
             Command::Run(arguments) => run::run(self, &arguments, &mut out),
             Command::Serve(arguments) => serve::serve(self, &arguments, &mut out),
             Command::Test(arguments) => test::test(self, &arguments, program, &mut out),
+            Command::Playtest(arguments) => playtest::playtest(self, &arguments, program, &mut out),
             Command::Sweep(arguments) => sweep::sweep(self, &arguments, program, &mut out),
             Command::Why(arguments) => inspect::why(self, &arguments, &mut out),
             Command::Graph { sources, tree } => inspect::graph(self, &sources, tree.as_deref(), &mut out),

@@ -45,7 +45,7 @@ pub(crate) use items::Defaults;
 pub use loader::Loader;
 #[cfg(feature = "cli")]
 pub(crate) use parsed_file::{ParsedFile, items_in};
-pub(crate) use scenario::{AbilitySpec, ActorSpec, Scenario};
+pub(crate) use scenario::{AbilitySpec, ActorSpec, MAX_OBSTACLES, Obstacle, PlacedSpec, Scenario};
 pub(crate) use step::Step;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

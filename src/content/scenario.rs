@@ -18,7 +18,7 @@ use crate::syntax::Mistake;
 use crate::syntax::source::Place;
 
 /// Limited because path planning looks at every pair of corners.
-const MAX_OBSTACLES: usize = 1000;
+pub(crate) const MAX_OBSTACLES: usize = 1000;
 const MAX_TICKS: f64 = 1e9;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -104,7 +104,7 @@ pub(crate) struct Obstacle {
     pub blocks_sight: bool,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct AbilitySpec {
     pub duration: f64,
@@ -159,7 +159,7 @@ impl AbilitySpec {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ActorSpec {
     pub name: String,
     pub at: [f32; 3],
@@ -180,7 +180,7 @@ impl ActorSpec {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct PlacedSpec {
     pub name: String,
     pub npc: String,

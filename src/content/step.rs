@@ -12,6 +12,7 @@ use crate::base::space::Up;
 use crate::blackboard::Literal;
 use crate::rules::control::{Control, Stance};
 use crate::rules::definition::PatrolMode;
+use crate::rules::finding::FindingKind;
 use crate::rules::scaling::Tier;
 use crate::rules::spawn::{Catalogue, Spawner};
 use crate::rules::threat::{TAUNT_SECONDS, ThreatReason};
@@ -32,6 +33,10 @@ pub(crate) enum Step {
     ProbeAll,
     Expect(Box<Expect>),
     ExpectEvents(Box<ExpectEvents>),
+    ExpectNoFinding { name: Option<FindingKind>, npc: Option<String> },
+    Reload,
+    SaveAndRestore,
+    RefuseCasts { npc: String, seconds: f64 },
     Threat { from: String, to: String, amount: f64, #[serde(default)] reason: ThreatReason },
     Taunt { from: String, to: String, #[serde(default = "taunt_seconds")] seconds: f64 },
     Fixate { npc: String, who: String, #[serde(default = "taunt_seconds")] seconds: f64 },
@@ -135,7 +140,7 @@ impl Step {
     }
 
     pub fn is_expectation(&self) -> bool {
-        matches!(self, Step::Expect(_) | Step::ExpectEvents(_))
+        matches!(self, Step::Expect(_) | Step::ExpectEvents(_) | Step::ExpectNoFinding { .. })
     }
 
     /// Each body that it acts on, with the field that names it.
@@ -174,6 +179,7 @@ impl Step {
             | S::ClearControl { npc, .. }
             | S::SetStance { npc, .. }
             | S::Interrupt { npc }
+            | S::RefuseCasts { npc, .. }
             | S::SetAnchor { npc, .. }
             | S::SetPatrol { npc, .. } => vec![("npc", Some(npc))],
             S::Signal { npc, who, .. } => vec![("npc", Some(npc)), ("who", who.as_ref())],
@@ -184,7 +190,8 @@ impl Step {
             }
             S::Broadcast { from, .. } => vec![("from", Some(from))],
             S::SetKey { npc, actor, .. } => vec![("npc", Some(npc)), ("actor", actor.as_ref())],
-            S::SetDifficulty { npc, .. } => vec![("npc", npc.as_ref())],
+            S::SetDifficulty { npc, .. } | S::ExpectNoFinding { npc, .. } => vec![("npc", npc.as_ref())],
+            S::Reload | S::SaveAndRestore => vec![],
             S::ProbeAll | S::AddSpawner(_) | S::Expect(_) | S::ExpectEvents(_) => vec![],
             S::Open { .. } | S::Close { .. } => vec![],
             S::SpawnNow { .. } | S::StartTimer { .. } | S::CancelTimer { .. } | S::RemoveSpawner { .. } => {
@@ -238,6 +245,7 @@ impl Step {
             S::Taunt { seconds, .. } | S::Fixate { seconds, .. } | S::Control { seconds, .. } => {
                 checks.range("seconds", *seconds, 0.0..)
             }
+            S::RefuseCasts { seconds, .. } => checks.range("seconds", *seconds, 0.0..),
             S::SetThreat { value, .. } => checks.range("value", *value, 0.0..),
             S::ModifyThreat { factor, .. } | S::ThreatMultiplier { factor, .. } => {
                 checks.range("factor", *factor, 0.0..)

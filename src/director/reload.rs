@@ -28,6 +28,16 @@ impl<Id: ActorId> Director<Id> {
     /// the old content runs on, if the new lacks a definition or table that is in use, or is in other units.
     /// Only a director that has no NPCs, and is still in its default units, takes on those of the new content.
     pub fn reload(&mut self, host: &mut impl Host<Id = Id>, content: Content) -> Result<(), Error> {
+        self.reload_as(host, content, false)
+    }
+
+    /// With `is_edited`, every tree counts as changed. A playtest has no edit to make, and wants the aborts of one.
+    pub(crate) fn reload_as(
+        &mut self,
+        host: &mut impl Host<Id = Id>,
+        content: Content,
+        is_edited: bool,
+    ) -> Result<(), Error> {
         let settings = self.settings_for(&content)?;
         let profiles = profiles(&content, &settings)?;
         self.check_definitions_in_use(&content)?;
@@ -39,7 +49,7 @@ impl<Id: ActorId> Director<Id> {
                 .world
                 .profiles
                 .iter()
-                .map(|old| successor(old).is_some_and(|new| runs_alike(old, new))),
+                .map(|old| successor(old).is_some_and(|new| !is_edited && runs_alike(old, new))),
         );
         self.with_host(host, |step, host| {
             for actor in step.population.npcs.actors() {

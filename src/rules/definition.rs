@@ -90,6 +90,7 @@ pub(crate) struct NpcSpec {
     pub max_active: Option<u32>,
     pub think_interval: Option<f64>,
     pub rewards: Option<RewardRules>,
+    pub playtest: Option<super::finding::PlaytestRules>,
     #[serde(with = "starting_values")]
     pub with: BTreeMap<String, Value>,
     /// Its reactions, which are compiled with its tree.
@@ -106,6 +107,7 @@ impl NpcSpec {
         }
         inherit!(display_name, category, class, kind, tree, patrol, patrol_points, roam_radius, aggro_radius);
         inherit!(level, abilities, faction, respawn_time, max_active, think_interval, rewards, stance);
+        inherit!(playtest);
         self.reactions_from.extend(parent.reactions_from.iter().cloned());
         self.leash = self.leash.inherit(&parent.leash);
         self.threat = self.threat.inherit(&parent.threat);

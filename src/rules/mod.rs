@@ -2,6 +2,7 @@
 
 pub mod definition;
 pub mod faction;
+pub mod finding;
 pub mod lane;
 pub mod leash;
 pub mod scaling;

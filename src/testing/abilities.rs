@@ -28,7 +28,8 @@ impl Abilities for Game {
             .map_or(0.0, |target| self.bodies[npc as usize].radius + self.bodies[target as usize].radius);
         let is_out_of_range =
             spec.range.is_some_and(|range| aim.distance(self.bodies[npc as usize].at) - bodies > range);
-        if is_out_of_range || !self.is_ready(npc, ability) {
+        let is_refused = self.bodies[npc as usize].refuses_until > self.now;
+        if is_out_of_range || is_refused || !self.is_ready(npc, ability) {
             reports.refusal(ticket, if is_out_of_range { "out of range" } else { "not ready" });
             return Progress::Failed;
         }

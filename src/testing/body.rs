@@ -35,6 +35,8 @@ pub(super) struct Body {
     /// Each with when it wears off, if it does.
     pub tags: BTreeMap<Arc<str>, Option<Time>>,
     pub stats: BTreeMap<String, f64>,
+    /// Until then the sandbox refuses its casts, though it says that they are ready.
+    pub refuses_until: Time,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ use super::Sandbox;
 use super::body::Body;
 use crate::base::format::{Rounded, place};
 use crate::content::{Expect, ExpectEvents, Step};
+use crate::rules::finding::FindingKind;
 use crate::{Explanation, NpcState, NpcView, Value};
 
 /// What was expected and what was found, each as a person reads it.
@@ -50,6 +51,7 @@ impl Sandbox {
         let (mismatch, npc) = match &self.scenario.script[index].1 {
             Step::Expect(expect) => (self.judge(expect), Some(&expect.npc)),
             Step::ExpectEvents(expect) => (self.judge_events(expect, index), expect.npc.as_ref()),
+            Step::ExpectNoFinding { name, npc } => (self.judge_findings(*name, npc.as_deref()), npc.as_ref()),
             _ => return,
         };
         let Some(mismatch) = mismatch else { return };
@@ -114,6 +116,17 @@ impl Sandbox {
             }
             None => misses.add(format!("a key `{key}`"), "a tree with no such key".into()),
         }
+    }
+
+    fn judge_findings(&self, kind: Option<FindingKind>, npc: Option<&str>) -> Option<Mismatch> {
+        let mut all = self.log.watch.iter().flat_map(|watch| &watch.found);
+        let found = all.find(|found| {
+            kind.is_none_or(|kind| kind == found.cause.kind) && npc.is_none_or(|npc| npc == found.npc)
+        })?;
+        Some(Mismatch {
+            expected: format!("no {}", kind.map_or("finding", FindingKind::name)),
+            got: format!("{} at {:.2} s: {} {}", found.cause.kind.name(), found.time, found.npc, found.what),
+        })
     }
 
     fn judge_events(&self, expect: &ExpectEvents, index: usize) -> Option<Mismatch> {

@@ -8,8 +8,10 @@ use super::body::Body;
 use super::counters::Counters;
 use super::expect::Mismatch;
 use super::narrator::Narrator;
+use super::playtest::watch::Watch;
 use super::tally::Tally;
 use crate::blackboard::Bare;
+use crate::content::Scenario;
 use crate::{AbilityPhase, Event, EventKind, NpcState, NpcView, Value};
 
 /// What the summary counts. Saves hold the counts in this order, so a new one goes last.
@@ -166,6 +168,9 @@ pub(super) struct Log {
     pub counters: Counters,
     #[serde(default)]
     pub tally: Tally,
+    /// Only for a script that has an `ExpectNoFinding`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub watch: Option<Watch>,
 }
 
 impl Log {
@@ -177,7 +182,14 @@ impl Log {
             totals: Vec::new(),
             counters: Counters::default(),
             tally: Tally::default(),
+            watch: None,
         }
+    }
+
+    /// Keeps from now on whatever this scenario's expectations ask about.
+    pub fn prepare_for(&mut self, scenario: &Arc<Scenario>) {
+        self.counters.watch(scenario);
+        self.watch = Watch::is_needed_by(scenario).then(|| self.watch.take().unwrap_or_default());
     }
 
     pub fn event(&mut self, t: f64, event: Event<u32>, hits: &[(u32, f64)], bodies: &[Body]) {

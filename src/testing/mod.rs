@@ -4,8 +4,8 @@
 //! branches entered, the tasks started and aborted and why, and each change of target and state. It is
 //! the same from run to run, so give it to `insta::assert_snapshot!`.
 //!
-//! A [`Suite`] plays the expectations that scenarios state, a [`Hook`] plays a game's own logic, and a
-//! [`Trace`] tells the same story for any other host.
+//! A [`Suite`] plays the expectations that scenarios state, and a [`Playtest`] looks for exploits. A [`Hook`]
+//! plays a game's own logic, and a [`Trace`] tells the same story for any other host.
 //!
 //! From a scenario:
 //!
@@ -44,6 +44,7 @@ mod log;
 mod narrator;
 mod paths;
 mod play;
+pub(crate) mod playtest;
 pub(crate) mod report;
 mod sandbox;
 mod save;
@@ -54,10 +55,12 @@ mod suite;
 pub(crate) mod sweep;
 mod tally;
 mod trace;
+mod upsets;
 pub(crate) mod workers;
 
 pub use hook::{Hook, Tick};
 pub use log::Entry;
+pub use playtest::{Finding, Findings, Playtest};
 pub use report::Report;
 pub use sandbox::Sandbox;
 pub use setup::Options;

@@ -28,6 +28,11 @@ impl Sandbox {
 
     /// Plays one tick: bodies move and abilities land, the script's steps run, and then NPCs think.
     pub fn tick(&mut self) {
+        self.tick_with(|_| {});
+    }
+
+    /// `more_steps` comes after the script's, so that what it does could be written there.
+    pub(super) fn tick_with(&mut self, more_steps: impl FnOnce(&mut Sandbox)) {
         let tick = self.tick;
         let scenario = self.scenario.clone();
         self.tick += 1;
@@ -43,8 +48,12 @@ impl Sandbox {
             self.gather_events();
             self.run_step(&scenario, self.agenda[index].1);
         }
+        more_steps(self);
         self.think();
         self.gather_events();
+        if let Some(watch) = &mut self.log.watch {
+            watch.end_tick(&self.game, &self.director);
+        }
         let is_probe_tick = |every: f64| {
             let before = (tick as f64 * scenario.step / every).floor();
             every <= scenario.step
@@ -92,7 +101,13 @@ impl Sandbox {
         let deaths_before = self.log.tally.deaths.len();
         self.log.tally.note_damage(&self.game);
         let mut changed = Vec::new();
+        if let Some(watch) = &mut self.log.watch {
+            watch.note_acts(&self.game, &self.director);
+        }
         for event in self.director.drain_events() {
+            if let Some(watch) = &mut self.log.watch {
+                watch.note_event(&event);
+            }
             if let EventKind::State { state } = event.kind
                 && (state == NpcState::Leashing || self.game.bodies[event.actor as usize].is_immune)
             {

@@ -134,6 +134,12 @@ impl Replay {
     }
 }
 
+impl fmt::Display for Replay {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 /// Quotes a word for a POSIX shell, if it needs that.
 pub(crate) fn shell_word(word: &str) -> String {
     let word = printable(word);

@@ -68,6 +68,11 @@ impl Sandbox {
                     "events are counted only for a script: use `drain_entries` here".into(),
                 ));
             }
+            Step::ExpectNoFinding { .. } => {
+                return Err(Error::Invalid(
+                    "findings are looked for only in a script: use a `Playtest` here".into(),
+                ));
+            }
             _ => {}
         }
         for (_, name) in parsed.bodies() {

@@ -84,7 +84,7 @@ impl Sandbox {
         }
         let mut log = state.log;
         log.keeps_entries = options.log;
-        log.counters.watch(&scenario);
+        log.prepare_for(&scenario);
         Ok(Sandbox { tick: state.tick, log, ..Sandbox::assemble(scenario, options, game, director) })
     }
 

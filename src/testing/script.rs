@@ -27,6 +27,10 @@ impl Sandbox {
         for (id, (_, name)) in ids.iter_mut().zip(step.bodies()) {
             *id = self.game.require(name)?;
         }
+        if let Some(watch) = &mut self.log.watch {
+            watch.note_step(step, &ids[..step.bodies().len()], &self.game);
+        }
+        self.upset(step, ids)?;
         self.act_on_bodies(step, ids);
         self.act_on_threat(step, ids);
         self.act_on_director(step, ids)

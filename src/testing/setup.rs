@@ -7,6 +7,7 @@ use super::body::Body;
 use super::game::Game;
 use super::hook::MakeHook;
 use super::log::Log;
+use super::playtest::watch::Watch;
 use crate::content::{ActorSpec, Scenario, Step};
 use crate::{Content, Difficulty, Director, Engine, Error, EventFilter, Placement, Settings, Up};
 
@@ -116,9 +117,13 @@ impl Options {
     pub(super) fn settings(&self, scenario: &Scenario) -> Settings {
         let Scenario { seed, units_per_metre, up, level_of_detail, .. } = *scenario;
         let engine = self.engine;
-        let record = self.record || self.replay;
+        let is_watched = Watch::is_needed_by(scenario);
+        let record = self.record || self.replay || is_watched;
         let check_skips = self.check_skips;
         let mut events = self.wanted_events();
+        if is_watched {
+            events = events | Watch::events();
+        }
         if scenario.script.iter().any(|(_, step)| matches!(step, Step::ExpectEvents(_))) {
             events = EventFilter::ALL | EventFilter::DETAIL;
         }
@@ -158,7 +163,14 @@ impl Sandbox {
         scenario: Option<&str>,
         options: Options,
     ) -> Result<Sandbox, Error> {
-        let scenario = options.scenario(content, scenario)?;
+        Sandbox::open(content, options.scenario(content, scenario)?, options)
+    }
+
+    pub(super) fn open(
+        content: &Content,
+        scenario: Arc<Scenario>,
+        options: Options,
+    ) -> Result<Sandbox, Error> {
         let director = Director::new(content.clone(), options.settings(&scenario))?;
         let mut sandbox = Sandbox::assemble(scenario.clone(), options, Game::new(&scenario), director);
         sandbox.game.hook = sandbox.options.make_hook.map(|make| make());
@@ -203,7 +215,7 @@ impl Sandbox {
         let spawned = sandbox.director.spawners().map(|spawner| spawner.name().chars().count() + "#99".len());
         let named = sandbox.game.bodies.iter().map(|body| body.name.chars().count());
         sandbox.log = Log::new(sandbox.options.log, named.chain(spawned).max().unwrap_or(0));
-        sandbox.log.counters.watch(&scenario);
+        sandbox.log.prepare_for(&scenario);
         Ok(sandbox)
     }
 

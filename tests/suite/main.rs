@@ -26,6 +26,7 @@ mod memory;
 mod mistakes;
 mod nodes;
 mod patrol;
+mod playtest;
 mod polling;
 mod puppet;
 mod released;

@@ -36,7 +36,7 @@ pub(super) struct Refusals {
 /// A refusal this many seconds after the last begins a new run.
 const RUN_GAP: f64 = 10.0;
 
-pub(super) struct PastAbort {
+pub(crate) struct PastAbort {
     pub task: u32,
     pub cause: AbortCause,
     pub culprit: Option<u32>,

@@ -254,7 +254,16 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
             .map(move |index| view.node(index))
     }
 
-    pub(super) fn node(&self, index: u32) -> NodeView<'a> {
+    /// Who summoned it, while they live.
+    pub(crate) fn summoner(&self) -> Option<Id> {
+        self.living(self.npc.summoner()?)
+    }
+
+    pub(crate) fn last_abort(&self) -> Option<&'a super::history::PastAbort> {
+        self.past()?.abort.as_ref()
+    }
+
+    pub(crate) fn node(&self, index: u32) -> NodeView<'a> {
         let last = self.past().and_then(|past| *past.results.get(index as usize)?);
         let (program, item) = self.profile.programs().item(index);
         NodeView { index, item, first: program.first_item, last }

@@ -7,7 +7,7 @@ mod guards;
 mod hosts;
 mod misuse;
 mod places;
-mod random;
+pub mod random;
 mod reactions;
 mod sandbox;
 mod settings;

@@ -242,6 +242,12 @@ impl Grower {
     }
 }
 
+/// Valid content that means nothing, with a scenario called `test`.
+pub fn nonsense(seed: u64) -> String {
+    let mut grower = Grower(Pcg32::seed_from_u64(seed));
+    grower.scene().text(8.0, &grower.script())
+}
+
 /// Every task has ended once by the time that both NPCs are gone.
 fn assert_tasks_pair(played: &Played) {
     let mut running = BTreeMap::<String, i32>::new();
