@@ -131,6 +131,8 @@ fn an_expected_name_that_nothing_can_give_is_told_and_fails_its_test() {
         ("leash", "Distance", "distance"),
         ("target", "Overtaken", "Overtake"),
         ("threat", "Healing", "Heal"),
+        ("warning", "searches", "search"),
+        ("refused", "out of range", "out of rang"),
         ("state_lost", "SelectTarget", "Selecttarget"),
         ("step", r#"Wake(npc: "w")"#, r#"Wake(npc: "x")"#),
     ] {

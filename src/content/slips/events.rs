@@ -33,6 +33,16 @@ const NAMELESS: [&str; 12] = [
     "probe",
 ];
 
+const WARNINGS: [&str; 7] = [
+    "searches",
+    "no spawn",
+    "pending spawn",
+    "pending ticket",
+    "still move",
+    "long cast",
+    "undrained events",
+];
+
 pub(super) fn check(written: &Written, report: &mut Report) -> ImpossibleEvents {
     let mut impossible = ImpossibleEvents::new();
     let mut known = BTreeMap::new();
@@ -108,6 +118,16 @@ fn names_of<'a>(event: &str, written: &Written<'a>) -> Option<BTreeSet<&'a str>>
         "pick" => {
             let own = programs().flat_map(|program| &program.keys).filter(|key| !key.is_hidden);
             own.map(|key| key.name.as_str()).chain(BUILT_IN_KEYS.map(|(_, name, _)| name)).collect()
+        }
+        "warning" => WARNINGS.into(),
+        "refused" => {
+            let granted = content.definitions.iter().flat_map(|each| each.abilities());
+            ["ability", "blackboard", "with"]
+                .into_iter()
+                .flat_map(texts_of)
+                .chain(granted)
+                .chain(["out of range", "not ready"])
+                .collect()
         }
         "spawn" => content.definitions.iter().map(|each| each.name()).chain(texts_of("class")).collect(),
         "step" => content.scenarios.values().flat_map(|each| &each.script_text).map(String::as_str).collect(),

@@ -39,7 +39,7 @@ fn the_findings_are_the_same_on_any_threads_and_no_file_is_replaced() {
     let path = folder.path().join("out/never-lands-wolf.ron");
     let edited = read_to_string(&path).unwrap() + "// Mine.";
     write(&path, &edited).unwrap();
-    assert!(run("").contains("out/never-lands-wolf-2.ron --scenario never-lands-wolf-2 "));
+    assert!(run("--threads 2").contains("out/never-lands-wolf-2.ron --scenario never-lands-wolf-2 "));
     assert_eq!(read_to_string(&path).unwrap(), edited);
     assert!(aggro(folder.path(), "test a.ron out").1.contains("0 passed, 2 failed"));
 

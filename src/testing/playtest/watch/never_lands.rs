@@ -6,50 +6,51 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Alarm, Detector, FindingKind, Subject};
-use crate::{AbilityPhase, AbortCause, EventKind, NpcState};
+use crate::{AbilityPhase, EventKind, NodeKind};
 
-const TIMES: u32 = 5;
+const TIMES: usize = 5;
 
-/// How many times running each ability has been broken off.
+/// For each ability, the nodes that have broken it off since it last ended.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct NeverLands(BTreeMap<Arc<str>, u32>);
+pub(super) struct NeverLands(BTreeMap<Arc<str>, Vec<u32>>);
 
 impl Detector for NeverLands {
     fn event(&mut self, it: &Subject, event: &EventKind<u32>) -> Option<Alarm> {
-        let EventKind::Ability { ability, phase, target, .. } = event else {
-            if matches!(event, EventKind::ResetComplete) {
-                self.0.clear();
+        let (ability, target) = match event {
+            EventKind::Ability { ability, phase: AbilityPhase::Cancel, target, .. } => (ability, target),
+            EventKind::Ability { ability, phase: AbilityPhase::End, .. } => {
+                return self.0.remove(ability).and(None);
             }
-            return None;
+            EventKind::Target { target: None, .. } => {
+                self.0.clear();
+                return None;
+            }
+            _ => return None,
         };
-        if *phase == AbilityPhase::Start {
+        let mut culprits = self.0.remove(ability).unwrap_or_default();
+        if it.is_hindered() || target.is_some_and(|target| it.is_lost(target)) {
             return None;
         }
-        let is_excused = it.is_hindered()
-            || it.is_recent(it.notes.reloaded, 0.0)
-            || matches!(it.npc.state(), NpcState::Leashing | NpcState::Dead)
-            || target.is_some_and(|target| it.is_lost(target));
-        let before = self.0.remove(ability).unwrap_or(0);
-        if *phase == AbilityPhase::End || is_excused {
-            return None;
-        }
-        if before + 1 < TIMES {
-            self.0.insert(ability.clone(), before + 1);
-            return None;
-        }
+        // Only its own tree is to blame: a leash, a death and a reload have no culprit.
         let abort = it.npc.last_abort().filter(|abort| abort.at == it.game.now);
+        culprits.push(abort?.culprit?);
+        if culprits.len() < TIMES {
+            self.0.insert(ability.clone(), culprits);
+            return None;
+        }
+        let &culprit =
+            culprits.iter().max_by_key(|&node| culprits.iter().filter(|&each| each == node).count())?;
+        let node = it.npc.nodes().nth(culprit as usize)?;
         Some(Alarm {
             kind: FindingKind::NeverLands,
             what: format!("begins {ability} {TIMES} times running, and never ends it"),
-            node: abort.map(|abort| abort.culprit.unwrap_or(abort.task)).or(it.traits.attack),
-            advice: match abort.map(|abort| &abort.cause) {
-                Some(AbortCause::Preempted(_)) => {
-                    "this branch breaks off the cast each time: give it a `Cooldown`, or give the cast `interruptible: false`"
-                }
-                Some(AbortCause::Guard(_)) => {
-                    "this guard turns false during the cast: give its branch `abort: LowerPriority`"
-                }
-                _ => "this ends before the cast does: give the cast more time",
+            node: Some(culprit),
+            advice: if node.kind() == NodeKind::Decorator {
+                "this guard turns false during the cast: give its branch `abort: LowerPriority`"
+            } else if node.label().starts_with("Timeout") || node.label().starts_with("Parallel") {
+                "this ends before the cast does: give the cast more time"
+            } else {
+                "this branch takes over each time: give it a `Cooldown`, or give the cast `interruptible: false`"
             },
         })
     }
