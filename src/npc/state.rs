@@ -356,6 +356,8 @@ pub(crate) struct Fight {
     /// The share of its health that it should have, on its way home.
     pub health_going_home: Option<f64>,
     pub highest: Option<Actor>,
+    /// When wounds that began no fight are to end in a reset.
+    pub mends_at: Option<Time>,
     pub retreat: Option<Retreat>,
     /// When it was pulled, until its reset.
     pub engaged_at: Option<Time>,
@@ -393,6 +395,7 @@ impl Fight {
             relies_on_band: false,
             health_going_home: None,
             highest: None,
+            mends_at: None,
             retreat: None,
             engaged_at: None,
             tended_at: Time::ZERO,

@@ -68,8 +68,8 @@ saved! {
         absent_links: Vec<SavedLink>,
         /// The settings that the host gave.
         packs: Vec<crate::Pack>,
-warned: BTreeMap<(String, String), Time>,
-next_sleeper: u32,
+        warned: BTreeMap<(String, String), Time>,
+        next_sleeper: u32,
     }
 
     /// The outside of a transfer, which says how to remap the inside.
@@ -167,10 +167,10 @@ next_sleeper: u32,
         claims: Vec<SavedClaim>,
         expires_at: Option<Time>,
         unanswered: Vec<(u32, Time)>,
-/// Unless it is `facing`.
-heading: Option<f32>,
-picks: Vec<(u32, Option<Actor>)>,
-last_task_end: Option<Time>,
+        /// Unless it is `facing`.
+        heading: Option<f32>,
+        picks: Vec<(u32, Option<Actor>)>,
+        last_task_end: Option<Time>,
     }
 
     struct SavedClaim {
@@ -206,9 +206,9 @@ last_task_end: Option<Time>,
         value: Option<Value>,
         is_new: bool,
         kept_until: Option<Time>,
-/// Unless it is `sent_at`.
-ages_from: Option<Time>,
-hops: u8,
+        /// Unless it is `sent_at`.
+        ages_from: Option<Time>,
+        hops: u8,
     }
 
     /// An NPC's place in its tree. Nodes are counted in pre-order.
@@ -221,8 +221,8 @@ hops: u8,
         rounds: Vec<i64>,
         /// The branches whose guards last held, and those that a `RandomSelector` has tried.
         flagged: Vec<u32>,
-/// The guards that their branch's own acts have turned false.
-excused: Vec<u32>,
+        /// The guards that their branch's own acts have turned false.
+        excused: Vec<u32>,
         /// Each node's state as RON, by the node's identity.
         states: BTreeMap<u64, String>,
         /// The names of the running tasks, to tell of their end if the tree has changed.
@@ -239,7 +239,7 @@ excused: Vec<u32>,
     } optional {
         unsent: bool,
         homing: bool,
-stirred_at: Option<Time>,
+        stirred_at: Option<Time>,
     }
 
     struct SavedAssignment {} optional {
@@ -259,9 +259,9 @@ stirred_at: Option<Time>,
         is_ambusher: bool,
         seniority: u64,
         formation: Option<SavedFormation>,
-placed_at: Option<Point>,
-former: Option<crate::npc::FormerLife>,
-cut_off_since: Option<Time>,
+        placed_at: Option<Point>,
+        former: Option<crate::npc::FormerLife>,
+        cut_off_since: Option<Time>,
     }
 
     struct SavedFight {
@@ -269,16 +269,17 @@ cut_off_since: Option<Time>,
         tended_at: Time,
     } optional {
         highest: Option<Actor>,
+        mends_at: Option<Time>,
         retreat: Option<SavedRetreat>,
         only_hidden_since: Option<Time>,
         /// Only in saves from before `no_paths`.
-unreachable: Vec<(Actor, Time)>,
-no_paths: Vec<SavedNoPath>,
-move_radius: Option<f32>,
-cast_range: Option<f32>,
-controlled_at: Option<Point>,
-is_let_off: bool,
-health_going_home: Option<f64>,
+        unreachable: Vec<(Actor, Time)>,
+        no_paths: Vec<SavedNoPath>,
+        move_radius: Option<f32>,
+        cast_range: Option<f32>,
+        controlled_at: Option<Point>,
+        is_let_off: bool,
+        health_going_home: Option<f64>,
         blocked_since: Option<Time>,
         casts: Vec<SavedCast>,
         summons: Vec<Actor>,
@@ -313,6 +314,7 @@ health_going_home: Option<f64>,
         held_back: Option<Actor>,
         switches: u64,
         suppressed: u64,
+        flips: u8,
         forgotten: u64,
         evicted: u64,
     }
@@ -328,7 +330,7 @@ health_going_home: Option<f64>,
         has_fought: bool,
         second_hand: bool,
         last_hit: LastHit,
-is_doubtful: bool,
+        is_doubtful: bool,
         standing: Standing,
     }
 
@@ -340,8 +342,8 @@ is_doubtful: bool,
     } optional {
         chosen: bool,
         thinks: u8,
-moved_to: Option<Point>,
-moved_at: Option<Time>,
+        moved_to: Option<Point>,
+        moved_at: Option<Time>,
     }
 
     struct SavedCast {
@@ -353,7 +355,7 @@ moved_at: Option<Time>,
         target: Option<Actor>,
         at: Option<Point>,
         is_lasting: bool,
-started_at: Option<Time>,
+        started_at: Option<Time>,
     }
 
     struct SavedSpawners {} optional {
@@ -389,7 +391,7 @@ started_at: Option<Time>,
         npc: Option<String>,
         is_initial: bool,
         respawn_since: Option<Time>,
-replaces: Option<(Actor, u64)>,
+        replaces: Option<(Actor, u64)>,
     }
 
     struct SavedRequest {

@@ -98,6 +98,7 @@ impl SavedFight {
             table: SavedTable::of(&fight.table),
             tended_at: fight.tended_at,
             highest: fight.highest,
+            mends_at: fight.mends_at,
             retreat: fight.retreat.map(SavedRetreat::of),
             only_hidden_since: fight.only_hidden_since,
             unreachable: Vec::new(),
@@ -126,6 +127,7 @@ impl SavedFight {
             fight.table.sources().chain(target.filter(|&target| !fight.table.contains(target))).collect();
         fight.tended_at = self.tended_at;
         fight.highest = self.highest;
+        fight.mends_at = self.mends_at;
         fight.retreat = self.retreat.map(SavedRetreat::restore);
         fight.only_hidden_since = self.only_hidden_since;
         let earlier = self

@@ -102,7 +102,7 @@ impl Attack {
             _ => CLOSENESS * range,
         };
         let bodies = cx.radius_of(cx.me()) + cx.radius_of(target);
-        let pursuit = if cx.state() == NpcState::Combat { cx.leash().pursuit_factor() } else { 1.0 };
+        let pursuit = cx.pursuit_factor(target);
         let progress = cx.go(Goal::Actor(target), radius + bodies, pursuit * cx.read(&self.speed) as f32);
         if progress.is_live() {
             *stage = Stage::Closing;

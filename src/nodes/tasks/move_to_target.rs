@@ -38,7 +38,7 @@ impl Task for MoveToTarget {
         }
         let Some(target) = cx.get(self.target_key) else { return Status::Failure };
         let bodies = if self.stop_on_overlap { cx.radius_of(cx.me()) + cx.radius_of(target) } else { 0.0 };
-        let pursuit = if cx.state() == NpcState::Combat { cx.leash().pursuit_factor() } else { 1.0 };
+        let pursuit = cx.pursuit_factor(target);
         cx.go(
             Goal::Actor(target),
             cx.read_length(&self.acceptance_radius) + bodies,

@@ -7,12 +7,27 @@ use crate::host::{Goal, Progress};
 use crate::npc::{HostCommand, Interrupt, home, state_machine};
 use crate::rules::leash::{AfterFight, Leash, LeashReason, Retreat};
 
+/// A chase leads away if it is within 45 degrees of straight out.
+const AWAY_COSINE: f32 = std::f32::consts::FRAC_1_SQRT_2;
+
 impl Context<'_> {
     /// The NPC's leash as it stands.
     #[inline]
     pub fn leash(&self) -> Leash {
         self.dependencies.note_read();
         self.npc.leash(&self.profile.leash)
+    }
+
+    /// The share of its speed at which it chases an actor. The soft zone slows only a chase that leads away from home,
+    /// so that it lets a player flee, and not run rings round the NPC.
+    #[inline]
+    pub fn pursuit_factor(&self, of: Actor) -> f32 {
+        let factor = if self.state() == NpcState::Combat { self.leash().pursuit_factor() } else { 1.0 };
+        let leads_away = |place: [f32; 3]| {
+            let (way, outward) = (glam::Vec3::from(place) - self.npc.at, self.npc.at - self.npc.home);
+            way.dot(outward) >= AWAY_COSINE * way.length() * outward.length()
+        };
+        if factor == 1.0 || self.position_of(of).is_none_or(leads_away) { factor } else { 1.0 }
     }
 
     /// Whether an actor stands where the NPC could chase it without leashing.

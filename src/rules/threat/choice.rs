@@ -136,7 +136,15 @@ pub(crate) struct Choice<Id> {
     pub held_back: Option<Id>,
     pub switches: u64,
     pub suppressed: u64,
+    /// How many times running the target has been overtaken soon after it was chosen.
+    #[serde(default)]
+    pub flips: u8,
 }
+
+/// After this many flips, each within `FLIP_SECONDS` of the last, a target is kept for `SETTLING_SECONDS`.
+const MOST_FLIPS: u8 = 5;
+const FLIP_SECONDS: f64 = 4.0;
+const SETTLING_SECONDS: f64 = 3.0;
 
 impl<Id> Default for Choice<Id> {
     fn default() -> Self {
@@ -147,6 +155,7 @@ impl<Id> Default for Choice<Id> {
             held_back: None,
             switches: 0,
             suppressed: 0,
+            flips: 0,
         }
     }
 }
@@ -257,6 +266,11 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         if old.is_some() && new.is_some() {
             self.choice.switches = self.choice.switches.saturating_add(1);
         }
+        if now.since(self.choice.chosen_at) > FLIP_SECONDS || new.is_none() {
+            self.choice.flips = 0;
+        } else if reason == SwitchReason::Overtaken {
+            self.choice.flips = self.choice.flips.saturating_add(1);
+        }
         self.choice.target = new;
         self.choice.chosen_at = now;
         self.choice.held_back = None;
@@ -278,10 +292,20 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             None if (entry.has_fought != current.has_fought && !entry.is_harmless())
                 || is_above(entry.value(self.rules.fade(), now), bar) =>
             {
-                Verdict::WaitsUntil(self.choice.chosen_at.after(self.rules.min_switch_gap).max(now))
+                Verdict::WaitsUntil(self.gap_end().max(now))
             }
             None => Verdict::NeedsMoreThan(bar),
         })
+    }
+
+    /// When the target may next be overtaken. Rules with no margin ask for every flip.
+    fn gap_end(&self) -> Time {
+        let is_flickering = self.choice.flips >= MOST_FLIPS && self.rules.switch_margin > 1.0;
+        self.choice.chosen_at.after(self.rules.min_switch_gap.max(if is_flickering {
+            SETTLING_SECONDS
+        } else {
+            0.0
+        }))
     }
 
     /// The threat that a challenger in melee range must exceed.
@@ -335,7 +359,7 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
             return (Some(stays), SwitchReason::Overtaken);
         };
         let released = self.choice.forced;
-        let gap_passed = released.is_some() || now >= self.choice.chosen_at.after(self.rules.min_switch_gap);
+        let gap_passed = released.is_some() || now >= self.gap_end();
         let (fought, value) = rank(current);
         let beats_margin = |entry: &&StoredEntry<Id>| {
             let margin = if released == Some(true) { 1.0 } else { self.rules.margin_at(entry.distance) };

@@ -89,8 +89,8 @@ rules_and_overrides! {
     /// The most sources that a table holds. Zero is no limit.
     max_entries: u32,
     /// Whether a friend's damage and healing make threat.
-friendly_fire: bool,
-/// Threat for each point healed.
+    friendly_fire: bool,
+    /// Threat for each point healed.
     healing_factor: f64,
     /// The most that proximity can top a source up to.
     proximity_cap: f64,

@@ -23,7 +23,6 @@ fn what_content_asks_for_is_no_finding() {
 }
 
 #[test]
-#[ignore = "a passive NPC that is hurt never resets"]
 fn a_passive_npc_is_no_finding() {
     let findings = playtest(&wolf(BITE, "stance: Passive"), seeds(12));
     assert!(findings.is_empty(), "{findings}");

@@ -65,7 +65,6 @@ fn sound_content(seed: u64) -> String {
 }
 
 #[test]
-#[ignore = "default threat flickers, the soft zone can be kited, and a heal with no cooldown starves the attack"]
 fn it_finds_nothing_in_random_sound_content() {
     let mut report = String::new();
     for seed in 0..seeds(15).into() {

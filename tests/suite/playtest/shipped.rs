@@ -39,7 +39,6 @@ pub fn add_recipe(text: &str, kind: &str, recipe: &str) -> String {
 }
 
 #[test]
-#[ignore = "default threat flickers, the soft zone can be kited, and a heal with no cooldown starves the attack"]
 fn it_finds_nothing_in_the_cookbook() {
     let (tree, recipes) = cookbook();
     let camp = format!(
