@@ -45,6 +45,16 @@ fn an_expectation_of_no_finding_asks_only_about_its_kind_and_its_npc_so_far() {
 }
 
 #[test]
+fn a_signal_whose_branch_ends_with_a_change_of_sides_is_no_lost_step() {
+    let branches = format!(
+        r#"Sequence(when: [On(signal: "go")], children: [Wait(seconds: 5), Emit(name: "done")]), {BITE}"#
+    );
+    let script = r#"(1, Signal(npc: "w", signal: "go")), (2, SetOwner(npc: "w", owner: "ann")), (2, SetOwner(npc: "w")),
+        (20, ExpectEvents(event: "emit", at_most: 0)), (20, ExpectNoFinding(name: "lost-step"))"#;
+    Suite::new(&fight(&branches, script)).assert();
+}
+
+#[test]
 fn a_resumed_run_finds_what_the_whole_one_does() {
     let content = fight(
         r#"Sequence(children: [MoveToTarget, PlayAbility(ability: "claw")])"#,

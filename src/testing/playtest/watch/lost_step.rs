@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::traits::below;
 use super::{Alarm, Detector, FindingKind, Subject};
-use crate::{EventKind, NodeKind, NodeResult, NpcState, NpcView};
+use crate::{AbortCause, EventKind, NodeKind, NodeResult, NpcState, NpcView};
 
 /// Seconds of freedom in which the branch may yet run again.
 const GRACE: f64 = 3.0;
@@ -15,7 +15,7 @@ const GRACE: f64 = 3.0;
 pub(super) struct LostStep {
     /// By the place of the guard in the outline.
     steps: BTreeMap<u32, Progress>,
-    /// When a fight last began or ended. That is meant to end whatever was under way.
+    /// When a fight last began or ended, or it changed sides. That is meant to end whatever was under way.
     turned: Option<f64>,
     is_fighting: bool,
 }
@@ -44,7 +44,9 @@ impl Detector for LostStep {
 
     fn look(&mut self, it: &Subject) -> Option<Alarm> {
         let mut alarm = None;
-        if it.npc.is_asleep() || it.npc.state() == NpcState::Leashing {
+        let abort = it.npc.last_abort().filter(|abort| it.is_recent(Some(abort.at.as_secs()), it.seconds));
+        let has_changed_sides = abort.is_some_and(|abort| abort.cause == AbortCause::Side);
+        if has_changed_sides || it.npc.is_asleep() || it.npc.state() == NpcState::Leashing {
             self.turned = Some(it.now());
             self.steps.clear();
         }
