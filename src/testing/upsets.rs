@@ -6,6 +6,10 @@ use crate::{Director, Error};
 
 impl Sandbox {
     pub(super) fn upset(&mut self, step: &Step, [npc, ..]: [u32; 3]) -> Result<(), Error> {
+        // These two make the director forget how each node ended.
+        if let (Step::Reload | Step::SaveAndRestore, Some(watch)) = (step, &mut self.log.watch) {
+            watch.look(&self.game, &self.director);
+        }
         match *step {
             Step::Reload => self.director.reload_as(&mut self.game, self.director.content().clone(), true)?,
             Step::SaveAndRestore => {

@@ -55,6 +55,19 @@ fn a_signal_whose_branch_ends_with_a_change_of_sides_is_no_lost_step() {
 }
 
 #[test]
+fn a_reload_at_any_tick_of_a_branch_or_just_after_it_loses_no_step() {
+    let branches =
+        format!(r#"Sequence(when: [Once], children: [Wait(seconds: 0.3), Emit(name: "done")]), {BITE}"#);
+    for tick in 0..16 {
+        let script = format!(
+            r#"({}, Reload), (6, ExpectEvents(event: "emit")), (6, ExpectNoFinding(name: "lost-step"))"#,
+            f64::from(tick) / 20.0
+        );
+        Suite::new(&fight(&branches, &script)).assert();
+    }
+}
+
+#[test]
 fn a_resumed_run_finds_what_the_whole_one_does() {
     let content = fight(
         r#"Sequence(children: [MoveToTarget, PlayAbility(ability: "claw")])"#,

@@ -163,12 +163,14 @@ impl Watch {
                 self.npcs.remove(&event.actor);
             }
         }
-        let now = game.now.as_secs();
-        let seconds = now - self.looked_at;
-        if seconds < LOOK_EVERY - 1e-6 {
-            return;
+        if game.now.as_secs() - self.looked_at >= LOOK_EVERY - 1e-6 {
+            self.look(game, director);
         }
-        self.looked_at = now;
+    }
+
+    pub fn look(&mut self, game: &Game, director: &Director<u32>) {
+        let now = game.now.as_secs();
+        let seconds = now - std::mem::replace(&mut self.looked_at, now);
         self.notes.look(game);
         self.npcs.retain(|&id, _| is_present(game, id));
         for npc in director.npcs().filter(|npc| npc.state() != NpcState::Dead) {
