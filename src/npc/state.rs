@@ -356,7 +356,7 @@ pub(crate) struct Fight {
     /// The share of its health that it should have, on its way home.
     pub health_going_home: Option<f64>,
     pub highest: Option<Actor>,
-    /// When wounds that began no fight are to end in a reset.
+    /// When wounds that began no fight are to close.
     pub mends_at: Option<Time>,
     pub retreat: Option<Retreat>,
     /// When it was pulled, until its reset.

@@ -110,6 +110,16 @@ pub(super) fn reset(cx: &mut Context) {
     agenda::reset(cx);
 }
 
+/// Closes wounds that began no fight. Nothing else has changed, so there is nothing to reset.
+pub(super) fn mend(cx: &mut Context) {
+    cx.npc.is_wounded = false;
+    cx.npc.fight(&cx.profile.threat).mends_at = None;
+    if cx.profile.leash.reset_health && !cx.resumes() {
+        cx.send(HostCommand::RestoreHealth(1.0));
+        cx.healed = true;
+    }
+}
+
 fn restore_keys(cx: &mut Context) {
     for (index, key) in cx.profile.programs().keys().enumerate() {
         if !key.outlives_reset {
@@ -132,7 +142,7 @@ pub(crate) fn change_side(cx: &mut Context, goes_home: bool) {
 fn owe_reset(cx: &mut Context, is_owed: bool) {
     cx.npc.is_wounded = is_owed && cx.profile.resets && cx.npc.route().is_none();
     if cx.npc.is_wounded {
-        cx.npc.fight(&cx.profile.threat);
+        cx.npc.fight(&cx.profile.threat).mends_at = None;
     }
 }
 

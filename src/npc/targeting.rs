@@ -15,8 +15,8 @@ use crate::rules::threat::{Presence, Standing, SwitchReason, ThreatEntry, Threat
 /// One who is going home has moved, and so is not stuck, once it is this far from where it last was.
 const STEP_METRES: f32 = 0.5;
 
-/// Hits that make no threat, as from the dead or on a passive NPC, end in a reset this long after the last.
-const MENDING_SECONDS: f64 = 15.0;
+/// Wounds that began no fight, as from a friend or on a passive NPC, close this long after the last.
+const MENDING_SECONDS: f64 = 30.0;
 
 type Table = ThreatTable<Actor>;
 
@@ -63,16 +63,16 @@ pub(crate) fn hear_of_friend(cx: &mut Context, source: Actor, fought: bool) {
 /// Follows the threat of a hit that the NPC has taken.
 pub(crate) fn note_hit(cx: &mut Context, source: Actor, amount: f64) {
     let is_admitted = cx.has_threat_from(source);
-    let is_unanswered = !is_admitted
-        && cx.state().is_peaceful()
-        && cx.world.attitude(cx.senses, cx.me(), source) != Some(Attitude::Friendly);
+    let is_unanswered = !is_admitted && cx.state().is_peaceful();
     if is_admitted && let Some(fight) = cx.npc.fight.as_deref_mut() {
         fight.table.note_hit_from(source);
     }
     if amount > 0.0 && (is_admitted || is_unanswered) {
+        let was_wounded = cx.npc.is_wounded;
         let fight = cx.npc.fight(&cx.profile.threat);
         fight.last_damage = Some(cx.world.now);
-        fight.mends_at = is_unanswered.then(|| cx.world.now.after(MENDING_SECONDS));
+        let is_owed_reset = was_wounded && fight.mends_at.is_none();
+        fight.mends_at = (is_unanswered && !is_owed_reset).then(|| cx.world.now.after(MENDING_SECONDS));
         cx.npc.is_wounded |= cx.profile.resets && cx.npc.route().is_none();
     }
     if amount > 0.0 && cx.npc.is_immune(cx.profile) {
@@ -316,11 +316,12 @@ fn choose_afresh(cx: &mut Context) {
     }
     let has_waited = fight.only_hidden_since.is_some_and(|since| now >= since.after(leash.unreachable_after));
     let is_over = fight.table.is_empty() || has_waited;
-    let is_being_hit = fight.mends_at.is_some_and(|time| now < time);
     match cx.npc.state {
-        NpcState::Idle | NpcState::Patrol if is_over && cx.npc.is_wounded && !is_being_hit => {
-            state_machine::give_up(cx, LeashReason::NoTargets)
-        }
+        NpcState::Idle | NpcState::Patrol if is_over && cx.npc.is_wounded => match fight.mends_at {
+            Some(time) if now >= time => state_machine::mend(cx),
+            Some(_) => {}
+            None => state_machine::give_up(cx, LeashReason::NoTargets),
+        },
         _ if cx.profile.chooses_target => {
             if let Some((forced, _)) = fight.table.forced_target(now) {
                 cx.set_target(Some(forced));
