@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use super::Context;
+use super::{Context, state_machine};
 use crate::base::actor::Actor;
 use crate::base::time::Time;
 use crate::host::{Goal, Progress};
+use crate::rules::leash::LeashReason;
 
 /// Seconds until the first new try. Each failure doubles that.
 const RETRY_SECONDS: f64 = 10.0;
@@ -33,6 +34,8 @@ pub(crate) struct Reachability {
     pub no_paths: Vec<NoPath>,
     /// When chases began to fail, unless one has found a path since.
     pub blocked_since: Option<Time>,
+    /// When a chase first failed, and its radius. Only as near a chase or a blow clears it, and hanging back does not.
+    pub thwarted: Option<(Time, f32)>,
     /// How near its tree last asked to come to its target, or failing that the range of its last ability.
     pub move_radius: Option<f32>,
     pub cast_range: Option<f32>,
@@ -48,6 +51,7 @@ impl Reachability {
     }
 
     pub fn end_fight(&mut self) {
+        self.thwarted = None;
         self.blocked_since = None;
         for each in &mut self.no_paths {
             each.is_shunned |= each.is_blocked;
@@ -123,7 +127,7 @@ impl Context<'_> {
 }
 
 /// Learns from a chase whether the one who is chased can be reached.
-pub(super) fn note_chase(cx: &mut Context, chased: Actor, progress: Progress) {
+pub(super) fn note_chase(cx: &mut Context, chased: Actor, radius: f32, progress: Progress) {
     let Context { world, senses, .. } = *cx;
     let (me, here) = (cx.me(), cx.npc.at);
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
@@ -136,6 +140,9 @@ pub(super) fn note_chase(cx: &mut Context, chased: Actor, progress: Progress) {
             if known.no_paths.iter().any(|each| each.actor == chased) && answer(chased) != Some(true) => {}
         Progress::Underway | Progress::Done => {
             known.no_paths.retain(|each| each.actor != chased);
+            let is_sure =
+                progress == Progress::Done || known.thwarted.is_some() && answer(chased) == Some(true);
+            known.thwarted.take_if(|&mut (_, failed)| is_sure && radius <= failed);
             known.blocked_since = None;
         }
         Progress::Failed if cx.profile.chooses_target => known.add(chased, place(chased), world.now),
@@ -148,7 +155,17 @@ pub(super) fn note_chase(cx: &mut Context, chased: Actor, progress: Progress) {
                     known.add(source, place(source), world.now);
                 }
             }
+            let (since, _) = *known.thwarted.get_or_insert((world.now, radius));
+            // A wider move keeps stopping the usual clock, and yet it has struck no blow.
+            let is_in_vain =
+                known.blocked_since.is_none() && world.now >= since.after(cx.profile.leash.unreachable_after);
             known.blocked_since.get_or_insert(world.now);
+            if is_in_vain
+                && !fight.band.has_path
+                && fight.table.sources().all(|source| known.is_unreachable(source))
+            {
+                state_machine::give_up(cx, LeashReason::Unreachable);
+            }
         }
         _ => {}
     }

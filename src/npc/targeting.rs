@@ -62,7 +62,7 @@ pub(crate) fn hear_of_friend(cx: &mut Context, source: Actor, fought: bool) {
 
 /// Follows the threat of a hit that the NPC has taken.
 pub(crate) fn note_hit(cx: &mut Context, source: Actor, amount: f64) {
-    let is_admitted = cx.has_threat_from(source);
+    let is_admitted = cx.npc.table().is_some_and(|table| table.contains(source));
     let is_unanswered = !is_admitted && cx.state().is_peaceful();
     if is_admitted && let Some(fight) = cx.npc.fight.as_deref_mut() {
         fight.table.note_hit_from(source);

@@ -279,7 +279,7 @@ fn pool_fight<Id: ActorId>(
             fresh.sort_unstable();
         }
         last_damage = last_damage.max(fight.last_damage);
-        is_blocked |= fight.reachability.blocked_since.is_some();
+        is_blocked |= fight.reachability.blocked_since.is_some() || fight.reachability.thwarted.is_some();
     }
     let fighters = || members.iter().filter_map(|&member| population.npcs.npc(member));
     let has_path = is_blocked && fighters().any(|npc| has_path(population, host, npc));
@@ -332,6 +332,7 @@ fn has_path<Id: ActorId>(population: &Population<Id>, host: &AnyHost<Id>, npc: &
     let is_in_reach =
         |at: Vec3| fight.reachability.move_radius.is_some_and(|radius| at.distance(npc.at) <= radius);
     !fight.reachability.is_unreachable(target)
+        && fight.reachability.thwarted.is_none()
         && place.is_some_and(|at| is_in_reach(at) || host.can_reach(id, at.into()) != Some(false))
 }
 

@@ -275,6 +275,7 @@ saved! {
         /// Only in saves from before `no_paths`.
         unreachable: Vec<(Actor, Time)>,
         no_paths: Vec<SavedNoPath>,
+        thwarted: Option<(Time, f32)>,
         move_radius: Option<f32>,
         cast_range: Option<f32>,
         controlled_at: Option<Point>,

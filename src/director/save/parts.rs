@@ -109,6 +109,7 @@ impl SavedFight {
             is_let_off: fight.is_let_off,
             health_going_home: fight.health_going_home,
             blocked_since: fight.reachability.blocked_since,
+            thwarted: fight.reachability.thwarted,
             casts: fight.casts.list.iter().map(SavedCast::of).collect(),
             summons: fight.summons.clone(),
             in_sight: fight.in_sight.clone(),
@@ -137,6 +138,7 @@ impl SavedFight {
         fight.reachability = Reachability {
             no_paths: earlier.chain(self.no_paths).map(SavedNoPath::restore).collect(),
             blocked_since: self.blocked_since,
+            thwarted: self.thwarted,
             move_radius: self.move_radius,
             cast_range: self.cast_range,
         };

@@ -46,6 +46,7 @@ impl Context<'_> {
             && let Some(fight) = self.npc.fight.as_deref_mut()
         {
             fight.reachability.cast_range = range;
+            fight.reachability.thwarted.take_if(|_| gap.zip(range).is_none_or(|(gap, range)| gap <= range));
         }
         let hindrance = match gap.zip(range) {
             Some((gap, range)) if gap > range => Some("is out of range"),

@@ -72,7 +72,7 @@ impl Context<'_> {
         };
         if let Goal::Actor(actor) = goal {
             self.dependencies.forbid_skip();
-            reachability::note_chase(self, actor, progress);
+            reachability::note_chase(self, actor, radius, progress);
         }
         home::note_walk(self, progress);
         // Others are waiting for its turn.
