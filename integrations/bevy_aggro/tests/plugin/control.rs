@@ -56,9 +56,9 @@ fn a_body_is_marked_for_as_long_as_it_should_run_in_fear() {
 
 #[test]
 fn an_immune_npc_loses_no_health_on_its_way_home() {
-    let mut game = Game::with(plugin(), r#"Npc(name: "boss", extends: "wolf", leash: (immune: true))"#);
+    let mut game = Game::with(plugin(), r#"Npc(name: "cub", extends: "wolf", leash: (immune: false))"#);
     let player = game.player(25.0);
-    for (definition, survives) in [("boss", true), ("wolf", false)] {
+    for (definition, survives) in [("wolf", true), ("cub", false)] {
         let npc = game.spawn(Npc::new(definition), 0.0);
         game.send(Damage::new(player, npc, 10.0));
         assert_eq!(game.health(npc), 190.0);

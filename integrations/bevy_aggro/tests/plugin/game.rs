@@ -8,6 +8,7 @@ use bevy_aggro::*;
 use bevy_app::prelude::*;
 use bevy_asset::io::memory::{Dir, MemoryAssetReader};
 use bevy_asset::io::{AssetSourceBuilder, AssetSourceId};
+use bevy_asset::processor::{AssetProcessor, FileTransactionLogFactory};
 use bevy_asset::{AssetApp, AssetMode, AssetPlugin, AssetServer};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
@@ -72,7 +73,11 @@ impl Game {
             watch_for_changes_override: Some(false),
             ..AssetPlugin::default()
         };
-        Game::start(App::new(), assets, plugin, Dir::default())
+        let game = Game::start(App::new(), assets, plugin, Dir::default());
+        // By default the log is written in the crate's own folder.
+        let log = Box::new(FileTransactionLogFactory { file_path: folder.join("log") });
+        game.app.world().resource::<AssetProcessor>().data().set_log_factory(log).unwrap();
+        game
     }
 
     fn start(mut app: App, assets: AssetPlugin, plugin: AggroPlugin, files: Dir) -> Game {

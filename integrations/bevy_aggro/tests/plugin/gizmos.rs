@@ -73,7 +73,9 @@ fn a_threat_table_is_written_over_the_head_and_faces_the_camera() {
     game.world().spawn((Camera::default(), GlobalTransform::from_rotation(view)));
     let wolf = game.wolf(0.0);
     let ann = game.spawn((Player::new("players"), Name::new("Ann")), 20.0);
-    let tower = game.spawn(Npc::new("tower"), -20.0);
+    let mut hostile_tower = Placement::new("tower");
+    hostile_tower.faction = Some("players".into());
+    let tower = game.spawn(Npc::from(hostile_tower), -20.0);
     game.world().write_message(Damage::new(tower, wolf, 12.0));
     game.send(Damage::new(ann, wolf, 30.0));
 
