@@ -29,7 +29,9 @@ impl Ending {
 /// Whether a branch was aborted through no doing of its tree's, so that its turn is still to come.
 pub(super) fn is_put_off(outcome: Outcome, cx: &Context) -> bool {
     use crate::AbortCause::{Control, Reload, Reset};
-    outcome == Outcome::Aborted && matches!(cx.interruption(), Some(Control | Reload | Reset))
+    let has_lost_sight = cx.state() == NpcState::Combat && cx.target().is_none();
+    outcome == Outcome::Aborted
+        && cx.interruption().map_or(has_lost_sight, |cause| matches!(cause, Control | Reload | Reset))
 }
 
 pub(super) fn status(succeeded: bool) -> Status {

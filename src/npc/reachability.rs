@@ -2,11 +2,10 @@
 
 use glam::Vec3;
 
-use super::{Context, state_machine};
+use super::Context;
 use crate::base::actor::Actor;
 use crate::base::time::Time;
 use crate::host::{Goal, Progress};
-use crate::rules::leash::LeashReason;
 
 /// Seconds until the first new try. Each failure doubles that.
 const RETRY_SECONDS: f64 = 10.0;
@@ -90,7 +89,7 @@ impl NoPath {
             self.at.is_some_and(|was| was.distance(at) >= MOVED_METRES * cx.world.units_per_metre);
         let waits =
             |first: f64| cx.now() < self.found_at.after(first * f64::from(1u32 << self.retries.min(16)));
-        let reach = cx.npc.fight.as_ref().and_then(|fight| fight.reachability.move_radius);
+        let reach = needed_radius(cx).or(cx.npc.fight.as_ref()?.reachability.move_radius);
         if reach.is_some_and(|reach| at.distance(cx.npc.at) <= reach) && cx.can_see(self.actor) {
             return None;
         }
@@ -126,15 +125,23 @@ impl Context<'_> {
     }
 }
 
+/// The radius of a chase that has failed for so long, with no blow struck, that wider moves plainly do not serve.
+#[inline]
+fn needed_radius(cx: &Context) -> Option<f32> {
+    let (since, radius) = cx.npc.fight.as_ref()?.reachability.thwarted?;
+    (cx.now() >= since.after(cx.profile.leash.unreachable_after)).then_some(radius)
+}
+
 /// Learns from a chase whether the one who is chased can be reached.
 pub(super) fn note_chase(cx: &mut Context, chased: Actor, radius: f32, progress: Progress) {
     let Context { world, senses, .. } = *cx;
-    let (me, here) = (cx.me(), cx.npc.at);
+    let (me, here, needed) = (cx.me(), cx.npc.at, needed_radius(cx));
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
     let known = &mut fight.reachability;
     let place = |actor| world.position_of(senses, actor);
     let answer = |actor| senses.can_reach(me, place(actor)?.into());
     match progress {
+        _ if needed.is_some_and(|needed| radius > needed) => {}
         // A path that is under way may yet fall short.
         Progress::Underway
             if known.no_paths.iter().any(|each| each.actor == chased) && answer(chased) != Some(true) => {}
@@ -156,16 +163,7 @@ pub(super) fn note_chase(cx: &mut Context, chased: Actor, radius: f32, progress:
                 }
             }
             let (since, _) = *known.thwarted.get_or_insert((world.now, radius));
-            // A wider move keeps stopping the usual clock, and yet it has struck no blow.
-            let is_in_vain =
-                known.blocked_since.is_none() && world.now >= since.after(cx.profile.leash.unreachable_after);
-            known.blocked_since.get_or_insert(world.now);
-            if is_in_vain
-                && !fight.band.has_path
-                && fight.table.sources().all(|source| known.is_unreachable(source))
-            {
-                state_machine::give_up(cx, LeashReason::Unreachable);
-            }
+            known.blocked_since.get_or_insert(if needed.is_some() { since } else { world.now });
         }
         _ => {}
     }

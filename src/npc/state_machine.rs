@@ -131,6 +131,10 @@ fn restore_keys(cx: &mut Context) {
 /// Drops what it is doing, and its fight too if it is on its way home or is to go there.
 pub(crate) fn change_side(cx: &mut Context, goes_home: bool) {
     cx.interrupt(Interrupt::Side);
+    // What its old side told it would now be carried out against its friends.
+    if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
+        agenda.signals.clear();
+    }
     if cx.state() == NpcState::Leashing {
         disengage(cx);
         stand_down(cx);

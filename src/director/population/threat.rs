@@ -147,6 +147,7 @@ impl<Id: ActorId> Population<Id> {
     fn note_hit_by(&mut self, attacker: Actor, victim: Actor) {
         if let Some(fight) = self.npcs.living_mut(attacker).and_then(|npc| npc.fight.as_mut()) {
             fight.last_damage = Some(self.world.now);
+            fight.reachability.thwarted = None;
             fight.table.note_hit_on(victim, self.world.now);
         }
     }

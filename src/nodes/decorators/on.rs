@@ -24,8 +24,8 @@ impl Decorator for On {
     const NAME: &str = "On";
     const ABOUT: &str = "Holds while such a `signal` waits, and while its branch runs. Entering the \
         branch takes the oldest, and writes its actor to the key `who` and its value to the key `value`. A \
-        signal that waits longer than `expires` is dropped. If crowd control or a reload aborts the branch, the \
-        signal waits again.";
+        signal that waits longer than `expires` is dropped. If crowd control, a reload or every foe's hiding aborts the \
+        branch, the signal waits again.";
     const OBSERVED: Observed = Observed::UntilHandled;
     /// What came with the signal that the branch is answering.
     type State = Option<Message>;

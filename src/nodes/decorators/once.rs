@@ -41,8 +41,8 @@ impl Uses {
 impl Decorator for Once {
     const NAME: &str = "Once";
     const ABOUT: &str = "Holds until its branch has ended so many `times` in a way that `counts` lists: \
-        `Success`, `Failure` or `Abort`. An abort by crowd control or a reload does not count. A reset starts \
-        the count again.";
+        `Success`, `Failure` or `Abort`. An abort by crowd control, a reload or every foe's hiding does not \
+        count. A reset starts the count again.";
     type State = Uses;
 
     fn holds(&self, uses: &Uses, cx: &mut Context) -> bool {

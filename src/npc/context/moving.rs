@@ -44,11 +44,14 @@ impl Context<'_> {
             return Progress::Failed;
         }
         let owner = self.task.unwrap_or(NO_TASK);
+        let is_rooted = self.is_controlled(Some(Control::Rooted));
         if Some(goal) == self.target().map(Goal::Actor)
             && let Some(fight) = self.npc.fight.as_deref_mut()
         {
-            let is_new = fight.reachability.move_radius.replace(radius) != Some(radius);
-            self.threat_changed |= is_new && self.is_controlled(Some(Control::Rooted));
+            // Rooted, it goes by its shortest move, or a tree with two would have it turn to and fro.
+            let reach =
+                fight.reachability.move_radius.filter(|_| is_rooted).map_or(radius, |old| old.min(radius));
+            self.threat_changed |= fight.reachability.move_radius.replace(reach) != Some(reach) && is_rooted;
             if home::must_walk_back_in(self) {
                 radius = 0.0;
             }
@@ -76,10 +79,7 @@ impl Context<'_> {
         }
         home::note_walk(self, progress);
         // Others are waiting for its turn.
-        if progress == Progress::Pending
-            && self.npc.holds_claim()
-            && self.is_controlled(Some(Control::Rooted))
-        {
+        if progress == Progress::Pending && self.npc.holds_claim() && is_rooted {
             self.explain("failed, as it is rooted, and must not hold a slot while it waits");
             return Progress::Failed;
         }

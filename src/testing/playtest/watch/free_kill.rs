@@ -75,7 +75,8 @@ fn plight(it: &Subject) -> Option<Plight> {
         .last_result()
         .is_some_and(|(result, at)| result == NodeResult::Failure && it.is_recent(Some(at.as_secs()), 2.0));
     if !it.can_reach(foe) {
-        Some(Plight::NoPath)
+        // One of its band can get at the player, who is therefore not safe.
+        (!it.npc.npc.fight.as_ref()?.relies_on_band).then_some(Plight::NoPath)
     } else if it.is_casting() || it.is_recharging() {
         None
     } else if was_refused {

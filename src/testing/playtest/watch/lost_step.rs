@@ -56,7 +56,13 @@ impl Detector for LostStep {
                 continue;
             };
             if let Progress::BrokenOff(at, free) = &mut progress {
-                *free = if it.is_hindered() { 0.0 } else { *free + it.seconds };
+                // A signal may well expire while there is no one to fight.
+                let is_moot = it.foe().is_none() && it.npc.state() == NpcState::Combat;
+                if is_moot && !is_once(it, guard) {
+                    self.steps.insert(guard, Progress::Judged(*at));
+                    continue;
+                }
+                *free = if it.is_hindered() || is_moot { 0.0 } else { *free + it.seconds };
                 let is_spent = matches!(it.npc.node(guard).last_result(), Some((NodeResult::Failure, _)));
                 if is_spent && *free >= GRACE {
                     alarm = Some(lost(it, guard, branch, *at));
@@ -108,13 +114,13 @@ fn last_wait(npc: NpcView<u32>, branch: u32) -> Option<usize> {
     (&*nodes[last].node == "Wait").then_some(branch as usize + last)
 }
 
+fn is_once(it: &Subject, guard: u32) -> bool {
+    it.npc.node(guard).label().starts_with("Once")
+}
+
 fn lost(it: &Subject, guard: u32, branch: u32, at: f64) -> Alarm {
     let title = it.npc.profile.program.title_of(branch);
-    let loss = if it.npc.node(guard).label().starts_with("Once") {
-        "its `Once` is spent"
-    } else {
-        "its signal is gone"
-    };
+    let loss = if is_once(it, guard) { "its `Once` is spent" } else { "its signal is gone" };
     Alarm {
         kind: FindingKind::LostStep,
         what: format!("never finishes the branch `{title}`: it is broken off at {at:.2} s, and {loss}"),
