@@ -20,7 +20,7 @@ mod params;
 mod poll;
 mod program;
 mod programs;
-mod reachability;
+pub(crate) mod reachability;
 mod senses;
 mod sides;
 mod skip;

@@ -132,6 +132,15 @@ fn needed_radius(cx: &Context) -> Option<f32> {
     (cx.now() >= since.after(cx.profile.leash.unreachable_after)).then_some(radius)
 }
 
+/// Takes a packmate's word that there is no path to anyone, so that it does not pull the pack again.
+pub(crate) fn learn_from_pack(cx: &mut Context) {
+    let Context { world, senses, .. } = *cx;
+    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    for source in fight.table.sources() {
+        fight.reachability.add(source, world.position_of(senses, source), world.now);
+    }
+}
+
 /// Learns from a chase whether the one who is chased can be reached.
 pub(super) fn note_chase(cx: &mut Context, chased: Actor, radius: f32, progress: Progress) {
     let Context { world, senses, .. } = *cx;

@@ -13,7 +13,7 @@ use crate::base::bits::bits;
 use crate::base::state::NpcState;
 use crate::director::AnyHost;
 use crate::director::population::Population;
-use crate::npc::{MAX_BROOD, Npc, targeting};
+use crate::npc::{MAX_BROOD, Npc, reachability, targeting};
 use crate::rules::faction::Attitude;
 use crate::rules::leash::LeashReason;
 use crate::rules::threat::Standing;
@@ -152,6 +152,9 @@ impl<Id: ActorId> Groups<Id> {
                 if fights_on {
                     cx.notice(Some(actor), "fought on when {} went home, as its own fight was not over");
                 } else if !(cx.is_controlled(None) || (reason == LeashReason::NoTargets && cx.resumes())) {
+                    if reason == LeashReason::Unreachable {
+                        reachability::learn_from_pack(cx);
+                    }
                     cx.begin_leash(LeashReason::Pack);
                 }
             });

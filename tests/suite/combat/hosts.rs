@@ -176,3 +176,35 @@ fn a_walker_turns_as_a_point_of_its_path_says() {
     host.run(&mut director, 3.0);
     assert_eq!(host.facings, [135.0]);
 }
+
+#[test]
+fn a_former_life_and_a_lost_path_cross_in_a_transfer() {
+    const CHARMED: u32 = 3;
+    let content = cast("");
+    let (mut from, mut host) = set_up(content.clone(), "scout");
+    let mut placement = Placement::new("orc");
+    (placement.pack, placement.faction) = (Some("p".into()), Some("horde".into()));
+    host.places.insert(CHARMED, [9000.0, 0.0, 0.0]);
+    from.add_npc(&mut host, CHARMED, placement).unwrap();
+    host.answer = Some(Progress::Failed);
+    host.run(&mut from, 20.0);
+    host.places.insert(4, [9000.0, 0.0, 0.0]);
+    from.add_player(4, "players").unwrap();
+    from.set_owner(CHARMED, Some(4)).unwrap();
+
+    let mut to = Director::new(content, Settings::default()).unwrap();
+    for player in [HERO, 4] {
+        to.add_player(player, "players").unwrap();
+    }
+    for id in [NPC, CHARMED] {
+        let transfer = from.hand_over(&mut host, id).unwrap();
+        to.take_over(&mut host, id, &transfer, Some).unwrap();
+    }
+    host.run(&mut to, 2.0);
+    assert_eq!((to.npc(NPC).unwrap().target(), to.faction_of(CHARMED)), (None, Some("players")));
+    to.set_owner(CHARMED, None).unwrap();
+    assert_eq!((to.faction_of(CHARMED), to.npc(CHARMED).unwrap().pack()), (Some("horde"), Some("p")));
+    host.places.insert(HERO, [800.0, 0.0, 0.0]);
+    host.run(&mut to, 0.5);
+    assert_eq!(to.npc(NPC).unwrap().target(), Some(HERO));
+}

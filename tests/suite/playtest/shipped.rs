@@ -9,6 +9,15 @@ fn it_finds_nothing_in_the_shipped_trees() {
 }
 
 #[test]
+fn what_it_has_found_stays_mended() {
+    let content = aggro::Loader::new().path("trees").path("tests/fixtures/findings").load().unwrap();
+    let shipped = Content::load("trees").unwrap();
+    for name in content.scenarios().filter(|&name| shipped.scenarios().all(|other| other != name)) {
+        aggro::testing::Suite::new(&content).scenario(name).assert();
+    }
+}
+
+#[test]
 fn it_finds_nothing_in_the_starter() {
     Playtest::new(&Content::load("src/cli/starter").unwrap()).seeds(seeds(30)).assert();
 }

@@ -41,7 +41,8 @@ fn an_npc_closes_to_the_range_that_the_game_gives_and_is_told_why_it_is_refused(
             Some(0.5)
         }
     }
-    let mut game = Game::with(plugin().with_senses(Stubby), "[]");
+    let mut game =
+        Game::with(plugin().with_senses(Stubby).with_settings(|settings| settings.record = true), "[]");
     let (wolf, player) = game.fight(8.0);
     game.run_until(5.0, |game| !game.log::<UseAbility>().is_empty());
     assert!(game.at(wolf).distance(game.at(player)) <= 0.5);

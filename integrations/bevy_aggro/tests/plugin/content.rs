@@ -28,7 +28,7 @@ fn saving_a_file_changes_a_fight_without_ending_it() {
     assert_eq!((game.health(wolf), game.threat(wolf, player)), (380.0, 10.0));
     game.save("melee.ron", &MELEE.replace("1.5", "10"));
     game.run(6.0);
-    assert!((10.0..10.6).contains(&game.at(wolf).x), "{}", game.at(wolf));
+    assert!((11.0..11.6).contains(&game.at(wolf).x), "{}", game.at(wolf));
     assert_eq!(game.log::<ContentLoaded>().len(), 3);
 }
 
@@ -38,7 +38,7 @@ fn a_broken_file_is_reported_and_the_old_content_runs_on() {
     game.save("melee.ron", &MELEE.replace("Patrol,", "Patroll,"));
     let [Problem::Content { diagnostics, .. }] = game.log() else { panic!("{:?}", game.problems()) };
     let first = diagnostics.iter().next().unwrap();
-    assert!(first.location.as_ref().unwrap().to_string().starts_with("melee.ron:15:"));
+    assert!(first.location.as_ref().unwrap().to_string().starts_with("melee.ron:13:"));
     assert_eq!(first.cure, "did you mean `Patrol`?");
 
     game.fight(5.0);

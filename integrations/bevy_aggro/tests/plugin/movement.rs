@@ -26,7 +26,7 @@ fn it_walks_at_its_speed_faces_its_way_and_stops_at_reach() {
     assert!((game.at(wolf).x - start - 4.0).abs() < 1e-3, "{}", game.at(wolf));
     assert!(game.get::<Transform>(wolf).unwrap().forward().abs_diff_eq(Vec3::X, 1e-4));
     game.run(5.0);
-    assert!((18.5..18.7).contains(&game.at(wolf).x), "{}", game.at(wolf));
+    assert!((18.65..18.85).contains(&game.at(wolf).x), "{}", game.at(wolf));
     assert!(game.get::<MoveOrder>(wolf).is_none());
 }
 
@@ -48,7 +48,7 @@ fn a_child_moves_in_world_space() {
     let (wolf, _) = (game.spawn((Npc::new("wolf"), ChildOf(level)), 0.0), game.player(106.0));
     game.run(3.0);
     let pose = turned * *game.get::<Transform>(wolf).unwrap();
-    assert!(pose.translation.abs_diff_eq(Vec3::X * 104.55, 0.06), "{pose:?}");
+    assert!(pose.translation.abs_diff_eq(Vec3::X * 104.7, 0.06), "{pose:?}");
     assert!(pose.forward().abs_diff_eq(Vec3::X, 1e-3));
 }
 
@@ -69,7 +69,7 @@ fn a_game_can_move_npcs_itself() {
     let (wolf, player) = game.fight(20.0);
     game.run(1.0);
     let order = *game.get::<MoveOrder>(wolf).unwrap();
-    assert_eq!((game.at(wolf), order.goal(), order.radius()), (Vec3::ZERO, Goal::Actor(player), 1.5));
+    assert_eq!((game.at(wolf), order.goal(), order.radius()), (Vec3::ZERO, Goal::Actor(player), 0.9 * 1.5));
     assert!(game.log::<UseAbility>().is_empty());
 
     game.put(wolf, Vec3::X * 19.0);

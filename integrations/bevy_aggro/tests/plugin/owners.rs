@@ -73,3 +73,17 @@ fn a_pet_keeps_its_owner_through_a_scene_and_through_a_save() {
         assert_eq!(owner_of(&game, map[&pet]), Some(map[&hunter]));
     }
 }
+
+#[test]
+fn a_pet_ignores_its_owner_s_stray_blow_and_is_brought_to_her_from_afar() {
+    let mut game = Game::new();
+    let hunter = game.player(2.0);
+    let pet = game.spawn((Npc::new("wolf"), Owner(hunter)), 0.0);
+    game.run(0.5);
+    game.send(Damage::new(hunter, pet, 5.0));
+    game.run(1.0);
+    assert_eq!((game.target(pet), game.health(pet)), (None, 195.0));
+    game.put(hunter, bevy_math::Vec3::X * 500.0);
+    game.run(1.0);
+    assert!(game.at(pet).distance(game.at(hunter)) < 5.0, "{}", game.at(pet));
+}

@@ -55,5 +55,5 @@ fn a_broken_save_is_reported_and_a_mended_one_loads() {
     fs::write(&path, MELEE.replace("1.5", "10")).unwrap();
     game.wait_until(|game| game.log::<ContentLoaded>().len() > loads);
     game.run(6.0);
-    assert!((10.0..10.6).contains(&game.at(wolf).x), "{}", game.at(wolf));
+    assert!((11.0..11.6).contains(&game.at(wolf).x), "{}", game.at(wolf));
 }
