@@ -50,7 +50,8 @@ impl Reachability {
     }
 
     pub fn end_fight(&mut self) {
-        self.thwarted = None;
+        // What it remembers is judged by the chase that failed.
+        self.move_radius = self.thwarted.take().map(|(_, radius)| radius).or(self.move_radius);
         self.blocked_since = None;
         for each in &mut self.no_paths {
             each.is_shunned |= each.is_blocked;

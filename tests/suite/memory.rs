@@ -118,7 +118,7 @@ fn a_day_of_kills_and_respawns_keeps_every_cap_and_slot_and_grows_no_larger() {
             host.spawn_answer = (second % 11 == 0).then_some(aggro::Spawned::Refused);
             director.tick(&mut host, 1.0);
             director.drain_events().for_each(drop);
-            (host.calls, host.moves, host.casts, host.spawns) = Default::default();
+            (host.calls, host.moves, host.casts, host.spawns, host.facings) = Default::default();
             assert!(caps.iter().all(|&(name, cap)| director.active_count(name) <= cap));
         }
         assert!(caps.iter().all(|&(name, cap)| director.active_count(name) == cap));

@@ -203,7 +203,11 @@ fn a_former_life_and_a_lost_path_cross_in_a_transfer() {
     host.run(&mut to, 2.0);
     assert_eq!((to.npc(NPC).unwrap().target(), to.faction_of(CHARMED)), (None, Some("players")));
     to.set_owner(CHARMED, None).unwrap();
-    assert_eq!((to.faction_of(CHARMED), to.npc(CHARMED).unwrap().pack()), (Some("horde"), Some("p")));
+    let mut recruit = Placement::new("orc");
+    recruit.pack = Some("p".into());
+    host.places.insert(5, [9000.0, 0.0, 0.0]);
+    to.add_npc(&mut host, 5, recruit).unwrap();
+    assert_eq!((to.faction_of(CHARMED), to.npc(5).unwrap().leader()), (Some("horde"), Some(CHARMED)));
     host.places.insert(HERO, [800.0, 0.0, 0.0]);
     host.run(&mut to, 0.5);
     assert_eq!(to.npc(NPC).unwrap().target(), Some(HERO));
