@@ -13,6 +13,22 @@ const CELL: f32 = 3200.0;
 const FADE: f64 = -0.051_293_294_387_550_54 * STEP;
 const NO_ONE: u32 = u32::MAX;
 
+/// Whether a chase leads on out of the soft zone.
+pub fn is_held_back(home: Vec3, at: Vec3, quarry: Vec3) -> bool {
+    let (way, outward) = (quarry - at, at - home);
+    outward.length() > SOFT_LEASH
+        && way.dot(outward) >= std::f32::consts::FRAC_1_SQRT_2 * way.length() * outward.length()
+}
+
+/// How many quick switches there have been running, after one more that comes so many ticks after the last.
+pub fn flips_after(flips: u8, ticks: u64, is_overtaken: bool) -> u8 {
+    if ticks > 80 { 0 } else { flips.saturating_add(is_overtaken.into()) }
+}
+
+pub fn switch_gap(flips: u8) -> u32 {
+    if flips >= 5 { 60 } else { 10 }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Doing {
     Nothing,
@@ -50,6 +66,7 @@ struct Wolf {
     ticket: u32,
     target: u32,
     switched: u64,
+    flips: u8,
     grudges: Vec<Grudge>,
 }
 
@@ -78,7 +95,9 @@ impl Wolf {
 
     fn choose(&mut self, at: Vec3, now: u64) {
         let current = self.grudges.iter().find(|grudge| grudge.player == self.target);
-        if current.is_some() && (self.grudges.len() == 1 || now < self.switched + 10) {
+        if current.is_some()
+            && (self.grudges.len() == 1 || now < self.switched + u64::from(switch_gap(self.flips)))
+        {
             return;
         }
         let bar = current.map_or((false, -1.0), |grudge| (grudge.fought, grudge.value(now) * 1.1));
@@ -87,6 +106,7 @@ impl Wolf {
             ranked.filter(|&(rank, _)| rank > bar).reduce(|a, b| if b.0 > a.0 { b } else { a })
         {
             self.home = if self.target == NO_ONE { at } else { self.home };
+            self.flips = flips_after(self.flips, now - self.switched, current.is_some());
             (self.target, self.switched) = (player, now);
         }
     }
@@ -107,6 +127,7 @@ impl Wolf {
     fn leash(&mut self, id: u32, at: Vec3, ground: &mut Ground<u32>) {
         self.abort(id, ground);
         self.grudges.clear();
+        self.flips = 0;
         self.target = NO_ONE;
         if at.distance(self.home) <= 50.0 {
             return ground.note(id, 0);
@@ -159,7 +180,7 @@ impl Wolf {
     }
 
     fn fight(&mut self, id: u32, at: Vec3, ground: &mut Ground<u32>) {
-        let speed = if at.distance(self.home) > SOFT_LEASH { 0.6 } else { 1.0 };
+        let speed = if is_held_back(self.home, at, ground.places[self.target as usize]) { 0.6 } else { 1.0 };
         let chase = Doing::Chasing { quarry: self.target, speed };
         let arrived = match self.doing {
             Doing::Striking if !self.done => return,
@@ -260,6 +281,7 @@ impl ByHand {
             ticket: 0,
             target: NO_ONE,
             switched: 0,
+            flips: 0,
             grudges: Vec::new(),
         };
         let across = (plan.side() / CELL) as usize + 1;

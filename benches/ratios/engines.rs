@@ -36,8 +36,9 @@ impl Body {
         })
     }
 
+    /// The order within a think does not count: an engine tries a branch before it aborts the one below.
     fn note(&mut self, what: u64) {
-        self.sum = self.sum.rotate_left(5) ^ what;
+        self.sum = self.sum.wrapping_add((u64::from(self.clock) + 1) << (8 * what));
     }
 
     fn update_threat(&mut self) {

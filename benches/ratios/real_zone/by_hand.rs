@@ -5,11 +5,10 @@ use glam::Vec3;
 
 use super::game::{self, Ability, Game, Minds, NPCS, News, PLAYERS, SEED};
 use super::sight::Sight;
-use crate::by_hand::turn_of;
+use crate::by_hand::{flips_after, is_held_back, switch_gap, turn_of};
 use crate::random::Random;
 use crate::zone::WAYPOINTS;
 
-const SOFT_LEASH: f32 = 3000.0;
 const LEASH: f32 = 4000.0;
 const FORGET_BEYOND: f32 = 6000.0;
 const FORGET_TICKS: u32 = 300;
@@ -45,6 +44,11 @@ struct Tick {
     events: Vec<(u32, u8, u32)>,
     /// By tick, who is to think out of turn.
     alarms: Vec<Vec<u32>>,
+    /// Who was leashing when this tick began, and who has since begun or ceased to.
+    is_leashing: Vec<bool>,
+    turned: Vec<u32>,
+    /// By source, those who may have threat from it.
+    holders: Vec<Vec<u32>>,
 }
 
 impl Tick {
@@ -68,6 +72,9 @@ struct Beast {
     waypoint: u8,
     target: u32,
     switched_at: u32,
+    flips: u8,
+    /// What its health should be while it leashes, whatever hits it.
+    health: f64,
     howl_at: u32,
     threats: Vec<Threat>,
     anchor: Vec3,
@@ -79,14 +86,21 @@ struct Beast {
 impl Beast {
     fn set_state(&mut self, state: NpcState, tick: &mut Tick) {
         if state != self.state {
+            if state == NpcState::Leashing || self.state == NpcState::Leashing {
+                tick.turned.push(self.id);
+            }
             self.state = state;
             tick.events.push((self.id, b'S', state as u32));
         }
     }
 
-    fn add_threat(&mut self, source: u32, amount: f64, fought: bool, tick: &Tick) {
+    fn add_threat(&mut self, source: u32, amount: f64, fought: bool, tick: &mut Tick) {
         let now = tick.now;
         let Some(threat) = self.threats.iter_mut().find(|threat| threat.source == source) else {
+            let holders = &mut tick.holders[source as usize];
+            if !holders.contains(&self.id) {
+                holders.push(self.id);
+            }
             return self.threats.push(Threat {
                 source,
                 value: amount,
@@ -108,7 +122,9 @@ impl Beast {
 
     fn choose_target(&mut self, at: Vec3, tick: &mut Tick) {
         let current = self.threats.iter().find(|threat| threat.source == self.target);
-        if current.is_some() && (self.threats.len() == 1 || tick.now < self.switched_at + 10) {
+        if current.is_some()
+            && (self.threats.len() == 1 || tick.now < self.switched_at + switch_gap(self.flips))
+        {
             return;
         }
         let mut bar = current.map_or((false, -1.0), |threat| (threat.fought, tick.value(threat) * 1.1));
@@ -122,6 +138,7 @@ impl Beast {
         if best == self.target {
             return;
         }
+        self.flips = flips_after(self.flips, (tick.now - self.switched_at).into(), current.is_some());
         if self.state != NpcState::Combat {
             self.home = self.leash_centre(at);
             self.owes_alert = true;
@@ -171,6 +188,8 @@ impl Beast {
         self.set_state(NpcState::Leashing, tick);
         self.abort(tick, game);
         self.threats.clear();
+        self.flips = 0;
+        self.health = game.health[self.id as usize];
         self.target = NO_ONE;
         // While it leashes, this is when it was last healed.
         self.switched_at = tick.now;
@@ -195,6 +214,7 @@ impl Beast {
         tick.sight.note_place(self.id, at);
         if self.state == NpcState::Leashing {
             game.heal(self.id, 0.05 * game::STEP * f64::from(tick.now - self.switched_at));
+            self.health = game.health[self.id as usize];
             self.switched_at = tick.now;
             if self.done {
                 self.reset(tick, game);
@@ -202,7 +222,7 @@ impl Beast {
             }
             return;
         }
-        if !self.threats.is_empty() {
+        if !self.threats.is_empty() || self.state == NpcState::Combat {
             self.threats.retain(|threat| {
                 tick.now < threat.touched_at + FORGET_TICKS
                     && game.places[threat.source as usize].distance(at) <= FORGET_BEYOND
@@ -228,9 +248,11 @@ impl Beast {
     fn notice(&mut self, at: Vec3, tick: &mut Tick, game: &Game<()>) {
         tick.seen.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         let centre = self.leash_centre(at);
-        for &(_, other) in &tick.seen {
+        for index in 0..tick.seen.len() {
+            let other = tick.seen[index].1;
             if self.threats.iter().any(|threat| threat.source == other)
-                || game.places[other as usize].distance(centre) <= LEASH
+                || (!tick.is_leashing[other as usize]
+                    && game.places[other as usize].distance(centre) <= LEASH)
             {
                 self.add_threat(other, 1.0, false, tick);
             }
@@ -274,7 +296,7 @@ impl Beast {
         if self.is_casting(Ability::Howl) || self.is_casting(Ability::Bite) {
             return;
         }
-        let is_slow = at.distance(self.home) > SOFT_LEASH;
+        let is_slow = is_held_back(self.home, at, game.places[self.target as usize]);
         let chase = Doing::Chasing { quarry: self.target, is_slow };
         let has_arrived = match self.doing {
             Doing::Chasing { quarry, .. } if quarry == self.target && self.done => true,
@@ -340,6 +362,8 @@ impl ByHand {
             waypoint: 0,
             target: NO_ONE,
             switched_at: 0,
+            flips: 0,
+            health: 1.0,
             howl_at: NEVER,
             threats: Vec::new(),
             anchor: game.places[id as usize],
@@ -359,6 +383,9 @@ impl ByHand {
                 seen: Vec::new(),
                 events: Vec::new(),
                 alarms: vec![Vec::new(); 128],
+                is_leashing: vec![false; NO_ONE as usize],
+                turned: Vec::new(),
+                holders: vec![Vec::new(); NO_ONE as usize],
             },
         }
     }
@@ -369,18 +396,36 @@ impl ByHand {
         }
     }
 
-    fn take_hit(&mut self, from: u32, to: u32) {
+    /// Has all who fight one that is going home let it go.
+    fn let_go(&mut self, leaver: u32) {
+        for id in std::mem::take(&mut self.tick.holders[leaver as usize]) {
+            let threats = &mut self.beasts[id as usize].threats;
+            if let Some(index) = threats.iter().position(|threat| threat.source == leaver) {
+                threats.remove(index);
+                self.wake(id);
+            }
+        }
+    }
+
+    fn take_hit(&mut self, from: u32, to: u32, game: &mut Game<()>) {
         if let Some(attacker) = self.beasts.get_mut(from as usize)
             && let Some(threat) = attacker.threats.iter_mut().find(|threat| threat.source == to)
         {
             threat.touched_at = self.tick.now;
         }
-        let Some(victim) = self.beasts.get_mut(to as usize).filter(|beast| beast.state != NpcState::Leashing)
-        else {
+        let Some(victim) = self.beasts.get_mut(to as usize) else { return };
+        if victim.state == NpcState::Leashing {
+            let lost = victim.health - game.health[to as usize];
+            if lost > 0.0 {
+                game.heal(to, lost);
+            }
             return;
-        };
+        }
+        if self.tick.is_leashing[from as usize] {
+            return;
+        }
         let is_first = victim.threats.is_empty();
-        victim.add_threat(from, 10.0, true, &self.tick);
+        victim.add_threat(from, 10.0, true, &mut self.tick);
         if is_first {
             self.wake(to);
         }
@@ -396,7 +441,7 @@ impl Minds for ByHand {
         self.tick.sight.update(&game.places);
         for news in news {
             match *news {
-                News::Hit { from, to } => self.take_hit(from, to),
+                News::Hit { from, to } => self.take_hit(from, to, game),
                 News::Done { npc, .. } => {
                     let beast = &mut self.beasts[npc as usize];
                     beast.done = true;
@@ -423,6 +468,10 @@ impl Minds for ByHand {
             let beast = &mut self.beasts[id as usize];
             beast.woken = false;
             beast.think(&mut self.tick, game);
+        }
+        while let Some(id) = self.tick.turned.pop() {
+            self.tick.is_leashing[id as usize] = self.beasts[id as usize].state == NpcState::Leashing;
+            self.let_go(id);
         }
         for (id, kind, detail) in self.tick.events.drain(..) {
             game.note(id, kind, detail);
