@@ -21,6 +21,7 @@ enum Doing {
     Nothing,
     Walking,
     Resting { until: u32 },
+    Dazed { until: u32 },
     Chasing { quarry: u32, is_slow: bool },
     Casting(Ability),
     Returning,
@@ -73,8 +74,6 @@ struct Beast {
     target: u32,
     switched_at: u32,
     flips: u8,
-    /// What its health should be while it leashes, whatever hits it.
-    health: f64,
     howl_at: u32,
     threats: Vec<Threat>,
     anchor: Vec3,
@@ -155,7 +154,7 @@ impl Beast {
 
     fn abort(&mut self, tick: &mut Tick, game: &mut Game<()>) {
         match std::mem::replace(&mut self.doing, Doing::Nothing) {
-            Doing::Nothing | Doing::Resting { .. } => {}
+            Doing::Nothing | Doing::Resting { .. } | Doing::Dazed { .. } => {}
             Doing::Casting(_) if self.done => {}
             Doing::Casting(_) => {
                 game.halt(self.id);
@@ -189,7 +188,6 @@ impl Beast {
         self.abort(tick, game);
         self.threats.clear();
         self.flips = 0;
-        self.health = game.health[self.id as usize];
         self.target = NO_ONE;
         // While it leashes, this is when it was last healed.
         self.switched_at = tick.now;
@@ -214,7 +212,6 @@ impl Beast {
         tick.sight.note_place(self.id, at);
         if self.state == NpcState::Leashing {
             game.heal(self.id, 0.05 * game::STEP * f64::from(tick.now - self.switched_at));
-            self.health = game.health[self.id as usize];
             self.switched_at = tick.now;
             if self.done {
                 self.reset(tick, game);
@@ -269,7 +266,11 @@ impl Beast {
         let is_fighting = self.state == NpcState::Combat;
         let mut state = NpcState::Idle;
         if game.dazes[self.id as usize].0 {
-            self.abort(tick, game);
+            if !matches!(self.doing, Doing::Dazed { until } if tick.now < until) {
+                self.abort(tick, game);
+                self.doing = Doing::Dazed { until: tick.now + 20 };
+                tick.wake(self.id, tick.now + 20);
+            }
         } else if game.health[self.id as usize] < 0.3 {
             if !self.is_casting(Ability::Mend) {
                 self.cast(Ability::Mend, tick, game);
@@ -363,7 +364,6 @@ impl ByHand {
             target: NO_ONE,
             switched_at: 0,
             flips: 0,
-            health: 1.0,
             howl_at: NEVER,
             threats: Vec::new(),
             anchor: game.places[id as usize],
@@ -415,11 +415,7 @@ impl ByHand {
         }
         let Some(victim) = self.beasts.get_mut(to as usize) else { return };
         if victim.state == NpcState::Leashing {
-            let lost = victim.health - game.health[to as usize];
-            if lost > 0.0 {
-                game.heal(to, lost);
-            }
-            return;
+            return game.heal(to, 1.0);
         }
         if self.tick.is_leashing[from as usize] {
             return;
@@ -454,7 +450,7 @@ impl Minds for ByHand {
         }
         while let Some(id) = self.tick.alarms[now as usize % 128].pop() {
             let beast = &self.beasts[id as usize];
-            if beast.owes_alert || beast.howl_at == now {
+            if beast.owes_alert || beast.howl_at == now || beast.doing == (Doing::Dazed { until: now }) {
                 self.wake(id);
             }
         }
