@@ -67,10 +67,10 @@ pub(crate) struct Leg {
     waits_until: Option<Time>,
     /// The point of a path at which it is waiting.
     #[serde(default)]
-    halts_at: Option<usize>,
+    halts_at: Option<u32>,
     /// Seconds of that wait that an interruption has left.
     #[serde(default)]
-    halt_left: f64,
+    halt_left: f32,
 }
 
 impl Task for Patrol {
@@ -91,7 +91,7 @@ impl Task for Patrol {
 
     fn end(&self, leg: &mut Leg, cx: &mut Context, _: Outcome) {
         if let Some(until) = leg.waits_until {
-            leg.halt_left = until.since(cx.now());
+            leg.halt_left = until.since(cx.now()) as f32;
             leg.halts_at.take_if(|_| leg.halt_left == 0.0);
         }
     }
@@ -199,7 +199,7 @@ impl Patrol {
 
     /// Returns whether it is still on its way.
     fn walk(&self, leg: &mut Leg, count: usize, cx: &mut Context) -> bool {
-        if let Some(stop) = leg.halts_at.and_then(|index| self.path(cx)?.get(index).copied()) {
+        if let Some(stop) = leg.halts_at.and_then(|index| self.path(cx)?.get(index as usize).copied()) {
             match cx.go(
                 Goal::Point(stop.at),
                 cx.read_length(&self.acceptance_radius),
@@ -207,7 +207,7 @@ impl Patrol {
             ) {
                 Progress::Pending | Progress::Underway => return true,
                 Progress::Done => {
-                    leg.halt(stop, leg.halt_left, cx);
+                    leg.halt(stop, leg.halt_left.into(), cx);
                     return false;
                 }
                 Progress::Failed => {}
@@ -234,7 +234,7 @@ impl Patrol {
             if progress == Progress::Done {
                 cx.send_signal(cx.me(), crate::Signal::Waypoint, None, Some(Value::Int(index as i64)));
                 if let Some(stop) = stop {
-                    leg.halts_at = Some(index);
+                    leg.halts_at = index.try_into().ok();
                     leg.halt(stop, stop.wait, cx);
                 }
                 break;
