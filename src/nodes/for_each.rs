@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::shared::search_node;
 use super::{Built, Maker};
+use crate::Among;
 use crate::npc::{AnyGuard, Stored};
 use crate::prelude::*;
 use crate::tree::Ask;
@@ -44,7 +45,11 @@ impl AnyGuard for Stored<ActorList> {
     fn next_item(&self, cx: &mut Context) -> bool {
         self.with(cx, |rest: &mut Vec<Actor>, cx| {
             while let Some(actor) = rest.pop() {
-                if cx.is_alive(actor) {
+                // A foe who has made peace since the list was drawn up is spared.
+                let is_spared = matches!(self.node.from, Among::Threat | Among::Hostiles)
+                    && cx.attitude_to(actor) == Some(Attitude::Friendly)
+                    && !cx.has_threat_from(actor);
+                if cx.is_alive(actor) && !is_spared {
                     cx.set_pick(self.node.key, Some(actor));
                     return true;
                 }
