@@ -69,6 +69,12 @@ fn last_seen<Id>(population: &Population<Id>, actor: Actor) -> Option<Vec3> {
     Some(population.npcs.npc(actor).map_or(record.at, |npc| npc.at))
 }
 
+/// How far off a source counts as being. Where crowd control has driven the NPC is not held against it.
+fn gap_for_memory(npc: &Npc, source: Vec3) -> f32 {
+    let start = npc.fight.as_ref().and_then(|fight| fight.controlled_at);
+    source.distance(npc.at).min(start.map_or(f32::INFINITY, |start| source.distance(start)))
+}
+
 fn is_fighting(npc: &Npc) -> bool {
     npc.has_sources || npc.state == NpcState::Combat
 }
@@ -270,7 +276,10 @@ fn pool_fight<Id: ActorId>(
         // One voucher for a source is enough, so only the first few members cost much.
         for source in fight.table.sources() {
             let distance = || {
-                population.world.position_of(&population.senses(host), source).map(|at| at.distance(npc.at))
+                population
+                    .world
+                    .position_of(&population.senses(host), source)
+                    .map(|at| gap_for_memory(npc, at))
             };
             if fresh[..known].binary_search(&source).is_err()
                 && fight.table.vouches_for(source, population.world.now, distance)
@@ -346,7 +355,9 @@ fn has_own_fight<Id: ActorId>(population: &Population<Id>, npc: &Npc) -> bool {
         |actor| world.actors.living(actor).is_some_and(|record| record.standing() != Standing::Hidden);
     let Some(table) = npc.table().filter(|_| npc.target.is_some_and(is_present)) else { return false };
     let is_own = |source| {
-        table.vouches_for(source, world.now, || last_seen(population, source).map(|at| at.distance(npc.at)))
+        table.vouches_for(source, world.now, || {
+            last_seen(population, source).map(|at| gap_for_memory(npc, at))
+        })
     };
     world.profiles[npc.profile as usize].chooses_target
         || table.sources().any(|source| is_present(source) && is_own(source))
