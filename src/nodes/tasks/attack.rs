@@ -21,6 +21,8 @@ fn surround() -> bool {
 
 /// The share of its range that it closes to, so that a step back does not start another chase.
 const CLOSENESS: f32 = 0.9;
+/// The same, for a place from which to shoot at someone it has no path to.
+const ACROSS: f32 = 0.8;
 const WITH_NO_RANGE: Distance = Distance::metres(1.0);
 const IN_PLACE: Distance = Distance::metres(0.1);
 
@@ -38,7 +40,7 @@ impl Task for Attack {
     const NAME: &str = "Attack";
     const ABOUT: &str = "The whole of a plain attack on the actor in `target_key`. Closes to nine tenths of `range` \
         (by default the ability's own, or failing that to 1 m) with a line of sight, waits until `ability` is ready, and \
-        uses it, facing the target. With `surround`, several who attack one target take different places round it. Checks the leash as \
+        uses it, facing the target. With `surround`, several who attack one target take different places round it. It shoots across a moat. Checks the leash as \
         `MoveToTarget` does. Fails on a lost target, no path, a refusal or an interruption.";
     type State = Stage;
 
@@ -84,6 +86,13 @@ impl Task for Attack {
     }
 }
 
+/// A place on its own side of a moat, so far from a target that it has found no path to.
+fn place_across(target: Actor, distance: f32, cx: &Context) -> Option<[f32; 3]> {
+    let centre = cx.position_of(target).filter(|_| cx.has_no_path_to(target))?;
+    let place = cx.reachable(cx.up().offset(centre, cx.up().bearing(centre, cx.position()), distance))?;
+    (cx.is_line_clear(place, centre) && cx.is_place_within_leash(place)).then_some(place)
+}
+
 impl Attack {
     /// It is done when the ability could be used from here.
     fn approach(&self, stage: &mut Stage, target: Actor, ability: &Ability, cx: &mut Context) -> Progress {
@@ -97,13 +106,18 @@ impl Attack {
         }
         // A chase that has begun goes on to well inside the range.
         let radius = match *stage {
+            _ if cx.is_controlled(Some(crate::Control::Rooted)) => range,
             _ if !is_in_sight => 0.0,
-            _ if is_in_range && (*stage != Stage::Closing || cx.rooted_reach().is_some()) => range,
+            _ if is_in_range && *stage != Stage::Closing => range,
             _ => CLOSENESS * range,
         };
         let bodies = cx.radius_of(cx.me()) + cx.radius_of(target);
         let pursuit = cx.pursuit_factor(target);
-        let progress = cx.go(Goal::Actor(target), radius + bodies, pursuit * cx.read(&self.speed) as f32);
+        let shore = (radius < range).then(|| place_across(target, ACROSS * range + bodies, cx)).flatten();
+        let (goal, radius) = shore.map_or((Goal::Actor(target), radius + bodies), |place| {
+            (Goal::Point(place), cx.length(IN_PLACE))
+        });
+        let progress = cx.go(goal, radius, pursuit * cx.read(&self.speed) as f32);
         if progress.is_live() {
             *stage = Stage::Closing;
             return progress;

@@ -15,6 +15,8 @@ const NO_TASK: u32 = u32::MAX;
 /// A move goes on toward a place that has moved, while that lengthens the way by no more than this factor and distance.
 const DETOUR: f32 = 1.1;
 const SLACK_METRES: f32 = 0.5;
+/// Radii that are this alike are one attack's, closing in and then striking.
+const SAME_REACH: f32 = 0.8;
 /// How far apart those who attack one target stand, and how many of them still try to.
 const ELBOW_METRES: f32 = 0.7;
 const LARGEST_CROWD: usize = 32;
@@ -49,8 +51,9 @@ impl Context<'_> {
             && let Some(fight) = self.npc.fight.as_deref_mut()
         {
             // Rooted, it goes by its shortest move, or a tree with two would have it turn to and fro.
-            let reach =
-                fight.reachability.move_radius.filter(|_| is_rooted).map_or(radius, |old| old.min(radius));
+            let shorter =
+                fight.reachability.move_radius.filter(|&old| is_rooted && old < SAME_REACH * radius);
+            let reach = shorter.unwrap_or(radius);
             self.threat_changed |= fight.reachability.move_radius.replace(reach) != Some(reach) && is_rooted;
             if home::must_walk_back_in(self) {
                 radius = 0.0;
