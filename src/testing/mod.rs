@@ -27,7 +27,7 @@
 //! let mut sandbox = Sandbox::new(&loader.path("trees").load()?)?;
 //! sandbox.add_player("ann", [500.0, 0.0, 0.0])?.add_npc("grey", "wolf", [0.0; 3])?;
 //! sandbox.damage("ann", "grey", 10.0)?.run_for(1.0);
-//! assert!(sandbox.trace().contains("MoveToTarget failed"));
+//! assert!(sandbox.trace().contains("Attack failed"));
 //! assert!(sandbox.unreached().contains("ReturnToSpawn"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
