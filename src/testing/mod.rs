@@ -23,7 +23,7 @@
 //! use aggro::{Loader, Status, testing::Sandbox};
 //!
 //! let mut loader = Loader::new();
-//! loader.registry().fake("MoveToTarget", [Status::Running, Status::Failure]);
+//! loader.registry().fake("Attack", [Status::Running, Status::Failure]);
 //! let mut sandbox = Sandbox::new(&loader.path("trees").load()?)?;
 //! sandbox.add_player("ann", [500.0, 0.0, 0.0])?.add_npc("grey", "wolf", [0.0; 3])?;
 //! sandbox.damage("ann", "grey", 10.0)?.run_for(1.0);

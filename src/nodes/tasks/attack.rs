@@ -23,6 +23,8 @@ fn surround() -> bool {
 const CLOSENESS: f32 = 0.9;
 /// The same, for a place from which to shoot at someone it has no path to.
 const ACROSS: f32 = 0.8;
+/// With less range than this, such a place is no easier to get to than the target.
+const RANGED: Distance = Distance::metres(3.0);
 const WITH_NO_RANGE: Distance = Distance::metres(1.0);
 const IN_PLACE: Distance = Distance::metres(0.1);
 
@@ -113,7 +115,8 @@ impl Attack {
         };
         let bodies = cx.radius_of(cx.me()) + cx.radius_of(target);
         let pursuit = cx.pursuit_factor(target);
-        let shore = (radius < range).then(|| place_across(target, ACROSS * range + bodies, cx)).flatten();
+        let may_shoot_across = radius < range && range >= cx.length(RANGED);
+        let shore = may_shoot_across.then(|| place_across(target, ACROSS * range + bodies, cx)).flatten();
         let (goal, radius) = shore.map_or((Goal::Actor(target), radius + bodies), |place| {
             (Goal::Point(place), cx.length(IN_PLACE))
         });
