@@ -262,6 +262,15 @@ impl<A: Agent> Actions<'_, '_, A> {
         &mut self.marks[id as usize]
     }
 
+    /// A loop's own task that starts again after a stun has used the loop's round for this think.
+    fn start_task(&mut self, id: NodeId, task: u32) -> Status {
+        let parent = self.pass.tree.node(id).parent;
+        if id != ROOT && matches!(self.pass.tree.node(parent).kind, Kind::Loop { .. }) {
+            self.mark(parent).fresh = true;
+        }
+        self.pass.start_task(id, task)
+    }
+
     fn may_act(&self) -> bool {
         self.stages.tasks && !self.pass.is_held()
     }
@@ -305,7 +314,7 @@ impl<A: Agent> Actions<'_, '_, A> {
             self.pass.tick_task(id, task)
         } else {
             self.begin(id);
-            self.pass.start_task(id, task)
+            self.start_task(id, task)
         };
         if status == Status::Running {
             return status;

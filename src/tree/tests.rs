@@ -381,7 +381,7 @@ fn random_trees_run_alike_on_both_engines_and_pair_every_start_with_one_end() {
     let mut causes = [0; 4];
     let mut passed = 0;
     let seeds = std::env::var("AGGRO_SEEDS").map_or(0, |count| count.parse().unwrap());
-    for seed in 0..seeds.max(2000) {
+    for seed in 0..seeds.max(3000) {
         let mut grower =
             Grower { dice: Random::new(seed, 0), nodes: 0, attachments: 0, plain: seed % 3 == 0 };
         let shape = grower.grow(2 + seed as u32 % 4);
