@@ -52,10 +52,7 @@ pub use base::time::Time;
 pub use blackboard::{Key, KeyType, Param, ParamType, Value, ValueKind};
 #[cfg(feature = "watch")]
 pub use content::Watcher;
-pub use content::{
-    Content, Diagnostic, Diagnostics, Loader, NodeBuilder, NodeDescription, SettingDescription, Severity,
-    TreeBuilder,
-};
+pub use content::{Content, Diagnostic, Diagnostics, Loader, NodeBuilder, Severity, TreeBuilder};
 pub use director::{Director, Explanation, NodeView, NpcView, Reason, Save, Transfer};
 pub use host::event::{AbilityPhase, AbortCause, Event, EventFilter, EventKind, TaskPhase};
 pub use host::settings::{Engine, LevelOfDetail, Settings};
@@ -63,7 +60,7 @@ pub use host::{
     Abilities, Activation, Attitudes, Command, Data, Goal, Host, Loadout, Move, Movement, Progress, Reports,
     Spawn, SpawnTicket, Spawned, Ticket,
 };
-pub use nodes::Registry;
+pub use nodes::{Call, Manifest, Registry, Setting, SettingKind};
 pub use npc::{
     Among, Conditions, Context, Decorator, Message, NodeKind, NodeResult, Observed, Pick, Search, Service,
     Summoning, Task,

@@ -8,8 +8,11 @@ use super::signal::Signal;
 /// Beyond this, `f32` distances overflow or lose all meaning.
 const MAX_COORDINATE: f32 = 1e9;
 
+/// The least and the greatest number that a setting takes.
+pub(crate) type Allowed = (Bound<f64>, Bound<f64>);
+
 /// Above zero, for [`Checks::range`].
-pub(crate) const POSITIVE: (Bound<f64>, Bound<f64>) = (Bound::Excluded(0.0), Bound::Unbounded);
+pub(crate) const POSITIVE: Allowed = (Bound::Excluded(0.0), Bound::Unbounded);
 
 /// What a node does to its NPC, where the loader or the director must know beforehand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +20,10 @@ pub(crate) const POSITIVE: (Bound<f64>, Bound<f64>) = (Bound::Excluded(0.0), Bou
 pub enum Role {
     /// It can start a fight or leash the NPC, so the tree needs a way home.
     Leashes,
-    /// It takes the NPC back after a fight, to its home or its route.
+    /// It walks a leashing NPC home.
     ReturnsHome,
+    /// It walks the NPC's route, and takes it back there after a fight.
+    WalksRoute,
     /// It sets the NPC's target itself, and threat does not.
     ChoosesTarget,
     /// A task that never fails, so a `Selector` cannot get past it.
@@ -27,8 +32,6 @@ pub enum Role {
     TakesTime,
     /// It walks the NPC's patrol points, whatever the NPC's own mode.
     WalksPoints,
-    /// It walks a leashing NPC home, so one that picks by sight goes home when its fight ends.
-    WalksHome,
     /// It tests for leashing, so its branch may be meant for the way home.
     ServesLeash,
 }
@@ -73,19 +76,32 @@ pub struct Checks {
     pub(crate) chases: Vec<Option<super::space::Distance>>,
     pub(crate) attacks: Vec<super::resolve::Ability>,
     prefix: String,
+    /// The setting whose bounds a manifest wants to know.
+    asked: Option<(String, Allowed)>,
 }
 
 impl Checks {
+    pub(crate) fn asking_about(setting: &str) -> Checks {
+        Checks { asked: Some((setting.into(), (Bound::Unbounded, Bound::Unbounded))), ..Checks::default() }
+    }
+
+    pub(crate) fn allowed(&self) -> Allowed {
+        self.asked.as_ref().map_or((Bound::Unbounded, Bound::Unbounded), |(_, allowed)| *allowed)
+    }
+
+    #[inline(never)]
+    fn finding(&self, setting: &str, message: String, cure: String) -> Finding {
+        Finding { path: format!("{}{setting}", self.prefix), message, cure }
+    }
+
     /// Reports a mistake, and what to do about it.
     pub fn error(&mut self, setting: &str, message: impl Into<String>, cure: impl Into<String>) {
-        let path = format!("{}{setting}", self.prefix);
-        self.findings.push(Finding { path, message: message.into(), cure: cure.into() });
+        self.findings.push(self.finding(setting, message.into(), cure.into()));
     }
 
     /// Reports something that loads, but will not do what it seems to.
     pub fn warn(&mut self, setting: &str, message: impl Into<String>, cure: impl Into<String>) {
-        let path = format!("{}{setting}", self.prefix);
-        self.warnings.push(Finding { path, message: message.into(), cure: cure.into() });
+        self.warnings.push(self.finding(setting, message.into(), cure.into()));
     }
 
     /// Says that the node takes this signal with [`Context::take_signal`](crate::Context::take_signal), so the NPC
@@ -117,7 +133,18 @@ impl Checks {
 
     /// Reports a number that lies outside `allowed`, or is not finite.
     pub fn range(&mut self, setting: &str, value: impl Into<f64>, allowed: impl RangeBounds<f64>) {
-        let value = value.into();
+        self.require_within(
+            setting,
+            value.into(),
+            (allowed.start_bound().cloned(), allowed.end_bound().cloned()),
+        );
+    }
+
+    #[inline(never)]
+    fn require_within(&mut self, setting: &str, value: f64, allowed: Allowed) {
+        if let Some((_, known)) = self.asked.as_mut().filter(|(asked, _)| asked == setting) {
+            *known = allowed;
+        }
         if value.is_finite() && allowed.contains(&value) {
             return;
         }
@@ -155,10 +182,16 @@ impl Checks {
 
     /// Runs checks whose paths begin at `setting`.
     pub(crate) fn within(&mut self, setting: impl std::fmt::Display, check: impl FnOnce(&mut Checks)) {
-        let outer = self.prefix.len();
-        self.prefix += &format!("{setting}.");
+        let outer = self.enter(&setting);
         check(self);
         self.prefix.truncate(outer);
+    }
+
+    #[inline(never)]
+    fn enter(&mut self, setting: &dyn std::fmt::Display) -> usize {
+        let outer = self.prefix.len();
+        self.prefix += &format!("{setting}.");
+        outer
     }
 
     pub(crate) fn each<T>(&mut self, setting: &str, list: &[T], mut check: impl FnMut(&T, &mut Checks)) {
@@ -169,7 +202,7 @@ impl Checks {
 }
 
 /// As in "a number from 0 to 1".
-pub(crate) fn describe_bounds(allowed: &impl RangeBounds<f64>) -> String {
+pub(crate) fn describe_bounds(allowed: &Allowed) -> String {
     match (allowed.start_bound(), allowed.end_bound()) {
         (Bound::Included(low), Bound::Included(high)) => format!("a number from {low} to {high}"),
         (Bound::Included(low), Bound::Excluded(high)) => format!("at least {low} and less than {high}"),

@@ -9,7 +9,6 @@ pub mod hash;
 pub mod overrides;
 pub mod prefetch;
 pub mod random;
-pub mod remap;
 pub mod resolve;
 pub mod signal;
 pub mod space;

@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde::de::{self, MapAccess, Visitor};
+use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The type of a blackboard key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ValueKind {
     /// True or false.
@@ -65,7 +65,7 @@ pub struct NameTable {
 }
 
 /// Serde passes on only a type's name, so each referent asks the loader under a name of its own.
-const MARKERS: [(NameKind, &str); 18] = [
+const MARKERS: [(NameKind, &str); 21] = [
     (NameKind::Key(None), "$aggro::Key"),
     (NameKind::Key(Some(ValueKind::Bool)), "$aggro::Key<Bool>"),
     (NameKind::Key(Some(ValueKind::Int)), "$aggro::Key<Int>"),
@@ -73,6 +73,9 @@ const MARKERS: [(NameKind, &str); 18] = [
     (NameKind::Key(Some(ValueKind::Text)), "$aggro::Key<Text>"),
     (NameKind::Key(Some(ValueKind::Vector)), "$aggro::Key<Vector>"),
     (NameKind::Key(Some(ValueKind::Actor)), "$aggro::Key<Actor>"),
+    (NameKind::Key(Some(ValueKind::Ability)), "$aggro::Key<Ability>"),
+    (NameKind::Key(Some(ValueKind::Npc)), "$aggro::Key<Npc>"),
+    (NameKind::Key(Some(ValueKind::Range)), "$aggro::Key<Range>"),
     (NameKind::Ability, "$aggro::Ability"),
     (NameKind::Definition, "$aggro::Definition"),
     (NameKind::Conditions, "$aggro::Conditions"),
@@ -88,6 +91,7 @@ const MARKERS: [(NameKind, &str); 18] = [
 
 impl NameKind {
     pub fn marked_by(marker: &str) -> Option<NameKind> {
+        marker.strip_prefix('$')?;
         MARKERS.iter().find(|(_, each)| *each == marker).map(|&(name_kind, _)| name_kind)
     }
 
@@ -114,9 +118,16 @@ impl<'de> Visitor<'de> for Resolved {
         f.write_str("a name in a node's settings, read by aggro's loader")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        map.next_entry()?.ok_or_else(|| de::Error::invalid_length(0, &self))
+    fn visit_string<E: de::Error>(self, linked: String) -> Result<Self::Value, E> {
+        let (number, name) = split_link(&linked);
+        Ok((name.into(), number))
     }
+}
+
+/// The number that the loader has given a value, and the value's name.
+pub(crate) fn split_link(linked: &str) -> (u64, &str) {
+    let (number, name) = linked.split_once(' ').unwrap_or_default();
+    (number.parse().unwrap_or_default(), name)
 }
 
 /// An ability, named in content by its dotted tag. Use it as a field of a node's settings.

@@ -124,6 +124,11 @@ impl<'de> Visitor<'de> for SignalVisitor {
         inner.deserialize_any(self)
     }
 
+    /// It stands for any signal, while a node's manifest is made.
+    fn visit_string<E>(self, name: String) -> Result<Signal, E> {
+        Ok(name.as_str().into())
+    }
+
     /// The loader lends quoted text, and hands over a bare name for the moment only.
     fn visit_borrowed_str<E>(self, name: &str) -> Result<Signal, E> {
         Ok(name.into())

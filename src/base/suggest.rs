@@ -6,12 +6,16 @@ const MOST_LISTED: usize = 12;
 
 /// Returns the known name that is most like this one, if any is much like it. Letter case does not count.
 pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest_among(name, &mut known.into_iter())
+}
+
+fn nearest_among<'a>(name: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();
     if name.len() > LONGEST_COMPARED {
         return None;
     }
     let mut best: Option<(&str, f64)> = None;
-    for each in known.into_iter().filter(|each| each.len() <= LONGEST_COMPARED) {
+    for each in known.filter(|each| each.len() <= LONGEST_COMPARED) {
         let score = likeness(&name, &each.to_lowercase());
         if score >= 0.5 && best.is_none_or(|(_, best_score)| score > best_score) {
             best = Some((each, score));
@@ -33,10 +37,16 @@ pub(crate) fn cure_for_unknown<'a>(
     name: &str,
     known: impl IntoIterator<Item = &'a str> + Clone,
 ) -> String {
-    if let Some(nearest) = nearest(name, known.clone()) {
+    cure_among(noun, name, &mut known.clone().into_iter(), &mut known.into_iter())
+}
+
+type Names<'a, 'n> = &'a mut dyn Iterator<Item = &'n str>;
+
+fn cure_among(noun: &str, name: &str, known: Names, again: Names) -> String {
+    if let Some(nearest) = nearest_among(name, known) {
         return format!("did you mean `{nearest}`?");
     }
-    let listed: Vec<_> = known.into_iter().take(MOST_LISTED + 1).map(|each| format!("`{each}`")).collect();
+    let listed: Vec<_> = again.take(MOST_LISTED + 1).map(|each| format!("`{each}`")).collect();
     match listed.len() {
         0 => format!("no {noun} is known: add it, or load the file that has it"),
         1..=MOST_LISTED => format!("use one of {}", listed.join(", ")),

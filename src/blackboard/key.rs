@@ -84,6 +84,13 @@ impl<T> Key<T> {
         Key { index: (code >> 8) as u32, kind: KINDS[code as u8 as usize % KINDS.len()], holds: PhantomData }
     }
 
+    pub(crate) fn read<'de, D: Deserializer<'de>>(
+        kind: Option<ValueKind>,
+        deserializer: D,
+    ) -> Result<Self, D::Error> {
+        NameKind::Key(kind).read(deserializer).map(|(_, code)| Key::from_code(code))
+    }
+
     /// The same key, to read or write as a [`Value`].
     pub fn untyped(self) -> Key<Value> {
         Key { index: self.index, kind: self.kind, holds: PhantomData }
@@ -207,8 +214,7 @@ impl<T> Serialize for Key<T> {
 
 impl<'de, T: KeyType> Deserialize<'de> for Key<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (_, code) = NameKind::Key(T::KIND).read(deserializer)?;
-        Ok(Key::from_code(code))
+        Key::read(T::KIND, deserializer)
     }
 }
 

@@ -5,12 +5,12 @@ use std::marker::PhantomData;
 use std::ops::RangeBounds;
 use std::sync::Arc;
 
-use serde::de::{self, MapAccess, Visitor};
+use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Bare, Key, Literal, Value, ValueKind};
 use crate::base::checks::{Checks, Note};
-use crate::base::resolve::{Ability, DefinitionName, NameKind, NameTable, ParamKind};
+use crate::base::resolve::{Ability, DefinitionName, NameKind, NameTable, ParamKind, split_link};
 use crate::base::space::Distance;
 use crate::base::state::NpcState;
 
@@ -245,22 +245,18 @@ impl<'de, T: ParamType> Visitor<'de> for ParamVisitor<T> {
     }
 
     /// The loader has found a key or a range, and gives the hidden key for it.
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Param<T>, A::Error> {
-        let (_, code): (String, u64) =
-            map.next_entry()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
-        Ok(Param(Source::Varying(Key::from_code(code))))
+    fn visit_string<E: de::Error>(self, linked: String) -> Result<Param<T>, E> {
+        Ok(Param(Source::Varying(Key::from_code(split_link(&linked).0))))
     }
 }
 
 impl Checks {
     /// Says what numbers a setting may have. A fixed value or a range is checked now, and a key's value when it is read.
     pub fn bounds<T: ParamType>(&mut self, setting: &str, param: &Param<T>, allowed: impl RangeBounds<f64>) {
+        let allowed = (allowed.start_bound().cloned(), allowed.end_bound().cloned());
         match &param.0 {
             Source::Fixed(value) => self.range(setting, value.as_number().unwrap_or_default(), allowed),
-            Source::Varying(key) => self.notes.push((
-                key.index,
-                Note::Bounds(allowed.start_bound().cloned(), allowed.end_bound().cloned()),
-            )),
+            Source::Varying(key) => self.notes.push((key.index, Note::Bounds(allowed.0, allowed.1))),
         }
     }
 

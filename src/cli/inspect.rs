@@ -45,15 +45,10 @@ pub fn graph(cli: &Cli, sources: &Sources, tree: Option<&str>, out: &mut Output)
 pub fn nodes(registry: &Registry, out: &mut Output) -> Result<(), Failure> {
     out.line("A setting is shown as `name: default`, as `name` if required, or as `name?` if optional.")?;
     out.line("Distances are at 100 units a metre, and times in seconds.")?;
-    for group in registry.describe().chunk_by(|a, b| a.kind == b.kind) {
+    for group in registry.manifests().chunk_by(|a, b| a.kind == b.kind) {
         out.lines(&format!("\n{:?}s", group[0].kind))?;
         for node in group {
-            let settings: Vec<_> = node.settings.iter().map(ToString::to_string).collect();
-            if settings.is_empty() {
-                out.line(&format!("  {}", node.name))?;
-            } else {
-                out.line(&format!("  {}({})", node.name, settings.join(", ")))?;
-            }
+            out.line(&format!("  {node}"))?;
             out.lines(&format!("      {}", node.about))?;
         }
     }

@@ -167,6 +167,6 @@ impl Display for NodeBuilder {
 }
 
 /// A value that will not serialise becomes a comment, so the load fails at that place and shows why.
-fn to_ron(value: &(impl Serialize + ?Sized)) -> String {
-    ron::to_string(value).unwrap_or_else(|error| format!("/* {error} */"))
+fn to_ron(value: impl Serialize) -> String {
+    crate::syntax::to_ron(&value).unwrap_or_else(|error| format!("/* {error} */"))
 }

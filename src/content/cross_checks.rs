@@ -55,7 +55,11 @@ impl CrossChecks<'_> {
         let item = &self.library.named(Named::Definition)[name];
         if let Some(CompiledProgram { program, .. }) = tree {
             let has = |role| program.roles.contains(&role);
-            if has(Role::Leashes) && !has(Role::ReturnsHome) && !has(Role::ChoosesTarget) {
+            if has(Role::Leashes)
+                && !has(Role::ReturnsHome)
+                && !has(Role::WalksRoute)
+                && !has(Role::ChoosesTarget)
+            {
                 self.report.warn(self.library.named(Named::Tree)[&program.name].place_of("name"), format!("tree `{}` can leash but never returns home", program.name),
 "add `Sequence(when: [IsLeashing], children: [ReturnToSpawn])`, or its NPCs will stand until teleported");
             }

@@ -63,20 +63,36 @@ impl Item {
         part: &'s Syntax,
         report: &mut Report,
     ) -> Option<(T, Cow<'s, Syntax>)> {
+        let mut value = None;
+        let rest = self.read_with(part, report, &mut |de| de.read().map(|read| value = Some(read)));
+        value.zip(rest)
+    }
+
+    fn read_with<'s>(
+        &self,
+        part: &'s Syntax,
+        report: &mut Report,
+        read: &mut dyn FnMut(De) -> Result<(), Mistake>,
+    ) -> Option<Cow<'s, Syntax>> {
         let mut mistakes = Vec::new();
         let is_whole = std::ptr::eq(part, &*self.syntax);
-        let value = read_all(part, &mut mistakes, |syntax| {
+        let rest = read_all(part, &mut mistakes, &mut |syntax| {
             let de = De::new(syntax, &*self.ground);
-            (if is_whole { de.contents() } else { de }).read()
+            read(if is_whole { de.contents() } else { de })
         });
         self.report(mistakes, report);
-        value
+        rest
     }
 
     /// Runs checks whose paths begin at `part`.
     pub fn check(&self, part: &Syntax, report: &mut Report, check: impl FnOnce(&mut Checks)) {
         let mut checks = Checks::default();
         check(&mut checks);
+        self.tell(checks, part, report);
+    }
+
+    #[inline(never)]
+    fn tell(&self, checks: Checks, part: &Syntax, report: &mut Report) {
         for finding in checks.findings {
             report.error(Some(self.place(part.locate(&finding.path))), finding.message, finding.cure);
         }
@@ -88,7 +104,11 @@ impl Item {
 
 fn report_in(source: &Arc<Source>, mistakes: impl IntoIterator<Item = Mistake>, report: &mut Report) {
     for mistake in mistakes {
-        report.error(Some(source.place(mistake.span.unwrap_or_default())), mistake.message, mistake.cure);
+        report.error(
+            Some(source.place(mistake.0.span.unwrap_or_default())),
+            mistake.0.message,
+            mistake.0.cure,
+        );
     }
 }
 
@@ -250,7 +270,7 @@ impl Catalogue for Library {
 
     fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks) {
         if let Some(mistake) = self.lacks(kind, name) {
-            checks.error(setting, mistake.message, mistake.cure);
+            checks.error(setting, mistake.0.message, mistake.0.cure);
         }
     }
 }
@@ -276,7 +296,7 @@ impl Catalogue for ZoneNames<'_> {
         {
             let known = own.iter().filter(|(each, _)| *each == kind).map(|&(_, name)| name);
             let mistake = Mistake::unknown(kind.noun(), name, known);
-            checks.error(setting, mistake.message, mistake.cure);
+            checks.error(setting, mistake.0.message, mistake.0.cure);
         }
     }
 }

@@ -6,7 +6,7 @@ use petgraph::algo::{astar, kosaraju_scc};
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::diagnostic::Report;
-use super::language::{Keyword, MAX_LEVELS, MAX_NODES, Word, listed, operands};
+use super::language::{KEYWORDS, MAX_LEVELS, MAX_NODES, Word, listed, operands};
 use super::library::{Item, Library};
 use crate::rules::spawn::Named;
 use crate::syntax::Syntax;
@@ -102,7 +102,7 @@ impl<'a> Size<'a> {
     fn add(&mut self, node: &'a Syntax, level: u32) {
         self.nodes += 1;
         self.levels = self.levels.max(level);
-        match Keyword::named(node.name()).map(|keyword| keyword.word) {
+        match KEYWORDS.iter().find(|keyword| keyword.name == node.name()).map(|keyword| keyword.word) {
             None => return,
             Some(Word::Not | Word::Any | Word::All) => {
                 for operand in operands(node) {

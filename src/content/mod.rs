@@ -3,7 +3,6 @@
 mod builder;
 mod compile;
 mod cross_checks;
-mod describe;
 mod diagnostic;
 mod dot;
 mod expect;
@@ -36,7 +35,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use builder::{NodeBuilder, TreeBuilder};
-pub use describe::{NodeDescription, SettingDescription};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub(crate) use expect::{Expect, ExpectEvents};
 #[cfg(feature = "cli")]

@@ -367,7 +367,7 @@ impl Scenario {
                 std::iter::successors(Some(owner), |&pet| owners.get(pet).copied()).take(owners.len());
             if !names.contains(owner) {
                 let mistake = Mistake::unknown("actor", owner, names.iter().map(String::as_str));
-                checks.error("owner", mistake.message, mistake.cure);
+                checks.error("owner", mistake.0.message, mistake.0.cure);
             } else if chain.any(|each| *each == npc.name) {
                 checks.error(
                     "owner",

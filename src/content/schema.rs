@@ -1,32 +1,27 @@
 //! What belongs at a place in an item, for an editor.
 //!
-//! Nearly all of it is asked of the registry and of the serde types that a load reads, so a new node,
-//! field, variant or step needs no line here. Only what the compiler reads by hand is spelt out.
-
-use std::cell::Cell;
+//! It is asked of the nodes' manifests and of the serde types that a load reads, so a new node, field, variant or step
+//! needs no line here.
 
 use serde::de::DeserializeOwned;
 
-use super::compile::TREE_FIELDS;
-use super::compile::reactions::Trigger;
+use super::Scenario;
 pub(crate) use super::compile::settings::kinds_for;
 use super::items::{Defaults, FactionsSpec};
-use super::language::{Keyword, REACTION_FIELDS, SERVICE_FIELDS, Word};
+use super::language::{REACTION_FIELDS, TREE_FIELDS};
 use super::library::ITEMS;
-use super::{NodeDescription, Scenario, SettingDescription};
-use crate::base::checks::Checks;
 use crate::base::resolve::{NameKind, ParamKind, ValueKind};
 use crate::blackboard::Param;
-use crate::nodes::{Registry, for_each};
+use crate::nodes::probe::{self, Reader};
+use crate::nodes::{Manifest, Registry, Setting, SettingKind};
 use crate::npc::NodeKind;
 use crate::rules::definition::NpcSpec;
 use crate::rules::spawn::{Named, TableSpec, Zone};
 use crate::syntax::source::Span;
-use crate::syntax::{Arg, De, Edge, Form, Link, Mistake, PathStep, Syntax, Unlinked, Wanted};
-use crate::tree::{Abort, Until};
+use crate::syntax::{Arg, De, Edge, Form, Mistake, PathStep, Syntax, Wanted};
 
 /// What belongs at one place.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Slot {
     Item,
     Node(NodeSlot),
@@ -35,6 +30,8 @@ pub(crate) enum Slot {
     /// The name in `Key("name")`, for a setting that may vary.
     ParamKey(ParamKind),
     Reaction,
+    /// One of these words.
+    Choice(Vec<String>),
     Value(Wanted),
     Unknown,
 }
@@ -57,28 +54,25 @@ impl NodeSlot {
     }
 }
 
-/// Reads a value as some type, and drops it.
-type Reader<'a> = &'a dyn Fn(De) -> Result<(), Mistake>;
-
 fn read<T: DeserializeOwned>(de: De) -> Result<(), Mistake> {
     de.read::<T>().map(drop)
 }
 
 pub(crate) struct Schema {
     registry: Registry,
-    nodes: Vec<NodeDescription>,
+    nodes: Vec<Manifest>,
 }
 
 impl Schema {
     pub fn new(registry: Registry) -> Schema {
-        Schema { nodes: registry.describe(), registry }
+        Schema { nodes: registry.manifests(), registry }
     }
 
-    pub fn nodes(&self) -> &[NodeDescription] {
+    pub fn nodes(&self) -> &[Manifest] {
         &self.nodes
     }
 
-    pub fn node(&self, name: &str) -> Option<&NodeDescription> {
+    pub fn node(&self, name: &str) -> Option<&Manifest> {
         self.nodes.iter().find(|node| node.name == name)
     }
 
@@ -110,7 +104,7 @@ impl Schema {
     pub fn slot(&self, path: &[PathStep]) -> Slot {
         let Some(first) = path.first() else { return Slot::Item };
         let reader: Reader = match Schema::item_kind(first.parent) {
-            Some(Named::Tree) => return self.in_tree(first.label(), &path[1..]),
+            Some(Named::Tree) => return self.in_tree(path),
             Some(Named::Definition) if first.label() == "on" => return self.in_reactions(&path[1..]),
             Some(Named::Definition) => &read::<NpcSpec>,
             Some(Named::Table) => &read::<TableSpec>,
@@ -126,15 +120,15 @@ impl Schema {
     }
 
     /// Returns the fields that a group may have. `path` leads to it from an item, or is empty for the item.
-    pub fn fields(&self, group: &Syntax, path: &[PathStep]) -> Vec<SettingDescription> {
-        let optional = |name: &str| SettingDescription { name: name.into(), required: false, default: None };
+    pub fn fields(&self, group: &Syntax, path: &[PathStep]) -> Vec<Setting> {
+        let optional = |name: &str| Setting::new(name, SettingKind::Other).optional();
         let mut fields = match self.slot(path) {
-            Slot::Item if Schema::item_kind(group) == Some(Named::Tree) => {
-                TREE_FIELDS.iter().map(|(name, _)| optional(name)).collect()
+            Slot::Item if Schema::item_kind(group) == Some(Named::Tree) => return TREE_FIELDS.clone(),
+            Slot::Node(_) => {
+                return self.node(group.name()).map(|node| node.settings.clone()).unwrap_or_default();
             }
-            Slot::Node(_) => self.node(group.name()).map(|node| node.settings.clone()).unwrap_or_default(),
-            Slot::Reaction => REACTION_FIELDS.iter().map(|(name, _)| optional(name)).collect(),
-            _ => Vec::new(),
+            Slot::Reaction => return REACTION_FIELDS.clone(),
+            _ => Vec::<Setting>::new(),
         };
         let probe = Syntax { span: Span::default(), form: Form::Probe };
         let parent = Syntax::group(
@@ -154,32 +148,12 @@ impl Schema {
         fields
     }
 
-    /// `rest` is the path below the field of a `Tree` or of a keyword, which the compiler reads by hand.
-    fn in_tree(&self, field: &str, rest: &[PathStep]) -> Slot {
-        match (field, rest) {
-            ("root" | "children" | "child" | "then", _) => self.in_nodes(NodeSlot::Child, rest),
-            ("when", _) => self.in_nodes(NodeSlot::Guard, rest),
-            ("services", _) => self.in_nodes(NodeSlot::Service, rest),
-            ("abort", _) => self.in_type(&read::<Abort>, rest),
-            ("among", _) => self.in_type(&read::<crate::npc::Sharers>, rest),
-            ("on", _) => self.in_reactions(rest),
-            ("interruptible", _) => self.in_type(&read::<bool>, rest),
-            ("seconds" | "interval" | "deviation", _) => self.in_type(&read::<Param<f64>>, rest),
-            ("weights", [_, inner @ ..]) => self.in_type(&read::<Param<f64>>, inner),
-            ("times" | "slots", _) => self.in_type(&read::<Param<u32>>, rest),
-            ("until", [_, inner @ ..]) => self.in_type(&read::<Param<u32>>, inner),
-            ("until", _) => self.in_type(&read::<Until>, rest),
-            ("name" | "tree", []) => Slot::Value(Wanted::Text),
-            ("blackboard" | "with", [PathStep { edge: Edge::Key, .. }]) => Slot::Value(Wanted::Text),
-            ("blackboard", [_]) => self.in_type(&read::<ValueKind>, &[]),
-            ("blackboard" | "with", [_, inner]) => match inner.parent.name() {
-                "Key" => Slot::Name(NameKind::Key(None)),
-                "Ability" => Slot::Name(NameKind::Ability),
-                "Npc" => Slot::Name(NameKind::Definition),
-                _ => Slot::Unknown,
-            },
-            ("keep", _) => Slot::Name(NameKind::Key(None)),
-            _ => Slot::Unknown,
+    /// `path` starts at a `Tree` item.
+    fn in_tree(&self, path: &[PathStep]) -> Slot {
+        match (path[0].label(), &path[1..]) {
+            ("on", rest) => self.in_reactions(rest),
+            ("blackboard", [PathStep { edge: Edge::Value(_), .. }]) => self.in_type(&read::<ValueKind>, &[]),
+            _ => self.in_setting(&TREE_FIELDS, path),
         }
     }
 
@@ -189,61 +163,98 @@ impl Schema {
         if let Edge::Element = first.edge {
             return self.in_nodes(slot, rest);
         }
-        let name = first.parent.name();
-        let keyword = Keyword::named(name).filter(|keyword| !keyword.is_replaced_in(&self.registry));
-        match (keyword, self.registry.0.get(name)) {
-            (Some(keyword), _) if keyword.kind == NodeKind::Decorator => self.in_nodes(NodeSlot::Guard, rest),
-            (Some(keyword), _) if keyword.word == Word::ForEach && first.label() != "child" => {
-                let make = for_each::maker();
-                self.in_type(&|de| make(de, &mut Checks::default(), &mut Vec::new()).map(drop), path)
+        let Some(node) = self.node(first.parent.name()) else { return Slot::Unknown };
+        let recipe = self.registry.0.get(&node.name);
+        if recipe.is_none() && node.kind == NodeKind::Decorator {
+            return self.in_nodes(NodeSlot::Guard, rest);
+        }
+        // A manifest says nothing of what is inside a game's own types, or inside a choice such as `Friends(900)`.
+        match (self.in_setting(&node.settings, path), recipe.and_then(|recipe| recipe.echo)) {
+            (Slot::Unknown, Some(echo)) => self.in_type(&|de| echo(de).map(drop), path),
+            (Slot::Unknown, None) if first.label() == "until" => {
+                self.in_type(&read::<Param<u32>>, &path[2..])
             }
-            (Some(_), _) => self.in_tree(first.label(), rest),
-            (None, Some(recipe))
-                if recipe.kind == NodeKind::Service
-                    && SERVICE_FIELDS.iter().any(|&(name, _)| name == first.label()) =>
-            {
-                self.in_tree(first.label(), rest)
-            }
-            (None, Some(recipe)) => self.in_type(&|de| (recipe.echo)(de).map(drop), path),
-            (None, None) => Slot::Unknown,
+            (slot, _) => slot,
         }
     }
 
     /// `path` starts at a reaction, or at a list of them.
     fn in_reactions(&self, path: &[PathStep]) -> Slot {
-        let Some((first, rest)) = path.split_first() else { return Slot::Reaction };
-        match (first.edge, first.label()) {
-            (Edge::Element, _) => self.in_reactions(rest),
-            (_, field @ ("when" | "then")) => self.in_tree(field, rest),
-            _ => self.in_type(&read::<Trigger>, path),
+        match path.first().map(|first| first.edge) {
+            None => Slot::Reaction,
+            Some(Edge::Element) => self.in_reactions(&path[1..]),
+            Some(_) => self.in_setting(&REACTION_FIELDS, path),
+        }
+    }
+
+    /// `path` starts at what has these settings.
+    fn in_setting(&self, settings: &[Setting], path: &[PathStep]) -> Slot {
+        let Some(setting) = settings.iter().find(|setting| setting.name == path[0].label()) else {
+            return Slot::Unknown;
+        };
+        match (&*setting.name, &path[1..]) {
+            _ if setting.kind != SettingKind::Other => {
+                self.in_kind(&setting.kind, setting.varies, &path[1..])
+            }
+            ("blackboard" | "with", [PathStep { edge: Edge::Key, .. }]) => Slot::Value(Wanted::Text),
+            ("blackboard" | "with", [_, inner]) => match inner.parent.name() {
+                "Key" => Slot::Name(NameKind::Key(None)),
+                "Ability" => Slot::Name(NameKind::Ability),
+                "Npc" => Slot::Name(NameKind::Definition),
+                _ => Slot::Unknown,
+            },
+            _ => Slot::Unknown,
+        }
+    }
+
+    /// `rest` is the path below a setting of this kind.
+    fn in_kind(&self, kind: &SettingKind, varies: bool, rest: &[PathStep]) -> Slot {
+        use SettingKind as K;
+        let (param, fixed) = match (kind, rest) {
+            (K::Child | K::Children, _) => return self.in_nodes(NodeSlot::Child, rest),
+            (K::Guards, _) => return self.in_nodes(NodeSlot::Guard, rest),
+            (K::Services, _) => return self.in_nodes(NodeSlot::Service, rest),
+            (K::List(kind), [_, rest @ ..]) => return self.in_kind(kind, varies, rest),
+            (K::List(_), []) => (None, Slot::Value(Wanted::List)),
+            (K::Bool, _) => (None, Slot::Value(Wanted::Bool)),
+            (K::Signal, _) => (None, Slot::Value(Wanted::Signal)),
+            (K::Tree, _) => (None, Slot::Value(Wanted::Text)),
+            (K::Key(kind), _) => (None, Slot::Name(NameKind::Key(*kind))),
+            (K::Choice(words), _) => (None, Slot::Choice(words.clone())),
+            (K::Whole, _) => (Some(ParamKind::Count), Slot::Value(Wanted::Number)),
+            (K::Number, _) => (Some(ParamKind::Number), Slot::Value(Wanted::Number)),
+            (K::Distance, _) => (Some(ParamKind::Distance), Slot::Value(Wanted::Number)),
+            (K::Text, _) => (Some(ParamKind::Text), Slot::Value(Wanted::Text)),
+            (K::Place | K::Offset, _) => (Some(ParamKind::Place), Slot::Value(Wanted::Tuple(3))),
+            (K::Ability, _) => (Some(ParamKind::Ability), Slot::Name(NameKind::Ability)),
+            (K::Definition, _) => (Some(ParamKind::Definition), Slot::Name(NameKind::Definition)),
+            (K::Value, _) => (Some(ParamKind::Value), Slot::Value(Wanted::Any)),
+            (K::Other, _) => (None, Slot::Unknown),
+        };
+        match param.filter(|_| varies) {
+            Some(kind) => self.in_name(NameKind::Param(kind), rest),
+            None if rest.is_empty() => fixed,
+            None => Slot::Unknown,
         }
     }
 
     fn in_type(&self, reader: Reader, path: &[PathStep]) -> Slot {
-        let probe = Syntax::probe(path);
-        let link = Recorder::default();
-        let wanted = reader(De::new(&probe, &link).contents()).err().and_then(|mistake| mistake.wanted);
-        let Some((kind, depth)) = link.0.get() else {
-            return wanted.map_or(Slot::Unknown, |wanted| Slot::Value(*wanted));
-        };
-        match (kind, &path[depth..]) {
+        match probe::ask(reader, &Syntax::probe(path)) {
+            (_, Some((kind, depth))) => self.in_name(kind, &path[depth..]),
+            (Some(Wanted::Variant(words)), None) => {
+                Slot::Choice(words.iter().map(|&word| word.into()).collect())
+            }
+            (wanted, None) => wanted.map_or(Slot::Unknown, Slot::Value),
+        }
+    }
+
+    /// `rest` is the path below a value that the loader looks up.
+    fn in_name(&self, kind: NameKind, rest: &[PathStep]) -> Slot {
+        match (kind, rest) {
             (NameKind::Conditions, rest) => self.in_nodes(NodeSlot::Guard, rest),
             (_, []) => Slot::Name(kind),
             (NameKind::Param(kind), [inner]) if inner.parent.name() == "Key" => Slot::ParamKey(kind),
             _ => Slot::Unknown,
         }
-    }
-}
-
-/// Notes the first value on the probe's path that the loader would look up, and how deep it is.
-#[derive(Default)]
-struct Recorder(Cell<Option<(NameKind, usize)>>);
-
-impl Link for Recorder {
-    fn link(&self, kind: NameKind, value: De) -> Result<Option<u64>, Mistake> {
-        if self.0.get().is_none() && value.syntax.form != Form::Placeholder {
-            self.0.set(Some((kind, value.syntax.span.start as usize)));
-        }
-        Unlinked.link(kind, value)
     }
 }

@@ -103,7 +103,7 @@ impl ScriptNames {
             if self.spawners.contains(name) {
                 mistake.cure = format!("that is a spawner: the first that it spawns is `{name}#1`");
             }
-            checks.error(field, mistake.message, mistake.cure);
+            checks.error(field, mistake.0.message, mistake.0.cure);
         }
     }
 
@@ -224,11 +224,11 @@ impl Step {
                 if names.complete && !names.spawners.contains(spawner) =>
             {
                 let mistake = Mistake::unknown("spawner", spawner, names.spawners.iter().map(String::as_str));
-                checks.error("spawner", mistake.message, mistake.cure);
+                checks.error("spawner", mistake.0.message, mistake.0.cure);
             }
             S::Open { obstacle } | S::Close { obstacle } if !names.doors.contains(obstacle) => {
                 let mistake = Mistake::unknown("obstacle", obstacle, names.doors.iter().map(String::as_str));
-                checks.error("obstacle", mistake.message, mistake.cure);
+                checks.error("obstacle", mistake.0.message, mistake.0.cure);
             }
             _ => self.check_numbers(checks),
         }

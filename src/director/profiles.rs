@@ -42,7 +42,8 @@ pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Pro
             patrol: spec.patrol.unwrap_or_default(),
             think_interval,
             chooses_target: program.roles.contains(&Role::ChoosesTarget),
-            resets: !program.roles.contains(&Role::ChoosesTarget) || program.roles.contains(&Role::WalksHome),
+            resets: !program.roles.contains(&Role::ChoosesTarget)
+                || program.roles.contains(&Role::ReturnsHome),
             stance: spec.stance.unwrap_or_default(),
         });
     }

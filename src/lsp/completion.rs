@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, TextDocumentPositionParams, TextEdit};
 
 use super::document::Document;
-use super::hover::signature;
 use super::names::{self, Meaning, Mention, Namespace};
 use super::navigation::Index;
 use super::workspace::Workspace;
@@ -28,7 +27,7 @@ struct Choice {
     text: String,
     kind: Kind,
     detail: Option<String>,
-    about: Option<&'static str>,
+    about: Option<String>,
 }
 
 impl Choice {
@@ -43,7 +42,7 @@ impl Choice {
     }
 
     fn quoted(label: &str, kind: Kind) -> Choice {
-        Choice { text: ron::to_string(label).unwrap_or_default(), ..Choice::word(label, kind) }
+        Choice { text: crate::syntax::to_ron(&label).unwrap_or_default(), ..Choice::word(label, kind) }
     }
 }
 
@@ -103,7 +102,7 @@ impl Completer<'_> {
     fn for_word(&self, path: &[PathStep]) -> Vec<Choice> {
         let schema = &self.workspace.schema;
         let slot = schema.slot(path);
-        let mut choices = values(schema, slot);
+        let mut choices = values(schema, slot.clone());
         choices.extend(self.names(path));
         if let (Slot::Name(NameKind::Param(kind)), Some(first)) = (slot, path.first()) {
             for key in self.keys(&Meaning::key(first.parent, kinds_for(kind)), true) {
@@ -208,15 +207,15 @@ fn values(schema: &Schema, slot: Slot) -> Vec<Choice> {
             let nodes = schema.nodes().iter().filter(|node| slot.takes(node.kind));
             nodes
                 .map(|node| Choice {
-                    detail: Some(signature(node)),
-                    about: Some(node.about),
+                    detail: Some(node.to_string()),
+                    about: Some(node.about.clone()),
                     ..Choice::word(&node.name, Kind::Function)
                 })
                 .collect()
         }
         Slot::Value(Wanted::Bool) => words(&["true", "false"], Kind::Keyword),
         Slot::Value(Wanted::Signal) => words(&BUILT_IN_SIGNALS.map(|(_, name)| name), Kind::Event),
-        Slot::Value(Wanted::Variant(variants)) => words(variants, Kind::EnumMember),
+        Slot::Choice(choices) => choices.iter().map(|word| Choice::word(word, Kind::EnumMember)).collect(),
         _ => Vec::new(),
     }
 }

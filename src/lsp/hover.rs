@@ -8,7 +8,6 @@ use super::workspace::Workspace;
 use crate::base::resolve::{NameKind, ParamKind};
 use crate::base::text::printable;
 use crate::blackboard::BUILT_IN_KEYS;
-use crate::content::NodeDescription;
 use crate::content::schema::{NodeSlot, Schema, Slot};
 use crate::syntax::{Edge, PathStep, Syntax, Wanted};
 
@@ -38,9 +37,6 @@ pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<H
 }
 
 /// As `aggro nodes` shows it.
-pub fn signature(node: &NodeDescription) -> String {
-    with_brackets(&node.name, node.settings.iter().map(ToString::to_string).collect())
-}
 
 fn with_brackets(name: &str, fields: Vec<String>) -> String {
     if fields.is_empty() { name.into() } else { format!("{name}({})", fields.join(", ")) }
@@ -57,7 +53,7 @@ fn about_group(schema: &Schema, group: &Syntax, path: &[PathStep]) -> Option<Str
     match schema.slot(path) {
         Slot::Node(_) => {
             let node = schema.node(group.name())?;
-            Some(format!("{}\n\n{:?}. {}", code_block(&signature(node)), node.kind, node.about))
+            Some(format!("{}\n\n{:?}. {}", code_block(&node.to_string()), node.kind, node.about))
         }
         _ => {
             let fields: Vec<_> = schema.fields(group, path).into_iter().map(|field| field.name).collect();
@@ -114,8 +110,10 @@ fn what_it_takes(slot: Slot) -> Option<String> {
         Slot::Value(Wanted::Map) => "a map".into(),
         Slot::Value(Wanted::Tuple(length)) => format!("{length} values in brackets"),
         Slot::Value(Wanted::Struct(fields)) => format!("the fields {}", list(fields)),
-        Slot::Value(Wanted::Variant(variants)) => format!("one of {}", list(variants)),
-        Slot::Value(Wanted::Field(_) | Wanted::Any) | Slot::Item | Slot::Unknown => return None,
+        Slot::Choice(words) => format!("one of `{}`", words.join("`, `")),
+        Slot::Value(Wanted::Field(_) | Wanted::Variant(_) | Wanted::Any) | Slot::Item | Slot::Unknown => {
+            return None;
+        }
     })
 }
 

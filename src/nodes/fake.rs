@@ -36,15 +36,6 @@ impl Registry {
             checks.roles.retain(|&role| !matches!(role, Role::NeverFails | Role::TakesTime));
             Ok(Built::Task(Box::new(Stored::new::<usize>(Fake(script.clone()), false, plans))))
         });
-        let recipe = Recipe {
-            kind: NodeKind::Task,
-            about: "A fake.",
-            make,
-            echo: |_| Ok(String::new()),
-            is_built_in: false,
-            is_fake: true,
-        };
-        self.0.insert(name.into(), recipe);
-        self
+        self.insert(name, Recipe { is_fake: true, ..Recipe::new(NodeKind::Task, "A fake.", make, None) })
     }
 }

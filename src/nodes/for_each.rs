@@ -1,9 +1,7 @@
 //! The list behind a `ForEach`. The wrapper itself belongs to the language.
 
-use std::sync::Arc;
-
 use super::shared::search_node;
-use super::{Built, Maker};
+use super::{Built, Recipe};
 use crate::Among;
 use crate::npc::{AnyGuard, Stored};
 use crate::prelude::*;
@@ -11,11 +9,10 @@ use crate::tree::Ask;
 
 search_node!(ActorList { count: Option<Param<u32>>, });
 
-pub(crate) fn maker() -> Maker {
-    Arc::new(|de, checks, plans| {
-        let list: ActorList = de.read()?;
+pub(crate) fn recipe() -> Recipe {
+    Recipe::of(crate::NodeKind::Wrapper, "", |list: ActorList, checks, plans| {
         checks.picks_into("key", list.key);
-        Ok(Built::Guard(Box::new(Stored::new::<Vec<Actor>>(list, false, plans))))
+        Built::Guard(Box::new(Stored::new::<Vec<Actor>>(list, false, plans)))
     })
 }
 

@@ -1,15 +1,16 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::{Setting, probe};
 use crate::base::checks::Checks;
 use crate::npc::{
     AnyGuard, AnyService, AnyTask, Clock, Decorator, Every, NodeKind, Service, StatePlan, Stored, Task,
     WithParams,
 };
-use crate::syntax::{De, Mistake};
+use crate::syntax::{De, Mistake, to_ron};
 
 pub(crate) enum Built {
     Task(Box<dyn AnyTask>),
@@ -35,21 +36,53 @@ impl Built {
 pub(crate) type Maker =
     Arc<dyn Fn(De, &mut Checks, &mut Vec<StatePlan>) -> Result<Built, Mistake> + Send + Sync>;
 
+/// Reads the settings and writes them out again, which fills in their defaults.
+pub(crate) type Echo = fn(De) -> Result<String, Mistake>;
+
 #[derive(Clone)]
 pub(crate) struct Recipe {
     pub kind: NodeKind,
-    pub about: &'static str,
+    pub about: String,
     pub make: Maker,
     pub is_built_in: bool,
     pub is_fake: bool,
-    /// Reads the settings and writes them out again, which fills in their defaults.
-    pub echo: fn(De) -> Result<String, Mistake>,
+    /// For a node that has a Rust type.
+    pub echo: Option<Echo>,
+    pub(super) settings: OnceLock<Vec<Setting>>,
+}
+
+impl Recipe {
+    pub fn new(kind: NodeKind, about: &str, make: Maker, echo: Option<Echo>) -> Recipe {
+        Recipe {
+            kind,
+            about: about.into(),
+            make,
+            echo,
+            is_built_in: false,
+            is_fake: false,
+            settings: OnceLock::new(),
+        }
+    }
+
+    /// For a node whose settings are the fields of a type.
+    pub fn of<T: Serialize + DeserializeOwned>(
+        kind: NodeKind,
+        about: &str,
+        build: impl Fn(T, &mut Checks, &mut Vec<StatePlan>) -> Built + Send + Sync + 'static,
+    ) -> Recipe {
+        let make: Maker = Arc::new(move |de, checks, plans| Ok(build(de.read()?, checks, plans)));
+        Recipe::new(kind, about, make, Some(|de| Ok(to_ron(&de.read::<T>()?).unwrap_or_default())))
+    }
+
+    pub fn settings(&self) -> &[Setting] {
+        self.settings
+            .get_or_init(|| self.echo.map_or(Vec::new(), |echo| probe::settings_of(echo, &self.make)))
+    }
 }
 
 /// The nodes that content may use, by name: the built-in ones, and any that a game adds.
 ///
-/// A node replaces any task, service or decorator of the same name. The names of the composites,
-/// `Not`, `Any` and the first release's wrappers belong to the tree language and cannot be replaced.
+/// A game's node replaces any built-in one of the same name.
 #[derive(Clone)]
 pub struct Registry(pub(crate) BTreeMap<String, Recipe>);
 
@@ -103,12 +136,15 @@ impl Registry {
         &mut self,
         name: &str,
         kind: NodeKind,
-        about: &'static str,
+        about: &str,
         build: impl Fn(Settings, &mut Checks, &mut Vec<StatePlan>) -> Built + Send + Sync + 'static,
     ) -> &mut Self {
-        let make: Maker = Arc::new(move |de, checks, plans| Ok(build(de.read()?, checks, plans)));
-        let echo = |de: De| Ok(ron::to_string(&de.read::<Settings>()?).unwrap_or_default());
-        self.0.insert(name.into(), Recipe { kind, about, make, echo, is_built_in: false, is_fake: false });
+        self.insert(name, Recipe::of(kind, about, build))
+    }
+
+    #[inline(never)]
+    pub(super) fn insert(&mut self, name: &str, recipe: Recipe) -> &mut Self {
+        self.0.insert(name.into(), recipe);
         self
     }
 }

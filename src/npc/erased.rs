@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Context, Decorator, Observed, Service, Task};
-use crate::base::remap::{self, Remap};
+use crate::syntax::{Remap, to_ron};
 use crate::tree::{Ask, Outcome, Status};
 
 /// What one NPC keeps for one node.
@@ -25,9 +25,12 @@ impl<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static> NodeStat
 
     fn save(&self) -> Result<String, String> {
         let name = std::any::type_name::<T>();
-        let text = ron::to_string(self).map_err(|error| format!("`{name}`: {error}"))?;
+        let text = to_ron(self).map_err(|error| format!("`{name}`: {error}"))?;
         // Better to find out now than in a restore, when the game that could have mended it has gone.
-        match remap::check_reads_back(self, &text) {
+        let remap = Remap::none();
+        match remap.read::<T>(&text).and_then(|_| {
+            if remap.has_met_all_of(self) { Ok(()) } else { Err("it hides an actor or a time".into()) }
+        }) {
             Ok(()) => Ok(text),
             Err(error) => Err(format!(
                 "`{name}` does not read back ({error}); do without serde's `tag`, `untagged` and `flatten`"

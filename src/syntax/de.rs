@@ -2,11 +2,10 @@
 
 use std::cell::Cell;
 
-use serde::de::value::SeqDeserializer;
-use serde::de::{DeserializeOwned, Error, Visitor};
+use serde::de::{DeserializeOwned, Error};
 
-use super::access::{Elements, Fields};
-use super::{Arg, Form, Mistake, Syntax, Wanted};
+use super::access::{Elements, Items};
+use super::{Arg, Form, Mistake, Remap, Syntax, Wanted};
 use crate::base::resolve::NameKind;
 use crate::base::space::Up;
 use crate::syntax::source::Span;
@@ -21,6 +20,11 @@ pub(crate) trait Link {
     /// The place that two ground coordinates stand for.
     fn place(&self, pair: [f32; 2]) -> [f32; 3] {
         Up::Z.place(pair)
+    }
+
+    /// For what comes from a save.
+    fn remap(&self) -> Option<&Remap<'_>> {
+        None
     }
 }
 
@@ -58,6 +62,14 @@ pub(super) struct FieldId {
     pub index: usize,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Number {
+    Whole(i64),
+    Float(f32),
+}
+
+pub(super) const THREE_VALUES: &str = "three values in brackets, such as (x, y, z)";
+
 /// A serde `Deserializer` of one value.
 #[derive(Clone, Copy)]
 pub(crate) struct De<'a> {
@@ -74,6 +86,8 @@ pub(crate) struct De<'a> {
     pub(super) is_whole_variant: bool,
     /// The fields whose types have refused `None`. There it means "not given".
     pub(super) not_optional: &'a [FieldId],
+    /// It is read in place of what is written.
+    pub(super) number: Option<Number>,
 }
 
 impl<'a> De<'a> {
@@ -83,48 +97,74 @@ impl<'a> De<'a> {
             syntax = syntax.unwrapped();
         }
         let is_whole_variant = !std::ptr::eq(syntax, written);
-        De { syntax, written, link, nameless: false, in_newtype: false, is_whole_variant, not_optional: &[] }
+        De {
+            syntax,
+            written,
+            link,
+            nameless: false,
+            in_newtype: false,
+            is_whole_variant,
+            not_optional: &[],
+            number: None,
+        }
     }
 
     /// Serde tells a field's type only after it has been given the field. So when a type refuses `None`,
     /// the whole is read again with that field left out wherever it is `None`.
-    pub fn read<T: DeserializeOwned>(self) -> Result<T, Mistake> {
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
         let mut not_optional = Vec::new();
         loop {
-            let mistake = match T::deserialize(De { not_optional: &not_optional, ..self }) {
-                Ok(value) => return Ok(value),
-                Err(mistake) => mistake,
-            };
-            match mistake.refused_none.as_deref() {
-                Some(field) if !not_optional.contains(field) => not_optional.push(*field),
-                _ => return Err(mistake.at(self.syntax.head())),
+            match T::deserialize(&De { not_optional: &not_optional, ..*self }) {
+                Err(mistake) => self.note_refusal(mistake, &mut not_optional)?,
+                value => return value,
             }
         }
     }
 
-    /// What stands in a group's brackets, whatever its name.
-    pub fn contents(self) -> De<'a> {
-        De { nameless: true, ..self }
+    #[cold]
+    fn note_refusal(&self, mistake: Mistake, not_optional: &mut Vec<FieldId>) -> Result<(), Mistake> {
+        let field = mistake.refused_none.filter(|field| !not_optional.contains(field));
+        not_optional.push(field.ok_or_else(|| mistake.at(self.syntax.head()))?);
+        Ok(())
     }
 
-    pub(super) fn to(self, syntax: &'a Syntax) -> De<'a> {
+    /// What stands in a group's brackets, whatever its name.
+    pub fn contents(&self) -> De<'a> {
+        De { nameless: true, ..*self }
+    }
+
+    pub fn to(&self, syntax: &'a Syntax) -> De<'a> {
         De { not_optional: self.not_optional, ..De::new(syntax, self.link) }
     }
 
+    pub(super) fn holding(&self, number: Number) -> De<'a> {
+        static ANY_NUMBER: Syntax = Syntax { span: Span { start: 0, end: 0 }, form: Form::Float(0.0) };
+        De { number: Some(number), ..self.to(&ANY_NUMBER) }
+    }
+
+    /// Puts a mistake at this value, unless it has a place inside.
+    pub(super) fn place(&self, mistake: Mistake) -> Mistake {
+        mistake.at(self.written.head())
+    }
+
+    pub(super) fn is_stored(&self) -> bool {
+        self.link.remap().is_some()
+    }
+
     /// Stops at a probe, and tells what is wanted in its place.
-    pub(super) fn wants(self, wanted: Wanted) -> Result<(), Mistake> {
+    pub fn wants(&self, wanted: Wanted) -> Result<(), Mistake> {
         if self.syntax.form == Form::Probe { Err(probed(wanted)) } else { Ok(()) }
     }
 
-    pub(super) fn is_placeholder(self) -> bool {
+    pub fn is_placeholder(&self) -> bool {
         self.syntax.form == Form::Placeholder
     }
 
-    pub(super) fn is_bare(self, wanted: &str) -> bool {
+    pub(super) fn is_bare(&self, wanted: &str) -> bool {
         matches!(&self.syntax.form, Form::Group { name, args } if &**name == wanted && args.is_empty())
     }
 
-    pub(super) fn wrong_type(self, wanted: &str) -> Mistake {
+    pub fn wrong_type(&self, wanted: &str) -> Mistake {
         let found = match &self.syntax.form {
             Form::Bool(value) => format!("`{value}`"),
             Form::Whole { .. } | Form::Wide { .. } | Form::Float(_) => "a number".into(),
@@ -139,9 +179,13 @@ impl<'a> De<'a> {
         Mistake::new(format!("this value is of the wrong type: found {found}"), format!("write {wanted}"))
     }
 
-    pub(super) fn number(self) -> Result<f64, Mistake> {
+    pub(super) fn number(&self) -> Result<f64, Mistake> {
         self.wants(Wanted::Number)?;
+        if let Some(Number::Float(number)) = self.number {
+            return Ok(number.into());
+        }
         match self.syntax.form {
+            Form::Float(value) if self.is_stored() => Ok(value),
             Form::Whole { negative, magnitude } => {
                 Ok(if negative { 0.0 - magnitude as f64 } else { magnitude as f64 })
             }
@@ -160,19 +204,18 @@ impl<'a> De<'a> {
         }
     }
 
-    pub(super) fn whole<T: TryFrom<i128> + TryFrom<u128> + std::fmt::Display>(
-        self,
-        low: T,
-        high: T,
-    ) -> Result<T, Mistake> {
-        let exactly = |negative: bool, magnitude: u128| {
-            if negative {
-                T::try_from(0i128.checked_sub_unsigned(magnitude)?).ok()
-            } else {
-                T::try_from(magnitude).ok()
-            }
+    /// A negative number is returned in two's complement, for the caller to cast.
+    #[inline(never)]
+    pub(super) fn whole(&self, low: i128, high: u128) -> Result<u128, Mistake> {
+        let exactly = |negative: bool, magnitude: u128| match negative {
+            true => (magnitude <= low.unsigned_abs()).then_some(magnitude.wrapping_neg()),
+            false => (magnitude <= high).then_some(magnitude),
         };
         let value = match &self.syntax.form {
+            _ if self.number.is_some() => match self.number {
+                Some(Number::Whole(number)) => exactly(number < 0, number.unsigned_abs().into()),
+                _ => None,
+            },
             Form::Whole { negative, magnitude } => exactly(*negative, u128::from(*magnitude)),
             Form::Wide { negative, magnitude } => exactly(*negative, **magnitude),
             _ => {
@@ -189,7 +232,7 @@ impl<'a> De<'a> {
         })
     }
 
-    pub fn string(self) -> Result<&'a str, Mistake> {
+    pub fn string(&self) -> Result<&'a str, Mistake> {
         self.wants(Wanted::Text)?;
         match &self.syntax.form {
             Form::Text(text) => Ok(text),
@@ -203,19 +246,19 @@ impl<'a> De<'a> {
     }
 
     /// A newtype may be written as `Name(value)`, as `(value)`, or as the bare value.
-    pub(super) fn inside_newtype(self, name: &str) -> De<'a> {
+    pub(super) fn inside_newtype(&self, name: &str) -> De<'a> {
         match self.syntax.only_value() {
             Some(inner) if self.syntax.name() == name => self.to(inner),
             Some(inner) if self.syntax.name().is_empty() || self.nameless => {
                 De { in_newtype: true, ..self.to(inner) }
             }
             None if self.syntax.name() == name && !self.syntax.args().is_empty() => self.contents(),
-            _ => self,
+            _ => *self,
         }
     }
 
     /// Refuses a name before the brackets, as in `Banana(radius: 5)`, unless it is a right one.
-    pub(super) fn check_name(self, is_right: impl Fn(&str) -> bool) -> Result<(), Mistake> {
+    pub(super) fn check_name(&self, is_right: &dyn Fn(&str) -> bool) -> Result<(), Mistake> {
         let name = self.syntax.name();
         if self.nameless || name.is_empty() || is_right(name) {
             return Ok(());
@@ -224,68 +267,53 @@ impl<'a> De<'a> {
     }
 
     /// The values of `[a, b]` or `(a, b)`.
-    pub(super) fn elements(self) -> Option<Vec<&'a Syntax>> {
+    pub(super) fn elements(&self) -> Option<Items<'a>> {
         match &self.syntax.form {
-            Form::List(items) => Some(items.iter().collect()),
+            Form::List(items) => Some(Items::List(items)),
             Form::Group { name, .. } if name.is_empty() || self.nameless => unlabelled(self.syntax.args()),
             _ => None,
         }
     }
 
-    pub(super) fn tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
+    #[inline(never)]
+    pub(super) fn tuple(&self, length: usize) -> Result<Elements<'a>, Mistake> {
         self.wants(Wanted::Tuple(length))?;
         let is_place =
             matches!((self.syntax.name(), self.syntax.len()), ("Vec2", 2) | ("Vec3", 3) | ("Vector", _));
         let items = match &self.syntax.form {
-            Form::Placeholder => Some(vec![&PLACEHOLDER; length]),
+            Form::Placeholder => Some(Items::Repeated(&PLACEHOLDER, length)),
             Form::Group { args, .. } if is_place => unlabelled(args),
             Form::Group { args, .. } if args.len() == length && length > 0 => {
-                self.check_name(|_| length == 1)?;
+                self.check_name(&|_| length == 1)?;
                 unlabelled(args).filter(|_| self.nameless || self.syntax.name().is_empty())
             }
             _ => self.elements(),
         };
-        let wanted = match length {
-            3 => "three values in brackets, such as (x, y, z)".into(),
-            _ => format!("{length} values in brackets"),
-        };
-        match items {
-            Some(items) if items.len() == length => visitor.visit_seq(Elements::new(self, items, false)),
+        let wanted =
+            || if length == 3 { THREE_VALUES.into() } else { format!("{length} values in brackets") };
+        let items = match items {
+            Some(items) if items.len() == length => items,
             // `unwrap_variant_newtypes` leaves out the brackets of a tuple, even if it has only one value.
-            _ if length == 1 && self.is_whole_variant => {
-                visitor.visit_seq(Elements::new(self, vec![self.written], false))
+            _ if length == 1 && self.is_whole_variant => Items::Repeated(self.written, 1),
+            Some(items) if length == 3 && items.len() == 2 && !self.is_stored() => {
+                let part = |index| items.get(index, self)?.read::<f32>().ok();
+                let pair = part(0).zip(part(1)).ok_or_else(|| Mistake::invalid_length(2, &THREE_VALUES))?;
+                Items::Numbers(self.link.place(pair.into()).map(Number::Float), 3)
             }
-            Some(items) if length == 3 && items.len() == 2 => {
-                // Only a type that takes three floats can be a place.
-                let part = |index: usize| self.to(items[index]).read::<f32>().ok();
-                let place = part(0).zip(part(1)).map(|pair| self.link.place(pair.into()));
-                let read = |place: [f32; 3]| {
-                    visitor.visit_seq(SeqDeserializer::<_, Mistake>::new(place.into_iter())).ok()
-                };
-                place.and_then(read).ok_or_else(|| Mistake::invalid_length(2, &&*wanted))
-            }
-            Some(items) => Err(Mistake::invalid_length(items.len(), &&*wanted)),
-            None => Err(self.wrong_type(&wanted)),
-        }
-    }
-
-    pub(super) fn fields<V: Visitor<'a>>(
-        self,
-        known: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Mistake> {
-        let fields = Fields::new(self, Some(known));
-        visitor.visit_map(fields).map_err(|mistake| mistake.at(self.syntax.head()))
+            Some(items) => return Err(Mistake::invalid_length(items.len(), &&*wanted())),
+            None => return Err(self.wrong_type(&wanted())),
+        };
+        Ok(Elements::new(self, items, false))
     }
 }
 
 pub(super) fn probed(wanted: Wanted) -> Mistake {
     let mut mistake = Mistake::new("a value is missing", "write one");
-    mistake.wanted = Some(Box::new(wanted));
+    mistake.wanted = Some(wanted);
     mistake
 }
 
 /// Returns the values, if none of them has a field name.
-fn unlabelled(args: &[Arg]) -> Option<Vec<&Syntax>> {
-    args.iter().map(|arg| arg.label.is_empty().then_some(&arg.value)).collect()
+fn unlabelled(args: &[Arg]) -> Option<Items<'_>> {
+    args.iter().all(|arg| arg.label.is_empty()).then_some(Items::Args(args))
 }

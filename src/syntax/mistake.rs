@@ -8,22 +8,39 @@ use super::de::FieldId;
 use crate::base::suggest::cure_for_unknown;
 use crate::syntax::source::Span;
 
-/// Something wrong in a file, with its cure.
+/// Something wrong in a file, with its cure. It is boxed, as every step of every type's reader returns one.
 #[derive(Clone, Debug)]
-pub(crate) struct Mistake {
+pub(crate) struct Mistake(pub Box<Details>);
+
+impl std::ops::Deref for Mistake {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl std::ops::DerefMut for Mistake {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Details {
     pub message: String,
     pub cure: String,
     pub span: Option<Span>,
     /// The field or element to leave out in order to read on.
     pub(super) drop: Option<Span>,
     /// The field that is missing, if that is the mistake.
-    pub(crate) missing: Option<&'static str>,
+    pub(crate) missing: Option<String>,
     /// The fields that there are, if the mistake is a field that is not one of them.
     pub(crate) known_fields: Option<&'static [&'static str]>,
     /// The field whose type would not take `None`, if that is the mistake.
-    pub(super) refused_none: Option<Box<FieldId>>,
+    pub(super) refused_none: Option<FieldId>,
     /// What a type wanted in the place of a probe.
-    pub(crate) wanted: Option<Box<Wanted>>,
+    pub(crate) wanted: Option<Wanted>,
 }
 
 /// What a serde type asks for.
@@ -50,16 +67,30 @@ pub(crate) enum Wanted {
 
 impl Mistake {
     pub fn new(message: impl Into<String>, cure: impl Into<String>) -> Mistake {
-        Mistake {
-            message: message.into(),
-            cure: cure.into(),
-            span: None,
-            drop: None,
-            missing: None,
-            known_fields: None,
-            refused_none: None,
-            wanted: None,
-        }
+        Mistake::of(message.into(), cure.into())
+    }
+
+    #[cold]
+    fn of(message: String, cure: String) -> Mistake {
+        Mistake(Box::new(Details { message, cure, ..Details::default() }))
+    }
+
+    pub fn missing(field: &str) -> Mistake {
+        let mut mistake = Mistake::new(format!("missing field `{field}`"), format!("add `{field}: ...`"));
+        mistake.missing = Some(field.into());
+        mistake
+    }
+
+    pub fn into_message(self) -> String {
+        self.0.message
+    }
+
+    #[cold]
+    fn from_text(text: &dyn Display) -> Mistake {
+        let text = text.to_string();
+        let (message, cure) =
+            text.split_once(": ").unwrap_or((&text, "write a value that this setting accepts"));
+        Mistake::new(message, cure)
     }
 
     pub fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> Mistake {
@@ -72,7 +103,7 @@ impl Mistake {
         self
     }
 
-    pub(super) fn dropping(mut self, span: Span) -> Mistake {
+    pub fn dropping(mut self, span: Span) -> Mistake {
         self.drop.get_or_insert(span);
         self
     }
@@ -89,10 +120,7 @@ impl std::error::Error for Mistake {}
 impl de::Error for Mistake {
     /// Text after a colon is taken as the cure.
     fn custom<T: Display>(text: T) -> Self {
-        let text = text.to_string();
-        let (message, cure) =
-            text.split_once(": ").unwrap_or((&text, "write a value that this setting accepts"));
-        Mistake::new(message, cure)
+        Mistake::from_text(&text)
     }
 
     fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
@@ -121,10 +149,7 @@ impl de::Error for Mistake {
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Mistake {
-            missing: Some(field),
-            ..Mistake::new(format!("missing field `{field}`"), format!("add `{field}: ...`"))
-        }
+        Mistake::missing(field)
     }
 
     fn duplicate_field(field: &'static str) -> Self {

@@ -16,6 +16,7 @@ mod recover;
 mod scanner;
 pub mod source;
 mod stable_hash;
+mod stored;
 
 use std::fmt::{self, Display, Write};
 
@@ -29,6 +30,7 @@ pub(crate) use parse::{parse, parse_source};
 pub(crate) use path::{Edge, PathStep};
 pub(crate) use recover::read_all;
 pub(crate) use scanner::raw_prefix;
+pub(crate) use stored::{Remap, to_ron};
 
 use source::Span;
 
@@ -162,7 +164,7 @@ impl Syntax {
     }
 
     /// Calls `each` with this value and every value inside it.
-    pub fn visit<'a>(&'a self, each: &mut impl FnMut(&'a Syntax)) {
+    pub fn visit<'a>(&'a self, each: &mut dyn FnMut(&'a Syntax)) {
         each(self);
         match &self.form {
             Form::Group { args, .. } => args.iter().for_each(|arg| arg.value.visit(each)),

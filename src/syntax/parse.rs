@@ -14,6 +14,16 @@ pub(crate) fn parse(text: &str, mistakes: &mut Vec<Mistake>) -> Option<Vec<Synta
     Parser::new(text).whole_file(mistakes)
 }
 
+/// As [`parse`], but each element of the list in this field of the outermost group goes to `take`, and is not kept.
+pub(super) fn parse_taking<'a>(
+    text: &'a str,
+    mistakes: &mut Vec<Mistake>,
+    field: &'a str,
+    take: &'a mut dyn FnMut(&Syntax),
+) -> Option<Vec<Syntax>> {
+    Parser { taken: Some((field, take)), ..Parser::new(text) }.whole_file(mistakes)
+}
+
 /// As [`parse`], for a file with any line ending.
 pub(crate) fn parse_source(source: &Source, mistakes: &mut Vec<Mistake>) -> Option<Vec<Syntax>> {
     let mut parser = Parser::new(&source.text);
@@ -32,6 +42,8 @@ pub(crate) fn parse_half_typed(text: &str) -> Vec<Syntax> {
     Parser { trusts_indent: true, ..Parser::new(text) }.file()
 }
 
+type Taker<'a> = &'a mut dyn FnMut(&Syntax);
+
 struct Parser<'a> {
     scanner: Scanner<'a>,
     names: Names,
@@ -42,6 +54,7 @@ struct Parser<'a> {
     trusts_indent: bool,
     /// Of the line being read.
     indent: usize,
+    taken: Option<(&'a str, Taker<'a>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +73,7 @@ impl<'a> Parser<'a> {
             open: Vec::new(),
             trusts_indent: false,
             indent: 0,
+            taken: None,
         }
     }
 
@@ -185,8 +199,23 @@ impl<'a> Parser<'a> {
             self.skip_unexpected('=');
         }
         self.scanner.skip_space();
-        let value = if self.is_at_label() { self.missing_value() } else { self.value() };
+        let is_taken = self.open.len() == 1 && self.taken.as_ref().is_some_and(|(field, _)| *field == label);
+        let value = if self.is_at_label() {
+            self.missing_value()
+        } else if is_taken && self.scanner.peek() == Some('[') {
+            self.separated(']', Self::hand_over);
+            Syntax { span, form: Form::List(Vec::new()) }
+        } else {
+            self.value()
+        };
         Arg { label: self.names.get(label), span, value }
+    }
+
+    fn hand_over(&mut self) {
+        let element = self.value();
+        if let Some((_, take)) = &mut self.taken {
+            take(&element);
+        }
     }
 
     /// Whether a field's name is next, with its `:` or a mistaken `=`.

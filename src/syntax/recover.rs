@@ -9,18 +9,18 @@ use crate::syntax::source::Span;
 /// Bytes read again, in all, before it settles for the mistakes found so far.
 const EFFORT: usize = 8 << 20;
 
-/// The value, with the syntax that it was read from, if anything could be salvaged.
-pub(crate) fn read_all<'s, T>(
+/// Returns the syntax that `read` took in the end, if anything could be salvaged.
+pub(crate) fn read_all<'s>(
     syntax: &'s Syntax,
     mistakes: &mut Vec<Mistake>,
-    mut read: impl FnMut(&Syntax) -> Result<T, Mistake>,
-) -> Option<(T, Cow<'s, Syntax>)> {
+    read: &mut dyn FnMut(&Syntax) -> Result<(), Mistake>,
+) -> Option<Cow<'s, Syntax>> {
     let mut rest = Cow::Borrowed(syntax);
     let mut removed: Vec<Removed> = Vec::new();
     let attempts = (EFFORT / syntax.span.range().len().max(1)).clamp(8, 500);
     for _ in 0..attempts {
         let mistake = match read(&rest) {
-            Ok(value) => return Some((value, rest)),
+            Ok(()) => return Some(rest),
             Err(mistake) => mistake.at(syntax.head()),
         };
         let part = mistake.drop;
@@ -43,7 +43,7 @@ struct Removed {
 impl Removed {
     /// Whether the mistake is only that this part is missing. It may have been a misspelt field.
     fn explains(&self, mistake: &Mistake) -> bool {
-        let Some(field) = mistake.missing else { return false };
+        let Some(field) = mistake.missing.as_deref() else { return false };
         self.owner == mistake.span.unwrap_or_default().start
             && (self.label.is_empty() || nearest(&self.label, [field]).is_some())
     }

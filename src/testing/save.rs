@@ -7,6 +7,7 @@ use super::hook::restore_hook;
 use super::log::Log;
 use super::{Options, Sandbox};
 use crate::base::hash::Fingerprint;
+use crate::syntax::{Remap, to_ron};
 use crate::{Content, Director, Error, Save, Up};
 
 const MAGIC: &str = "aggro-save";
@@ -47,7 +48,7 @@ impl Sandbox {
             director: self.director.save()?,
             hook: self.save_hook()?,
         };
-        let body = ron::to_string(&state).map_err(|error| Error::Invalid(error.to_string()))? + "\n";
+        let body = to_ron(&state).map_err(Error::Invalid)? + "\n";
         Ok(format!("{}\n{body}", header(VERSION, body.as_bytes())))
     }
 
@@ -63,8 +64,7 @@ impl Sandbox {
         if head != header(version, body.as_bytes()) {
             return Err(corrupt("its checksum does not match"));
         }
-        let state: State<Game, Log> =
-            ron::from_str(body).map_err(|error| corrupt(&error.code.to_string()))?;
+        let state: State<Game, Log> = Remap::none().read(body).map_err(Error::CorruptSave)?;
         let options =
             Options { seed: Some(state.seed), step: Some(state.step), space: Some(state.space), ..options };
         let scenario = options.scenario(content, state.scenario.as_deref())?;

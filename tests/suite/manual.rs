@@ -8,7 +8,7 @@ fn the_node_reference_is_the_registry_s_own() {
     let (path, marker) = ("docs/nodes.md", "\n## Composites\n");
     let page = std::fs::read_to_string(path).unwrap();
     let mut wanted = page.split(marker).next().unwrap().to_owned();
-    for group in Registry::default().describe().chunk_by(|a, b| a.kind == b.kind) {
+    for group in Registry::default().manifests().chunk_by(|a, b| a.kind == b.kind) {
         wanted +=
             &format!("\n## {:?}s\n\n| Node | Settings | What it does |\n|---|---|---|\n", group[0].kind);
         for node in group {

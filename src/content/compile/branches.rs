@@ -1,5 +1,7 @@
 //! Composites, wrappers and subtrees, in terms of the structural core.
 
+use std::ops::Bound::Included;
+
 use super::{Compiler, empty_composite, stand_in};
 use crate::base::time::Time;
 use crate::blackboard::{Param, ParamType, Source};
@@ -12,7 +14,6 @@ use crate::syntax::{Mistake, Syntax};
 use crate::tree::{Abort, Kind, Shape, Until};
 
 const NOT_IN_LABEL: [&str; 6] = ["children", "child", "when", "services", "name", "then"];
-const MAX_WEIGHT: f64 = 1e12;
 
 impl<'a> Compiler<'a, '_> {
     pub(super) fn node(&mut self, scope: &Scope<'a>, node: &'a Syntax, parent: Option<u32>) -> Shape {
@@ -30,10 +31,7 @@ impl<'a> Compiler<'a, '_> {
         let first_param = self.program.params.len();
         let weights = self.read_weights(scope, node, keyword);
         let seconds = self.read_own_numbers(scope, node, keyword, &mut shape);
-        let slots = node
-            .field("slots")
-            .filter(|_| keyword.word == Word::Claim)
-            .and_then(|part| self.read_number(scope, node, "slots", part, 1.0..));
+        let slots = self.read_own(scope, node, keyword, "slots");
         if self.program.params.len() > first_param {
             let params = first_param..self.program.params.len();
             self.add_hidden_guard(
@@ -116,7 +114,7 @@ impl<'a> Compiler<'a, '_> {
         keyword: &Keyword,
         parent: Option<u32>,
     ) -> (Shape, u32) {
-        self.check_fields(scope, node, keyword.fields());
+        self.check_fields(scope, node, &keyword.settings);
         let item = self.describe(scope, &node.without(&NOT_IN_LABEL), keyword.kind, parent);
         self.items.push(Some(item));
         let kind = match keyword.word {
@@ -167,17 +165,9 @@ impl<'a> Compiler<'a, '_> {
         shape: &mut Shape,
     ) -> Param<f64> {
         match (keyword.word, &mut shape.kind) {
-            (Word::Timeout, _) => {
-                let seconds = node
-                    .field("seconds")
-                    .and_then(|part| self.read_number(scope, node, "seconds", part, 0.0..));
-                return seconds.unwrap_or_default();
-            }
+            (Word::Timeout, _) => return self.read_own(scope, node, keyword, "seconds").unwrap_or_default(),
             (_, Kind::Loop { times, .. }) => {
-                if let Some(count) = node
-                    .field("times")
-                    .and_then(|part| self.read_number::<u32>(scope, node, "times", part, 0.0..))
-                {
+                if let Some(count) = self.read_own::<u32>(scope, node, keyword, "times") {
                     *times = Some(count.fixed().copied().unwrap_or(1));
                     shape.count_from = hidden_key(&count);
                 }
@@ -185,7 +175,7 @@ impl<'a> Compiler<'a, '_> {
             (_, Kind::Parallel(until)) => {
                 match node.field("until").filter(|until| until.name() == "Succeed").map(Syntax::args) {
                     Some([only]) => {
-                        let allowed = 1.0..=listed(node, "children").len().max(1) as f64;
+                        let allowed = (Included(1.0), Included(listed(node, "children").len().max(1) as f64));
                         let count = self
                             .read_number::<u32>(scope, node, "until", &only.value, allowed)
                             .unwrap_or_default();
@@ -208,7 +198,13 @@ impl<'a> Compiler<'a, '_> {
         }
         let Some(list) = node.field("weights").map(Syntax::unwrapped) else { return Vec::new() };
         let read = |index| {
-            self.read_number(scope, node, &format!("weights.{index}"), list.element(index)?, 0.0..=MAX_WEIGHT)
+            self.read_number(
+                scope,
+                node,
+                &format!("weights.{index}"),
+                list.element(index)?,
+                keyword.setting("weights")?.bounds(),
+            )
         };
         let weights: Vec<Option<Param<f64>>> = (0..list.len()).map(read).collect();
         let Some(weights) = weights.into_iter().collect::<Option<Vec<_>>>() else { return Vec::new() };
@@ -257,7 +253,7 @@ impl<'a> Compiler<'a, '_> {
 
     fn list_actors(&mut self, scope: &Scope<'a>, node: &Syntax, shape: &mut Shape, item: u32) {
         self.in_when = true;
-        let list = self.make(scope, &node.without(&["child"]), NodeKind::Wrapper, &for_each::maker());
+        let list = self.make(scope, &node.without(&["child"]), NodeKind::Wrapper, &for_each::recipe().make);
         self.in_when = false;
         let Some(list) = list else { return };
         shape.kind = Kind::ForEach { guard: self.program.guards.len() as u32 };

@@ -1,8 +1,10 @@
 //! Tasks, guards and services, made by the registry.
 
+use std::ops::Bound::{Included, Unbounded};
+
 use super::settings::{Moment, Read};
 use super::{Compiler, fingerprint, stand_in, unknown_field};
-use crate::base::checks::{Note, Role};
+use crate::base::checks::{Checks, Note, Role};
 use crate::base::suggest::nearest;
 use crate::base::time::nanos;
 use crate::blackboard::{Key, Param};
@@ -10,7 +12,7 @@ use crate::content::language::{KEYWORDS, SERVICE_FIELDS, SERVICE_INTERVAL, Word,
 use crate::content::scope::Scope;
 use crate::nodes::{Built, Maker};
 use crate::npc::{AnyGuard, AnyTask, Junction, Negated, NodeKind, Slot, Stored, TaskOfGuard};
-use crate::syntax::{Arg, Form, Mistake, Syntax};
+use crate::syntax::{Arg, De, Form, Mistake, Syntax};
 use crate::tree::{Kind, Service, Shape};
 
 impl<'a> Compiler<'a, '_> {
@@ -43,10 +45,12 @@ impl<'a> Compiler<'a, '_> {
 
     pub(super) fn service(&mut self, scope: &Scope<'a>, node: &Syntax, branch: u32) -> Option<Service> {
         let timing = [("interval", SERVICE_INTERVAL), ("deviation", 0.0)].map(|(field, usual)| {
-            let given = node.field(field).and_then(|part| self.read_number(scope, node, field, part, 0.0..));
+            let given = node
+                .field(field)
+                .and_then(|part| self.read_number(scope, node, field, part, (Included(0.0), Unbounded)));
             given.unwrap_or(Param::from(usual))
         });
-        let settings = node.without(&SERVICE_FIELDS.map(|(name, _)| name));
+        let settings = node.without(&SERVICE_FIELDS);
         let Built::Service { node: built, on_wake } = self.build(scope, &settings, NodeKind::Service)? else {
             return None;
         };
@@ -72,7 +76,7 @@ impl<'a> Compiler<'a, '_> {
             let Built::Guard(guard) = self.build(scope, node, NodeKind::Decorator)? else { return None };
             return Some(guard);
         };
-        let fields = keyword.fields().map(|(name, _)| name);
+        let fields = keyword.settings.iter().map(|setting| setting.name.as_str());
         for arg in node.args() {
             let is_known = arg.label.is_empty() || fields.clone().any(|field| *field == *arg.label);
             if !is_known {
@@ -83,7 +87,7 @@ impl<'a> Compiler<'a, '_> {
         // Build every operand before giving up, so that all their mistakes are reported.
         let inner: Vec<_> = operands(node).map(|operand| self.condition(scope, operand)).collect();
         let mut inner = inner.into_iter().collect::<Option<Vec<_>>>()?;
-        let name = keyword.name;
+        let name = &keyword.name;
         let mistake = match (keyword.word, inner.len()) {
             (Word::Not, 1) => return Some(Box::new(Negated(inner.remove(0)))),
             (Word::Not, _) => Mistake::new("`Not` takes one decorator", "write it as `Not(HasThreat)`"),
@@ -130,11 +134,10 @@ impl<'a> Compiler<'a, '_> {
         if recipe.is_fake {
             self.names.used_nodes.borrow_mut().insert(node.name().into());
         }
-        let Some(key) = self
-            .candidate
-            .as_deref()
-            .filter(|_| node.field("target_key").is_none() && recipe.has_setting("target_key"))
-        else {
+        let Some(key) = self.candidate.as_deref().filter(|_| {
+            node.field("target_key").is_none()
+                && recipe.settings().iter().any(|each| each.name == "target_key")
+        }) else {
             return self.make(scope, node, wanted, &recipe.make);
         };
         let span = node.head();
@@ -156,14 +159,14 @@ impl<'a> Compiler<'a, '_> {
         make: &Maker,
     ) -> Option<Built> {
         let moment = if kind == NodeKind::Decorator { Moment::Asking } else { Moment::Start };
-        let Read { value: built, mut checks, params } = self.read_settings(
-            scope,
-            node,
-            node,
-            moment,
-            |de, checks, states| make(de.contents(), checks, states),
-            |mistake| improve_field_advice(node, kind, mistake),
-        )?;
+        let mut built = None;
+        let mut build = |de: De, checks: &mut Checks, states: &mut Vec<_>| {
+            built = Some(make(de.contents(), checks, states)?);
+            Ok(())
+        };
+        let improve = |mistake: &mut Mistake| improve_field_advice(node, kind, mistake);
+        let Read { mut checks, params } =
+            self.read_settings(scope, node, node, moment, &mut build, &improve)?;
         if checks.roles.contains(&Role::NeverFails) && params.is_empty() {
             self.infallible.insert(self.program.tasks.len() as u32);
         }
@@ -180,7 +183,8 @@ impl<'a> Compiler<'a, '_> {
             self.program.picks.extend(written.map(|key| (number, key)));
         }
         self.leash_tests += u32::from(checks.roles.contains(&Role::ServesLeash));
-        self.ways_home += u32::from(checks.roles.contains(&Role::ReturnsHome));
+        self.ways_home +=
+            u32::from(checks.roles.iter().any(|role| matches!(role, Role::ReturnsHome | Role::WalksRoute)));
         checks.roles.retain(|role| !self.program.roles.contains(role));
         self.program.roles.append(&mut checks.roles);
         self.program.awaited.append(&mut checks.signals);
@@ -192,7 +196,7 @@ impl<'a> Compiler<'a, '_> {
                 self.fault(scope, node.field(setting).unwrap_or(node), mistake);
             }
         }
-        Some(built.with_params(params))
+        Some(built?.with_params(params))
     }
 
     /// The mistake of a node that is unknown, or in the wrong place.
@@ -211,7 +215,7 @@ impl<'a> Compiler<'a, '_> {
                     .0
                     .keys()
                     .map(String::as_str)
-                    .chain(KEYWORDS.iter().map(|keyword| keyword.name));
+                    .chain(KEYWORDS.iter().map(|keyword| keyword.name.as_str()));
                 let advice =
                     "`aggro nodes` lists the built-in nodes; a game's own must be in the loader's registry";
                 let cure = nearest(name, known)
@@ -241,11 +245,11 @@ fn improve_field_advice(node: &Syntax, kind: NodeKind, mistake: &mut Mistake) {
         return;
     };
     let Some(own) = mistake.known_fields else { return };
-    let shared = SERVICE_FIELDS.map(|(name, _)| name);
+    let shared = SERVICE_FIELDS;
     let meant_shared = kind == NodeKind::Service
         && nearest(label, shared).is_some()
         && nearest(label, own.iter().copied()).is_none();
     if meant_shared || matches!(label, "when" | "abort" | "services" | "interruptible") {
-        mistake.cure = unknown_field(node, label, shared.into_iter()).cure;
+        mistake.cure = unknown_field(node, label, shared.into_iter()).0.cure;
     }
 }

@@ -13,21 +13,18 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::diagnostic::Report;
-use super::language::{Field, Keyword};
+use super::language::{Keyword, TREE_FIELDS};
 use super::limits::{self, CopyBudget, MAX_NODES_IN_ALL};
 use super::scope::{DeclaredKeys, Names, Scope};
 use super::{library, lints};
 use crate::base::suggest::nearest;
 use crate::blackboard::Value;
-use crate::nodes::Registry;
+use crate::nodes::{Registry, Setting};
 use crate::npc::{Item, NodeKind, Program};
 use crate::rules::spawn::Named;
 use crate::syntax::source::Place;
 use crate::syntax::{Mistake, Syntax};
 use crate::tree::{Kind, Shape, Tree};
-
-pub(super) const TREE_FIELDS: [Field; 5] =
-    [("name", Some("")), ("root", None), ("blackboard", Some("")), ("keep", Some("[]")), ("on", Some("[]"))];
 
 /// A program, with what the warnings need to know of it.
 pub(super) struct CompiledProgram {
@@ -201,7 +198,7 @@ impl<'a, 'r> Compiler<'a, 'r> {
 
     fn tree(mut self, tree: &'a library::Item) -> CompiledProgram {
         let scope = Scope::open(tree, String::new(), None, self.names, &mut self.keys, self.report);
-        self.check_fields(&scope, &tree.syntax, TREE_FIELDS.into_iter());
+        self.check_fields(&scope, &tree.syntax, &TREE_FIELDS);
         self.setting::<String>(&scope, &tree.syntax, "name");
         let shape = self.root(&scope, None);
         self.program.tree = self.finish_tree(&shape);
@@ -255,7 +252,7 @@ impl<'a, 'r> Compiler<'a, 'r> {
     }
 
     fn keyword(&self, node: &Syntax) -> Option<&'static Keyword> {
-        Keyword::named(node.name()).filter(|keyword| !keyword.is_replaced_in(self.registry))
+        Keyword::named(node.name(), self.registry)
     }
 
     /// Counts a subtree that a definition's reactions copy, and returns whether the limits allow it.
@@ -312,8 +309,8 @@ impl<'a, 'r> Compiler<'a, 'r> {
         scope.tree.read::<Option<T>>(node.field(field)?, self.report)?.0
     }
 
-    fn check_fields(&mut self, scope: &Scope, node: &Syntax, fields: impl Iterator<Item = Field> + Clone) {
-        let names = fields.clone().map(|(name, _)| name);
+    fn check_fields(&mut self, scope: &Scope, node: &Syntax, fields: &[Setting]) {
+        let names = fields.iter().map(|field| field.name.as_str());
         let mut seen = BTreeSet::new();
         for arg in node.args() {
             let label = &*arg.label;
@@ -333,11 +330,10 @@ impl<'a, 'r> Compiler<'a, 'r> {
             seen.extend(meant.filter(|&meant| node.field(meant).is_none()));
             scope.tree.report([mistake.at(arg.span)], self.report);
         }
-        for (name, _) in fields.filter(|(name, default)| default.is_none() && !seen.contains(name)) {
-            let mistake = match name {
-                "children" => empty_composite(node),
-                _ => <Mistake as serde::de::Error>::missing_field(name),
-            };
+        for Setting { name, .. } in
+            fields.iter().filter(|field| field.required && !seen.contains(&*field.name))
+        {
+            let mistake = if name == "children" { empty_composite(node) } else { Mistake::missing(name) };
             self.fault(scope, node, mistake);
         }
     }

@@ -14,7 +14,7 @@ use crate::tree::{Abort, Kind, Shape};
 
 /// What a reaction says besides its nodes.
 #[derive(serde::Deserialize)]
-pub(crate) struct Trigger {
+struct Trigger {
     signal: Signal,
     who: Option<Key<Option<Actor>>>,
     value: Option<Key<Value>>,
@@ -32,15 +32,15 @@ impl<'a> Compiler<'a, '_> {
                 );
                 continue;
             }
-            self.check_fields(scope, reaction, REACTION_FIELDS.into_iter());
+            self.check_fields(scope, reaction, &REACTION_FIELDS);
             let head = reaction.without(&["when", "then"]);
-            let make = |de: De, checks: &mut Checks, _: &mut Vec<_>| {
-                let trigger: Trigger = de.contents().read()?;
-                checks.receives(&trigger.signal, trigger.who, trigger.value);
-                Ok(trigger)
+            let mut trigger = None;
+            let mut make = |de: De, checks: &mut Checks, _: &mut Vec<_>| {
+                let Trigger { signal, who, value } = trigger.insert(de.contents().read()?);
+                checks.receives(signal, *who, *value);
+                Ok(())
             };
-            let trigger =
-                self.read_settings(scope, &head, &head, Moment::Start, make, |_| {}).map(|read| read.value);
+            self.read_settings(scope, &head, &head, Moment::Start, &mut make, &|_| {});
             let title = trigger.as_ref().map(|trigger| format!("on {}", trigger.signal));
             let routine = self.routine(scope, reaction, listed(reaction, "when"), title, None);
             if let Some(Trigger { signal, who, value }) = trigger {

@@ -1,14 +1,15 @@
 //! Reads a node's settings: turns its names into indices, and plans those settings that vary.
 
 use std::cell::RefCell;
-use std::ops::{Bound, Range, RangeBounds};
+use std::ops::{Bound, Range};
 
 use super::Compiler;
-use crate::base::checks::{Checks, Note};
+use crate::base::checks::{Allowed, Checks, Note};
 use crate::base::resolve::{NameKind, ParamKind};
 use crate::blackboard::{Key, Literal, Param, ParamType, Value, ValueKind, key_code};
 use crate::content::language::elements;
 use crate::content::scope::Scope;
+use crate::nodes::Manifest;
 use crate::npc::{KeyDeclaration, Origin, ParamPlan, StatePlan};
 use crate::syntax::source::Span;
 use crate::syntax::{De, Form, Link, Mistake, Syntax, Unlinked, read_all};
@@ -120,12 +121,13 @@ fn is_range(syntax: &Syntax) -> bool {
 }
 
 /// What reading a node's settings gave.
-pub(super) struct Read<T> {
-    pub value: T,
+pub(super) struct Read {
     pub checks: Checks,
     /// Its part of the program's varying settings.
     pub params: Range<usize>,
 }
+
+type Make<'a> = &'a mut dyn FnMut(De, &mut Checks, &mut Vec<StatePlan>) -> Result<(), Mistake>;
 
 /// When a node's settings are read at run time.
 #[derive(Clone, Copy, PartialEq)]
@@ -138,15 +140,15 @@ pub(super) enum Moment {
 
 impl<'a> Compiler<'a, '_> {
     /// Reads `part` of `node` with `make`, and reports all that is wrong with it.
-    pub(super) fn read_settings<T>(
+    pub(super) fn read_settings(
         &mut self,
         scope: &Scope<'a>,
         node: &Syntax,
         part: &Syntax,
         moment: Moment,
-        mut make: impl FnMut(De, &mut Checks, &mut Vec<StatePlan>) -> Result<T, Mistake>,
-        improve: impl Fn(&mut Mistake),
-    ) -> Option<Read<T>> {
+        make: Make,
+        improve: &dyn Fn(&mut Mistake),
+    ) -> Option<Read> {
         let linker = Linker {
             scope,
             first_key: self.keys.next_index(),
@@ -158,13 +160,13 @@ impl<'a> Compiler<'a, '_> {
         let mut checks = Checks::default();
         let mut mistakes = Vec::new();
         let states_before = self.program.states.len();
-        let read = read_all(part, &mut mistakes, |syntax| {
+        let read = read_all(part, &mut mistakes, &mut |syntax| {
             make(De::new(syntax, &linker), &mut checks, &mut self.program.states)
         });
         super::fingerprint::identify(&mut self.program.states[states_before..], &scope.path, part);
         mistakes.iter_mut().for_each(improve);
         scope.tree.report(mistakes, self.report);
-        let (value, salvaged) = read?;
+        let salvaged = read?;
 
         let first_param = self.program.params.len();
         for varying in linker.varying.take() {
@@ -200,7 +202,7 @@ impl<'a> Compiler<'a, '_> {
                 found.warnings = std::mem::take(&mut checks.warnings);
             });
         }
-        Some(Read { value, checks, params })
+        Some(Read { checks, params })
     }
 
     /// Reads one number of a branch or a service. `path` leads to it from `node`.
@@ -210,14 +212,26 @@ impl<'a> Compiler<'a, '_> {
         node: &Syntax,
         path: &str,
         part: &Syntax,
-        allowed: impl RangeBounds<f64> + Clone,
+        allowed: Allowed,
     ) -> Option<Param<T>> {
-        let make = |de: De, checks: &mut Checks, _: &mut Vec<StatePlan>| {
-            let param: Param<T> = de.read()?;
-            checks.bounds(path, &param, allowed.clone());
-            Ok(param)
+        let mut param = None;
+        let mut make = |de: De, checks: &mut Checks, _: &mut Vec<StatePlan>| {
+            checks.bounds(path, param.insert(de.read()?), allowed);
+            Ok(())
         };
-        self.read_settings(scope, node, part, Moment::Start, make, |_| {}).map(|read| read.value)
+        self.read_settings(scope, node, part, Moment::Start, &mut make, &|_| {});
+        param
+    }
+
+    /// Reads a number of a branch, within the bounds that its manifest gives.
+    pub(super) fn read_own<T: ParamType>(
+        &mut self,
+        scope: &Scope<'a>,
+        node: &Syntax,
+        manifest: &Manifest,
+        name: &str,
+    ) -> Option<Param<T>> {
+        self.read_number(scope, node, name, node.field(name)?, manifest.setting(name)?.bounds())
     }
 
     fn plan_param(

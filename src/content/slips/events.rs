@@ -85,7 +85,7 @@ pub(super) fn check(written: &Written, report: &mut Report) -> ImpossibleEvents 
 
 fn cure_for_variant<T: DeserializeOwned>(name: &str) -> Option<String> {
     let word = Syntax::group(name, Vec::new(), Default::default());
-    De::new(&word, &Unlinked).read::<T>().err().map(|mistake| mistake.cure)
+    De::new(&word, &Unlinked).read::<T>().err().map(|mistake| mistake.0.cure)
 }
 
 /// Every name that this kind of event can have. `None` if there is no telling, or a wrong one is an error anyway.

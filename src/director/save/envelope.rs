@@ -112,8 +112,9 @@ pub(super) fn corrupt(why: impl Into<String>) -> Error {
     Error::CorruptSave(why.into())
 }
 
-pub(super) fn write(state: &impl Serialize) -> Result<String, Error> {
-    ron::to_string(state).map_err(|error| Error::Invalid(format!("the state cannot be saved: {error}")))
+pub(super) fn write(state: &dyn erased_serde::Serialize) -> Result<String, Error> {
+    crate::syntax::to_ron(state)
+        .map_err(|error| Error::Invalid(format!("the state cannot be saved: {error}")))
 }
 
 /// By hand, because the shape of `ids` depends on the version, and not every format can tell shapes apart.

@@ -7,7 +7,7 @@ use super::format::*;
 use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
 use crate::base::hash::Fingerprint;
-use crate::base::remap::Remap;
+use crate::syntax::Remap;
 
 use crate::base::time::Time;
 use crate::content::Content;

@@ -7,12 +7,12 @@ use super::format::{SavedDefinition, SavedLink, SavedModifiers, SavedNpc, Transf
 use super::{Transfer, v1};
 use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
-use crate::base::remap::Remap;
 use crate::base::state::NpcState;
 use crate::director::Director;
 use crate::director::npcs::Agent;
 use crate::host::{Host, Ticket};
 use crate::npc::{ActorKind, Pace};
+use crate::syntax::Remap;
 
 impl<Id: ActorId> Director<Id> {
     /// Takes a living NPC out, with its threat, keys, cooldowns and running tasks, for

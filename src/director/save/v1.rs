@@ -13,10 +13,10 @@ use serde::Deserialize;
 use super::envelope::{corrupt, write};
 use super::format::*;
 use crate::base::random::Random;
-use crate::base::remap::Remap;
 use crate::director::spawners::Running as LiveSpawner;
 use crate::npc::{ActorKind, Interrupt, Life, Pace, Program};
 use crate::rules::leash::Retreat;
+use crate::syntax::Remap;
 use crate::tree::Position;
 use crate::{
     Actor, Content, Difficulty, Error, Goal, NpcState, PatrolMode, Placement, Progress, Spawner, Standing,

@@ -7,7 +7,6 @@ use super::format::*;
 use super::{Save, v1};
 use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
-use crate::base::remap::Remap;
 use crate::base::state::NpcState;
 use crate::base::time::{Clock, Time};
 use crate::content::Content;
@@ -16,6 +15,7 @@ use crate::director::groups::{AbsentLink, Relation};
 use crate::host::Host;
 use crate::host::settings::{Engine, Settings};
 use crate::npc::{ActorKind, ActorRecord, HostCommand, Life, Pace};
+use crate::syntax::Remap;
 
 impl<Id: ActorId> Director<Id> {
     /// All that the director knows, less its content, its settings and any events not yet drained. It

@@ -55,7 +55,7 @@ impl Catalogue for KnownNames<'_> {
         };
         known.sort_unstable();
         let mistake = Mistake::unknown(kind.noun(), name, known);
-        checks.error(setting, mistake.message, mistake.cure);
+        checks.error(setting, mistake.0.message, mistake.0.cure);
     }
 }
 

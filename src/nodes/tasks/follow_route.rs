@@ -82,7 +82,7 @@ impl Task for FollowRoute {
         check_speed(&self.speed, checks);
         checks.declare(Role::TakesTime);
         checks.writes("index_key", self.index_key);
-        checks.declare(Role::ReturnsHome);
+        checks.declare(Role::WalksRoute);
     }
 }
 

@@ -38,6 +38,5 @@ impl Task for ReturnToSpawn {
         checks.declare(Role::TakesTime);
 
         checks.declare(Role::ReturnsHome);
-        checks.declare(Role::WalksHome);
     }
 }

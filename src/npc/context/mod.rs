@@ -86,7 +86,7 @@ pub struct Context<'a> {
     pub(super) threat_changed: bool,
     pub(super) was_reset: bool,
     pub(super) patrolled: bool,
-    pub(super) dependencies: Dependencies,
+    pub(crate) dependencies: Dependencies,
     pub(super) answered: Answered,
     /// The host has been asked for full health, and has yet to give it.
     pub(super) healed: bool,

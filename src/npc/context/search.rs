@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use serde::de::{self, IgnoredAny, MapAccess, Visitor};
+use serde::de::{self, IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Context;
 use crate::base::actor::Actor;
-use crate::base::resolve::{DefinitionName, NameKind};
+use crate::base::resolve::{DefinitionName, NameKind, split_link};
 use crate::blackboard::Key;
 use crate::npc::ActorKind;
 use crate::rules::faction::Attitude;
@@ -277,9 +277,7 @@ impl<'de> Visitor<'de> for ConditionsVisitor {
         Vec::<IgnoredAny>::deserialize(list).map(|_| Conditions(None))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Conditions, A::Error> {
-        let (_, index): (String, u32) =
-            map.next_entry()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
-        Ok(Conditions(Some(index)))
+    fn visit_string<E: de::Error>(self, linked: String) -> Result<Conditions, E> {
+        Ok(Conditions(Some(split_link(&linked).0 as u32)))
     }
 }

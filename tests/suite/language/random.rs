@@ -263,7 +263,7 @@ fn assert_tasks_pair(played: &Played) {
 fn the_tables_hold_every_built_in_task_guard_and_service() {
     let tables = [GUARDS, QUICK_TASKS, SLOW_TASKS, SERVICES].concat().join(" ");
     let words = Vec::from_iter(tables.split(|c: char| !c.is_alphanumeric()));
-    for node in Registry::default().describe() {
+    for node in Registry::default().manifests() {
         let is_grown = matches!(node.kind, aggro::NodeKind::Composite | aggro::NodeKind::Wrapper)
             || ["Not", "Any", "All"].contains(&&*node.name);
         assert!(is_grown || words.contains(&&*node.name), "add {} to a table", node.name);
