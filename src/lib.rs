@@ -57,8 +57,8 @@ pub use director::{Director, Explanation, NodeView, NpcView, Reason, Save, Trans
 pub use host::event::{AbilityPhase, AbortCause, Event, EventFilter, EventKind, TaskPhase};
 pub use host::settings::{Engine, LevelOfDetail, Settings};
 pub use host::{
-    Abilities, Activation, Attitudes, Command, Data, Goal, Host, Loadout, Move, Movement, Progress, Reports,
-    Spawn, SpawnTicket, Spawned, Ticket,
+    Abilities, Activation, Attitudes, Command, Data, Goal, Host, Loadout, Move, Movement, Order, Progress,
+    Reports, Spawn, SpawnTicket, Spawned, Ticket,
 };
 pub use nodes::{Call, Manifest, Registry, Setting, SettingKind};
 pub use npc::{
@@ -76,8 +76,8 @@ pub use rules::faction::{Attitude, FactionTable};
 pub use rules::leash::{AfterFight, Leash, LeashOverrides, LeashReason, LeashRules};
 pub use rules::scaling::{Difficulty, Scaling, Tier, TierRules};
 pub use rules::spawn::{
-    Factory, PathPoint, Placement, SpawnEntry, SpawnPoint, SpawnPool, SpawnTable, SpawnVolume, Spawner,
-    WaveMember,
+    Factory, Interval, PathPoint, Placement, SpawnEntry, SpawnPoint, SpawnPool, SpawnTable, SpawnVolume,
+    Spawner, WaveMember,
 };
 pub use rules::threat::{
     Decay, Presence, Standing, SwitchReason, TargetChange, TauntPolicy, ThreatEntry, ThreatOverrides,

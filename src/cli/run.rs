@@ -83,7 +83,7 @@ fn open(cli: &Cli, arguments: &Run, content: &Content) -> Result<Sandbox, Failur
     options.replay = arguments.html.is_some();
     match arguments.format {
         Format::Text => {}
-        Format::Jsonl => options.events = EventFilter::ALL,
+        Format::Jsonl => options.events = EventFilter::ALL - EventFilter::DETAIL,
         Format::Summary => {
             options.events = EventFilter::default();
             options.log = false;

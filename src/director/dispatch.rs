@@ -4,21 +4,21 @@ use std::sync::Arc;
 
 use super::AnyHost;
 use super::population::Population;
-use crate::base::actor::{Actor, ActorId};
-use crate::base::prefetch::{prefetch, prefetch_start};
+use crate::base::actor::Actor;
+use crate::base::prefetch::prefetch;
 use crate::base::resolve::Ability;
 use crate::host::event::{AbilityPhase, EventKind};
-use crate::host::{Activation, Command, Loadout, Progress, Report, Ticket};
-use crate::npc::{CommandQueue, HostCommand, Life, Outbox, Output};
+use crate::host::{Activation, Goal, Loadout, Progress, Ticket};
+use crate::npc::{CommandQueue, HostCommand, Outbox, Output};
 
 /// How many outputs ahead their NPCs are fetched into the cache.
 const PREFETCH_AHEAD: usize = 12;
 /// A smaller share of health than this is no wound.
 const ROUNDING: f64 = 1e-6;
 
-impl<Id: ActorId> Population<Id> {
+impl Population {
     /// Empties an outbox. Its commands go to the host, or wait for one, and its effects join the queue.
-    pub fn dispatch(&mut self, mut host: Option<&mut AnyHost<Id>>, outbox: &mut Outbox) {
+    pub fn dispatch(&mut self, mut host: Option<&mut AnyHost>, outbox: &mut Outbox) {
         if let Some(host) = host.as_deref_mut() {
             self.send_waiting(host);
         }
@@ -53,7 +53,7 @@ impl<Id: ActorId> Population<Id> {
     }
 
     #[inline]
-    pub fn send_waiting(&mut self, host: &mut AnyHost<Id>) {
+    pub fn send_waiting(&mut self, host: &mut AnyHost) {
         while let Some((actor, command)) = self.waiting.pop_front() {
             // Only nodes send a game's own commands, and nodes run only while a host is lent.
             self.send(host, actor, command, &[]);
@@ -70,7 +70,7 @@ impl<Id: ActorId> Population<Id> {
         if progress == Progress::Pending {
             return;
         }
-        let Some(npc) = self.npcs.get_mut(ticket.npc).map(|agent| &mut agent.npc) else { return };
+        let Some(npc) = self.npcs.get_mut(ticket.npc).map(|mind| &mut mind.npc) else { return };
         if let Some(order) = &mut npc.order
             && order.serial == ticket.serial
             && order.progress.is_live()
@@ -116,7 +116,7 @@ impl<Id: ActorId> Population<Id> {
     }
 
     /// Asks the host again for the move that an NPC is making.
-    pub fn resend_move(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
+    pub fn resend_move(&mut self, host: &mut AnyHost, actor: Actor) {
         if let Some(order) = self.npcs.living(actor).and_then(|npc| npc.order)
             && order.progress.is_live()
         {
@@ -124,11 +124,11 @@ impl<Id: ActorId> Population<Id> {
         }
     }
 
-    pub fn equip(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
-        let (Some(npc), Some(id)) = (self.npcs.npc(actor), self.id_of(actor)) else { return };
+    pub fn equip(&mut self, host: &mut AnyHost, actor: Actor) {
+        let Some(npc) = self.npcs.npc(actor) else { return };
         let definition = &self.world.profiles[npc.profile as usize].definition;
         host.equip(
-            id,
+            actor,
             &Loadout { definition, level: npc.level, scaling: definition.scaling(npc.scaled_at()) },
         );
     }
@@ -136,58 +136,53 @@ impl<Id: ActorId> Population<Id> {
     #[inline]
     fn send(
         &mut self,
-        host: &mut AnyHost<Id>,
+        host: &mut AnyHost,
         actor: Actor,
         command: HostCommand,
         custom: &[Box<dyn CommandQueue>],
     ) {
-        let Some(id) = self.ids.by_slot[actor.slot()] else { return };
         match command {
-            HostCommand::Move { serial } => self.send_move(host, id, Ticket { npc: actor, serial }),
-            HostCommand::Stop => host.stop(id),
-            HostCommand::Face(degrees) => host.face(id, degrees),
-            HostCommand::Teleport(to) => host.teleport(id, to.into()),
-            HostCommand::Activate { serial } => self.send_activation(host, id, Ticket { npc: actor, serial }),
-            HostCommand::Cancel { serial } => host.cancel(id, Ticket { npc: actor, serial }),
-            HostCommand::RestoreHealth(share) => host.restore_health(id, share),
+            HostCommand::Move { serial } => self.send_move(host, Ticket { npc: actor, serial }),
+            HostCommand::Stop => host.stop(actor),
+            HostCommand::Face(degrees) => host.face(actor, degrees),
+            HostCommand::Teleport(to) => host.teleport(actor, to.into()),
+            HostCommand::Activate { serial } => self.send_activation(host, Ticket { npc: actor, serial }),
+            HostCommand::Cancel { serial } => host.cancel(Ticket { npc: actor, serial }),
+            HostCommand::RestoreHealth(share) => host.restore_health(actor, share),
             HostCommand::Equip => self.equip(host, actor),
-            HostCommand::UndoHit => self.undo_hit(host, id, actor),
+            HostCommand::UndoHit => self.undo_hit(host, actor),
             HostCommand::Custom { queue, index } => {
                 let (value, type_name) = custom[queue].get(index);
-                let id_of = |actor: Actor| {
-                    self.world.actors.get(actor).filter(|record| record.life != Life::Gone)?;
-                    self.ids.by_slot[actor.slot()]
-                };
-                host.command(id, &Command { value, type_name, id_of: &id_of }, &mut self.reports);
+                host.command(actor, value, type_name);
             }
         }
     }
 
     /// Heals an immune NPC, unless the host has kept the hit from it.
-    fn undo_hit(&self, host: &mut AnyHost<Id>, id: Id, actor: Actor) {
+    fn undo_hit(&self, host: &mut AnyHost, actor: Actor) {
         let Some(npc) = self.npcs.living(actor) else { return };
         let rules = &self.world.profiles[npc.profile as usize].leash;
         let due = npc.fight.as_ref().and_then(|fight| fight.health_going_home).unwrap_or(1.0);
-        let missing = due - host.health(id);
+        let missing = due - host.health(actor);
         // A host that tells nothing of health always seems to be at full.
         if rules.reset_health && !rules.reengage && (missing > ROUNDING || due >= 1.0) {
-            host.restore_health(id, 1.0);
+            host.restore_health(actor, 1.0);
         } else if missing > ROUNDING {
-            host.restore_health(id, missing);
+            host.restore_health(actor, missing);
         }
     }
 
     /// Does nothing if a later order of the same think has replaced this one.
-    fn send_move(&mut self, host: &mut AnyHost<Id>, id: Id, ticket: Ticket) {
+    fn send_move(&mut self, host: &mut AnyHost, ticket: Ticket) {
         let order = self.npcs.living(ticket.npc).and_then(|npc| npc.order);
         let Some(order) = order.filter(|order| order.serial == ticket.serial) else { return };
-        let Some(goal) = order.goal.try_map(|chased| self.living_id(chased)) else {
+        if matches!(order.goal, Goal::Actor(chased) if !self.is_alive(chased)) {
             return self.report_progress(ticket, Progress::Failed);
-        };
+        }
         if let Some(order) = self.npcs.living_mut(ticket.npc).and_then(|npc| npc.order.as_mut()) {
             order.sent = true;
         }
-        let progress = host.start_move(id, &order.to_move(ticket.npc, goal, &self.world));
+        let progress = host.start_move(order.to_move(ticket.npc, &self.world));
         self.take_answer(ticket, progress);
     }
 
@@ -201,8 +196,8 @@ impl<Id: ActorId> Population<Id> {
     }
 
     /// Does nothing if the same think has called it off.
-    fn send_activation(&mut self, host: &mut AnyHost<Id>, id: Id, ticket: Ticket) {
-        let Some(fight) = self.npcs.get_mut(ticket.npc).and_then(|agent| agent.npc.fight.as_mut()) else {
+    fn send_activation(&mut self, host: &mut AnyHost, ticket: Ticket) {
+        let Some(fight) = self.npcs.get_mut(ticket.npc).and_then(|mind| mind.npc.fight.as_mut()) else {
             return;
         };
         let Some(cast) = fight.casts.list.iter_mut().find(|cast| cast.serial == ticket.serial) else {
@@ -210,12 +205,9 @@ impl<Id: ActorId> Population<Id> {
         };
         let Some(index) = cast.unsent.take() else { return };
         let ability = Ability { tag: cast.tag.clone(), index };
-        let at = cast.at;
-        let target = cast.target.and_then(|target| self.id_of(target));
-        let progress = host.activate(id, &Activation { ticket, ability, target, at }, &mut self.reports);
-        let gives_reason =
-            |report: &Report<Id>| matches!(report, Report::Refusal(refused, _) if *refused == ticket);
-        if !(progress == Progress::Failed && self.reports.0.iter().rev().any(gives_reason)) {
+        if let Some(progress) =
+            host.activate(Activation { ticket, ability, target: cast.target, at: cast.at })
+        {
             self.take_answer(ticket, progress);
         }
     }
@@ -223,13 +215,8 @@ impl<Id: ActorId> Population<Id> {
     /// Starts to fetch into the cache what an output will need.
     #[inline]
     fn prefetch_for(&self, actor: Actor, output: &Output) {
-        prefetch_start(&self.ids.by_slot[actor.slot()]);
-        match output {
-            Output::Host(HostCommand::Move { .. } | HostCommand::Activate { .. }) => {
-                prefetch(&self.npcs.agents[actor.slot()].npc)
-            }
-            Output::Event(_) => prefetch_start(&self.world.actors.records[actor.slot()]),
-            _ => {}
+        if let Output::Host(HostCommand::Move { .. } | HostCommand::Activate { .. }) = output {
+            prefetch(&self.npcs.minds[actor.slot()].npc);
         }
     }
 }

@@ -1,41 +1,38 @@
-//! The facade that a game calls, and the parts that it owns.
+//! The director: a core that works on handles, and a thin adapter over it for the host's own ids.
 //!
-//! `api/` holds the public methods, which turn the host's ids into handles and call a part. Each part owns
-//! its data, and is lent what else it needs. Work that crosses parts goes through a [`Step`].
+//! `api/` holds the public methods, `ids.rs` turns ids into handles, and `bridge.rs` calls the host. Nothing else has a
+//! type parameter, so a game compiles only those.
 
 mod api;
+mod bodies;
+mod bridge;
+mod core;
 mod dispatch;
 mod groups;
 mod ids;
 mod inspect;
+mod lifecycle;
 mod lookahead;
 mod npcs;
+mod orders;
 mod population;
 mod profiles;
 mod reload;
+mod rewards;
 mod save;
 mod schedule;
 mod spawners;
-mod step;
 mod think_batch;
+mod tick;
 
 pub use inspect::{Explanation, NodeView, NpcView, Reason};
 pub use save::{Save, Transfer};
 
-use crate::base::actor::ActorId;
-use crate::base::error::Error;
-use crate::base::time::{Clock, Time};
-use crate::content::Content;
-use crate::host::Host;
-use crate::host::event::Event;
-use crate::host::settings::Settings;
-use groups::Groups;
-use population::Population;
-use spawners::Spawners;
-use step::Step;
-use think_batch::Thinkers;
-
-type AnyHost<'a, Id> = dyn Host<Id = Id> + 'a;
+use self::core::Core;
+use crate::{ActorId, Content, Error, Event, Host, Order, Settings, Time};
+use bridge::{AnyHost, Bridge};
+use ids::{AnyId, AnyIds, Ids, Lookup};
+use orders::Answer;
 
 /// Runs the NPCs of one space, such as a zone or an instance.
 ///
@@ -63,129 +60,81 @@ type AnyHost<'a, Id> = dyn Host<Id = Id> + 'a;
 /// # }
 /// ```
 pub struct Director<Id> {
-    content: Content,
-    settings: Settings,
-    clock: Clock,
-    population: Population<Id>,
-    groups: Groups<Id>,
-    spawners: Spawners,
-    thinkers: Thinkers,
+    core: Core,
+    ids: Ids<Id>,
 }
 
 impl<Id: ActorId> Director<Id> {
     /// An empty director at time zero. It fails if a setting is out of range, or names other units than
     /// the content's `Units` item does.
     pub fn new(content: Content, settings: Settings) -> Result<Self, Error> {
-        Error::check(|checks| settings.check(checks))?;
-        let settings = profiles::in_units_of(&content, settings)?;
-        let director = Director {
-            population: Population::new(&content, &settings)?,
-            content,
-            settings,
-            clock: Clock::default(),
-            groups: Groups::default(),
-            spawners: Spawners::default(),
-            thinkers: Thinkers::default(),
-        };
-        director.log_warnings();
-        Ok(director)
+        Ok(Director { core: Core::new(content, settings)?, ids: Ids::default() })
     }
 
     /// The game time.
     pub fn now(&self) -> Time {
-        self.population.world.now
+        self.core.population.world.now
     }
 
     /// The content that it runs.
     pub fn content(&self) -> &Content {
-        &self.content
+        &self.core.content
     }
 
     /// Its settings, with the units that it runs in.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.core.settings
     }
 
     /// Each mistake of the host's that it has met, such as a scale that is not the content's, or a zone with no
     /// way to spawn. Each also goes to the `log` crate, once.
     pub fn warnings(&self) -> Vec<String> {
-        let met = self.population.host_warnings.iter().map(|text| text.to_string());
-        self.scale_warning().into_iter().chain(met).collect()
-    }
-
-    fn scale_warning(&self) -> Option<String> {
-        let loaded = self.content.0.units.per_metre;
-        let running = self.settings.units_per_metre;
-        (loaded != running && self.content.definitions().len() > 0).then(|| format!(
-            "the content was loaded at {loaded} units a metre, and the director runs at {running}, so its \
-             distances may be wrong: say which is right with a `Units(per_metre: ...)` item in the content"
-))
+        self.core.warnings()
     }
 
     /// Takes the events that have gathered, oldest first. Once 100,000 have been left from earlier ticks, or 16 for each
     /// actor if that is more, later ones are dropped with a warning.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event<Id>> {
-        self.population.is_full = false;
-        self.population.events.drain(..)
-    }
-
-    /// Lets thinks see the paths, and the settings of packs, as they now are.
-    fn share_places(&mut self) {
-        let world = &mut self.population.world;
-        world.paths = self.spawners.paths.clone();
-        world.pack_settings = self.content.0.packs.clone();
-        world.pack_settings.extend(self.groups.host_packs.clone());
-    }
-
-    fn log_warnings(&self) {
-        if let Some(warning) = self.scale_warning() {
-            log::warn!("{warning}");
-        }
+        self.core.population.is_full = false;
+        let Ids { by_slot, events, .. } = &mut self.ids;
+        let latest = self.core.population.events.drain(..);
+        events.drain(..).chain(latest.filter_map(|event| Ids::event_with_ids(by_slot, event)))
     }
 
     /// Runs a call that was lent the host. What was waiting for a host goes out first, and all that the call
     /// sets off is finished before it returns.
-    fn with_host<R>(
+    fn lend<R>(
         &mut self,
-        host: &mut AnyHost<Id>,
-        call: impl FnOnce(&mut Step<Id>, &mut AnyHost<Id>) -> R,
+        host: &mut impl Host<Id = Id>,
+        call: impl FnOnce(&mut Core, &mut AnyHost) -> R,
     ) -> R {
-        self.groups.forget_shares();
-        let mut step = self.step();
-        step.settle(host);
-        let result = call(&mut step, host);
-        step.settle(host);
+        let host = &mut Bridge::new(host, &mut self.ids);
+        self.core.settle(host);
+        let result = call(&mut self.core, host);
+        self.core.settle(host);
         result
     }
 
-    /// Runs a call that has no host. What it asks of the host waits for the next call that has one.
-    #[inline]
-    fn without_host<R>(&mut self, call: impl FnOnce(&mut Population<Id>) -> R) -> R {
-        self.groups.forget_shares();
-        let result = self.with_threat(call);
-        self.groups.forget_shares();
-        result
+    fn with_host(&mut self, host: &mut impl Host<Id = Id>, order: Order<Id>) -> Answer {
+        let order = order.with_handles(&|id| self.ids.actor_of(id));
+        self.lend(host, |core, host| core.carry_out(Some(host), order))
     }
 
-    /// As [`Director::without_host`], for a call that only brings threat. A band that has been told of its source on this
-    /// tick is not told again.
+    /// For an order that needs no host. What it asks of the host waits for the next call that has one.
     #[inline]
-    fn with_threat<R>(&mut self, call: impl FnOnce(&mut Population<Id>) -> R) -> R {
-        let result = call(&mut self.population);
-        self.step().settle_without_host();
-        result
+    fn try_to_tell(&mut self, order: Order<Id>) -> Answer {
+        self.core.order(order.with_handles(&|id| self.ids.actor_of(id)))
     }
 
     #[inline]
-    fn step(&mut self) -> Step<'_, Id> {
-        let Director { content, population, groups, spawners, .. } = self;
-        Step { content, population, groups, spawners }
+    fn tell(&mut self, order: Order<Id>) -> f64 {
+        self.try_to_tell(order).unwrap_or_default()
     }
 }
 
 impl<Id> std::fmt::Debug for Director<Id> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Population { world, npcs, .. } = &self.population;
+        let population::Population { world, npcs, .. } = &self.core.population;
         f.debug_struct("Director")
             .field("now", &world.now)
             .field("npcs", &npcs.iter().count())

@@ -10,30 +10,33 @@ use crate::base::prefetch::{prefetch, prefetch_start};
 use crate::base::random::Random;
 use crate::base::state::NpcState;
 use crate::base::time::Time;
-use crate::npc::{Npc, Pace, Skip, TreeState, World};
+use crate::npc::{Column, Npc, PAGE, Pace, Page, Skip, World};
+use crate::tree::Run;
 
 /// Nanoseconds. The place of an NPC that thinks less often than this is still looked up this often, so that
 /// others find it where it is.
 const TRACKING_INTERVAL: i64 = 200_000_000;
 
-/// One NPC, whole. In this order, what a poll reads lies together.
+/// One NPC, with its place in its tree.
 #[repr(C)]
-pub(super) struct Agent {
-    pub tree: TreeState,
+pub(super) struct Mind {
     pub npc: Npc,
+    pub run: Run,
 }
 
-impl Agent {
+impl Mind {
     /// Fills the slot of an actor that is not an NPC. Asking an `Option` instead would wait for memory.
-    fn nobody() -> Agent {
-        Agent { tree: TreeState::default(), npc: Npc::new(Actor::NOBODY, Vec3::ZERO, 0.0, Random::new(0, 0)) }
+    fn nobody() -> Mind {
+        Mind { run: Run::default(), npc: Npc::new(Actor::NOBODY, Vec3::ZERO, 0.0, Random::new(0, 0)) }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Npcs {
-    pub agents: Vec<Agent>,
-    /// Apart from `agents`, so that a skipped think reads little memory.
+    pub minds: Vec<Mind>,
+    /// The states of their nodes.
+    pub pages: Vec<Page>,
+    /// Apart from `minds`, so that a skipped think reads little memory.
     pub skips: Vec<Skip>,
     pub thinks: Schedule,
     /// When the places of the slow thinkers are looked up.
@@ -45,16 +48,26 @@ pub(super) struct Npcs {
 impl Npcs {
     /// Empties a slot, new or reused.
     pub fn clear_slot(&mut self, slot: u32) {
-        put(&mut self.agents, slot, Agent::nobody());
+        if let Some(old) = self.minds.get(slot as usize).filter(|mind| mind.npc.me != Actor::NOBODY) {
+            self.pages[slot as usize / PAGE].remove(old.npc.seat);
+        }
+        put(&mut self.minds, slot, Mind::nobody());
+        self.pages.resize_with(self.minds.len().div_ceil(PAGE), Page::default);
         put(&mut self.skips, slot, Skip::NONE);
         self.thinks.reserve(slot);
         self.tracking.reserve(slot);
     }
 
-    pub fn insert(&mut self, agent: Agent, world: &World) {
-        let Npc { me, pace, woken, .. } = agent.npc;
-        self.set_alarm(me, None, agent.npc.agenda.as_ref().and_then(|agenda| agenda.next_alarm));
-        self.agents[me.slot()] = agent;
+    /// `states` has a column of one row for each of its nodes' states, or is empty for their defaults.
+    pub fn insert(&mut self, mut mind: Mind, states: Vec<Box<dyn Column>>, world: &World) {
+        let Npc { me, pace, woken, profile, .. } = mind.npc;
+        let page = &mut self.pages[me.slot() / PAGE];
+        mind.npc.seat = page.add(&world.profiles[profile as usize]);
+        for (column, mut state) in page.columns_mut(mind.npc.seat).zip(states) {
+            column.swap(mind.npc.seat.row(), &mut *state, 0);
+        }
+        self.set_alarm(me, None, mind.npc.agenda.as_ref().and_then(|agenda| agenda.next_alarm));
+        self.minds[me.slot()] = mind;
         self.set_pace(me, pace, world);
         if woken {
             self.schedule_think(me);
@@ -62,12 +75,12 @@ impl Npcs {
     }
 
     /// An NPC, living or dead.
-    pub fn get(&self, actor: Actor) -> Option<&Agent> {
-        self.agents.get(actor.slot()).filter(|agent| agent.npc.me == actor)
+    pub fn get(&self, actor: Actor) -> Option<&Mind> {
+        self.minds.get(actor.slot()).filter(|mind| mind.npc.me == actor)
     }
 
     pub fn npc(&self, actor: Actor) -> Option<&Npc> {
-        self.get(actor).map(|agent| &agent.npc)
+        self.get(actor).map(|mind| &mind.npc)
     }
 
     pub fn living(&self, actor: Actor) -> Option<&Npc> {
@@ -76,21 +89,30 @@ impl Npcs {
 
     /// An NPC, living or dead. The caller may change it, so its skip ends.
     #[inline]
-    pub fn get_mut(&mut self, actor: Actor) -> Option<&mut Agent> {
-        let agent = self.agents.get_mut(actor.slot()).filter(|agent| agent.npc.me == actor)?;
+    pub fn get_mut(&mut self, actor: Actor) -> Option<&mut Mind> {
+        self.with_page(actor).map(|(mind, _)| mind)
+    }
+
+    #[inline]
+    pub fn with_page(&mut self, actor: Actor) -> Option<(&mut Mind, &mut Page)> {
+        let mind = self.minds.get_mut(actor.slot()).filter(|mind| mind.npc.me == actor)?;
         self.skips[actor.slot()].end();
-        Some(agent)
+        Some((mind, &mut self.pages[actor.slot() / PAGE]))
+    }
+
+    pub fn page(&self, actor: Actor) -> &Page {
+        &self.pages[actor.slot() / PAGE]
     }
 
     #[inline]
     pub fn living_mut(&mut self, actor: Actor) -> Option<&mut Npc> {
-        self.get_mut(actor).map(|agent| &mut agent.npc).filter(|npc| npc.state != NpcState::Dead)
+        self.get_mut(actor).map(|mind| &mut mind.npc).filter(|npc| npc.state != NpcState::Dead)
     }
 
     /// Starts to fetch these NPCs and their fights into the cache together, for a report that is about to change them.
     #[inline]
     pub fn prefetch<const N: usize>(&self, slots: [u32; N]) {
-        let npcs = slots.map(|slot| self.agents.get(slot as usize).map(|agent| &agent.npc));
+        let npcs = slots.map(|slot| self.minds.get(slot as usize).map(|mind| &mind.npc));
         for slot in slots {
             prefetch_start(self.skips.as_ptr().wrapping_add(slot as usize));
         }
@@ -177,12 +199,12 @@ impl Npcs {
     }
 
     /// Every NPC, living or dead, in the order in which they think.
-    pub fn iter(&self) -> impl Iterator<Item = &Agent> {
-        self.agents.iter().filter(|agent| agent.npc.me != Actor::NOBODY)
+    pub fn iter(&self) -> impl Iterator<Item = &Mind> {
+        self.minds.iter().filter(|mind| mind.npc.me != Actor::NOBODY)
     }
 
     pub fn actors(&self) -> Vec<Actor> {
-        self.iter().map(|agent| agent.npc.me).collect()
+        self.iter().map(|mind| mind.npc.me).collect()
     }
 
     fn leave_cohorts(&mut self, actor: Actor) {

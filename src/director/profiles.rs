@@ -22,6 +22,7 @@ pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Pro
     let default_leash = content.0.defaults.leash.inherit(&settings.leash);
 
     let mut profiles = Vec::new();
+    let mut layouts = rustc_hash::FxHashMap::default();
     for (definition, reactions) in content.0.definitions.iter().zip(&content.0.reactions) {
         let spec = &definition.0;
         let leash = spec.leash.inherit(&default_leash);
@@ -30,7 +31,10 @@ pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Pro
         let program = content.0.tree_of(definition);
         let listens = |program: &Arc<Program>| !(program.reactions.is_empty() && program.awaited.is_empty());
         let think_interval = nanos(spec.think_interval.unwrap_or(THINK_INTERVAL));
+        let programs = (Arc::as_ptr(program), reactions.as_ref().map(Arc::as_ptr));
+        let layout = *layouts.entry(programs).or_insert(profiles.len() as u32);
         profiles.push(Profile {
+            layout,
             definition: definition.clone(),
             program: program.clone(),
             reactions: reactions.clone(),

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::inspect::History;
-use super::npcs::Agent;
+use super::npcs::Mind;
 use super::population::Population;
 use super::profiles::{in_units_of, name_table, profiles};
-use super::{AnyHost, Director};
+use super::{AnyHost, Core, Director};
 use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
 use crate::blackboard::Value;
@@ -16,7 +16,7 @@ use crate::content::Content;
 use crate::host::Host;
 use crate::host::event::EventKind;
 use crate::host::settings::Settings;
-use crate::npc::{Effect, Interrupt, Profile, TreeState, think};
+use crate::npc::{Effect, Interrupt, PAGE, Page, Profile, think};
 
 impl<Id: ActorId> Director<Id> {
     /// Replaces the content while the game runs.
@@ -38,6 +38,12 @@ impl<Id: ActorId> Director<Id> {
         content: Content,
         is_edited: bool,
     ) -> Result<(), Error> {
+        self.core.reload(&mut super::Bridge::new(host, &mut self.ids), content, is_edited)
+    }
+}
+
+impl Core {
+    fn reload(&mut self, host: &mut AnyHost, content: Content, is_edited: bool) -> Result<(), Error> {
         let settings = self.settings_for(&content)?;
         let profiles = profiles(&content, &settings)?;
         self.check_definitions_in_use(&content)?;
@@ -51,18 +57,18 @@ impl<Id: ActorId> Director<Id> {
                 .iter()
                 .map(|old| successor(old).is_some_and(|new| !is_edited && runs_alike(old, new))),
         );
-        self.with_host(host, |step, host| {
-            for actor in step.population.npcs.actors() {
-                if step.population.npcs.npc(actor).is_some_and(|npc| is_unchanged[npc.profile as usize]) {
-                    continue;
-                }
-                step.population.edit_tree(host, actor, |cx, run, scratch| {
-                    think::halt(cx, run, scratch, Interrupt::Reload)
+        self.settle(host);
+        for actor in self.population.npcs.actors() {
+            if self.population.npcs.npc(actor).is_some_and(|npc| !is_unchanged[npc.profile as usize]) {
+                self.population.edit_tree(host, actor, &mut |cx, run, scratch| {
+                    think::halt(cx, run, scratch, Interrupt::Reload);
+                    true
                 });
             }
-            // A summons from a task's last moment might be of a definition that is about to go.
-            step.population.effects.retain(|(_, effect)| !matches!(effect, Effect::Summon { .. }));
-        });
+        }
+        // A summons from a task's last moment might be of a definition that is about to go.
+        self.population.effects.retain(|(_, effect)| !matches!(effect, Effect::Summon { .. }));
+        self.settle(host);
 
         if !is_same_space(&settings, &self.settings) {
             self.population.set_units(&settings);
@@ -74,17 +80,18 @@ impl<Id: ActorId> Director<Id> {
         self.population.world.factions.set_table(self.content.factions());
         self.population.world.names = name_table(&self.content);
         self.population.history = History::default();
+        let mut old_pages = Vec::from_iter(self.population.npcs.pages.iter_mut().map(std::mem::take));
         for actor in self.population.npcs.actors() {
             let Some(place) = self.population.npcs.npc(actor).map(|npc| npc.profile as usize) else {
                 continue;
             };
-            let old = &old_profiles[place];
-            let index = self.content.definition_index(old.definition.name()).unwrap_or_default();
+            let old = (&old_profiles[place], &mut old_pages[actor.slot() / PAGE]);
+            let index = self.content.definition_index(old.0.definition.name()).unwrap_or_default();
             self.population.change_profile(host, actor, old, index, is_unchanged[place]);
         }
         self.spawners.follow_content(&self.content, &mut self.population.seeds, self.clock.now);
         self.share_places();
-        self.step().note_all_pending_summons();
+        self.note_all_pending_summons();
         Ok(())
     }
 
@@ -104,7 +111,7 @@ impl<Id: ActorId> Director<Id> {
 
     fn check_definitions_in_use(&self, content: &Content) -> Result<(), Error> {
         let Population { world, npcs, .. } = &self.population;
-        let in_use: BTreeSet<u32> = npcs.iter().map(|agent| agent.npc.profile).collect();
+        let in_use: BTreeSet<u32> = npcs.iter().map(|mind| mind.npc.profile).collect();
         let names = in_use.into_iter().map(|index| world.profiles[index as usize].definition.name());
         let lost: Vec<_> = names.filter(|name| content.definition(name).is_none()).collect();
         if lost.is_empty() {
@@ -127,17 +134,17 @@ fn is_same_space(a: &Settings, b: &Settings) -> bool {
     (a.units_per_metre, a.up) == (b.units_per_metre, b.up)
 }
 
-impl<Id: ActorId> Population<Id> {
+impl Population {
     /// Moves an NPC to the profile at `index`, with all that can be kept. Unless it `goes_on`, its tasks have been aborted.
     fn change_profile(
         &mut self,
-        host: &mut AnyHost<Id>,
+        host: &mut AnyHost,
         actor: Actor,
-        old: &Profile,
+        (old, old_page): (&Profile, &mut Page),
         index: u32,
         goes_on: bool,
     ) {
-        let Some(Agent { npc, tree }) = self.npcs.get_mut(actor) else { return };
+        let Some((Mind { npc, run }, page)) = self.npcs.with_page(actor) else { return };
         let new = &self.world.profiles[index as usize];
         npc.keys = new.keys_for(npc, |name| {
             let (key, value) = old.programs().keys().zip(&npc.keys).find(|(key, _)| key.name == name)?;
@@ -153,18 +160,20 @@ impl<Id: ActorId> Population<Id> {
         npc.profile = index;
         self.world.actors.records[actor.slot()].profile = index;
 
-        let old_tree = std::mem::replace(tree, TreeState::new(new, self.engine));
-        if goes_on {
-            tree.run = old_tree.run;
+        if !goes_on {
+            *run = new.new_run(self.engine);
         }
+        let old_seat = std::mem::replace(&mut npc.seat, page.add(new));
         let mut old_states = FxHashMap::default();
-        for (plan, state) in old.programs().states().zip(old_tree.states) {
-            old_states.insert(plan.identity, (plan.type_id, state));
+        for (plan, column) in old.programs().states().zip(old_page.columns_mut(old_seat)) {
+            old_states.insert(plan.identity, (plan.type_id, column));
         }
         let mut lost = Vec::new();
-        for (plan, state) in new.programs().states().zip(&mut tree.states) {
+        for (plan, column) in new.programs().states().zip(page.columns_mut(npc.seat)) {
             match old_states.remove(&plan.identity) {
-                Some((type_id, old)) if type_id == plan.type_id => *state = old,
+                Some((type_id, old)) if type_id == plan.type_id => {
+                    column.swap(npc.seat.row(), &mut **old, old_seat.row())
+                }
                 Some(_) => lost.push(plan.node.clone()),
                 None => {}
             }

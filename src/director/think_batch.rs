@@ -1,12 +1,10 @@
 //! The thinks of one tick, on one thread or several.
 
-use super::lookahead;
-use super::npcs::Agent;
+use super::npcs::Mind;
 use super::population::Population;
-use crate::base::actor::ActorId;
+use super::{AnyHost, lookahead};
 use crate::base::prefetch::{prefetch, prefetch_start};
-use crate::host::Host;
-use crate::npc::{Context, HostSenses, Outbox, Output, Pace, Skip, World, check_skip, poll, think};
+use crate::npc::{Context, Outbox, Output, PAGE, Pace, Page, Senses, Skip, World, check_skip, poll, think};
 use crate::tree::Scratch;
 
 /// How many NPCs are sorted into thinks, polls and skips at a time: few enough that what is fetched for them stays in the cache.
@@ -65,27 +63,27 @@ struct Turn {
 }
 
 impl Thinkers {
-    pub fn think<H: Host>(&mut self, population: &mut Population<H::Id>, host: &H) {
-        population.npcs.thinks.take_marked(&mut self.due);
-        self.add_workers(1);
-        let (batch, slots) = Batch::new(population, host);
-        batch.think(&self.due, slots, &mut self.workers[0]);
-    }
-
-    #[cfg(feature = "parallel")]
-    pub fn think_parallel<H: Host + Sync>(&mut self, population: &mut Population<H::Id>, host: &H) {
-        const RUNS_FOR_EACH_THREAD: usize = 8;
-        const FEWEST_IN_A_RUN: usize = 4;
-        population.npcs.thinks.take_marked(&mut self.due);
-        let runs =
-            (self.due.len() / FEWEST_IN_A_RUN).clamp(1, rayon::current_num_threads() * RUNS_FOR_EACH_THREAD);
-        self.add_workers(runs);
-        let (batch, slots) = Batch::new(population, host);
-        batch.share_out(&self.due, slots, &mut self.workers[..runs]);
+    pub fn think(&mut self, population: &mut Population, host: &AnyHost) {
+        let Population { world, npcs, .. } = population;
+        npcs.thinks.take_marked(&mut self.due);
+        let slots =
+            SlotRange { first: 0, minds: &mut npcs.minds, skips: &mut npcs.skips, pages: &mut npcs.pages };
+        let batch = Batch { world, beats: &npcs.thinks.beats };
+        match host.shared() {
+            #[cfg(feature = "parallel")]
+            Some(senses) => {
+                const RUNS_FOR_EACH_THREAD: usize = 8;
+                const FEWEST_IN_A_RUN: usize = 4;
+                let most = rayon::current_num_threads() * RUNS_FOR_EACH_THREAD;
+                let runs = (self.due.len() / FEWEST_IN_A_RUN).clamp(1, most);
+                batch.share_out(senses, &self.due, slots, first_workers(&mut self.workers, runs));
+            }
+            _ => batch.think(host, &self.due, slots, &mut first_workers(&mut self.workers, 1)[0]),
+        }
     }
 
     /// Carries out what the thinks asked for, in NPC order.
-    pub fn dispatch<Id: ActorId>(&mut self, population: &mut Population<Id>, host: &mut super::AnyHost<Id>) {
+    pub fn dispatch(&mut self, population: &mut Population, host: &mut AnyHost) {
         for worker in &mut self.workers {
             population.dispatch(Some(host), &mut worker.outbox);
         }
@@ -95,17 +93,19 @@ impl Thinkers {
     pub fn due(&self) -> &[u32] {
         &self.due
     }
-
-    fn add_workers(&mut self, count: usize) {
-        self.workers.resize_with(count.max(self.workers.len()), Worker::default);
-    }
 }
 
-/// The slots from `first` on that one thread may change.
+fn first_workers(workers: &mut Vec<Worker>, count: usize) -> &mut [Worker] {
+    workers.resize_with(count.max(workers.len()), Worker::default);
+    &mut workers[..count]
+}
+
+/// The slots that one thread may change. `first` is at the start of a page.
 struct SlotRange<'a> {
     first: u32,
-    agents: &'a mut [Agent],
+    minds: &'a mut [Mind],
     skips: &'a mut [Skip],
+    pages: &'a mut [Page],
 }
 
 impl SlotRange<'_> {
@@ -117,69 +117,64 @@ impl SlotRange<'_> {
     #[cfg(feature = "parallel")]
     fn split_at(self, slot: u32) -> (Self, Self) {
         let index = self.index(slot);
-        let agents = self.agents.split_at_mut(index);
-        let skips = self.skips.split_at_mut(index);
+        let (minds, skips) = (self.minds.split_at_mut(index), self.skips.split_at_mut(index));
+        let pages = self.pages.split_at_mut(index / PAGE);
         (
-            SlotRange { first: self.first, agents: agents.0, skips: skips.0 },
-            SlotRange { first: slot, agents: agents.1, skips: skips.1 },
+            SlotRange { first: self.first, minds: minds.0, skips: skips.0, pages: pages.0 },
+            SlotRange { first: slot, minds: minds.1, skips: skips.1, pages: pages.1 },
         )
     }
 }
 
 /// What every thread reads while it thinks.
-struct Batch<'a, H: Host> {
+struct Batch<'a> {
     world: &'a World,
     beats: &'a [i64],
-    senses: HostSenses<'a, H>,
 }
 
-impl<'a, H: Host> Batch<'a, H> {
-    fn new(population: &'a mut Population<H::Id>, host: &'a H) -> (Self, SlotRange<'a>) {
-        let Population { world, ids, npcs, .. } = population;
-        let batch = Batch { world, beats: &npcs.thinks.beats, senses: ids.senses(host) };
-        (batch, SlotRange { first: 0, agents: &mut npcs.agents, skips: &mut npcs.skips })
-    }
-
-    fn think(&self, due: &[u32], mut slots: SlotRange, worker: &mut Worker) {
+impl Batch<'_> {
+    fn think(&self, senses: &dyn Senses, due: &[u32], mut slots: SlotRange, worker: &mut Worker) {
         for first in (0..due.len()).step_by(CHUNK) {
-            self.sort_turns(&due[first..], &slots, worker);
+            self.sort_turns(senses, &due[first..], &slots, worker);
             worker.group_thinks(|slot| slots.skips[slots.index(slot)].kind());
             for turn in &worker.thinks {
-                lookahead::first_lines(&slots.agents[slots.index(turn.slot)]);
+                lookahead::first_lines(&slots.minds[slots.index(turn.slot)]);
             }
             let start = worker.outbox.mark();
-            self.take_polls(&mut slots, worker);
-            self.take_thinks(&mut slots, worker);
+            self.take_polls(senses, &mut slots, worker);
+            self.take_thinks(senses, &mut slots, worker);
             worker.outbox.sort_since(start);
         }
     }
 
     /// Lists the thinks and the polls among the first chunk of these slots. The rest of that chunk are skipped.
     #[inline(never)]
-    fn sort_turns(&self, due: &[u32], slots: &SlotRange, worker: &mut Worker) {
+    fn sort_turns(&self, senses: &dyn Senses, due: &[u32], slots: &SlotRange, worker: &mut Worker) {
         worker.thinks.clear();
         worker.polls.clear();
         // Recording wants every node's result at every think.
         let may_skip = self.world.check_skips || !self.world.record;
-        for (place, &slot) in due.iter().enumerate().take(CHUNK) {
+        let mut places = [None; CHUNK];
+        senses.positions(due, &mut places);
+        for (place, (&slot, &at)) in due.iter().zip(&places).enumerate() {
             if let Some(&later) = due.get(place + PREFETCH_AHEAD) {
                 prefetch_start(slots.skips.as_ptr().wrapping_add(slots.index(later)));
-                prefetch_start(self.senses.ids.as_ptr().wrapping_add(later as usize));
             }
-            let agent = &slots.agents[slots.index(slot)];
+            let mind = &slots.minds[slots.index(slot)];
             let skip = &slots.skips[slots.index(slot)];
-            let Some(at) = self.senses.position_in(slot) else {
+            let Some(at) = at else {
                 // One that thinks seldom or never must not lose its wake while its body is away.
-                if agent.npc.woken && agent.npc.pace != Pace::Full {
-                    worker.outbox.outputs.push((agent.npc.me, Output::ThinkAgain));
+                if mind.npc.woken && mind.npc.pace != Pace::Full {
+                    worker.outbox.outputs.push((mind.npc.me, Output::ThinkAgain));
                 }
                 continue;
             };
-            if !(may_skip && skip.holds(self.world, &self.senses, slot, at)) {
-                prefetch(agent);
+            if !(may_skip && skip.holds(self.world, senses, slot, at)) {
+                prefetch(mind);
                 worker.thinks.push(Turn { slot, at });
             } else if skip.has_polls || at != skip.at.to_array() || self.world.check_skips {
-                lookahead::for_poll(agent);
+                prefetch_start(mind);
+                prefetch_start(&mind.npc.order);
                 worker.polls.push(Turn { slot, at });
             } else {
                 continue;
@@ -189,59 +184,62 @@ impl<'a, H: Host> Batch<'a, H> {
     }
 
     #[inline(never)]
-    fn take_polls(&self, slots: &mut SlotRange, worker: &mut Worker) {
+    fn take_polls(&self, senses: &dyn Senses, slots: &mut SlotRange, worker: &mut Worker) {
         let Worker { outbox, scratch, polls, .. } = worker;
         for &Turn { slot, at } in polls.iter() {
             let index = slots.index(slot);
-            let Agent { npc, tree } = &mut slots.agents[index];
-            let mut cx = Context::new(npc, &mut tree.states, self.world, &self.senses, outbox);
+            let Mind { npc, run } = &mut slots.minds[index];
+            let cx = &mut Context::new(npc, &mut slots.pages[index / PAGE], self.world, senses, outbox);
             cx.locate(at);
-            let answered = poll(&mut cx);
-            if answered.is_none() && !self.world.check_skips {
+            let is_same = poll(cx);
+            if is_same && !self.world.check_skips {
                 slots.skips[index].at = at.into();
                 continue;
             }
             let beat = self.beats[cx.npc.cohort as usize];
-            match answered {
-                Some(answered) => think::think_on(&mut cx, &mut tree.run, scratch, answered, beat),
-                None => check_skip(&mut cx, &mut tree.run, |cx, run| think::think(cx, run, scratch, beat)),
+            let mut think = |cx: &mut Context, run: &mut _| think::think(cx, run, scratch, beat);
+            if is_same {
+                check_skip(cx, run, think)
+            } else {
+                think(cx, run)
             }
-            slots.skips[index] = think::skip_after(&mut cx, &tree.run);
+            slots.skips[index] = think::skip_after(cx, run);
         }
     }
 
     #[inline(never)]
-    fn take_thinks(&self, slots: &mut SlotRange, worker: &mut Worker) {
+    fn take_thinks(&self, senses: &dyn Senses, slots: &mut SlotRange, worker: &mut Worker) {
         let Worker { outbox, scratch, thinks, .. } = worker;
         for (place, &Turn { slot, at }) in thinks.iter().enumerate() {
-            let ahead = |by: usize| thinks.get(place + by).map(|turn| &slots.agents[slots.index(turn.slot)]);
-            lookahead::for_thinks(ahead, self.world, self.senses.ids);
+            let ahead = |by: usize| {
+                let index = slots.index(thinks.get(place + by)?.slot);
+                Some((&slots.minds[index], &slots.pages[index / PAGE]))
+            };
+            lookahead::for_thinks(ahead, self.world);
             let index = slots.index(slot);
-            let Agent { npc, tree } = &mut slots.agents[index];
+            let Mind { npc, run } = &mut slots.minds[index];
             let beat = self.beats[npc.cohort as usize];
-            let mut cx = Context::new(npc, &mut tree.states, self.world, &self.senses, outbox);
+            let cx = &mut Context::new(npc, &mut slots.pages[index / PAGE], self.world, senses, outbox);
             cx.locate(at);
-            think::think(&mut cx, &mut tree.run, scratch, beat);
-            slots.skips[index] = think::skip_after(&mut cx, &tree.run);
+            think::think(cx, run, scratch, beat);
+            slots.skips[index] = think::skip_after(cx, run);
         }
     }
 
     /// Gives each worker a run of the slots, so that their outboxes, in order, are in NPC order.
     #[cfg(feature = "parallel")]
-    fn share_out(&self, due: &[u32], slots: SlotRange, workers: &mut [Worker])
-    where
-        H: Sync,
-    {
+    fn share_out(&self, senses: &(dyn Senses + Sync), due: &[u32], slots: SlotRange, workers: &mut [Worker]) {
         if workers.len() == 1 || due.len() < 2 {
-            return self.think(due, slots, &mut workers[0]);
+            return self.think(senses, due, slots, &mut workers[0]);
         }
         let half = workers.len() / 2;
-        let (early, late) = due.split_at(due.len() * half / workers.len());
-        let (early_slots, late_slots) = slots.split_at(late[0]);
+        let middle = due[due.len() * half / workers.len()] / PAGE as u32 * PAGE as u32;
+        let (early, late) = due.split_at(due.partition_point(|&slot| slot < middle));
+        let (early_slots, late_slots) = slots.split_at(middle);
         let (early_workers, late_workers) = workers.split_at_mut(half);
         rayon::join(
-            || self.share_out(early, early_slots, early_workers),
-            || self.share_out(late, late_slots, late_workers),
+            || self.share_out(senses, early, early_slots, early_workers),
+            || self.share_out(senses, late, late_slots, late_workers),
         );
     }
 }

@@ -9,6 +9,7 @@ mod custom;
 pub mod event;
 mod event_filter;
 mod movement;
+mod order;
 mod phases;
 mod reports;
 pub mod settings;
@@ -18,7 +19,7 @@ pub use abilities::{Abilities, Activation};
 
 pub use custom::{Command, Data};
 pub use movement::{Goal, Move, Movement};
-pub(crate) use reports::Report;
+pub use order::Order;
 pub use reports::{Progress, Reports, Ticket};
 pub use spawning::{Loadout, Spawn, SpawnTicket, Spawned};
 

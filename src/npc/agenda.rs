@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Claim, Context, Output, agent};
+use super::{Claim, Context, Output};
 use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::time::Time;
@@ -122,60 +122,6 @@ pub(crate) fn enqueue(cx: &mut Context, signal: Signal, message: Message, hops: 
     }
 }
 
-/// At the start of a think: drops what has run out, and runs the reactions to the signals that are new.
-pub(super) fn begin_think(cx: &mut Context) {
-    let now = cx.now();
-    let Some(agenda) = cx.npc.agenda.as_deref_mut() else { return };
-    agenda.alarms.retain(|(time, _)| *time > now);
-    // Taken out first, so that a signal which a reaction raises waits for the next think.
-    let mut new = std::mem::take(&mut cx.out.signals);
-    for waiting in agenda.signals.iter_mut().filter(|waiting| waiting.is_new) {
-        waiting.is_new = false;
-        new.push((waiting.signal.clone(), waiting.message.clone(), waiting.hops));
-    }
-    agenda.signals.retain(|waiting| waiting.kept_until >= Some(now));
-    for (signal, message, hops) in new.drain(..) {
-        cx.hops = hops;
-        react(cx, &signal, &message);
-    }
-    cx.hops = 0;
-    cx.out.signals = new;
-    if cx.npc.agenda.as_mut().and_then(|agenda| agenda.expires_at.take_if(|end| *end <= now)).is_some() {
-        cx.despawn();
-    }
-}
-
-/// The NPC's last acts. It never thinks again, so whatever else was waiting is dropped.
-pub(crate) fn react_to_death(cx: &mut Context, killer: Option<Actor>) {
-    if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
-        agenda.controls.clear();
-        agenda.expires_at = None;
-    }
-    if cx.profile.listens {
-        receive(cx, Signal::Died, killer, None);
-        cx.is_dying = true;
-        react(cx, &Signal::Died, &Message { who: killer, value: None });
-    }
-    if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
-        agenda.signals.clear();
-        agenda.alarms.clear();
-    }
-}
-
-fn react(cx: &mut Context, signal: &Signal, message: &Message) {
-    cx.dependencies.forbid_skip();
-    for program in cx.profile.programs().iter() {
-        cx.program = program;
-        for reaction in program.reactions.iter().filter(|reaction| reaction.signal == *signal) {
-            cx.scope = Some(agent::ROUTINE_TASK);
-            cx.write_message(message, reaction.who, reaction.value);
-            cx.scope = None;
-            agent::run_routine(cx, &reaction.routine);
-        }
-    }
-    cx.program = &cx.profile.program;
-}
-
 /// A reset drops it all, but for the news of how the fight ended, which the reactions have yet to hear.
 pub(super) fn reset(cx: &mut Context) {
     if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
@@ -205,7 +151,7 @@ pub(crate) fn sync(cx: &mut Context) {
 }
 
 fn ask_for_thinks(cx: &mut Context) {
-    let Some(agenda) = cx.npc.agenda.as_deref_mut() else { return };
+    let Some(agenda) = cx.npc.quietly().agenda.as_deref_mut() else { return };
     let has_news = agenda.signals.iter().any(|waiting| waiting.is_new);
     let old = agenda.next_alarm;
     let new = agenda.earliest_alarm();

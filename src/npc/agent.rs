@@ -1,7 +1,5 @@
 //! Joins an engine to one NPC's nodes, and tells of each start and end.
 
-use std::any::Any;
-
 use super::{
     AnyGuard, Context, Interrupt, NodeResult, Program, Recorded, Routine, Slot, agenda, casts, targeting,
     trial,
@@ -54,9 +52,10 @@ pub(super) fn catch_up(cx: &mut Context) {
 fn clear_states(cx: &mut Context) {
     cx.was_reset = false;
     cx.resets += 1;
-    for (state, plan) in cx.states.iter_mut().zip(cx.profile.programs().states()) {
+    let seat = cx.npc.seat;
+    for (column, plan) in cx.page.columns_mut(seat).zip(cx.profile.programs().states()) {
         if plan.cleared_by_reset {
-            state.clear();
+            column.reset(seat.row());
         }
     }
 }
@@ -76,7 +75,7 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
     pub fn new(cx: &'a mut Context<'c>) -> Self {
         cx.first_new_write = cx.out.journal.len();
         let program = cx.program;
-        let is_plain = cx.dependencies.is_forbidden() && !cx.world.record && cx.answered.is_empty();
+        let is_plain = cx.npc.is_changed() && !cx.world.record && cx.answered.is_empty();
         NpcAgent { program, items: &program.items, cx, is_plain }
     }
 
@@ -142,7 +141,7 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
     #[inline(never)]
     fn end(&mut self, task: u32, outcome: Outcome, cause: Option<AbortCause>) {
         let slot = &self.program.tasks[task as usize];
-        self.cx.dependencies.forbid_skip();
+        self.cx.npc.touch();
         slot.node.end(self.cx, outcome);
         let phase = match outcome {
             Outcome::Success => TaskPhase::Success,
@@ -162,11 +161,11 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
     fn ask_and_note(&mut self, guard: u32, ask: Ask) -> Option<bool> {
         let slot = &self.program.guards[guard as usize];
         self.select(slot.item);
-        let could_skip = self.cx.dependencies.allows_skip();
+        let could_skip = self.cx.dependencies.allows_skip() && !self.cx.npc.is_changed();
         let answer = match self.cx.answered.take(guard) {
             None => slot.node.holds(self.cx, ask),
             known => {
-                self.cx.dependencies.note_read();
+                self.cx.outside();
                 known
             }
         };
@@ -174,7 +173,7 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
             let holds = answer != Some(false);
             // Its branch is tried again at each scheduled think, though no answer changes.
             if holds && ask == Ask::Waiting && slot.node.retries() {
-                self.cx.dependencies.forbid_skip();
+                self.cx.npc.touch();
             }
             self.cx.dependencies.note_guard(guard, ask, holds);
         }
@@ -187,8 +186,7 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
     /// Whether this `Timeout`, or one above it, ran out before now. A task that ends on the very deadline is in time.
     fn has_run_out(&self, timeout: u32) -> bool {
         let timeout = &self.program.timeouts[timeout as usize];
-        let deadline =
-            (&*self.cx.states[self.program.first_state + timeout.clock] as &dyn Any).downcast_ref::<Time>();
+        let deadline = self.cx.page.state::<Time>(self.cx.npc.seat, self.program.first_state + timeout.clock);
         deadline.is_some_and(|&deadline| deadline < self.cx.now())
             || timeout.outer.is_some_and(|outer| self.has_run_out(outer))
     }
@@ -234,7 +232,7 @@ impl Agent for NpcAgent<'_, '_> {
     #[inline]
     fn start(&mut self, task: u32) -> Status {
         let slot = &self.program.tasks[task as usize];
-        self.cx.dependencies.forbid_skip();
+        self.cx.npc.touch();
         self.trace(slot.item, TaskPhase::Start, None);
         self.record(slot.item, NodeResult::Running);
         self.select(slot.item);

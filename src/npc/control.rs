@@ -29,7 +29,7 @@ impl Context<'_> {
 
     /// Whether it is neither stunned nor feared. Only a reaction or a `Finally` runs while it is.
     #[inline]
-    pub fn can_act(&self) -> bool {
+    pub(crate) fn can_act(&self) -> bool {
         self.npc.controls(self.now()).all(|(kind, _)| kind == Control::Rooted)
     }
 }
@@ -43,8 +43,8 @@ pub(crate) fn set(cx: &mut Context, kind: Control, end: Time) {
         None => controls.push((kind, end)),
     }
     hold_signals(cx, free_before);
-    let at = cx.npc.at;
-    if let Some(fight) = cx.npc.fight.as_deref_mut().filter(|_| cx.npc.has_sources) {
+    let Npc { at, has_sources, .. } = *cx.npc;
+    if let Some(fight) = cx.npc.fight.as_deref_mut().filter(|_| has_sources) {
         fight.controlled_at.get_or_insert(at);
     }
     // Even one that is over by the next tick breaks a cast.
@@ -76,11 +76,11 @@ fn hold_signals(cx: &mut Context, free_before: Time) {
 /// At each think under control, and the first after it: holds the clocks that would end the fight.
 pub(super) fn begin_think(cx: &mut Context) {
     let now = cx.now();
-    let Some(agenda) = cx.npc.agenda.as_deref_mut().filter(|agenda| !agenda.controls.is_empty()) else {
+    let Some(agenda) = cx.npc.quietly().agenda.as_deref_mut().filter(|agenda| !agenda.controls.is_empty())
+    else {
         return;
     };
     agenda.controls.retain(|&(_, end)| end > now);
-    cx.dependencies.forbid_skip();
     if cx.is_controlled(Some(Control::Rooted))
         && let Some(order) = cx.npc.order
         && order.progress.is_live()
@@ -88,10 +88,11 @@ pub(super) fn begin_think(cx: &mut Context) {
         cx.release_move(order.owner);
     }
     let is_outside = cx.npc.overstep(cx.npc.at, cx.world).is_some();
+    let Npc { at, state, .. } = *cx.npc;
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
-    fight.is_displaced = is_outside && cx.npc.state == crate::NpcState::Combat;
+    fight.is_displaced = is_outside && state == crate::NpcState::Combat;
     if !fight.table.is_empty() {
-        fight.controlled_at.get_or_insert(cx.npc.at);
+        fight.controlled_at.get_or_insert(at);
     }
     fight.table.restart_clocks(now);
     let clocks =

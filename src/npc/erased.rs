@@ -6,49 +6,13 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Context, Decorator, Observed, Service, Task};
-use crate::syntax::{Remap, to_ron};
+use super::{Column, Context, Decorator, Observed, Service, Task};
 use crate::tree::{Ask, Outcome, Status};
-
-/// What one NPC keeps for one node.
-pub(crate) trait NodeState: Any + Send + Sync {
-    fn clear(&mut self);
-    /// Returns it as RON, or says why it cannot be saved.
-    fn save(&self) -> Result<String, String>;
-    fn load(&mut self, text: &str, remap: &Remap) -> Result<(), String>;
-}
-
-impl<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static> NodeState for T {
-    fn clear(&mut self) {
-        *self = T::default();
-    }
-
-    fn save(&self) -> Result<String, String> {
-        let name = std::any::type_name::<T>();
-        let text = to_ron(self).map_err(|error| format!("`{name}`: {error}"))?;
-        // Better to find out now than in a restore, when the game that could have mended it has gone.
-        let remap = Remap::none();
-        match remap.read::<T>(&text).and_then(|_| {
-            if remap.has_met_all_of(self) { Ok(()) } else { Err("it hides an actor or a time".into()) }
-        }) {
-            Ok(()) => Ok(text),
-            Err(error) => Err(format!(
-                "`{name}` does not read back ({error}); do without serde's `tag`, `untagged` and `flatten`"
-            )),
-        }
-    }
-
-    fn load(&mut self, text: &str, remap: &Remap) -> Result<(), String> {
-        *self = remap.read(text)?;
-        Ok(())
-    }
-}
-
-pub(crate) type States = [Box<dyn NodeState>];
 
 /// How to make one of an NPC's node states.
 pub(crate) struct StatePlan {
-    pub make: fn() -> Box<dyn NodeState>,
+    /// An empty column.
+    pub make: fn() -> Box<dyn Column>,
     pub type_id: TypeId,
     pub cleared_by_reset: bool,
     /// Finds the same node in an edited tree: a hash of its subtree's path, its text, and how many
@@ -60,6 +24,32 @@ pub(crate) struct StatePlan {
     pub node: Arc<str>,
 }
 
+impl StatePlan {
+    #[inline(never)]
+    fn add(
+        make: fn() -> Box<dyn Column>,
+        type_id: TypeId,
+        cleared_by_reset: bool,
+        plans: &mut Vec<StatePlan>,
+    ) {
+        plans.push(StatePlan {
+            make,
+            type_id,
+            cleared_by_reset,
+            identity: 0,
+            v1_identity: 0,
+            node: Arc::default(),
+        });
+    }
+
+    /// A default state that is in no page.
+    pub fn one_row(&self) -> Box<dyn Column> {
+        let mut column = (self.make)();
+        column.reset(0);
+        column
+    }
+}
+
 /// A node, and where each NPC keeps its state. A state of no size is kept nowhere.
 pub(crate) struct Stored<T> {
     pub node: T,
@@ -67,17 +57,13 @@ pub(crate) struct Stored<T> {
 }
 
 impl<T> Stored<T> {
-    pub fn new<S: NodeState + Default>(node: T, cleared_by_reset: bool, plans: &mut Vec<StatePlan>) -> Self {
+    pub fn new<S>(node: T, cleared_by_reset: bool, plans: &mut Vec<StatePlan>) -> Self
+    where
+        S: Default + Serialize + DeserializeOwned + Send + Sync + 'static,
+    {
         let slot = plans.len();
         if size_of::<S>() > 0 {
-            plans.push(StatePlan {
-                make: || Box::new(S::default()),
-                type_id: TypeId::of::<S>(),
-                cleared_by_reset,
-                identity: 0,
-                v1_identity: 0,
-                node: Arc::default(),
-            });
+            StatePlan::add(|| Box::new(Vec::<S>::new()), TypeId::of::<S>(), cleared_by_reset, plans);
         }
         Stored { node, slot }
     }
@@ -92,13 +78,14 @@ impl<T> Stored<T> {
         if size_of::<S>() == 0 {
             return use_state(&mut S::default(), cx);
         }
-        let slot = cx.program.first_state + self.slot;
-        let mut boxed = std::mem::replace(&mut cx.states[slot], Box::new(()));
-        let result = match (&mut *boxed as &mut dyn Any).downcast_mut() {
-            Some(state) => use_state(state, cx),
-            None => use_state(&mut S::default(), cx),
-        };
-        cx.states[slot] = boxed;
+        let (seat, index) = (cx.npc.seat, cx.program.first_state + self.slot);
+        let mut column = cx.page.column(seat, index).take();
+        let rows = column.as_deref_mut().and_then(|column| (column as &mut dyn Any).downcast_mut::<Vec<S>>());
+        let mut spare = None;
+        let result =
+            use_state(rows.map_or_else(|| spare.insert(S::default()), |rows| &mut rows[seat.row()]), cx);
+        // The place is known to be empty, so there is nothing to drop.
+        std::mem::forget(std::mem::replace(cx.page.column(seat, index), column));
         result
     }
 }
@@ -113,7 +100,7 @@ impl<T: Task> AnyTask for Stored<T> {
     fn start(&self, cx: &mut Context) -> Status {
         self.with(cx, |state: &mut T::State, cx| {
             if !T::REMEMBERS {
-                state.clear();
+                *state = Default::default();
             }
             self.node.start(state, cx)
         })

@@ -67,7 +67,7 @@ impl Clock {
 
     fn resume(&mut self, cx: &mut Context) {
         if let Some((paused_at, due)) = self.paused_at.take().zip(self.due) {
-            cx.dependencies.forbid_skip();
+            cx.npc.touch();
             self.set_due(due.later_by(cx.now(), paused_at), cx);
         }
     }
@@ -139,7 +139,7 @@ impl AnyGuard for Stored<Every> {
                 clock.resume(cx);
             } else if clock.due.is_some() && clock.paused_at.is_none() {
                 clock.paused_at = Some(cx.now());
-                cx.dependencies.forbid_skip();
+                cx.npc.touch();
                 cx.explain("paused, as a guard before it is false");
             }
         });

@@ -94,7 +94,7 @@ pub(super) fn follow_master(cx: &mut Context) {
 #[inline]
 pub(super) fn note_walk(cx: &mut Context, progress: Progress) {
     let (now, is_peaceful) = (cx.now(), cx.state().is_peaceful());
-    let Some(own) = cx.npc.assignment.as_mut().filter(|own| own.owner.is_some()) else { return };
+    let Some(own) = cx.npc.quietly().assignment.as_mut().filter(|own| own.owner.is_some()) else { return };
     match progress {
         Progress::Failed if is_peaceful => _ = own.cut_off_since.get_or_insert(now),
         Progress::Done => own.cut_off_since = None,

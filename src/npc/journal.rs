@@ -30,7 +30,8 @@ impl Context<'_> {
         let Some(index) = promised else { return look(self) };
         let old = self.npc.key(index, self.world);
         // Any living actor will do.
-        self.npc.set_key(index, Value::Actor(Some(self.me())));
+        let me = self.me();
+        self.npc.set_key(index, Value::Actor(Some(me)));
         let result = look(self);
         self.npc.set_key(index, old);
         result

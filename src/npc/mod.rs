@@ -1,8 +1,12 @@
 //! One NPC: its state, the world that it reads, the context that its nodes see, and its think.
+//!
+//! The rules call one way, each only those after it: `think`, `reactions`, `agent`, `targeting`, `state_machine`, and
+//! last `holding`, `agenda` and `casts`.
 
 mod actors;
 pub(crate) mod agenda;
 mod agent;
+mod arena;
 mod casts;
 mod claims;
 mod combinators;
@@ -11,6 +15,7 @@ pub(crate) mod control;
 mod erased;
 mod every;
 mod factions;
+mod holding;
 mod home;
 mod journal;
 mod neighbours;
@@ -21,6 +26,7 @@ mod poll;
 mod program;
 mod programs;
 pub(crate) mod reachability;
+mod reactions;
 mod senses;
 mod sides;
 mod skip;
@@ -41,11 +47,12 @@ pub use program::{NodeKind, NodeResult};
 pub(crate) use crate::spatial::lod::{LodRegion, Pace};
 pub(crate) use actors::{ActorKind, ActorRecord, Actors, Life, ThreatModifiers, Ties};
 pub(crate) use agenda::{Agenda, WaitingSignal};
+pub(crate) use arena::{Column, PAGE, Page, Seat};
 pub(crate) use casts::{ActiveCast, Casts};
 pub(crate) use claims::{AskForSlot, AwaitSlot, Claim, ClaimKey, Sharers};
 pub(crate) use combinators::{Junction, Negated, OnExit, TaskOfGuard};
 pub(crate) use context::{Candidate, MAX_BROOD, SummonTerms};
-pub(crate) use erased::{AnyGuard, AnyService, AnyTask, NodeState, StatePlan, States, Stored};
+pub(crate) use erased::{AnyGuard, AnyService, AnyTask, StatePlan, Stored};
 pub(crate) use every::{Clock, Every, TimedRoll};
 pub(crate) use factions::Factions;
 pub(crate) use journal::Write;
@@ -56,9 +63,8 @@ pub(crate) use poll::{Answered, Polls, poll};
 pub(crate) use program::{Item, KeyDeclaration, Program, Reaction, Routine, Slot, Timeout};
 pub(crate) use programs::Programs;
 pub(crate) use reachability::{NoPath, Reachability};
-pub(crate) use senses::{HostSenses, LastKnown, Senses};
-pub(crate) use skip::{Dependencies, Skip};
+pub(crate) use senses::{LastKnown, Senses};
+pub(crate) use skip::{Dependencies, Skip, Tracked};
 pub(crate) use skip_check::check_skip;
 pub(crate) use state::{Assignment, Fight, Formation, FormerLife, Interrupt, MoveOrder, Npc};
-pub(crate) use think::TreeState;
 pub(crate) use world::{Path, Paths, Profile, World};

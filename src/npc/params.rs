@@ -94,7 +94,7 @@ impl<T: ?Sized> WithParams<T> {
         let program = cx.program;
         for plan in &program.params[self.params.clone()] {
             let Some(value) = plan.evaluate(cx, !plan.is_rolled_by_node) else { return false };
-            cx.npc.keys[plan.key as usize - BUILT_IN_KEYS.len()] = value;
+            cx.npc.quietly().keys[plan.key as usize - BUILT_IN_KEYS.len()] = value;
         }
         true
     }

@@ -48,10 +48,10 @@ impl Answered {
     }
 }
 
-/// Returns `None` if each guard answers as before and does nothing. Otherwise the think must go on from the
-/// guard that did not.
+/// Returns whether each guard answers as before and does nothing. If not, a think must follow, which is given the answers
+/// so far.
 #[inline]
-pub(crate) fn poll(cx: &mut Context) -> Option<Answered> {
+pub(crate) fn poll(cx: &mut Context) -> bool {
     let Polls { mut guards, held, running } = cx.npc.polls;
     let program = cx.program;
     while guards != 0 {
@@ -59,11 +59,13 @@ pub(crate) fn poll(cx: &mut Context) -> Option<Answered> {
         let bit = 1 << guard;
         let ask = if running & bit != 0 { Ask::Running } else { Ask::Waiting };
         let holds = program.guards[guard as usize].node.holds(cx, ask) != Some(false);
-        if holds != (held & bit != 0) || cx.dependencies.is_forbidden() {
+        if holds != (held & bit != 0) || cx.npc.is_changed() {
             let held = if holds { held | bit } else { held & !bit };
-            return Some(Answered { guards: bit | (bit - 1), held, services: true });
+            cx.answered = Answered { guards: bit | (bit - 1), held, services: true };
+            cx.npc.touch();
+            return false;
         }
         guards &= guards - 1;
     }
-    None
+    true
 }

@@ -105,7 +105,7 @@ impl NoPath {
 
 impl Context<'_> {
     /// Whether a chase of this actor has failed for want of a path, and nothing suggests that another would not.
-    pub fn has_no_path_to(&self, actor: Actor) -> bool {
+    pub(crate) fn has_no_path_to(&self, actor: Actor) -> bool {
         let mut known = self.npc.fight.iter().flat_map(|fight| &fight.reachability.no_paths);
         known.any(|each| each.actor == actor && each.still_holds(self, true) == Some(true))
     }

@@ -3,6 +3,8 @@
 //! Most NPCs, most of the time, walk or wait with no one near. A think leaves a [`Skip`] when nothing changed,
 //! and each of its services and tasks allowed one and read nothing that can change unannounced. While the skip
 //! holds, the NPC's turn is one look for hostiles, and a poll of each guard that could not promise as much.
+//!
+//! Two gates keep the account. Each change goes through [`Tracked`], and each such read through `Context::outside`.
 
 use std::cell::Cell;
 
@@ -13,13 +15,59 @@ use crate::base::space::finite;
 use crate::base::time::Time;
 use crate::tree::Ask;
 
+/// The NPC that is thinking. To borrow it mutably counts as a change, after which the next think must run.
+pub(crate) struct Tracked<'a> {
+    npc: &'a mut Npc,
+    is_changed: bool,
+}
+
+impl<'a> Tracked<'a> {
+    #[inline]
+    pub fn new(npc: &'a mut Npc) -> Self {
+        Tracked { npc, is_changed: false }
+    }
+
+    #[inline]
+    pub fn is_changed(&self) -> bool {
+        self.is_changed
+    }
+
+    /// For a change that is kept elsewhere: in the NPC's place in its tree, in a node's state or in the outbox.
+    #[inline]
+    pub fn touch(&mut self) {
+        self.is_changed = true;
+    }
+
+    /// For a write that the next think would only make again, or that no node can see.
+    #[inline]
+    pub fn quietly(&mut self) -> &mut Npc {
+        self.npc
+    }
+}
+
+impl std::ops::Deref for Tracked<'_> {
+    type Target = Npc;
+
+    #[inline]
+    fn deref(&self) -> &Npc {
+        self.npc
+    }
+}
+
+impl std::ops::DerefMut for Tracked<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Npc {
+        self.touch();
+        self.npc
+    }
+}
+
 /// What one think depended on.
 pub(crate) struct Dependencies {
     calls: u32,
     /// How many calls, counted from the first, have all allowed a skip.
     allowed: u32,
-    /// Cells, because the context's reads take `&self`.
-    forbidden: Cell<bool>,
+    /// A cell, because the context's reads take `&self`.
     has_read: Cell<bool>,
     pub services_run: u32,
     until: Time,
@@ -35,7 +83,6 @@ impl Dependencies {
         Dependencies {
             calls: 0,
             allowed: 0,
-            forbidden: Cell::new(false),
             has_read: Cell::new(false),
             services_run: 0,
             until: Time(i64::MAX),
@@ -66,17 +113,6 @@ impl Dependencies {
         }
     }
 
-    /// Something has changed, so the next think must run.
-    #[inline]
-    pub fn forbid_skip(&self) {
-        self.forbidden.set(true);
-    }
-
-    #[inline]
-    pub fn is_forbidden(&self) -> bool {
-        self.forbidden.get()
-    }
-
     /// Something has been read that can change unannounced, so the node must be called again.
     #[inline]
     pub fn note_read(&self) {
@@ -93,7 +129,7 @@ impl Dependencies {
 
     #[inline]
     pub fn allows_skip(&self) -> bool {
-        !self.forbidden.get() && !self.has_read.get() && self.allowed == self.calls
+        !self.has_read.get() && self.allowed == self.calls
     }
 
     /// Follows the asking of a guard, before which a skip was still allowed. If the guard forbids one only

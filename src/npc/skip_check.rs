@@ -20,7 +20,11 @@ impl Snapshot {
         let program = &cx.profile.program;
         Snapshot {
             keys: cx.profile.programs().listed_keys().map(|(index, _)| cx.npc.key(index, cx.world)).collect(),
-            states: cx.states.iter().map(|state| state.save()).collect(),
+            states: cx
+                .page
+                .columns(cx.npc.seat)
+                .map(|column| crate::syntax::to_ron(column.get(cx.npc.seat.row())))
+                .collect(),
             active: think::active_items(run, program),
             random: cx.npc.random.clone(),
             home_follows: cx.npc.home_follows,

@@ -43,6 +43,7 @@ pub(crate) struct Npc {
     /// It walks waypoints, so its home is wherever a fight begins.
     pub home_follows: bool,
     pub interrupt: Option<Interrupt>,
+    pub seat: super::Seat,
     pub patrol: Option<PatrolMode>,
     pub state_key: NpcState,
     pub has_threat_key: bool,
@@ -82,6 +83,7 @@ impl Npc {
             is_wounded: false,
             home_follows: false,
             interrupt: None,
+            seat: Default::default(),
             patrol: None,
             state_key: NpcState::Idle,
             has_threat_key: false,

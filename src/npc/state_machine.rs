@@ -6,7 +6,7 @@
 //!       +---- stand_down ---+  +------ reengage ------+            any --die--> Dead
 //! ```
 
-use super::{Context, Effect, HostCommand, Interrupt, Output, agenda, casts, targeting};
+use super::{Context, Effect, HostCommand, Interrupt, Output, agenda, casts, holding};
 use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::state::NpcState;
@@ -120,10 +120,11 @@ pub(super) fn mend(cx: &mut Context) {
     }
 }
 
-fn restore_keys(cx: &mut Context) {
+pub(super) fn restore_keys(cx: &mut Context) {
     for (index, key) in cx.profile.programs().keys().enumerate() {
         if !key.outlives_reset {
-            cx.npc.keys[index] = key.starting_value(cx.npc.starting_values(), &cx.profile.definition.0.with);
+            let value = key.starting_value(cx.npc.starting_values(), &cx.profile.definition.0.with);
+            cx.npc.keys[index] = value;
         }
     }
 }
@@ -143,29 +144,14 @@ pub(crate) fn change_side(cx: &mut Context, goes_home: bool) {
 }
 
 /// Has it go home and reset as soon as it has no one to fight.
-fn owe_reset(cx: &mut Context, is_owed: bool) {
+pub(super) fn owe_reset(cx: &mut Context, is_owed: bool) {
     cx.npc.is_wounded = is_owed && cx.profile.resets && cx.npc.route().is_none();
     if cx.npc.is_wounded {
         cx.npc.fight(&cx.profile.threat).mends_at = None;
     }
 }
 
-/// Starts afresh where it lies, and then goes home.
-pub(crate) fn revive(cx: &mut Context) {
-    restore_keys(cx);
-    cx.was_reset = true;
-    super::agent::catch_up(cx);
-    if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
-        agenda.timers.clear();
-    }
-    let is_away = cx.npc.at.distance(cx.npc.home) > cx.world.units_per_metre;
-    owe_reset(cx, is_away);
-    // The host last heard that it was dead.
-    cx.announced = NpcState::Dead;
-}
-
-pub(crate) fn die(cx: &mut Context, killer: Option<Actor>) {
-    agenda::react_to_death(cx, killer);
+pub(super) fn die(cx: &mut Context) {
     disengage(cx);
     cx.set_in_sight(&mut []);
     set_state(cx, NpcState::Dead);
@@ -173,20 +159,10 @@ pub(crate) fn die(cx: &mut Context, killer: Option<Actor>) {
 
 /// Chooses between `Idle` and `Patrol` at the end of a think, so that going from task to task makes no flicker.
 #[inline(always)]
-pub(super) fn finish_think(cx: &mut Context) {
-    if cx.npc.interrupt == Some(Interrupt::Despawn) {
-        leave(cx);
-    }
-    if cx.world.is_in_band(cx.me())
-        && let Some(fight) = cx.npc.fight.as_deref_mut()
-    {
-        fight.band.clear();
-    }
-    if cx.profile.chooses_target && cx.target().is_some_and(|target| !cx.is_alive(target)) {
-        cx.set_target(None);
-    }
-    if cx.state().is_peaceful() {
-        set_state(cx, if cx.patrolled { NpcState::Patrol } else { NpcState::Idle });
+pub(super) fn settle_at_peace(cx: &mut Context) {
+    let state = if cx.patrolled { NpcState::Patrol } else { NpcState::Idle };
+    if cx.state().is_peaceful() && (state != cx.state() || state != cx.announced) {
+        set_state(cx, state);
     }
 }
 
@@ -204,7 +180,7 @@ pub(crate) fn leave(cx: &mut Context) {
 
 /// Clears threat and target, and all that depends on them.
 pub(crate) fn disengage(cx: &mut Context) {
-    targeting::change_target(cx, None, SwitchReason::Disengaged);
+    holding::change_target(cx, None, SwitchReason::Disengaged);
     cx.npc.target_key = None;
     cx.npc.has_threat_key = false;
     if let Some(fight) = cx.npc.fight.as_deref_mut() {
@@ -220,7 +196,7 @@ pub(crate) fn disengage(cx: &mut Context) {
         fight.only_hidden_since = None;
         fight.answered_call = false;
     }
-    targeting::sync_table(cx);
+    holding::sync_table(cx);
 }
 
 #[inline]

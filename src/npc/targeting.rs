@@ -1,7 +1,7 @@
 //! Threat coming in, and the target that follows from it.
 
 use super::{
-    ActorRecord, Context, Effect, HostCommand, Npc, Output, Senses, World, home, reachability, state_machine,
+    ActorRecord, Context, Effect, HostCommand, Npc, Senses, World, holding, home, reachability, state_machine,
 };
 use crate::base::actor::Actor;
 use crate::base::state::NpcState;
@@ -102,7 +102,6 @@ fn standing_of(
 
 /// Changes what is already on the table, and tells of each value that moves.
 pub(crate) fn edit_threat<R>(cx: &mut Context, edit: impl FnOnce(&mut Table, Time) -> R) -> Option<R> {
-    cx.dependencies.forbid_skip();
     let before: Vec<_> = if cx.wants(EventFilter::THREAT) { cx.threat().collect() } else { Vec::new() };
     let result = edit(&mut cx.npc.fight.as_mut()?.table, cx.world.now);
     for ThreatEntry { source, value, .. } in before {
@@ -207,12 +206,13 @@ pub(super) fn upkeep(cx: &mut Context) {
 fn pay_over_time(cx: &mut Context) {
     let now = cx.now();
     let rules = &cx.profile.threat;
+    let (me, at, home) = (cx.npc.me, cx.npc.at, cx.npc.home);
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
     let since = std::mem::replace(&mut fight.tended_at, now);
     if let Some(retreat) = &mut fight.retreat {
-        retreat.track(cx.npc.at, cx.npc.home, STEP_METRES * cx.world.units_per_metre, now);
+        retreat.track(at, home, STEP_METRES * cx.world.units_per_metre, now);
         let share = (cx.profile.leash.regen * now.since(since)).min(1.0);
-        fight.health_going_home = Some((cx.senses.health(cx.npc.me) + share).min(1.0));
+        fight.health_going_home = Some((cx.senses.health(me) + share).min(1.0));
         if share > 0.0 {
             cx.send(HostCommand::RestoreHealth(share));
         }
@@ -230,7 +230,7 @@ fn pay_over_time(cx: &mut Context) {
 
 fn forget_lapsed(cx: &mut Context) {
     let Context { world, senses, .. } = *cx;
-    let Npc { me, at, .. } = *cx.npc;
+    let Npc { me, at, state, .. } = *cx.npc;
     let (is_controlled, target) = (cx.is_controlled(None), cx.target());
     let limit = cx.profile.threat.forget_beyond;
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
@@ -255,7 +255,7 @@ fn forget_lapsed(cx: &mut Context) {
         }
         Some(Presence::at(distance).standing(standing).kept(is_kept))
     });
-    if fight.table.is_empty() && cx.npc.state == NpcState::Combat {
+    if fight.table.is_empty() && state == NpcState::Combat {
         // Its band fights on, so it does too, against those that it can go for.
         for source in fight.band.kept.clone() {
             if cx.attitude_to(source) != Some(Attitude::Friendly) && cx.is_within_leash(source) {
@@ -303,6 +303,7 @@ fn choose_afresh(cx: &mut Context) {
     let now = cx.now();
     let leash = &cx.profile.leash;
     let reach = cx.rooted_reach();
+    let Npc { at, home, state, is_wounded, .. } = *cx.npc;
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
     if let Some(reach) = reach {
         fight.table.prefer_within(reach);
@@ -316,8 +317,8 @@ fn choose_afresh(cx: &mut Context) {
     }
     let has_waited = fight.only_hidden_since.is_some_and(|since| now >= since.after(leash.unreachable_after));
     let is_over = fight.table.is_empty() || has_waited;
-    match cx.npc.state {
-        NpcState::Idle | NpcState::Patrol if is_over && cx.npc.is_wounded => match fight.mends_at {
+    match state {
+        NpcState::Idle | NpcState::Patrol if is_over && is_wounded => match fight.mends_at {
             Some(time) if now >= time => state_machine::mend(cx),
             Some(_) => {}
             None => state_machine::give_up(cx, LeashReason::NoTargets),
@@ -327,77 +328,22 @@ fn choose_afresh(cx: &mut Context) {
                 cx.set_target(Some(forced));
             }
         }
-        NpcState::Leashing
-            if chosen.is_some() && leash.allows_reengaging(cx.npc.at.distance(cx.npc.home)) =>
-        {
+        NpcState::Leashing if chosen.is_some() && leash.allows_reengaging(at.distance(home)) => {
             state_machine::reengage(cx);
-            change_target(cx, chosen, SwitchReason::Acquired);
+            holding::change_target(cx, chosen, SwitchReason::Acquired);
         }
         NpcState::Combat => {
-            change_target(cx, chosen, reason);
+            holding::change_target(cx, chosen, reason);
             if is_over {
                 state_machine::give_up(cx, LeashReason::NoTargets);
             }
         }
         NpcState::Idle | NpcState::Patrol if chosen.is_some() => {
             state_machine::engage(cx, chosen);
-            change_target(cx, chosen, reason);
+            holding::change_target(cx, chosen, reason);
         }
         _ if is_over => fight.table.clear(),
         _ => {}
     }
-    sync_table(cx);
-}
-
-#[inline]
-pub(super) fn change_target(cx: &mut Context, target: Option<Actor>, reason: SwitchReason) {
-    let old = cx.npc.target;
-    if old != target {
-        cx.npc.target = target;
-        cx.event(EventKind::Target { target, old, reason });
-    }
-}
-
-/// Tells the director whom the NPC has begun or ceased to hold.
-#[inline]
-fn sync_held(cx: &mut Context) {
-    let me = cx.me();
-    let target = cx.target();
-    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
-    if !fight.table.entries.take_change() && fight.held_target == target {
-        return;
-    }
-    fight.held_target = target;
-    let wanted = fight.table.sources().chain(target.filter(|&target| !fight.table.contains(target)));
-    // A table keeps its order and grows at the end, so one pass finds the changes.
-    let mut wanted = wanted.peekable();
-    fight.held.retain(|held| {
-        let stays = wanted.next_if_eq(held).is_some();
-        if !stays {
-            cx.out.outputs.push((me, Output::Release(*held)));
-        }
-        stays
-    });
-    for actor in wanted {
-        cx.out.outputs.push((me, Output::Hold(actor)));
-        fight.held.push(actor);
-    }
-}
-
-/// Passes on what has changed in the table: to the director's index, and to the host as events.
-pub(crate) fn sync_table(cx: &mut Context) {
-    sync_held(cx);
-    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
-    let had_sources = cx.npc.has_sources;
-    cx.npc.has_sources = !fight.table.is_empty();
-    if cx.world.events.contains(EventFilter::THREAT) {
-        let old = fight.highest;
-        let highest = fight.table.highest(cx.world.now);
-        fight.highest = highest;
-        match highest {
-            Some(source) if old != Some(source) => cx.event(EventKind::NewHighest { source }),
-            None if had_sources => cx.event(EventKind::ThreatEmpty),
-            _ => {}
-        }
-    }
+    holding::sync_table(cx);
 }

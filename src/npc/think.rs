@@ -1,55 +1,45 @@
-//! One think: upkeep, then reactions, then the tree, then the choice between `Idle` and `Patrol`.
-
-use smallvec::SmallVec;
+//! One think, which goes one way: sense, decide the state, run the tree, and tell what has changed.
 
 use super::agent::{self, NpcAgent};
 use super::{
-    Answered, Context, Effect, Interrupt, NodeState, Observed, Pace, Profile, Program, Skip, agenda, control,
-    home, state_machine, targeting, tickets,
+    Context, Effect, Interrupt, Observed, Pace, Profile, Program, Skip, agenda, control, holding, home,
+    reactions, state_machine, targeting, tickets,
 };
+use crate::base::actor::Actor;
 use crate::base::space::finite;
-use crate::host::settings::Engine;
+use crate::base::state::NpcState;
 use crate::tree::{Beat, Outcome, Run, Scratch};
-
-/// An NPC's place in its tree, and its nodes' states.
-#[derive(Default)]
-#[repr(C)]
-pub(crate) struct TreeState {
-    pub run: Run,
-    pub states: SmallVec<[Box<dyn NodeState>; 1]>,
-}
-
-impl TreeState {
-    pub fn new(profile: &Profile, engine: Engine) -> TreeState {
-        let program = &profile.program;
-        let run = match engine {
-            _ if program.outline.is_empty() => Run::default(),
-            Engine::Flat => Run::flat(&program.tree),
-            Engine::Bonsai => Run::bonsai(&program.tree),
-        };
-        let mut states = SmallVec::with_capacity(profile.programs().states().count());
-        states.extend(profile.programs().states().map(|plan| (plan.make)()));
-        TreeState { run, states }
-    }
-}
-
-/// The outline items of the nodes that have started and not ended, from the root down.
-pub(crate) fn active_items(run: &Run, program: &Program) -> Vec<u32> {
-    let nodes = if program.outline.is_empty() { Vec::new() } else { run.active(&program.tree) };
-    nodes.into_iter().filter_map(|node| program.items[node as usize]).collect()
-}
 
 /// The NPC has been located. `beat` is its latest scheduled think.
 pub(crate) fn think(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, beat: i64) {
-    let beat =
-        Beat { at: beat, woken: std::mem::take(&mut cx.npc.woken), scheduled: beat > cx.world.last_tick.0 };
+    let woken = std::mem::take(&mut cx.npc.quietly().woken);
+    sense(cx);
+    let may_act = decide(cx, run, scratch);
+    let program = cx.program;
+    if may_act && !program.outline.is_empty() {
+        let beat = Beat { at: beat, woken, scheduled: beat > cx.world.last_tick.0 };
+        run.think(&program.tree, scratch, &mut NpcAgent::new(cx), beat);
+    } else {
+        cx.npc.quietly().interrupt.take_if(|why| *why != Interrupt::Despawn);
+    }
+    tell(cx);
+}
+
+/// Takes in what time and the host have changed since the last think.
+#[inline(always)]
+fn sense(cx: &mut Context) {
     if cx.npc.agenda.is_some() {
         control::begin_think(cx);
     }
     home::follow_master(cx);
     tickets::check(cx);
+}
+
+/// Settles the target and the state, and answers signals. Returns whether the tree is to run.
+#[inline(always)]
+fn decide(cx: &mut Context, run: &mut Run, scratch: &mut Scratch) -> bool {
     if !cx.npc.is_calm() {
-        cx.dependencies.forbid_skip();
+        cx.npc.touch();
         targeting::upkeep(cx);
         if cx.is_stuck() && !cx.npc.order.is_some_and(|order| order.homing) {
             reset(cx, run, scratch);
@@ -60,46 +50,91 @@ pub(crate) fn think(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, beat
         halt(cx, run, scratch, Interrupt::Control);
     }
     if cx.npc.agenda.is_some() {
-        agenda::begin_think(cx);
+        reactions::begin_think(cx);
     }
-    let program = cx.program;
-    if cx.world.has_level_of_detail() && update_pace(cx) == Pace::Asleep {
+    let sleeps = cx.world.has_level_of_detail() && update_pace(cx) == Pace::Asleep;
+    if sleeps {
         halt(cx, run, scratch, Interrupt::Sleep);
-    } else if program.outline.is_empty() || !can_act {
-        cx.npc.interrupt.take_if(|why| *why != Interrupt::Despawn);
-    } else {
-        run.think(&program.tree, scratch, &mut NpcAgent::new(cx), beat);
     }
-    state_machine::finish_think(cx);
+    can_act && !sleeps
+}
+
+/// Tells the director what the think has come to.
+#[inline(always)]
+fn tell(cx: &mut Context) {
+    if cx.npc.interrupt == Some(Interrupt::Despawn) {
+        state_machine::leave(cx);
+    }
+    if cx.world.is_in_band(cx.me())
+        && let Some(fight) = cx.npc.quietly().fight.as_deref_mut()
+    {
+        fight.band.clear();
+    }
+    if cx.profile.chooses_target && cx.target().is_some_and(|target| !cx.is_alive(target)) {
+        cx.set_target(None);
+    }
+    state_machine::settle_at_peace(cx);
     agenda::sync(cx);
 }
 
-/// The rest of a think, after a poll that found a change. All that comes before that guard would have changed nothing.
-pub(crate) fn think_on(
-    cx: &mut Context,
-    run: &mut Run,
-    scratch: &mut Scratch,
-    answered: Answered,
-    beat: i64,
-) {
-    cx.dependencies.forbid_skip();
-    cx.answered = answered;
-    let beat = Beat { at: beat, woken: false, scheduled: beat > cx.world.last_tick.0 };
-    run.think(&cx.program.tree, scratch, &mut NpcAgent::new(cx), beat);
-    state_machine::finish_think(cx);
+/// Changes an NPC between its thinks. Returns the result, and whether the NPC must think on the next tick because of it.
+#[inline]
+pub(crate) fn edit<R>(cx: &mut Context, edit: impl FnOnce(&mut Context) -> R) -> (R, bool) {
+    let had_sources = cx.npc.has_sources;
+    let was_leaving = cx.npc.interrupt == Some(Interrupt::Despawn);
+    let result = edit(cx);
+    if !was_leaving && cx.npc.interrupt == Some(Interrupt::Despawn) {
+        state_machine::leave(cx);
+    }
+    holding::sync_table(cx);
+    state_machine::announce(cx);
     agenda::sync(cx);
+    let is_lost = |target| !cx.is_alive(target) || !(cx.profile.chooses_target || cx.has_threat_from(target));
+    let has_first_source = cx.npc.has_sources && !had_sources;
+    let is_owed_reset = cx.npc.is_wounded && !cx.npc.has_sources && cx.state().is_peaceful();
+    (
+        result,
+        has_first_source || is_owed_reset || cx.target().is_some_and(is_lost) || cx.npc.interrupt.is_some(),
+    )
+}
+
+pub(crate) fn die(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, killer: Option<Actor>) {
+    cx.relocate();
+    halt(cx, run, scratch, Interrupt::Death);
+    reactions::react_to_death(cx, killer);
+    state_machine::die(cx);
+}
+
+/// Starts afresh where it lies, and then goes home.
+pub(crate) fn revive(cx: &mut Context) {
+    state_machine::restore_keys(cx);
+    cx.was_reset = true;
+    agent::catch_up(cx);
+    if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
+        agenda.timers.clear();
+    }
+    state_machine::owe_reset(cx, cx.npc.at.distance(cx.npc.home) > cx.world.units_per_metre);
+    // The host last heard that it was dead.
+    cx.announced = NpcState::Dead;
+}
+
+/// The outline items of the nodes that have started and not ended, from the root down.
+pub(crate) fn active_items(run: &Run, program: &Program) -> Vec<u32> {
+    let nodes = if program.outline.is_empty() { Vec::new() } else { run.active(&program.tree) };
+    nodes.into_iter().filter_map(|node| program.items[node as usize]).collect()
 }
 
 /// After a think, how long the next ones may be skipped.
 #[inline]
 pub(crate) fn skip_after(cx: &mut Context, run: &Run) -> Skip {
-    quiet_skip(cx, run).of_kind(run.tip(), cx.npc)
+    quiet_skip(cx, run).of_kind(run.tip(), &cx.npc)
 }
 
 #[inline]
 fn quiet_skip(cx: &mut Context, run: &Run) -> Skip {
     let Profile { program, think_interval, .. } = cx.profile;
-    let is_quiet = cx.dependencies.allows_skip()
+    let is_quiet = !cx.npc.is_changed()
+        && cx.dependencies.allows_skip()
         && cx.npc.is_calm()
         && cx.npc.interrupt.is_none()
         && !has_signals(cx)
@@ -111,7 +146,7 @@ fn quiet_skip(cx: &mut Context, run: &Run) -> Skip {
     }
     cx.npc.polls = cx.dependencies.polls;
     cx.dependencies.end_by(tickets::deadline(cx));
-    cx.dependencies.skip(cx.npc, cx.world.actors.faction_of(cx.me()))
+    cx.dependencies.skip(&cx.npc, cx.world.actors.faction_of(cx.me()))
 }
 
 /// Aborts all that runs, with any move or ability that no task owns.
@@ -163,7 +198,7 @@ fn update_pace(cx: &mut Context) -> Pace {
         cx.npc.route().is_none()
             && !has_signals(cx)
             && !cx.is_controlled(None)
-            && !cx.world.is_disturbed(cx.senses, cx.npc)
+            && !cx.world.is_disturbed(cx.senses, &cx.npc)
     };
     let pace = if cx.npc.is_calm() { cx.world.pace_at(cx.npc.at, may_sleep) } else { Pace::Full };
     if pace != cx.npc.pace {
@@ -183,8 +218,10 @@ impl Context<'_> {
         if !self.world.actors.share_a_cell(self.npc.at, at) {
             self.out.moves.push((self.npc.me.0, at));
         }
-        self.npc.at = at;
-        if let Some(order) = &mut self.npc.order {
+        // A skip has the place too, and follows it.
+        let npc = self.npc.quietly();
+        npc.at = at;
+        if let Some(order) = &mut npc.order {
             order.stirred_at = self.world.now;
         }
     }

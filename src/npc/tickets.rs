@@ -38,7 +38,7 @@ pub(super) fn deadline(cx: &Context) -> Option<Time> {
 #[inline]
 pub(super) fn check(cx: &mut Context) {
     if let Some(seconds) = cx.world.ticket_timeout {
-        if cx.npc.agenda.is_some() {
+        if cx.npc.agenda.as_ref().is_some_and(|agenda| !agenda.unanswered.is_empty()) {
             time_out(cx, seconds);
         }
         if deadline(cx).is_some_and(|deadline| cx.now() >= deadline) {
@@ -63,8 +63,8 @@ fn end_still_move(cx: &mut Context, seconds: f64) {
         Goal::Point(place) => Some(place),
         Goal::Actor(actor) => cx.position_of(actor),
     };
-    let has_arrived = goal
-        .is_some_and(|goal| order.to_move(cx.me(), order.goal, cx.world).has_arrived(cx.position(), goal));
+    let has_arrived =
+        goal.is_some_and(|goal| order.to_move(cx.me(), cx.world).has_arrived(cx.position(), goal));
     cx.npc.order = Some(super::MoveOrder {
         progress: if has_arrived { Progress::Done } else { Progress::Failed },
         ..order
@@ -80,9 +80,8 @@ fn time_out(cx: &mut Context, seconds: f64) {
     let now = cx.now();
     loop {
         let Some((serial, asked_at)) = cx.npc.unanswered().next() else { return };
-        cx.dependencies.forbid_skip();
         if now < asked_at.after(seconds) {
-            return;
+            return cx.dependencies.end_by(Some(asked_at.after(seconds)));
         }
         cx.warn(
             "pending ticket",

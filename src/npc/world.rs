@@ -15,6 +15,7 @@ use crate::base::space::Up;
 use crate::base::time::Time;
 use crate::blackboard::Value;
 use crate::host::event::EventFilter;
+use crate::host::settings::Engine;
 use crate::rules::bounds::Pack;
 use crate::rules::control::Stance;
 use crate::rules::definition::{Definition, PatrolMode};
@@ -22,6 +23,7 @@ use crate::rules::leash::LeashRules;
 use crate::rules::scaling::Difficulty;
 use crate::rules::spawn::PathPoint;
 use crate::rules::threat::SharedRules;
+use crate::tree::Run;
 
 pub(crate) type Paths = BTreeMap<String, Path>;
 
@@ -110,6 +112,8 @@ pub(crate) struct Profile {
     pub program: Arc<Program>,
     /// Its definition's own reactions.
     pub reactions: Option<Arc<Program>>,
+    /// The same for all profiles that have the same two programs, and so the same states.
+    pub layout: u32,
     /// Whether its content names any signal.
     pub listens: bool,
     pub threat: SharedRules,
@@ -130,6 +134,15 @@ impl Profile {
     #[inline]
     pub fn programs(&self) -> Programs<'_> {
         Programs { tree: &self.program, reactions: self.reactions.as_deref() }
+    }
+
+    /// A new NPC's place in its tree.
+    pub fn new_run(&self, engine: Engine) -> Run {
+        match engine {
+            _ if self.program.outline.is_empty() => Run::default(),
+            Engine::Flat => Run::flat(&self.program.tree),
+            Engine::Bonsai => Run::bonsai(&self.program.tree),
+        }
     }
 
     /// Whether a reaction or a guard names this signal.

@@ -35,7 +35,6 @@
 mod abilities;
 mod body;
 mod counters;
-mod detail;
 mod expect;
 mod game;
 mod hook;

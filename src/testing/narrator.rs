@@ -5,16 +5,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::detail;
 use super::log::{Entry, Probe, What};
 use crate::base::format::{Rounded, place};
-use crate::{AbilityPhase, EventKind, SwitchReason, TaskPhase};
+use crate::{AbilityPhase, EventKind, SwitchReason, TaskPhase, Value};
 
 /// A line's kind and its text.
-pub(super) type Line = (&'static str, String);
+type Line = (&'static str, String);
 
 /// The groups that one NPC has shown, and those that it has repeated.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -41,14 +41,13 @@ impl Narrator {
     }
 
     pub fn tell(&mut self, entries: &[Entry], is_over: bool, detail: bool) -> String {
-        let line = if detail { detail::line } else { line };
         let mut text = String::new();
-        let told: Vec<&Entry> = entries.iter().filter(|entry| line(entry).is_some()).collect();
+        let told: Vec<&Entry> = entries.iter().filter(|entry| line(entry, detail).is_some()).collect();
         for group in told.chunk_by(|a, b| is_action(a) && is_action(b) && a.t == b.t && a.who() == b.who()) {
             let first = group[0];
             let who = first.who().unwrap_or_default();
             self.last_time = first.t;
-            let lines = lines(group, line);
+            let lines = lines(group, detail);
             if is_action(first) && self.count_if_repeat(who, group, &lines, detail) {
                 continue;
             }
@@ -80,9 +79,7 @@ impl Narrator {
         if repeats.folded.is_empty() {
             repeats.since = self.last_time;
         }
-        for name in group.iter().filter_map(|entry| {
-            if detail { detail::counted(entry) } else { started(entry).map(String::from) }
-        }) {
+        for name in group.iter().filter_map(|entry| counted(entry, detail)) {
             match repeats.folded.iter_mut().find(|(each, _)| *each == name) {
                 Some((_, count)) => *count += 1,
                 None => repeats.folded.push((name, 1)),
@@ -131,20 +128,22 @@ fn is_action(entry: &Entry) -> bool {
         )
 }
 
-pub(super) fn started(entry: &Entry) -> Option<&str> {
+/// What an `again` line counts an entry as. In detail, a cast at another target counts apart.
+fn counted(entry: &Entry, detail: bool) -> Option<String> {
     match &entry.what {
-        What::Command { name } => Some(name),
+        What::Command { name } => Some(name.to_string()),
+        What::Director(EventKind::Signal { signal, .. }) if detail => Some(format!("signal {signal}")),
         What::Director(
             EventKind::Task { node: name, phase: TaskPhase::Start, .. }
             | EventKind::Ability { ability: name, phase: AbilityPhase::Start, .. }
             | EventKind::Emit { name, .. },
-        ) => Some(name),
+        ) => Some(format!("{name}{}", if detail { aim(entry) } else { String::new() })),
         _ => None,
     }
 }
 
 /// A task that starts and ends with nothing between is one line.
-fn lines(group: &[&Entry], line: fn(&Entry) -> Option<Line>) -> Vec<Line> {
+fn lines(group: &[&Entry], detail: bool) -> Vec<Line> {
     let ends_at_once =
         |index: usize| match (group[index].event(), group.get(index + 1).and_then(|next| next.event())) {
             (
@@ -158,7 +157,7 @@ fn lines(group: &[&Entry], line: fn(&Entry) -> Option<Line>) -> Vec<Line> {
         if ends_at_once(index) {
             continue;
         }
-        let Some((kind, mut text)) = line(entry) else { continue };
+        let Some((kind, mut text)) = line(entry, detail) else { continue };
         if index > 0 && ends_at_once(index - 1) {
             text += " at once";
         }
@@ -167,7 +166,8 @@ fn lines(group: &[&Entry], line: fn(&Entry) -> Option<Line>) -> Vec<Line> {
     lines
 }
 
-pub(super) fn line(entry: &Entry) -> Option<Line> {
+/// `detail` adds aims, hits, signals and picks.
+fn line(entry: &Entry, detail: bool) -> Option<Line> {
     use EventKind as E;
     let event = match &entry.what {
         What::Probe(probe) => return Some(("probe", probe_text(probe))),
@@ -188,6 +188,15 @@ pub(super) fn line(entry: &Entry) -> Option<Line> {
         E::Task { node, phase: TaskPhase::Success, .. } => ("task", format!("{node} succeeded")),
         E::Task { node, phase: TaskPhase::Failure, .. } => ("task", format!("{node} failed")),
         E::Task { node, cause, .. } => ("task", format!("{node} aborted: {}", cause.as_ref()?)),
+        E::Ability { ability, phase: AbilityPhase::Start, .. } if detail => {
+            ("ability", format!("{ability} started{}", aim(entry)))
+        }
+        E::Ability { ability, phase: AbilityPhase::End, .. } if detail && !entry.hits.is_empty() => {
+            ("ability", format!("{ability} ended: {}", hits(entry)))
+        }
+        E::Emit { name, target, value } if detail => ("emit", format!("{name}{}", with(target, value))),
+        E::Signal { signal, who, value } if detail => ("signal", format!("{signal}{}", with(who, value))),
+        E::Pick { key, value: Some(value) } if detail => ("pick", format!("{key} is {}", text(value))),
         E::Ability { ability, phase: AbilityPhase::Start, .. } => ("ability", format!("{ability} started")),
         E::Ability { ability, phase: AbilityPhase::End, .. } => ("ability", format!("{ability} ended")),
         E::Ability { ability, phase: AbilityPhase::Cancel, .. } => {
@@ -214,6 +223,34 @@ pub(super) fn line(entry: &Entry) -> Option<Line> {
         E::StateLost { node, why } => ("warning", format!("{node} lost its state: {why}")),
         _ => return None,
     })
+}
+
+fn text(value: &Value<Arc<str>>) -> String {
+    value.describe(|name| name.to_string())
+}
+
+fn with(who: &Option<Arc<str>>, value: &Option<Value<Arc<str>>>) -> String {
+    let parts = who.iter().map(|who| who.to_string()).chain(value.iter().map(text));
+    parts.map(|part| format!(", {part}")).collect()
+}
+
+fn aim(entry: &Entry) -> String {
+    match entry.event() {
+        Some(EventKind::Ability { at: Some(at), .. }) => format!(" at {}", place(*at)),
+        Some(EventKind::Ability { target: Some(target), .. }) => format!(" on {target}"),
+        _ => String::new(),
+    }
+}
+
+fn hits(entry: &Entry) -> String {
+    let hit = |(name, lost): &(Arc<str>, f64)| {
+        if *lost < 0.0 {
+            format!("heals {name} for {}", Rounded(-lost))
+        } else {
+            format!("{} to {name}", Rounded(*lost))
+        }
+    };
+    Vec::from_iter(entry.hits.iter().map(hit)).join(", ")
 }
 
 fn because(reason: SwitchReason) -> &'static str {

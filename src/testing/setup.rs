@@ -122,10 +122,10 @@ impl Options {
         let check_skips = self.check_skips;
         let mut events = self.wanted_events();
         if is_watched {
-            events = events | Watch::events();
+            events |= Watch::events();
         }
         if scenario.script.iter().any(|(_, step)| matches!(step, Step::ExpectEvents(_))) {
-            events = EventFilter::ALL | EventFilter::DETAIL;
+            events = EventFilter::ALL;
         }
         Settings {
             seed,

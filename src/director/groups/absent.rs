@@ -2,9 +2,10 @@
 //! of a link remembers the other by the host's id until both are in one director again.
 
 use super::Groups;
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::time::Time;
 use crate::director::population::Population;
+use crate::director::{AnyId, AnyIds};
 use crate::npc::Effect;
 
 /// How long a summons waits for its summoner, before it behaves as if that had been removed.
@@ -18,24 +19,29 @@ pub(in crate::director) enum Relation {
     Owner,
 }
 
-#[derive(Clone, Copy)]
-pub(in crate::director) struct AbsentLink<Id> {
+pub(in crate::director) struct AbsentLink {
     pub npc: Actor,
     pub relation: Relation,
-    pub other: Id,
+    pub other: AnyId,
     /// When the NPC stops waiting, unless it has already.
     pub waits_until: Option<Time>,
 }
 
-impl<Id: ActorId> Groups<Id> {
+impl Groups {
     /// All the links of an NPC that is about to be handed over.
-    pub fn links_of(&self, population: &Population<Id>, actor: Actor) -> Vec<(Relation, Id)> {
+    pub fn links_of(
+        &self,
+        population: &Population,
+        ids: &dyn AnyIds,
+        actor: Actor,
+    ) -> Vec<(Relation, AnyId)> {
         let absent = self.absent.iter().filter(|link| link.npc == actor);
-        let mut links: Vec<_> = absent.map(|link| (link.relation, link.other)).collect();
+        let mut links: Vec<_> = absent.map(|link| (link.relation, link.other.clone())).collect();
         for (relation, other) in present_links(population, actor) {
-            links.extend(population.living_id(other).map(|id| (relation, id)));
+            links
+                .extend(ids.any_id_of(other).filter(|_| population.is_alive(other)).map(|id| (relation, id)));
         }
-        let owner = population.npcs.npc(actor).and_then(|npc| population.id_of(npc.owner()?));
+        let owner = population.npcs.npc(actor).and_then(|npc| ids.any_id_of(npc.owner()?));
         if links.iter().all(|&(relation, _)| relation != Relation::Owner) {
             links.extend(owner.map(|id| (Relation::Owner, id)));
         }
@@ -43,20 +49,15 @@ impl<Id: ActorId> Groups<Id> {
     }
 
     /// Has the pets of an actor that is leaving wait for its id to come back.
-    pub fn leave_pets(&mut self, population: &Population<Id>, owner: Actor) {
-        let Some(id) = population.id_of(owner) else { return };
-        for &pet in population.pets_of(owner).iter().filter(|&&pet| population.is_alive(pet)) {
-            self.absent.push(AbsentLink {
-                npc: pet,
-                relation: Relation::Owner,
-                other: id,
-                waits_until: None,
-            });
+    pub fn leave_pets(&mut self, population: &Population, ids: &dyn AnyIds, owner: Actor) {
+        for &npc in population.pets_of(owner).iter().filter(|&&pet| population.is_alive(pet)) {
+            let link = |other| AbsentLink { npc, relation: Relation::Owner, other, waits_until: None };
+            self.absent.extend(ids.any_id_of(owner).map(link));
         }
     }
 
     /// Has those who stay behind remember an NPC that is being handed over.
-    pub fn depart(&mut self, population: &mut Population<Id>, actor: Actor, id: Id) {
+    pub fn depart(&mut self, population: &mut Population, actor: Actor, id: &AnyId) {
         for (relation, other) in present_links(population, actor) {
             if population.is_alive(other) {
                 let opposite =
@@ -73,24 +74,24 @@ impl<Id: ActorId> Groups<Id> {
     /// Links an NPC that has been taken over with those who are here, and has it wait for the rest.
     pub fn arrive(
         &mut self,
-        population: &mut Population<Id>,
+        population: &mut Population,
+        ids: &dyn AnyIds,
         actor: Actor,
-        id: Id,
-        links: &[(Relation, Id)],
+        links: &[(Relation, AnyId)],
     ) {
-        for &(relation, other) in links {
-            match population.actor_of(other) {
+        for &(relation, ref other) in links {
+            match ids.find(other) {
                 Some(other) => self.connect(population, actor, relation, other),
                 None => self.await_other(actor, relation, other, population.world.now),
             }
         }
-        for link in Vec::from_iter(self.absent.extract_if(.., |link| link.other == id)) {
+        for link in Vec::from_iter(self.absent.extract_if(.., |link| ids.find(&link.other) == Some(actor))) {
             self.connect(population, link.npc, link.relation, actor);
         }
     }
 
     /// Sends away each idle summons that has waited too long for its summoner.
-    pub fn expire_waits(&mut self, population: &mut Population<Id>) {
+    pub fn expire_waits(&mut self, population: &mut Population) {
         for link in &mut self.absent {
             if link.waits_until.is_none_or(|until| until > population.world.now) {
                 continue;
@@ -104,7 +105,7 @@ impl<Id: ActorId> Groups<Id> {
         }
     }
 
-    fn connect(&mut self, population: &mut Population<Id>, npc: Actor, relation: Relation, other: Actor) {
+    fn connect(&mut self, population: &mut Population, npc: Actor, relation: Relation, other: Actor) {
         match relation {
             Relation::Summoner => self.link(population, other, npc),
             Relation::Summons => self.link(population, npc, other),
@@ -118,18 +119,25 @@ impl<Id: ActorId> Groups<Id> {
     }
 
     /// Links a new actor with the pets that wait for its id.
-    pub fn reunite_pets(&mut self, population: &mut Population<Id>, actor: Actor, id: Id) {
-        for link in self.absent.extract_if(.., |link| link.other == id && link.relation == Relation::Owner) {
+    pub fn reunite_pets(&mut self, population: &mut Population, ids: &dyn AnyIds, actor: Actor) {
+        let waits =
+            |link: &mut AbsentLink| link.relation == Relation::Owner && ids.find(&link.other) == Some(actor);
+        for link in self.absent.extract_if(.., waits) {
             super::set_owner(population, link.npc, Some(actor));
         }
     }
 
-    fn await_other(&mut self, npc: Actor, relation: Relation, other: Id, now: Time) {
-        self.absent.push(AbsentLink { npc, relation, other, waits_until: Some(now.after(WAIT_SECONDS)) });
+    fn await_other(&mut self, npc: Actor, relation: Relation, other: &AnyId, now: Time) {
+        self.absent.push(AbsentLink {
+            npc,
+            relation,
+            other: other.clone(),
+            waits_until: Some(now.after(WAIT_SECONDS)),
+        });
     }
 }
 
-fn present_links<Id: ActorId>(population: &Population<Id>, actor: Actor) -> Vec<(Relation, Actor)> {
+fn present_links(population: &Population, actor: Actor) -> Vec<(Relation, Actor)> {
     let Some(npc) = population.npcs.npc(actor) else { return Vec::new() };
     let mut links: Vec<_> = npc.summons().iter().map(|&summons| (Relation::Summons, summons)).collect();
     links.extend(npc.summoner().map(|summoner| (Relation::Summoner, summoner)));

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Groups;
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::bits::bits;
 use crate::base::state::NpcState;
 use crate::director::AnyHost;
@@ -28,12 +28,12 @@ pub(super) enum Band {
 }
 
 impl Band {
-    fn of<Id>(population: &Population<Id>, actor: Actor) -> Option<Band> {
+    fn of(population: &Population, actor: Actor) -> Option<Band> {
         let head = head_of(population, actor)?;
         Some(head.pack().map_or(Band::Lone(head.me), |pack| Band::Pack(pack.clone())))
     }
 
-    fn heads<'a, Id>(&'a self, population: &'a Population<Id>) -> &'a [Actor] {
+    fn heads<'a>(&'a self, population: &'a Population) -> &'a [Actor] {
         match self {
             Band::Pack(pack) => population.world.packs.get(pack).map_or(&[], Vec::as_slice),
             Band::Lone(head) => std::slice::from_ref(head),
@@ -42,13 +42,13 @@ impl Band {
 }
 
 /// The living NPC at the top of this one's chain of masters.
-fn head_of<Id>(population: &Population<Id>, actor: Actor) -> Option<&Npc> {
+fn head_of(population: &Population, actor: Actor) -> Option<&Npc> {
     let master = |npc: &&Npc| population.npcs.living(npc.master()?);
     std::iter::successors(population.npcs.living(actor), master).take(MAX_BROOD + 2).last()
 }
 
 /// Adds a head and all who fight for it, each after its master.
-fn add_with_servants<Id: ActorId>(population: &Population<Id>, head: Actor, members: &mut Vec<Actor>) {
+fn add_with_servants(population: &Population, head: Actor, members: &mut Vec<Actor>) {
     let mut next = members.len();
     members.push(head);
     while let Some(&master) = members.get(next) {
@@ -64,7 +64,7 @@ fn add_with_servants<Id: ActorId>(population: &Population<Id>, head: Actor, memb
 }
 
 /// Where an actor was last seen, for work that has no host to ask.
-fn last_seen<Id>(population: &Population<Id>, actor: Actor) -> Option<Vec3> {
+fn last_seen(population: &Population, actor: Actor) -> Option<Vec3> {
     let record = population.world.actors.living(actor).filter(|record| record.present)?;
     Some(population.npcs.npc(actor).map_or(record.at, |npc| npc.at))
 }
@@ -80,7 +80,7 @@ fn is_fighting(npc: &Npc) -> bool {
 }
 
 /// Whether a place is inside a living NPC's leash.
-fn covers<Id>(population: &Population<Id>, npc: Actor, place: Option<Vec3>) -> bool {
+fn covers(population: &Population, npc: Actor, place: Option<Vec3>) -> bool {
     population
         .npcs
         .living(npc)
@@ -88,9 +88,9 @@ fn covers<Id>(population: &Population<Id>, npc: Actor, place: Option<Vec3>) -> b
         .is_some_and(|(npc, at)| npc.overstep(at, &population.world).is_none())
 }
 
-impl<Id: ActorId> Groups<Id> {
+impl Groups {
     /// Passes a source on to the NPC's band, if the NPC still has it.
-    pub fn share(&mut self, population: &mut Population<Id>, actor: Actor, source: Actor, fought: bool) {
+    pub fn share(&mut self, population: &mut Population, actor: Actor, source: Actor, fought: bool) {
         let Some(head) = head_of(population, actor).map(|head| head.me) else { return };
         let Some(npc) = population.npcs.living(actor) else { return };
         let Some(table) = npc.table().filter(|table| table.contains(source)) else { return };
@@ -132,7 +132,7 @@ impl<Id: ActorId> Groups<Id> {
     }
 
     /// Sends a pack home after one member, but for those whose own fight gives them no such reason.
-    pub fn leash_pack(&mut self, population: &mut Population<Id>, actor: Actor, reason: LeashReason) {
+    pub fn leash_pack(&mut self, population: &mut Population, actor: Actor, reason: LeashReason) {
         let Some(pack) =
             population.npcs.npc(actor).and_then(Npc::pack).filter(|_| reason != LeashReason::Pack)
         else {
@@ -169,33 +169,27 @@ impl<Id: ActorId> Groups<Id> {
 
     pub fn call_for_help(
         &mut self,
-        population: &mut Population<Id>,
-        host: &AnyHost<Id>,
+        population: &mut Population,
+        host: &AnyHost,
         caller: Actor,
         against: Actor,
         radius: f32,
         in_sight: bool,
     ) {
-        let (Some(at), Some(caller_id)) =
-            (population.npcs.npc(caller).map(|npc| npc.at), population.id_of(caller))
-        else {
+        let Some(at) = population.npcs.npc(caller).map(|npc| npc.at).filter(|_| radius >= 0.0) else {
             return;
         };
-        if radius.is_nan() || radius < 0.0 {
-            return;
-        }
         population.with_list(|population, slots| {
             population.find_npcs(host, at, radius, slots);
             for &slot in slots.iter() {
-                let (world, senses) = (&population.world, population.senses(host));
+                let world = &population.world;
                 let helper = world.actors.actor(slot);
-                if world.attitude(&senses, helper, caller) != Some(Attitude::Friendly) {
+                if world.attitude(host, helper, caller) != Some(Attitude::Friendly) {
                     continue;
                 }
                 let rise =
-                    world.position_of(&senses, helper).map_or(0.0, |place| world.up.height(place - at).abs());
-                let sees =
-                    || population.id_of(helper).is_some_and(|id| host.has_line_of_sight(id, caller_id));
+                    world.position_of(host, helper).map_or(0.0, |place| world.up.height(place - at).abs());
+                let sees = || host.has_line_of_sight(helper, caller);
                 if in_sight && !(rise < STOREY_METRES * world.units_per_metre && sees()) {
                     population.history.notice(
                         helper,
@@ -215,7 +209,7 @@ impl<Id: ActorId> Groups<Id> {
     }
 
     /// Tells each fighter that is about to think how its band's fight stands, since a think cannot read another NPC.
-    pub fn pool_memory(&mut self, population: &mut Population<Id>, host: &AnyHost<Id>) {
+    pub fn pool_memory(&mut self, population: &mut Population, host: &AnyHost) {
         let Groups { pooled, members, fresh, .. } = self;
         pooled.clear();
         for word in 0..population.world.banded.len() {
@@ -241,7 +235,7 @@ impl<Id: ActorId> Groups<Id> {
 
     /// The members who come to an NPC's fight with a source. A head whose leash does not cover the source stays out, if
     /// another's does. The list is `self.members`, to be put back.
-    fn call_up(&mut self, population: &Population<Id>, actor: Actor, source: Actor) -> Vec<Actor> {
+    fn call_up(&mut self, population: &Population, actor: Actor, source: Actor) -> Vec<Actor> {
         let mut members = std::mem::take(&mut self.members);
         members.clear();
         let Some(band) = Band::of(population, actor) else { return members };
@@ -261,12 +255,7 @@ impl<Id: ActorId> Groups<Id> {
 }
 
 /// Gives each of a band's fighters that is about to think what all of them know.
-fn pool_fight<Id: ActorId>(
-    population: &mut Population<Id>,
-    host: &AnyHost<Id>,
-    members: &[Actor],
-    fresh: &mut Vec<Actor>,
-) {
+fn pool_fight(population: &mut Population, host: &AnyHost, members: &[Actor], fresh: &mut Vec<Actor>) {
     let mut last_damage = None;
     let mut is_blocked = false;
     fresh.clear();
@@ -275,12 +264,7 @@ fn pool_fight<Id: ActorId>(
         let known = fresh.len();
         // One voucher for a source is enough, so only the first few members cost much.
         for source in fight.table.sources() {
-            let distance = || {
-                population
-                    .world
-                    .position_of(&population.senses(host), source)
-                    .map(|at| gap_for_memory(npc, at))
-            };
+            let distance = || population.world.position_of(host, source).map(|at| gap_for_memory(npc, at));
             if fresh[..known].binary_search(&source).is_err()
                 && fight.table.vouches_for(source, population.world.now, distance)
             {
@@ -297,10 +281,8 @@ fn pool_fight<Id: ActorId>(
     let has_path = is_blocked && fighters().any(|npc| has_path(population, host, npc));
     let mut last_answer = None;
     for &member in members {
-        let thinks = |npc: &&Npc| {
-            population.npcs.thinks.is_marked(npc.me.0)
-                && population.senses(host).position_in(npc.me.0).is_some()
-        };
+        let thinks =
+            |npc: &&Npc| population.npcs.thinks.is_marked(npc.me.0) && host.position(npc.me.0).is_some();
         let Some(npc) = population.npcs.living(member).filter(thinks) else { continue };
         let foe = npc.foe(population.world.now).filter(|_| npc.pack().is_some());
         let covers_target = foe.is_some_and(|foe| {
@@ -319,13 +301,8 @@ fn pool_fight<Id: ActorId>(
     }
 }
 
-fn is_within_pack_leash<Id: ActorId>(
-    population: &Population<Id>,
-    host: &AnyHost<Id>,
-    members: &[Actor],
-    foe: Actor,
-) -> bool {
-    let place = population.world.position_of(&population.senses(host), foe);
+fn is_within_pack_leash(population: &Population, host: &AnyHost, members: &[Actor], foe: Actor) -> bool {
+    let place = population.world.position_of(host, foe);
     let has_leash = |npc: &Npc| {
         npc.pack().is_some()
             && npc.route().is_none()
@@ -336,20 +313,20 @@ fn is_within_pack_leash<Id: ActorId>(
     })
 }
 
-fn has_path<Id: ActorId>(population: &Population<Id>, host: &AnyHost<Id>, npc: &Npc) -> bool {
-    let (Some(fight), Some(target), Some(id)) = (&npc.fight, npc.target, population.id_of(npc.me)) else {
+fn has_path(population: &Population, host: &AnyHost, npc: &Npc) -> bool {
+    let (Some(fight), Some(target)) = (&npc.fight, npc.target) else {
         return false;
     };
-    let place = population.world.position_of(&population.senses(host), target);
+    let place = population.world.position_of(host, target);
     let is_in_reach =
         |at: Vec3| fight.reachability.move_radius.is_some_and(|radius| at.distance(npc.at) <= radius);
     !fight.reachability.is_unreachable(target)
         && fight.reachability.thwarted.is_none()
-        && place.is_some_and(|at| is_in_reach(at) || host.can_reach(id, at.into()) != Some(false))
+        && place.is_some_and(|at| is_in_reach(at) || host.can_reach(npc.me, at.into()) != Some(false))
 }
 
 /// Whether an NPC has a target that it would keep with no help from its band.
-fn has_own_fight<Id: ActorId>(population: &Population<Id>, npc: &Npc) -> bool {
+fn has_own_fight(population: &Population, npc: &Npc) -> bool {
     let world = &population.world;
     let is_present =
         |actor| world.actors.living(actor).is_some_and(|record| record.standing() != Standing::Hidden);
@@ -364,7 +341,7 @@ fn has_own_fight<Id: ActorId>(population: &Population<Id>, npc: &Npc) -> bool {
 }
 
 /// Returns whether the NPC was free to come.
-fn answer_call<Id: ActorId>(population: &mut Population<Id>, helper: Actor, against: Actor) -> bool {
+fn answer_call(population: &mut Population, helper: Actor, against: Actor) -> bool {
     if population.npcs.living(helper).is_none_or(|npc| !npc.is_calm()) {
         return false;
     }

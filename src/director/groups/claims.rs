@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::time::Time;
 use crate::director::population::Population;
 use crate::host::Progress;
@@ -29,7 +29,7 @@ impl Claims {
     }
 
     /// After the thinks of a tick: answers all who have asked, and wakes them.
-    pub fn answer<Id: ActorId>(&mut self, population: &mut Population<Id>) {
+    pub fn answer(&mut self, population: &mut Population) {
         while let Some(key) = self.asked.pop_first() {
             let Some(members) = self.members.get_mut(&key) else { continue };
             members.retain(|&member| live_claim(population, member, &key).is_some());
@@ -52,7 +52,7 @@ impl Claims {
 }
 
 /// The NPC's claim, if it holds a slot, asks for one, or is in the queue.
-fn live_claim<'a, Id>(population: &'a Population<Id>, actor: Actor, key: &ClaimKey) -> Option<&'a Claim> {
+fn live_claim<'a>(population: &'a Population, actor: Actor, key: &ClaimKey) -> Option<&'a Claim> {
     let npc = population.npcs.living(actor)?;
     let claim = npc.claim(&key.name).filter(|claim| claim.key == *key)?;
     let think_seconds = Time(population.world.profiles[npc.profile as usize].think_interval).as_secs();
@@ -61,11 +61,7 @@ fn live_claim<'a, Id>(population: &'a Population<Id>, actor: Actor, key: &ClaimK
     (claim.progress.is_live() || is_queued).then_some(claim)
 }
 
-fn share_out<Id: ActorId>(
-    population: &mut Population<Id>,
-    key: &ClaimKey,
-    members: impl IntoIterator<Item = Actor>,
-) {
+fn share_out(population: &mut Population, key: &ClaimKey, members: impl IntoIterator<Item = Actor>) {
     let mut held = 0;
     let mut queue = Vec::new();
     for member in members {

@@ -19,11 +19,12 @@ pub(super) use pets::set_owner;
 use summons::Newcomers;
 
 use super::population::Population;
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::rules::bounds::Pack;
 
-pub(super) struct Groups<Id> {
+#[derive(Default)]
+pub(super) struct Groups {
     /// The bands whose memory has been pooled on this tick.
     pooled: FxHashSet<Band>,
     /// The packs that have been sent home in this call, each with the reason.
@@ -31,7 +32,7 @@ pub(super) struct Groups<Id> {
     /// Which heads have been told of which source since anything else happened, so that a band passes each on once.
     told: FxHashSet<(Actor, Actor, bool)>,
     /// Links to actors that are in another director, or on their way.
-    pub absent: Vec<AbsentLink<Id>>,
+    pub absent: Vec<AbsentLink>,
     pub claims: Claims,
     /// The settings that the host has given, which beat the content's.
     pub host_packs: BTreeMap<String, Pack>,
@@ -41,25 +42,9 @@ pub(super) struct Groups<Id> {
     pub newcomers: Newcomers,
 }
 
-impl<Id> Default for Groups<Id> {
-    fn default() -> Self {
-        Groups {
-            pooled: FxHashSet::default(),
-            sent_home: FxHashSet::default(),
-            told: FxHashSet::default(),
-            absent: Vec::new(),
-            claims: Claims::default(),
-            host_packs: BTreeMap::new(),
-            members: Vec::new(),
-            fresh: Vec::new(),
-            newcomers: Newcomers::default(),
-        }
-    }
-}
-
-impl<Id: ActorId> Groups<Id> {
+impl Groups {
     /// Enters an NPC, new or restored.
-    pub fn join(&mut self, population: &mut Population<Id>, actor: Actor) {
+    pub fn join(&mut self, population: &mut Population, actor: Actor) {
         packs::join(population, actor);
         let Some(npc) = population.npcs.living(actor) else { return };
         if let Some(first) = npc.first_summoner() {
@@ -72,14 +57,14 @@ impl<Id: ActorId> Groups<Id> {
     }
 
     /// After a death or a removal.
-    pub fn leave(&mut self, population: &mut Population<Id>, actor: Actor) {
+    pub fn leave(&mut self, population: &mut Population, actor: Actor) {
         packs::leave(population, actor);
         self.part_with_summons(population, actor);
         self.absent.retain(|link| link.npc != actor);
     }
 
     /// Signals a death to the NPC's summoner and its packmates.
-    pub fn tell_of_death(&mut self, population: &mut Population<Id>, actor: Actor) {
+    pub fn tell_of_death(&mut self, population: &mut Population, actor: Actor) {
         let Some(npc) = population.npcs.npc(actor) else { return };
         let mates = npc.pack().and_then(|pack| population.world.packs.get(pack)).cloned().unwrap_or_default();
         if let Some(summoner) = npc.summoner() {

@@ -1,10 +1,10 @@
 //! Who is in each pack, and who leads it.
 
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::director::population::Population;
 use crate::rules::definition::PatrolMode;
 
-impl<Id> Population<Id> {
+impl Population {
     pub fn is_pack_fighting(&self, pack: &str) -> bool {
         let mut members =
             self.world.packs.get(pack).into_iter().flatten().filter_map(|&member| self.npcs.npc(member));
@@ -12,18 +12,18 @@ impl<Id> Population<Id> {
     }
 }
 
-fn rank<Id>(population: &Population<Id>, actor: Actor) -> (u64, Actor) {
+fn rank(population: &Population, actor: Actor) -> (u64, Actor) {
     (population.npcs.npc(actor).and_then(|npc| npc.assignment.as_ref()).map_or(0, |own| own.seniority), actor)
 }
 
 /// The seniority of a new member, which is below that of all who are there.
-pub(in crate::director) fn next_seniority<Id>(population: &Population<Id>, pack: &str) -> u64 {
+pub(in crate::director) fn next_seniority(population: &Population, pack: &str) -> u64 {
     let members = population.world.packs.get(pack).map_or(&[][..], Vec::as_slice);
     let after = |&member: &Actor| rank(population, member).0.saturating_add(1);
     members.iter().map(after).max().unwrap_or(0)
 }
 
-pub(super) fn join<Id: ActorId>(population: &mut Population<Id>, actor: Actor) {
+pub(super) fn join(population: &mut Population, actor: Actor) {
     let Some(pack) = population.npcs.living(actor).and_then(|npc| npc.pack()) else { return };
     let members = population.world.packs.entry(pack.clone()).or_default();
     members.insert(members.partition_point(|&other| other < actor), actor);
@@ -37,7 +37,7 @@ pub(super) fn join<Id: ActorId>(population: &mut Population<Id>, actor: Actor) {
     }
 }
 
-pub(super) fn leave<Id: ActorId>(population: &mut Population<Id>, actor: Actor) {
+pub(super) fn leave(population: &mut Population, actor: Actor) {
     let Some(pack) = population.npcs.npc(actor).and_then(|npc| npc.pack()) else { return };
     let successor = successor(population, actor);
     let Some(members) = population.world.packs.get_mut(pack) else { return };
@@ -51,7 +51,7 @@ pub(super) fn leave<Id: ActorId>(population: &mut Population<Id>, actor: Actor) 
 }
 
 /// Who would lead after this NPC, if it leads.
-fn successor<Id>(population: &Population<Id>, actor: Actor) -> Option<Actor> {
+fn successor(population: &Population, actor: Actor) -> Option<Actor> {
     let pack = population
         .npcs
         .npc(actor)?
@@ -68,7 +68,7 @@ fn successor<Id>(population: &Population<Id>, actor: Actor) -> Option<Actor> {
 }
 
 /// Before a leader dies or is removed: gives its patrol to the next, unless that has one.
-pub(in crate::director) fn pass_on_patrol<Id: ActorId>(population: &mut Population<Id>, actor: Actor) {
+pub(in crate::director) fn pass_on_patrol(population: &mut Population, actor: Actor) {
     let world = &population.world;
     let Some(next) = successor(population, actor) else { return };
     let Some(old) = population.npcs.npc(actor).filter(|npc| npc.has_patrol(world)) else { return };

@@ -1,16 +1,12 @@
 //! Becoming a pet, and being set free. Either is a whole change of side.
 
 use super::packs;
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::director::population::Population;
 use crate::npc::{FormerLife, state_machine};
 
 /// Makes a living NPC a pet, or with `None` no longer one. Returns false, having done nothing, if that would make a ring.
-pub(in crate::director) fn set_owner<Id: ActorId>(
-    population: &mut Population<Id>,
-    pet: Actor,
-    owner: Option<Actor>,
-) -> bool {
+pub(in crate::director) fn set_owner(population: &mut Population, pet: Actor, owner: Option<Actor>) -> bool {
     if owner.is_some_and(|owner| population.world.actors.owners_from(owner).any(|each| each == pet)) {
         return false;
     }
@@ -39,7 +35,7 @@ pub(in crate::director) fn set_owner<Id: ActorId>(
     true
 }
 
-fn leave_former_life<Id: ActorId>(population: &mut Population<Id>, pet: Actor) -> FormerLife {
+fn leave_former_life(population: &mut Population, pet: Actor) -> FormerLife {
     packs::pass_on_patrol(population, pet);
     packs::leave(population, pet);
     let faction = population.world.factions.name(population.world.actors.faction_of(pet)).cloned();
@@ -50,7 +46,7 @@ fn leave_former_life<Id: ActorId>(population: &mut Population<Id>, pet: Actor) -
     })
 }
 
-fn return_to_former_life<Id: ActorId>(population: &mut Population<Id>, pet: Actor) {
+fn return_to_former_life(population: &mut Population, pet: Actor) {
     let former = population.npcs.living_mut(pet).and_then(|npc| npc.assignment_mut().former.take());
     // A save from before this was kept says nothing of its former life.
     let FormerLife { faction, pack } = former.unwrap_or(FormerLife { faction: None, pack: None });

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Groups, Relation};
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::blackboard::Value;
@@ -33,11 +33,11 @@ impl Newcomers {
     }
 }
 
-impl<Id: ActorId> Groups<Id> {
+impl Groups {
     /// Links a new summons, and brings it into its summoner's fight. One that was summoned at a death has no summoner.
     pub fn add_summons(
         &mut self,
-        population: &mut Population<Id>,
+        population: &mut Population,
         summoner: Option<Actor>,
         summons: Actor,
         terms: &SummonTerms,
@@ -72,7 +72,7 @@ impl<Id: ActorId> Groups<Id> {
         }
     }
 
-    pub fn link(&mut self, population: &mut Population<Id>, summoner: Actor, summons: Actor) {
+    pub fn link(&mut self, population: &mut Population, summoner: Actor, summons: Actor) {
         let Some(npc) = population.npcs.living_mut(summons) else { return };
         npc.assignment_mut().summoner = Some(summoner);
         population.edit_npc(summoner, |cx| {
@@ -85,7 +85,7 @@ impl<Id: ActorId> Groups<Id> {
     }
 
     /// Sends the NPC's summons away. Returns whether it must go itself, as a summons with no summoner.
-    pub fn after_reset(&mut self, population: &mut Population<Id>, actor: Actor) -> bool {
+    pub fn after_reset(&mut self, population: &mut Population, actor: Actor) -> bool {
         self.absent.retain(|link| !(link.npc == actor && link.relation == Relation::Summons));
         let Some(npc) = population.npcs.npc(actor) else { return false };
         let own = npc
@@ -98,7 +98,7 @@ impl<Id: ActorId> Groups<Id> {
     }
 
     /// Takes an NPC that has died or gone off its summoner's list, and sends away its own idle summons.
-    pub(super) fn part_with_summons(&mut self, population: &mut Population<Id>, actor: Actor) {
+    pub(super) fn part_with_summons(&mut self, population: &mut Population, actor: Actor) {
         if let Some(summoner) = population.npcs.npc(actor).and_then(|npc| npc.summoner())
             && let Some(fight) = population.npcs.living_mut(summoner).and_then(|npc| npc.fight.as_mut())
         {
@@ -130,7 +130,7 @@ fn is_charmed(npc: &Npc) -> bool {
     npc.owner().is_some() && npc.owner() != npc.summoner()
 }
 
-fn join_fight<Id: ActorId>(population: &mut Population<Id>, summoner: Actor, summons: Actor, share: f64) {
+fn join_fight(population: &mut Population, summoner: Actor, summons: Actor, share: f64) {
     let Some(npc) = population.npcs.living(summoner) else { return };
     let now = population.world.now;
     let foe = npc.foe(now);

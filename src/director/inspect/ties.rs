@@ -1,10 +1,10 @@
 //! What holds an NPC, and whom it belongs with: to read, and in words for `why`.
 
 use super::NpcView;
-use crate::base::actor::ActorId;
+use crate::base::actor::{Actor, ActorId};
 use crate::base::state::NpcState;
 use crate::base::time::Time;
-use crate::director::Director;
+use crate::director::{Director, Lookup};
 use crate::host::Progress;
 use crate::rules::bounds::Bounds;
 use crate::rules::control::{Control, Stance};
@@ -13,16 +13,20 @@ impl<Id: ActorId> Director<Id> {
     /// The NPCs that are under crowd control.
     pub(crate) fn controlled(&self) -> Vec<Id> {
         let is_controlled = |npc: &&crate::npc::Npc| npc.controls(self.now()).next().is_some();
-        let with_alarms =
-            self.population.npcs.with_alarms().filter_map(|actor| self.population.npcs.living(actor));
-        with_alarms.filter(is_controlled).filter_map(|npc| self.population.id_of(npc.me)).collect()
+        let with_alarms = self
+            .core
+            .population
+            .npcs
+            .with_alarms()
+            .filter_map(|actor| self.core.population.npcs.living(actor));
+        with_alarms.filter(is_controlled).filter_map(|npc| self.ids.id_of(npc.me)).collect()
     }
 }
 
 impl<'a, Id: ActorId> NpcView<'a, Id> {
     /// The crowd control that it is under, each with its end.
     pub fn controls(&self) -> impl Iterator<Item = (Control, Time)> + use<'a, Id> {
-        self.npc.controls(self.director.now())
+        self.npc.controls(self.core.population.world.now)
     }
 
     /// Whether it must take no damage now, because it is leashing and its `leash` says `immune`.
@@ -37,17 +41,18 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
 
     /// Its room, or its pack's.
     pub fn bounds(&self) -> Option<&'a Bounds> {
-        self.npc.bounds(&self.director.population.world)
+        self.npc.bounds(&self.core.population.world)
     }
 
     /// Whose pet it is.
     pub fn owner(&self) -> Option<Id> {
-        self.director.population.id_of(self.npc.owner()?).filter(|&id| self.director.contains(id))
+        let owner = self.npc.owner()?;
+        self.ids.id_of(owner).filter(|&id| self.ids.actor_of(id) == Some(owner))
     }
 
     /// The longest-standing living member of its pack, unless that is itself.
     pub fn leader(&self) -> Option<Id> {
-        let leader = *self.director.population.world.leaders.get(self.npc.pack()?)?;
+        let leader = *self.core.population.world.leaders.get(self.npc.pack()?)?;
         self.living(leader).filter(|_| leader != self.npc.me)
     }
 
@@ -62,9 +67,11 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
         let claims = self.npc.agenda.iter().flat_map(|agenda| &agenda.claims);
         claims.filter(|claim| claim.progress == Progress::Underway).map(|claim| &*claim.key.name)
     }
+}
 
+impl NpcView<'_, Actor> {
     /// What bears on its fight, besides its table.
-    pub(super) fn why_fight(&self, name: &dyn Fn(Id) -> String) -> Vec<String> {
+    pub(super) fn why_fight(&self, name: &dyn Fn(Actor) -> String) -> Vec<String> {
         let mut lines = Vec::new();
         for (kind, end) in self.controls() {
             lines.push(format!(
@@ -89,11 +96,11 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
         {
             lines.push(format!("Its leash is measured from its summoner, {}.", name(summoner)));
         }
-        let is_recent = |time| self.director.now().since(time) <= super::why::REMARK_SECONDS;
+        let is_recent = |time| self.core.population.world.now.since(time) <= super::why::REMARK_SECONDS;
         for (text, &(time, who)) in
             self.past().into_iter().flat_map(|past| &past.notices).filter(|(_, (time, _))| is_recent(*time))
         {
-            let who = who.and_then(|who| self.director.population.id_of(who)).map_or("someone".into(), name);
+            let who = who.and_then(|who| self.ids.id_of(who)).map_or("someone".into(), name);
             lines.push(format!("At {:.2} s, it {}.", time.as_secs(), text.replace("{}", &who)));
         }
         if self.is_immune() {
@@ -128,17 +135,17 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     }
 
     /// What its tasks are waiting on.
-    pub(super) fn why_held(&self, name: &dyn Fn(Id) -> String) -> Vec<String> {
+    pub(super) fn why_held(&self, name: &dyn Fn(Actor) -> String) -> Vec<String> {
         let mut lines = Vec::new();
         for (serial, asked_at) in self.npc.unanswered() {
             let cast = self.npc.casts().iter().find(|cast| cast.serial == serial);
             let what = cast.map_or("its move".into(), |cast| format!("its ability {}", cast.tag));
             lines.push(format!(
                 "The host has not answered the ticket for {what} in {:.2} s.",
-                self.director.now().since(asked_at)
+                self.core.population.world.now.since(asked_at)
             ));
         }
-        let is_recent = |time| self.director.now().since(time) <= super::why::REMARK_SECONDS;
+        let is_recent = |time| self.core.population.world.now.since(time) <= super::why::REMARK_SECONDS;
         for (ability, run) in
             self.past().into_iter().flat_map(|past| &past.refusals).filter(|(_, run)| is_recent(run.last))
         {

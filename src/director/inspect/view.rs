@@ -3,15 +3,16 @@ use crate::base::actor::{Actor, ActorId};
 use crate::base::state::NpcState;
 use crate::base::time::Time;
 use crate::blackboard::Value;
-use crate::director::Director;
-use crate::director::npcs::Agent;
+use crate::director::npcs::Mind;
+use crate::director::{Core, Director, Lookup};
 use crate::host::Goal;
-use crate::npc::{Item, NodeKind, NodeResult, Npc, Pace, Profile, TreeState, think};
+use crate::npc::{Item, NodeKind, NodeResult, Npc, Pace, Profile, think};
 use crate::rules::definition::{Definition, PatrolMode};
 use crate::rules::leash::Leash;
 use crate::rules::scaling::Scaling;
 use crate::rules::threat::{ThreatEntry, ThreatRules, ThreatStats};
 use crate::syntax::source::{Location, Place};
+use crate::tree::Run;
 
 /// One NPC, to read from: for a debug overlay, a threat meter or a test.
 ///
@@ -27,10 +28,11 @@ use crate::syntax::source::{Location, Place};
 /// ```
 #[derive(Clone, Copy)]
 pub struct NpcView<'a, Id> {
-    pub(super) director: &'a Director<Id>,
+    pub(super) core: &'a Core,
+    pub(super) ids: &'a dyn Lookup<Id>,
     id: Id,
     pub(crate) npc: &'a Npc,
-    tree: &'a TreeState,
+    run: &'a Run,
     pub(crate) profile: &'a Profile,
 }
 
@@ -47,37 +49,37 @@ pub struct NodeView<'a> {
 impl<Id: ActorId> Director<Id> {
     /// An NPC, living or dead.
     pub fn npc(&self, id: Id) -> Option<NpcView<'_, Id>> {
-        self.view(self.population.npcs.get(self.population.actor_of(id)?)?)
+        self.view(self.core.population.npcs.get(self.ids.actor_of(id)?)?)
     }
 
     /// Every NPC, in the order in which they think. With [`NpcView::threat`], this dumps every table.
     pub fn npcs(&self) -> impl Iterator<Item = NpcView<'_, Id>> {
-        self.population.npcs.iter().filter_map(|agent| self.view(agent))
+        self.core.population.npcs.iter().filter_map(|agent| self.view(agent))
     }
 
     /// Every actor that is not an NPC.
     pub fn actors(&self) -> impl Iterator<Item = Id> {
-        let slots = self.population.world.actors.non_npcs.iter();
-        slots.filter_map(|&slot| self.population.ids.by_slot[slot as usize])
+        let slots = self.core.population.world.actors.non_npcs.iter();
+        slots.filter_map(|&slot| Some(self.ids.by_slot[slot as usize]?.1))
     }
 
     /// Whether an actor was added as a player.
     pub fn is_player(&self, id: Id) -> bool {
-        self.population.actor_of(id).is_some_and(|actor| self.population.world.actors.is_player(actor))
+        self.ids.actor_of(id).is_some_and(|actor| self.core.population.world.actors.is_player(actor))
     }
 
     /// Any actor's faction.
     pub fn faction_of(&self, id: Id) -> Option<&str> {
-        let world = &self.population.world;
-        let record = world.actors.get(self.population.actor_of(id)?)?;
+        let world = &self.core.population.world;
+        let record = world.actors.get(self.ids.actor_of(id)?)?;
         world.factions.name(record.faction).map(|name| &**name)
     }
 
     /// The nodes that no NPC has reached, with the tree of each, among the trees that any has run.
     /// It needs [`Settings::record`](crate::Settings::record).
     pub fn unreached(&self) -> impl Iterator<Item = (&str, NodeView<'_>)> {
-        self.population.history.reached.iter().flat_map(|(&(is_reactions, _), (profile, reached))| {
-            let programs = self.population.world.profiles[*profile as usize].programs();
+        self.core.population.history.reached.iter().flat_map(|(&(is_reactions, _), (profile, reached))| {
+            let programs = self.core.population.world.profiles[*profile as usize].programs();
             let program = programs.reactions.filter(|_| is_reactions).unwrap_or(programs.tree);
             let missed =
                 (program.first_item..).zip(&program.outline).filter(|(index, _)| !reached.contains(index));
@@ -89,19 +91,25 @@ impl<Id: ActorId> Director<Id> {
 
     /// Where each node that an NPC has reached is written.
     pub(crate) fn reached(&self) -> impl Iterator<Item = &Place> {
-        self.population.history.reached.values().flat_map(|(profile, reached)| {
-            let programs = self.population.world.profiles[*profile as usize].programs();
+        self.core.population.history.reached.values().flat_map(|(profile, reached)| {
+            let programs = self.core.population.world.profiles[*profile as usize].programs();
             reached.iter().map(move |&index| &programs.item(index).1.place)
         })
     }
 
-    fn view<'a>(&'a self, Agent { npc, tree }: &'a Agent) -> Option<NpcView<'a, Id>> {
-        let profile = &self.population.world.profiles[npc.profile as usize];
-        Some(NpcView { director: self, id: self.population.id_of(npc.me)?, npc, tree, profile })
+    fn view<'a>(&'a self, Mind { npc, run }: &'a Mind) -> Option<NpcView<'a, Id>> {
+        let profile = &self.core.population.world.profiles[npc.profile as usize];
+        Some(NpcView { core: &self.core, ids: &self.ids, id: self.ids.id_of(npc.me)?, npc, run, profile })
     }
 }
 
 impl<'a, Id: ActorId> NpcView<'a, Id> {
+    /// The same NPC with handles for ids, for code that is to be compiled once.
+    pub(super) fn by_handles(&self) -> NpcView<'a, Actor> {
+        let NpcView { core, npc, run, profile, .. } = *self;
+        NpcView { core, ids: &core.population.world.actors, id: npc.me, npc, run, profile }
+    }
+
     /// The host's id for it.
     pub fn id(&self) -> Id {
         self.id
@@ -164,11 +172,11 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
 
     /// Its path, or its spawner's or definition's waypoints, as places in the world.
     pub fn waypoints(&self) -> Vec<[f32; 3]> {
-        if let Some(path) = self.npc.path(&self.director.population.world) {
+        if let Some(path) = self.npc.path(&self.core.population.world) {
             return path.iter().map(|point| point.at).collect();
         }
 
-        let place = |&offset| self.npc.relative_to_spawn(offset, self.director.population.world.up);
+        let place = |&offset| self.npc.relative_to_spawn(offset, self.core.population.world.up);
         self.npc.patrol_points(self.profile).iter().map(place).collect()
     }
 
@@ -189,29 +197,33 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
 
     /// Its threat table as of now, highest first.
     pub fn threat(&self) -> Vec<ThreatEntry<Id>> {
-        let entries = self.npc.table().map(|table| table.entries(self.director.now())).unwrap_or_default();
+        let entries =
+            self.npc.table().map(|table| table.entries(self.core.population.world.now)).unwrap_or_default();
         entries.into_iter().filter_map(|entry| self.with_id(entry)).collect()
     }
 
     /// One source's threat as of now, or zero.
     pub fn threat_of(&self, source: Id) -> f64 {
-        let known = self.npc.table().zip(self.director.population.actor_of(source));
-        known.map_or(0.0, |(table, source)| table.value_of(source, self.director.now()))
+        let known = self.npc.table().zip(self.ids.actor_of(source));
+        known.map_or(0.0, |(table, source)| table.value_of(source, self.core.population.world.now))
     }
 
     /// The threat that a source in melee range must exceed to become the target.
     pub fn switch_threshold(&self) -> Option<f64> {
-        self.npc.table()?.switch_threshold(self.director.now()).filter(|_| !self.profile.chooses_target)
+        self.npc
+            .table()?
+            .switch_threshold(self.core.population.world.now)
+            .filter(|_| !self.profile.chooses_target)
     }
 
     /// Whether a taunt on it is live.
     pub fn is_taunted(&self) -> bool {
-        self.npc.table().is_some_and(|table| table.is_taunted(self.director.now()))
+        self.npc.table().is_some_and(|table| table.is_taunted(self.core.population.world.now))
     }
 
     /// A summary of its threat table.
     pub fn threat_stats(&self) -> ThreatStats<Id> {
-        let stats = self.npc.table().map(|table| table.stats(self.director.now()));
+        let stats = self.npc.table().map(|table| table.stats(self.core.population.world.now));
         let with_id = |entry: Option<_>| self.with_id(entry?);
         ThreatStats {
             entries: stats.map_or(0, |stats| stats.entries),
@@ -230,7 +242,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     }
 
     fn key_at(&self, index: u32) -> Value<Id> {
-        self.npc.key(index, &self.director.population.world).map_actor(|actor| self.living(actor))
+        self.npc.key(index, &self.core.population.world).map_actor(|actor| self.living(actor))
     }
 
     /// Its whole blackboard, built-in keys first, but for the read-only `Me`, `Owner` and `Leader`.
@@ -249,9 +261,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     /// The nodes that have started and not ended, from the root down to the running tasks.
     pub fn active_path(&self) -> impl Iterator<Item = NodeView<'a>> + use<'a, Id> {
         let view = *self;
-        think::active_items(&self.tree.run, &self.profile.program)
-            .into_iter()
-            .map(move |index| view.node(index))
+        think::active_items(self.run, &self.profile.program).into_iter().map(move |index| view.node(index))
     }
 
     /// Who summoned it, while they live.
@@ -270,11 +280,11 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     }
 
     pub(super) fn past(&self) -> Option<&'a Past> {
-        self.director.population.history.npcs.get(&self.npc.me)
+        self.core.population.history.npcs.get(&self.npc.me)
     }
 
     pub(super) fn living(&self, actor: Actor) -> Option<Id> {
-        self.director.population.living_id(actor)
+        self.ids.id_of(actor).filter(|_| self.core.population.is_alive(actor))
     }
 
     fn with_id(&self, entry: ThreatEntry<Actor>) -> Option<ThreatEntry<Id>> {

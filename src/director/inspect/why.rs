@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{NodeView, NpcView};
-use crate::base::actor::ActorId;
+use crate::base::actor::{Actor, ActorId};
 use crate::base::format::Rounded;
 use crate::base::state::NpcState;
 use crate::base::text::printable;
@@ -70,21 +70,27 @@ fn about(node: NodeView, text: String) -> Reason {
     Reason { text, location: Some(node.location()) }
 }
 
-impl<'a, Id: ActorId> NpcView<'a, Id> {
+impl<Id: ActorId> NpcView<'_, Id> {
     /// Explains the NPC's target and branch, calling each actor what `name` says. What kept a branch
     /// out, and the last abort, need [`Settings::record`](crate::Settings::record).
     pub fn why(&self, name: impl Fn(Id) -> String) -> Explanation {
+        self.by_handles().explain(&|actor| self.ids.id_of(actor).map_or("someone".into(), &name))
+    }
+}
+
+impl<'a> NpcView<'a, Actor> {
+    fn explain(&self, name: &dyn Fn(Actor) -> String) -> Explanation {
         let mut target: Vec<_> = self
-            .why_target(&name)
+            .why_target(name)
             .into_iter()
-            .chain(self.why_fight(&name))
+            .chain(self.why_fight(name))
             .map(|text| Reason { text, location: None })
             .collect();
         if let Some(first) = target.first_mut() {
             first.location = Some(self.definition().1.location());
         }
         let mut branch = self.why_branch();
-        branch.extend(self.why_held(&name).into_iter().map(|text| Reason { text, location: None }));
+        branch.extend(self.why_held(name).into_iter().map(|text| Reason { text, location: None }));
         branch.extend(self.why_waiting());
         branch.extend(self.remarks());
         Explanation { target, branch, abort: self.why_aborted() }
@@ -139,7 +145,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     /// What its nodes have had to say lately, oldest first.
     fn remarks(&self) -> Vec<Reason> {
         let mut remarks: Vec<_> = self.past().into_iter().flat_map(|past| &past.remarks).collect();
-        remarks.retain(|(_, (at, _))| self.director.now().since(*at) <= REMARK_SECONDS);
+        remarks.retain(|(_, (at, _))| self.core.population.world.now.since(*at) <= REMARK_SECONDS);
         remarks.sort_by_key(|(_, (at, _))| *at);
         let reason = |(&item, (at, text)): (&u32, &(crate::Time, Box<str>))| {
             let node = self.node(item);
@@ -147,13 +153,13 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
         };
         let warning = self.past().and_then(|past| past.warning.as_ref());
         let warning = warning
-            .filter(|(at, _)| self.director.now().since(*at) <= REMARK_SECONDS)
+            .filter(|(at, _)| self.core.population.world.now.since(*at) <= REMARK_SECONDS)
             .map(|(at, text)| Reason { text: format!("At {:.2} s, {text}.", at.as_secs()), location: None });
         remarks.into_iter().map(reason).chain(warning).collect()
     }
 
-    fn why_target(&self, name: &dyn Fn(Id) -> String) -> Vec<String> {
-        let now = self.director.now();
+    fn why_target(&self, name: &dyn Fn(Actor) -> String) -> Vec<String> {
+        let now = self.core.population.world.now;
         let leash = self.leash();
         let radius = Rounded(self.aggro_radius().into());
         let only = match (self.state(), leash.triggered(), self.target()) {
@@ -234,7 +240,7 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
     }
 
     fn is_unsuppressed(&self, source: crate::Actor) -> bool {
-        self.director
+        self.core
             .population
             .world
             .actors
@@ -319,14 +325,14 @@ impl<'a, Id: ActorId> NpcView<'a, Id> {
         Some(about(self.node(abort.culprit.unwrap_or(abort.task)), text))
     }
 
-    fn below(&self, top: NodeView<'a>) -> impl Iterator<Item = NodeView<'a>> + use<'a, Id> {
+    fn below(&self, top: NodeView<'a>) -> impl Iterator<Item = NodeView<'a>> + use<'a> {
         let (view, count) = (*self, self.profile.program.outline.len() as u32);
         (top.index + 1..count)
             .map(move |index| view.node(index))
             .take_while(move |node| node.item.parent >= Some(top.index))
     }
 
-    fn children(&self, parent: NodeView<'a>) -> impl Iterator<Item = NodeView<'a>> + use<'a, Id> {
+    fn children(&self, parent: NodeView<'a>) -> impl Iterator<Item = NodeView<'a>> + use<'a> {
         self.below(parent).filter(move |node| node.item.parent == Some(parent.index))
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Population;
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::space::finite;
 use crate::director::AnyHost;
 use crate::npc::{ActorKind, Life, Pace, World};
@@ -11,12 +11,12 @@ use crate::npc::{ActorKind, Life, Pace, World};
 /// How far an NPC may have gone since the index last heard of it.
 const DRIFT_METRES: f32 = 10.0;
 
-impl<Id: ActorId> Population<Id> {
+impl Population {
     /// Asks where everyone is whose place no think will bring in soon.
-    pub fn locate(&mut self, host: &AnyHost<Id>) {
+    pub fn locate(&mut self, host: &AnyHost) {
         for index in 0..self.world.actors.non_npcs.len() {
             let slot = self.world.actors.non_npcs[index];
-            match self.senses(host).position_in(slot).map(finite) {
+            match host.position(slot).map(finite) {
                 Some(Some(at)) => self.world.actors.place(slot, at),
                 Some(None) => {}
                 None => {
@@ -37,8 +37,8 @@ impl<Id: ActorId> Population<Id> {
         });
     }
 
-    fn track_slow_thinker(&mut self, host: &AnyHost<Id>, slot: u32) {
-        let Some(at) = self.senses(host).position_in(slot).and_then(finite) else { return };
+    fn track_slow_thinker(&mut self, host: &AnyHost, slot: u32) {
+        let Some(at) = host.position(slot).and_then(finite) else { return };
         let actor = self.world.actors.actor(slot);
         if self.npcs.living(actor).is_some_and(|npc| !self.world.actors.share_a_cell(npc.at, at)) {
             self.edit_npc(actor, |cx| cx.locate(at.into()));
@@ -75,7 +75,7 @@ impl<Id: ActorId> Population<Id> {
     }
 
     /// Lists the slots of the living NPCs within `radius` of a place, by where the host says they are.
-    pub fn find_npcs(&self, host: &AnyHost<Id>, centre: Vec3, radius: f32, slots: &mut Vec<u32>) {
+    pub fn find_npcs(&self, host: &dyn crate::npc::Senses, centre: Vec3, radius: f32, slots: &mut Vec<u32>) {
         let world = &self.world;
         world.actors.npcs_near(
             world.up.flatten(centre),
@@ -83,7 +83,7 @@ impl<Id: ActorId> Population<Id> {
             slots,
         );
         slots.retain(|&slot| {
-            let at = world.position_of(&self.senses(host), world.actors.actor(slot));
+            let at = world.position_of(host, world.actors.actor(slot));
             at.is_some_and(|at| at.distance(centre) <= radius)
         });
     }

@@ -9,12 +9,11 @@ mod warnings;
 use std::collections::VecDeque;
 use std::num::NonZeroU32;
 
-use super::AnyHost;
-use super::ids::Ids;
 use super::inspect::History;
-use super::npcs::{Agent, Npcs};
+use super::npcs::{Mind, Npcs};
 use super::profiles::{name_table, profiles};
-use crate::base::actor::{Actor, ActorId};
+use super::{AnyHost, AnyId, AnyIds};
+use crate::base::actor::Actor;
 use crate::base::error::Error;
 use crate::base::random::Random;
 use crate::base::signal::Signal;
@@ -22,22 +21,25 @@ use crate::base::state::NpcState;
 use crate::base::time::{Time, nanos};
 use crate::blackboard::Value;
 use crate::content::Content;
-use crate::host::Reports;
 use crate::host::event::{Event, EventFilter, EventKind};
 use crate::host::settings::{Engine, Settings};
 use crate::npc::{
-    ActorKind, ActorRecord, Actors, Context, Effect, Factions, HostCommand, HostSenses, Interrupt, LastKnown,
-    Life, LodRegion, Outbox, Skip, World, agenda, state_machine, targeting,
+    ActorKind, ActorRecord, Actors, Column, Context, Effect, Factions, HostCommand, LastKnown, Life,
+    LodRegion, Outbox, Senses, Skip, World, agenda, think,
 };
 use crate::tree::{Run, Scratch};
 
-pub(super) struct Population<Id> {
+/// Seconds before a freed slot is used again, so that an NPC which thinks later can still say whom it lost.
+const REST_SECONDS: f64 = 5.0;
+
+pub(super) struct Population {
     pub world: World,
-    pub ids: Ids<Id>,
+    /// Each free slot with the end of its rest, earliest first.
+    pub resting: VecDeque<(Time, u32)>,
     pub npcs: Npcs,
     pub engine: Engine,
     pub seeds: Seeds,
-    pub events: Vec<Event<Id>>,
+    pub events: Vec<Event<Actor>>,
     pub history: History,
     pub warned: warnings::Warned,
     /// What the host has got wrong, apart from any one NPC.
@@ -48,9 +50,8 @@ pub(super) struct Population<Id> {
     pub next_sleeper: u32,
     /// Each owner's living pets, in order of handle.
     pets: rustc_hash::FxHashMap<Actor, Vec<Actor>>,
-    /// What NPCs have done to each other, and the host has reported, that is yet to be worked off.
+    /// What NPCs have done to each other that is yet to be worked off.
     pub effects: VecDeque<(Actor, Effect)>,
-    pub reports: Reports<Id>,
     /// Commands that arose while no host was lent.
     pub waiting: VecDeque<(Actor, HostCommand)>,
     /// For edits. Both are empty between them.
@@ -80,7 +81,7 @@ fn regions(settings: &Settings) -> [Option<LodRegion>; 2] {
     limits.map(|limit| Some(LodRegion::new(limit?.resolve(settings.units_per_metre))))
 }
 
-impl<Id: ActorId> Population<Id> {
+impl Population {
     pub fn new(content: &Content, settings: &Settings) -> Result<Self, Error> {
         let units_per_metre = settings.units_per_metre;
         let detail = settings.level_of_detail;
@@ -117,7 +118,7 @@ impl<Id: ActorId> Population<Id> {
         world.factions.set_table(content.factions());
         Ok(Population {
             world,
-            ids: Ids::default(),
+            resting: VecDeque::new(),
             npcs: Npcs::default(),
             engine: settings.engine,
             seeds: Seeds { seed: settings.seed, given: 0 },
@@ -129,7 +130,6 @@ impl<Id: ActorId> Population<Id> {
             next_sleeper: 0,
             pets: Default::default(),
             effects: VecDeque::new(),
-            reports: Reports(VecDeque::new()),
             waiting: VecDeque::new(),
             outbox: Outbox::default(),
             scratch: Scratch::default(),
@@ -147,69 +147,52 @@ impl<Id: ActorId> Population<Id> {
         world.actors.set_units(settings.units_per_metre, settings.up);
     }
 
-    pub fn actor_of(&self, id: Id) -> Option<Actor> {
-        self.ids.slot_of(id).map(|slot| self.world.actors.actor(slot))
-    }
-
-    /// An actor that has gone keeps its id for a few seconds.
-    pub fn id_of(&self, actor: Actor) -> Option<Id> {
-        self.world.actors.get(actor)?;
-        self.ids.by_slot[actor.slot()]
-    }
-
-    pub fn living_id(&self, actor: Actor) -> Option<Id> {
-        self.world.actors.living(actor)?;
-        self.ids.by_slot[actor.slot()]
-    }
-
     pub fn is_alive(&self, actor: Actor) -> bool {
         self.world.actors.living(actor).is_some()
     }
 
-    pub fn senses<'a, 'h>(&'a self, host: &'a AnyHost<'h, Id>) -> HostSenses<'a, AnyHost<'h, Id>> {
-        self.ids.senses(host)
-    }
-
+    #[inline]
     pub fn emit(&mut self, actor: Actor, kind: EventKind<Actor>) {
         let group = kind.group();
-        if (group == EventFilter::WARNING && !self.is_news(actor, &kind))
-            || !self.world.events.contains(group)
-            || self.is_full
-        {
-            return;
-        }
-        let (Some(actor), Some(kind)) = (self.id_of(actor), kind.map_ids(|other| self.id_of(other))) else {
-            return;
-        };
-        // The target of an NPC from another director may never have been known here.
-        if !matches!(kind, EventKind::Target { target: None, old: None, .. }) {
+        let is_news = group != EventFilter::WARNING || self.is_news(actor, &kind);
+        if is_news && self.world.events.contains(group) && !self.is_full {
             self.events.push(Event { time: self.world.now, actor, kind });
         }
     }
 
     /// The handle that the next actor will get.
     pub fn next_actor(&self) -> Actor {
-        let slot = self.ids.next_slot(self.world.now);
+        let rested = self.resting.front().filter(|(until, _)| *until <= self.world.now);
+        let slot = rested.map_or(self.world.actors.records.len() as u32, |&(_, slot)| slot);
         let previous = self.world.actors.records.get(slot as usize);
         Actor(slot, previous.and_then(|old| old.generation.checked_add(1)).unwrap_or(NonZeroU32::MIN))
     }
 
     /// Gives an id a slot. An NPC must then be given to [`Population::install`].
-    pub fn add(&mut self, id: Id, kind: ActorKind, faction: Option<&str>) -> Result<Actor, Error> {
-        if self.ids.slot_of(id).is_some() {
+    pub fn add(
+        &mut self,
+        ids: &mut dyn AnyIds,
+        id: &AnyId,
+        kind: ActorKind,
+        faction: Option<&str>,
+    ) -> Result<Actor, Error> {
+        if ids.find(id).is_some() {
             return Err(Error::DuplicateId);
         }
         let actor = self.next_actor();
         let faction = self.world.factions.join(faction);
-        self.ids.claim(id, self.world.now);
+        if actor.slot() < self.world.actors.records.len() {
+            self.resting.pop_front();
+        }
+        ids.bind(actor, Some(id), true, &mut self.events);
         self.world.actors.insert(actor.0, ActorRecord::new(actor.1, kind, faction));
         self.npcs.clear_slot(actor.0);
         Ok(actor)
     }
 
     /// Enters an NPC, new or restored, in the indices and the schedule.
-    pub fn install(&mut self, mut agent: Agent) {
-        let npc = &mut agent.npc;
+    pub fn install(&mut self, mut mind: Mind, states: Vec<Box<dyn Column>>) {
+        let npc = &mut mind.npc;
         let actors = &mut self.world.actors;
         let record = &mut actors.records[npc.me.slot()];
         record.profile = npc.profile;
@@ -222,7 +205,7 @@ impl<Id: ActorId> Population<Id> {
             actors.hold(held, npc.me.0);
         }
         let me = npc.me;
-        self.npcs.insert(agent, &self.world);
+        self.npcs.insert(mind, states, &self.world);
         self.enlist_pet(me);
     }
 
@@ -240,7 +223,7 @@ impl<Id: ActorId> Population<Id> {
         self.world.set_in_band(actor.0, false);
         self.npcs.clear_slot(actor.0);
         self.history.forget(actor);
-        self.ids.release(actor.0, self.world.now);
+        self.resting.push_back((self.world.now.after(REST_SECONDS), actor.0));
     }
 
     pub fn set_faction(&mut self, actor: Actor, faction: Option<&str>) {
@@ -250,9 +233,8 @@ impl<Id: ActorId> Population<Id> {
         self.npcs.skips[actor.slot()] = Skip::NONE;
     }
 
-    pub fn set_key(&mut self, npc: Id, key: &str, value: Value<Id>) -> Result<(), Error> {
-        let value = value.map_actor(|id| self.actor_of(id));
-        let npc = self.actor_of(npc).and_then(|actor| self.npcs.living_mut(actor)).ok_or(Error::NoSuchNpc)?;
+    pub fn set_key(&mut self, npc: Actor, key: &str, value: Value) -> Result<(), Error> {
+        let npc = self.npcs.living_mut(npc).ok_or(Error::NoSuchNpc)?;
         let programs = self.world.profiles[npc.profile as usize].programs();
         let Some(index) = programs.key_index(key) else {
             return Err(Error::unknown("key", key, programs.listed_keys().map(|(_, name)| name)));
@@ -277,42 +259,29 @@ impl<Id: ActorId> Population<Id> {
         }
     }
 
-    /// As [`Population::signal`], by the host's ids.
-    pub fn signal_by_id(&mut self, npc: Id, signal: Signal, who: Option<Id>, value: Option<Value<Id>>) {
-        let Some(actor) = self.actor_of(npc) else { return };
-        let value = value.map(|value| value.map_actor(|id| self.actor_of(id))).filter(Value::is_valid);
-        self.signal(actor, signal, who.and_then(|id| self.actor_of(id)), value);
-    }
-
     /// Changes a living NPC's threat, keys or state. It runs no node, so it needs no host.
+    #[inline]
     pub fn edit_npc<R>(&mut self, actor: Actor, edit: impl FnOnce(&mut Context) -> R) -> Option<R> {
-        self.npcs.living(actor)?;
-        let Agent { npc, tree } = self.npcs.get_mut(actor)?;
-        let senses = LastKnown(&self.world.actors);
-        let mut cx = Context::new(npc, &mut tree.states, &self.world, &senses, &mut self.outbox);
-        let (result, must_think) = run_edit(&mut cx, edit);
-        self.finish_edit(None, actor, must_think);
-        Some(result)
+        let (mut edit, mut result) = (Some(edit), None);
+        self.edit(None, actor, &mut |cx, _, _| {
+            result = edit.take().map(|edit| edit(cx));
+            true
+        });
+        result
     }
 
     /// Changes a living NPC in a way that may run its nodes or ask the host about it.
-    pub fn edit_tree<R>(
-        &mut self,
-        host: &mut AnyHost<Id>,
-        actor: Actor,
-        edit: impl FnOnce(&mut Context, &mut Run, &mut Scratch) -> R,
-    ) -> Option<R> {
-        self.npcs.living(actor)?;
-        let Agent { npc, tree } = self.npcs.get_mut(actor)?;
-        let senses = self.ids.senses(&*host);
-        let mut cx = Context::new(npc, &mut tree.states, &self.world, &senses, &mut self.outbox);
-        let (result, must_think) = run_edit(&mut cx, |cx| edit(cx, &mut tree.run, &mut self.scratch));
-        self.finish_edit(Some(host), actor, must_think);
-        Some(result)
+    pub fn edit_tree(&mut self, host: &mut AnyHost, actor: Actor, edit: Edit) -> Option<bool> {
+        self.edit(Some(host), actor, edit)
     }
 
-    #[inline]
-    fn finish_edit(&mut self, host: Option<&mut AnyHost<Id>>, actor: Actor, must_think: bool) {
+    fn edit(&mut self, host: Option<&mut AnyHost>, actor: Actor, edit: Edit) -> Option<bool> {
+        self.npcs.living(actor)?;
+        let (Mind { npc, run }, page) = self.npcs.with_page(actor)?;
+        let last_known = LastKnown(&self.world.actors);
+        let senses = host.as_deref().map_or(&last_known as &dyn Senses, |host| host);
+        let cx = &mut Context::new(npc, page, &self.world, senses, &mut self.outbox);
+        let (result, must_think) = think::edit(cx, |cx| edit(cx, run, &mut self.scratch));
         if must_think {
             self.npcs.schedule_think(actor);
         }
@@ -321,6 +290,7 @@ impl<Id: ActorId> Population<Id> {
             self.dispatch(host, &mut outbox);
             self.outbox = outbox;
         }
+        Some(result)
     }
 
     /// Lends an empty list of slots, so that a steady tick allocates none.
@@ -333,23 +303,4 @@ impl<Id: ActorId> Population<Id> {
     }
 }
 
-/// Returns the edit's result, and whether the NPC must think on the next tick because of it.
-#[inline]
-fn run_edit<R>(cx: &mut Context, edit: impl FnOnce(&mut Context) -> R) -> (R, bool) {
-    let had_sources = cx.npc.has_sources;
-    let was_leaving = cx.npc.interrupt == Some(Interrupt::Despawn);
-    let result = edit(cx);
-    if !was_leaving && cx.npc.interrupt == Some(Interrupt::Despawn) {
-        state_machine::leave(cx);
-    }
-    targeting::sync_table(cx);
-    state_machine::announce(cx);
-    agenda::sync(cx);
-    let is_lost = |target| !cx.is_alive(target) || !(cx.profile.chooses_target || cx.has_threat_from(target));
-    let has_first_source = cx.npc.has_sources && !had_sources;
-    let is_owed_reset = cx.npc.is_wounded && !cx.npc.has_sources && cx.state().is_peaceful();
-    (
-        result,
-        has_first_source || is_owed_reset || cx.target().is_some_and(is_lost) || cx.npc.interrupt.is_some(),
-    )
-}
+type Edit<'a> = &'a mut dyn FnMut(&mut Context, &mut Run, &mut Scratch) -> bool;

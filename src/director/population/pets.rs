@@ -1,11 +1,11 @@
 //! The indices of who belongs with whom, and changes of faction.
 
 use super::Population;
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::npc::{LastKnown, Ties, targeting};
 use crate::rules::faction::Attitude;
 
-impl<Id: ActorId> Population<Id> {
+impl Population {
     /// Copies whom an NPC belongs with to where others can read it.
     pub fn publish_ties(&mut self, actor: Actor) {
         let Some(npc) = self.npcs.npc(actor) else { return };

@@ -1,12 +1,12 @@
 //! Waking those whom a hostile has come near. Sleepers cost nothing, so it is the ones awake who look.
 
 use super::Population;
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::space::finite;
 use crate::director::AnyHost;
 use crate::npc::{ActorKind, Pace, Sight};
 
-impl<Id: ActorId> Population<Id> {
+impl Population {
     pub fn set_pace(&mut self, actor: Actor, pace: Pace) {
         if self.npcs.living(actor).is_some() {
             self.world.actors.records[actor.slot()].is_asleep = pace == Pace::Asleep;
@@ -15,7 +15,7 @@ impl<Id: ActorId> Population<Id> {
     }
 
     /// Looks up the places of a few sleepers, in turn, in case the game has moved them.
-    pub(super) fn check_sleepers(&mut self, host: &AnyHost<Id>) {
+    pub(super) fn check_sleepers(&mut self, host: &AnyHost) {
         const SLOTS_A_TICK: u32 = 32;
         let slots = self.world.actors.records.len() as u32;
         if self.world.awake.is_none() {
@@ -30,8 +30,8 @@ impl<Id: ActorId> Population<Id> {
     }
 
     /// Finds out where an NPC is now, and has it think if it has been moved.
-    pub fn relocate(&mut self, host: &AnyHost<Id>, actor: Actor) {
-        let at = self.senses(host).position_in(actor.0).and_then(finite);
+    pub fn relocate(&mut self, host: &AnyHost, actor: Actor) {
+        let at = host.position(actor.0).and_then(finite);
         if let Some(at) = at.filter(|&at| self.npcs.living(actor).is_some_and(|npc| npc.at != at)) {
             self.edit_npc(actor, |cx| cx.locate(at.into()));
             self.npcs.schedule_think(actor);
@@ -39,7 +39,7 @@ impl<Id: ActorId> Population<Id> {
     }
 
     /// Looks round each NPC that has just had its turn, and each actor that is neither an NPC nor a player.
-    pub fn wake_sleepers_near(&mut self, host: &AnyHost<Id>, thinkers: &[u32]) {
+    pub fn wake_sleepers_near(&mut self, host: &AnyHost, thinkers: &[u32]) {
         if self.world.awake.is_none() {
             return;
         }
@@ -53,7 +53,7 @@ impl<Id: ActorId> Population<Id> {
                 if record.is_asleep || !world.has_npc_foes(record.faction) {
                     continue;
                 }
-                let Some(at) = world.position_of(&population.senses(host), world.actors.actor(slot)) else {
+                let Some(at) = world.position_of(host, world.actors.actor(slot)) else {
                     continue;
                 };
                 let sight = Sight { radius: world.usual_sight, ignores_height: true };
@@ -72,11 +72,11 @@ impl<Id: ActorId> Population<Id> {
         });
     }
 
-    pub(super) fn wake_if_disturbed(&mut self, host: &AnyHost<Id>, actor: Actor) {
+    pub(super) fn wake_if_disturbed(&mut self, host: &AnyHost, actor: Actor) {
         if self
             .npcs
             .living(actor)
-            .is_some_and(|npc| npc.pace == Pace::Asleep && self.world.is_disturbed(&self.senses(host), npc))
+            .is_some_and(|npc| npc.pace == Pace::Asleep && self.world.is_disturbed(host, npc))
         {
             self.npcs.schedule_think(actor);
         }

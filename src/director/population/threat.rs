@@ -1,24 +1,20 @@
 //! Threat that reaches many tables at once, or that changes what others see of its source.
 
 use super::Population;
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::blackboard::Value;
-use crate::npc::{Context, agenda, control, targeting};
-use crate::rules::control::Control;
+use crate::npc::{Context, agenda, targeting};
 use crate::rules::threat::{ThreatReason, ThreatTable};
 
-impl<Id: ActorId> Population<Id> {
+impl Population {
     /// Returns the threat that it added.
-    pub fn damage(&mut self, from: Id, to: Id, amount: f64) -> f64 {
-        let (Some(from), Some(to)) = (self.ids.slot_of(from), self.ids.slot_of(to)) else { return 0.0 };
-        if !(amount >= 0.0 && amount.is_finite()) {
+    pub fn damage(&mut self, from: Actor, to: Actor, amount: f64) -> f64 {
+        if !(amount >= 0.0 && amount.is_finite()) || from == Actor::NOBODY || to == Actor::NOBODY {
             return 0.0;
         }
-        let slots = [from, to];
-        let [from, to] = slots.map(|slot| self.world.actors.actor(slot));
-        self.npcs.prefetch(slots);
+        self.npcs.prefetch([from.0, to.0]);
         if self.world.actors.is_player(to) && self.is_alive(to) && self.is_alive(from) {
             self.world.actors.hurt_players.insert(from.0, (to, self.world.now));
         }
@@ -37,10 +33,9 @@ impl<Id: ActorId> Population<Id> {
     }
 
     /// Returns the threat that it added.
-    pub fn add_threat(&mut self, npc: Id, source: Id, amount: f64, reason: ThreatReason) -> f64 {
-        let (Some(npc), Some(source)) = (self.actor_of(npc), self.actor_of(source)) else { return 0.0 };
+    pub fn add_threat(&mut self, npc: Actor, source: Actor, amount: f64, reason: ThreatReason) -> f64 {
         let added = self.edit_npc(npc, |cx| cx.add_threat(source, amount, reason));
-        if reason == ThreatReason::Taunt && amount.is_finite() {
+        if reason == ThreatReason::Taunt && amount.is_finite() && source != Actor::NOBODY {
             self.turn_at_once(npc);
         }
         added.unwrap_or_default()
@@ -49,13 +44,12 @@ impl<Id: ActorId> Population<Id> {
     /// Taunts or fixates, as `force` says, and turns the NPC at once. Returns the threat that it added.
     pub fn force_target(
         &mut self,
-        npc: Id,
-        source: Id,
+        npc: Actor,
+        source: Actor,
         seconds: f64,
         force: fn(&mut ThreatTable<Actor>, Actor, f64, Time) -> f64,
     ) -> f64 {
-        let (Some(npc), Some(source)) = (self.actor_of(npc), self.actor_of(source)) else { return 0.0 };
-        if !(seconds >= 0.0 && seconds.is_finite()) {
+        if !(seconds >= 0.0 && seconds.is_finite()) || source == Actor::NOBODY {
             return 0.0;
         }
         let added = self.edit_npc(npc, |cx| {
@@ -68,25 +62,14 @@ impl<Id: ActorId> Population<Id> {
         added.unwrap_or_default()
     }
 
-    pub fn set_control(&mut self, npc: Id, kind: Control, seconds: f64) {
-        if seconds > 0.0
-            && seconds.is_finite()
-            && let Some(actor) = self.actor_of(npc)
-        {
-            self.edit_npc(actor, |cx| control::set(cx, kind, cx.now().after(seconds)));
-            self.npcs.schedule_think(actor);
-        }
-    }
-
     /// Returns how many tables shared the threat.
-    pub fn heal(&mut self, from: Id, to: Id, amount: f64) -> usize {
-        let (Some(healer), Some(healed)) = (self.actor_of(from), self.actor_of(to)) else { return 0 };
+    pub fn heal(&mut self, healer: Actor, healed: Actor, amount: f64) -> usize {
         if !(amount > 0.0 && amount.is_finite()) {
             return 0;
         }
         self.with_list(|population, slots| {
             for &slot in population.world.actors.holders(healed) {
-                let table = population.npcs.agents[slot as usize].npc.table();
+                let table = population.npcs.minds[slot as usize].npc.table();
                 if slot != healer.0 && table.is_some_and(|table| table.contains(healed)) {
                     slots.push(slot);
                 }
@@ -99,7 +82,7 @@ impl<Id: ActorId> Population<Id> {
     pub fn forget_everywhere(&mut self, source: Actor) -> usize {
         self.with_list(|population, slots| {
             slots.extend_from_slice(population.world.actors.holders(source));
-            population.count_edits(slots, |cx| {
+            population.count_edits(slots, &|cx| {
                 cx.has_threat_from(source)
                     && targeting::edit_threat(cx, |table, _| table.forget(source)).is_some()
             })
@@ -114,7 +97,7 @@ impl<Id: ActorId> Population<Id> {
         amount: f64,
         reason: ThreatReason,
     ) -> usize {
-        self.count_edits(slots, |cx| {
+        self.count_edits(slots, &|cx| {
             cx.add_threat(source, amount, reason) != 0.0 || (cx.takes_threat() && cx.has_threat_from(source))
         })
     }
@@ -160,7 +143,7 @@ impl<Id: ActorId> Population<Id> {
         }
     }
 
-    fn count_edits(&mut self, slots: &[u32], edit: impl Fn(&mut Context) -> bool) -> usize {
+    fn count_edits(&mut self, slots: &[u32], edit: &dyn Fn(&mut Context) -> bool) -> usize {
         let mut count = 0;
         for &slot in slots {
             if self.edit_npc(self.world.actors.actor(slot), &edit) == Some(true) {

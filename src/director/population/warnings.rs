@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Population;
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::text::printable;
 use crate::base::time::Time;
 use crate::host::event::{Event, EventFilter, EventKind};
@@ -18,7 +18,7 @@ pub(in crate::director) type Warned = BTreeMap<(String, String), Time>;
 const MOST_EVENTS: usize = 100_000;
 const MOST_EVENTS_EACH: usize = 16;
 
-impl<Id: ActorId> Population<Id> {
+impl Population {
     /// Tells of a mistake of the host's, once. It is an event too if there is an actor to hang it on.
     #[cold]
     pub fn warn_host(&mut self, actor: Option<Actor>, name: &'static str, text: &'static str) {
@@ -27,9 +27,13 @@ impl<Id: ActorId> Population<Id> {
         }
         self.host_warnings.push(text);
         log::warn!("{text}");
-        let actor =
-            actor.and_then(|actor| self.id_of(actor)).or_else(|| self.ids.by_slot.iter().find_map(|id| *id));
-        if let Some(actor) = actor.filter(|_| self.world.events.contains(EventFilter::WARNING)) {
+        let actors = &self.world.actors;
+        let anyone = || {
+            (0..actors.records.len() as u32).map(|slot| actors.actor(slot)).find(|&each| self.is_alive(each))
+        };
+        if let Some(actor) =
+            actor.or_else(anyone).filter(|_| self.world.events.contains(EventFilter::WARNING))
+        {
             self.events.push(Event {
                 time: self.world.now,
                 actor,
@@ -39,8 +43,9 @@ impl<Id: ActorId> Population<Id> {
     }
 
     /// At the start of a tick.
-    pub fn bound_events(&mut self) {
-        self.is_full = self.events.len() >= MOST_EVENTS.max(MOST_EVENTS_EACH * self.ids.by_slot.len());
+    pub fn bound_events(&mut self, undrained: usize) {
+        self.is_full = undrained + self.events.len()
+            >= MOST_EVENTS.max(MOST_EVENTS_EACH * self.world.actors.records.len());
         if self.is_full {
             self.warn_host(None, "undrained events", "events are not being drained, so later ones are dropped: call `Director::drain_events`, or narrow `Settings::events`");
         }

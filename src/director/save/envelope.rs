@@ -11,8 +11,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::base::actor::ActorId;
 use crate::base::error::Error;
 use crate::base::hash::Fingerprint;
+use crate::director::AnyId;
 
 const VERSION: u32 = 2;
 const FIELDS: &[&str] = &["version", "ids", "checksum", "state"];
@@ -46,18 +48,11 @@ struct Placed<Id> {
 }
 
 /// An envelope whose checksum holds.
-pub(super) struct Opened<'a, Id> {
+pub(super) struct Opened<'a> {
     pub is_version_1: bool,
     pub state: Cow<'a, str>,
-    /// In order of place.
-    ids: Vec<(u32, &'a Id)>,
-}
-
-impl<Id: Clone> Opened<'_, Id> {
-    pub fn id(&self, place: usize) -> Option<Id> {
-        let index = self.ids.binary_search_by_key(&place, |&(each, _)| each as usize).ok()?;
-        Some(self.ids[index].1.clone())
-    }
+    /// The id here of the actor at a place in the envelope's list.
+    pub id: Box<dyn FnMut(usize) -> Option<AnyId> + 'a>,
 }
 
 impl<Id> Envelope<Id> {
@@ -67,15 +62,25 @@ impl<Id> Envelope<Id> {
         Envelope { version: VERSION, checksum: checksum(&ids, &state), ids, state }
     }
 
-    pub fn open(&self) -> Result<Opened<'_, Id>, Error> {
+    pub fn open<'a, Here: ActorId>(
+        &'a self,
+        mut remap: impl FnMut(Id) -> Option<Here> + 'a,
+    ) -> Result<Opened<'a>, Error>
+    where
+        Id: Clone,
+    {
         if checksum(&self.ids, &self.state) != self.checksum {
             return Err(corrupt("its checksum does not match"));
         }
-        let ids = match &self.ids {
+        let ids: Vec<(u32, &Id)> = match &self.ids {
             Ids::V2(ids) => ids.iter().map(|each| (each.place, &each.id)).collect(),
             Ids::V1(ids) => (0..).zip(ids).filter_map(|(place, id)| Some((place, id.as_ref()?))).collect(),
         };
-        Ok(Opened { is_version_1: self.version == 1, state: unpack(&self.state)?, ids })
+        let id = Box::new(move |place: usize| {
+            let index = ids.binary_search_by_key(&place, |&(each, _)| each as usize).ok()?;
+            Some(std::sync::Arc::new(remap(ids[index].1.clone())?) as AnyId)
+        });
+        Ok(Opened { is_version_1: self.version == 1, state: unpack(&self.state)?, id })
     }
 }
 

@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use super::envelope::corrupt;
 use super::format::*;
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::error::Error;
 use crate::base::hash::Fingerprint;
-use crate::syntax::Remap;
+use crate::syntax::{Remap, to_ron};
 
 use crate::base::time::Time;
 use crate::content::Content;
-use crate::director::npcs::Agent;
+use crate::director::npcs::Mind;
 use crate::director::population::Population;
 use crate::director::{AnyHost, profiles};
 use crate::host::event::{AbortCause, EventKind, TaskPhase};
 use crate::host::settings::Engine;
-use crate::npc::{Agenda, NodeKind, Npc, Profile, TreeState, World, think};
+use crate::npc::{Agenda, Column, NodeKind, Npc, Page, Profile, StatePlan, World, think};
 use crate::rules::definition::Definition;
 use crate::rules::scaling::Tier;
 use crate::tree::{Position, Run};
@@ -68,8 +68,14 @@ fn loadout_hash(definition: &Definition) -> u64 {
 
 impl SavedNpc {
     /// `definition` is the place of the NPC's definition in the save.
-    pub fn of(Agent { npc, tree }: &Agent, definition: u32, world: &World) -> Result<SavedNpc, Error> {
-        let profile = &world.profiles[npc.profile as usize];
+    pub fn of(
+        mind: &Mind,
+        definition: u32,
+        population: &Population,
+        checks: &mut StateChecks,
+    ) -> Result<SavedNpc, Error> {
+        let npc = &mind.npc;
+        let profile = &population.world.profiles[npc.profile as usize];
         let agenda = npc.agenda.as_deref().cloned().unwrap_or_default();
         Ok(SavedNpc {
             me: npc.me,
@@ -79,7 +85,7 @@ impl SavedNpc {
             anchor: npc.anchor.into(),
             level: npc.level,
             random: npc.random.clone(),
-            run: SavedRun::of(tree, profile)?,
+            run: SavedRun::of(mind, population.npcs.page(npc.me), profile, checks)?,
             signals: agenda.signals.into_iter().map(SavedSignal::of).collect(),
             alarms: agenda.alarms.to_vec(),
             timers: agenda.timers,
@@ -124,7 +130,7 @@ impl SavedNpc {
         content: &Content,
         world: &World,
         remap: &Remap,
-    ) -> Result<(Agent, Losses), Error> {
+    ) -> Result<(Mind, States, Losses), Error> {
         let index =
             profiles::index_of(content, &definition.name).map_err(|error| Error::InUse(error.to_string()))?;
         let profile = &world.profiles[index as usize];
@@ -174,23 +180,57 @@ impl SavedNpc {
         let is_redefined = definition.loadout.is_some_and(|hash| hash != loadout_hash(&profile.definition));
         let mut losses = Losses { npc: npc.me, aborted: None, states: Vec::new(), is_redefined };
         let is_same_tree = definition.tree == Some(profile.program.fingerprint);
-        let tree = self.run.restore(profile, is_same_tree, remap, &mut losses);
-        Ok((Agent { npc, tree }, losses))
+        let (run, states) = self.run.restore(profile, is_same_tree, remap, &mut losses);
+        Ok((Mind { npc, run }, states, losses))
+    }
+}
+
+type States = Vec<Box<dyn Column>>;
+
+/// Makes sure that a state will read back. It is better to find out now than in a restore, when the game that could have
+/// mended it has gone. Of the states of one type that differ only in their numbers, it reads just the first.
+#[derive(Default)]
+pub(super) struct StateChecks(rustc_hash::FxHashSet<(std::any::TypeId, u64)>);
+
+impl StateChecks {
+    fn write(&mut self, state: &dyn erased_serde::Serialize, plan: &StatePlan) -> Result<String, String> {
+        let text = to_ron(state)?;
+        let mut shape = Fingerprint::EMPTY;
+        text.as_bytes().split(|byte| byte.is_ascii_digit() || *byte == b'-').for_each(|part| shape.add(part));
+        if self.0.insert((plan.type_id, shape.0)) {
+            let remap = Remap::none();
+            let read = plan.one_row().load(0, &text, &remap);
+            if let Some(why) =
+                read.err().or((!remap.has_met_all_of(state)).then(|| "it hides an actor or a time".into()))
+            {
+                return Err(format!(
+                    "does not read back ({why}); do without serde's `tag`, `untagged` and `flatten`"
+                ));
+            }
+        }
+        Ok(text)
     }
 }
 
 impl SavedRun {
-    fn of(tree: &TreeState, profile: &Profile) -> Result<SavedRun, Error> {
+    fn of(
+        Mind { npc, run }: &Mind,
+        page: &Page,
+        profile: &Profile,
+        checks: &mut StateChecks,
+    ) -> Result<SavedRun, Error> {
         let program = &profile.program;
-        let mut saved = SavedRun::at(tree.run.position(&program.tree));
-        for (state, plan) in tree.states.iter().zip(profile.programs().states()) {
-            let text = state
-                .save()
-                .map_err(|why| Error::Invalid(format!("a node's state cannot be saved: {why}")))?;
-            saved.states.insert(plan.identity, text);
+        let mut saved = SavedRun::at(run.position(&program.tree));
+        for (column, plan) in page.columns(npc.seat).zip(profile.programs().states()) {
+            let refusal = |why| {
+                Error::Invalid(format!("a node's state cannot be saved: `{}` {why}", column.type_name()))
+            };
+            saved
+                .states
+                .insert(plan.identity, checks.write(column.get(npc.seat.row()), plan).map_err(refusal)?);
         }
         let active =
-            think::active_items(&tree.run, program).into_iter().map(|item| &program.outline[item as usize]);
+            think::active_items(run, program).into_iter().map(|item| &program.outline[item as usize]);
         saved.tasks =
             active.filter(|item| item.kind == NodeKind::Task).map(|item| item.node.clone()).collect();
         Ok(saved)
@@ -201,18 +241,24 @@ impl SavedRun {
         SavedRun { tips, services, rounds, flagged, excused, states: Default::default(), tasks: Vec::new() }
     }
 
-    fn restore(self, profile: &Profile, is_same_tree: bool, remap: &Remap, losses: &mut Losses) -> TreeState {
+    fn restore(
+        self,
+        profile: &Profile,
+        is_same_tree: bool,
+        remap: &Remap,
+        losses: &mut Losses,
+    ) -> (Run, States) {
         let program = &profile.program;
-        let mut tree = TreeState::new(profile, Engine::Flat);
-        for (state, plan) in tree.states.iter_mut().zip(profile.programs().states()) {
+        let mut states = Vec::from_iter(profile.programs().states().map(StatePlan::one_row));
+        for (state, plan) in states.iter_mut().zip(profile.programs().states()) {
             if let Some(text) = self.states.get(&plan.identity)
-                && let Err(why) = state.load(text, remap)
+                && let Err(why) = state.load(0, text, remap)
             {
                 losses.states.push((plan.node.clone(), why));
             }
         }
         if is_same_tree && program.outline.is_empty() {
-            return tree;
+            return (Run::default(), states);
         }
         let services = self.services.into_iter().map(|deadline| deadline.map(|time| time.0)).collect();
         let position = Position {
@@ -223,17 +269,15 @@ impl SavedRun {
             excused: self.excused,
         };
         let can_go_on = is_same_tree && losses.states.is_empty();
-        match can_go_on.then(|| Run::at(&program.tree, &position)).flatten() {
-            Some(run) => tree.run = run,
-            None => losses.aborted = Some(self.tasks),
-        }
-        tree
+        let run = can_go_on.then(|| Run::at(&program.tree, &position)).flatten();
+        losses.aborted = run.is_none().then_some(self.tasks);
+        (run.unwrap_or_else(|| profile.new_run(Engine::Flat)), states)
     }
 }
 
 impl Losses {
     /// Tells the host of them, and ends what the NPC was doing in a tree that it cannot go on with.
-    pub fn report<Id: ActorId>(self, population: &mut Population<Id>, host: &mut AnyHost<Id>) {
+    pub fn report(self, population: &mut Population, host: &mut AnyHost) {
         for (node, why) in self.states {
             log::warn!("the state of a `{node}` node could not be carried over: {why}");
             population.emit(self.npc, EventKind::StateLost { node, why: why.into() });
@@ -248,8 +292,9 @@ impl Losses {
                 EventKind::Task { node, phase: TaskPhase::Abort, cause: Some(AbortCause::Reload) },
             );
         }
-        population.edit_tree(host, self.npc, |cx, _, _| {
+        population.edit_tree(host, self.npc, &mut |cx, _, _| {
             think::abandon_run(cx);
+            true
         });
         population.npcs.schedule_think(self.npc);
     }

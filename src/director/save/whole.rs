@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::envelope::{Envelope, corrupt, write};
+use super::envelope::{Envelope, Opened, corrupt, write};
 use super::format::*;
+use super::npc::StateChecks;
 use super::{Save, v1};
 use crate::base::actor::{Actor, ActorId};
 use crate::base::error::Error;
 use crate::base::state::NpcState;
 use crate::base::time::{Clock, Time};
 use crate::content::Content;
-use crate::director::Director;
 use crate::director::groups::{AbsentLink, Relation};
+use crate::director::{AnyHost, AnyId, AnyIds, Bridge, Core, Director};
 use crate::host::Host;
 use crate::host::settings::{Engine, Settings};
 use crate::npc::{ActorKind, ActorRecord, HostCommand, Life, Pace};
@@ -21,29 +22,63 @@ impl<Id: ActorId> Director<Id> {
     /// All that the director knows, less its content, its settings and any events not yet drained. It
     /// fails on the bonsai engine.
     pub fn save(&self) -> Result<Save<Id>, Error> {
+        let here = self.ids.by_slot.iter().map(|each| each.map(|(_, id)| id));
+        let absent = self.core.groups.absent.iter().map(|link| link.other.downcast_ref().copied());
+        Ok(Save(Envelope::seal(here.chain(absent), self.core.save()?)))
+    }
+
+    /// A director that goes on from a save as the saved one would have.
+    ///
+    /// `remap` gives each saved id's present one, or `None` for an actor that is no longer there; pass
+    /// `Some` to keep them. The content and settings given here apply, as after a reload: an NPC whose
+    /// tree has changed begins it again and keeps the rest, and zones are brought up to date. Unless
+    /// the host saved its tickets too, follow with [`Director::resend_requests`].
+    ///
+    /// It fails, without touching the host, if the save is corrupt or needs what the content lacks.
+    pub fn restore<Saved: Clone>(
+        host: &mut impl Host<Id = Id>,
+        content: Content,
+        settings: Settings,
+        save: &Save<Saved>,
+        remap: impl FnMut(Saved) -> Option<Id>,
+    ) -> Result<Self, Error> {
+        let mut director = Director::new(content, settings)?;
+        director.core.require_flat()?;
+        director.core.restore(&mut Bridge::new(host, &mut director.ids), save.0.open(remap)?)?;
+        Ok(director)
+    }
+
+    /// Asks the host again for every move under way, and counts every ability under way as
+    /// interrupted and every pending spawn as refused.
+    ///
+    /// Call it after [`Director::restore`], unless the host saved its own tickets.
+    pub fn resend_requests(&mut self, host: &mut impl Host<Id = Id>) {
+        self.lend(host, Core::resend_requests);
+    }
+}
+
+impl Core {
+    /// The state refers to the actors' ids by slot, and after those to the ids of the absent, in order.
+    fn save(&self) -> Result<String, Error> {
         self.require_flat()?;
+        let mut checks = StateChecks::default();
         let population = &self.population;
         let world = &population.world;
         let mut definitions = Vec::new();
         let mut places = BTreeMap::new();
         let mut npcs = Vec::new();
-        for agent in population.npcs.iter() {
-            let place = *places.entry(agent.npc.profile).or_insert_with(|| {
-                definitions.push(SavedDefinition::of(&world.profiles[agent.npc.profile as usize]));
+        for mind in population.npcs.iter() {
+            let place = *places.entry(mind.npc.profile).or_insert_with(|| {
+                definitions.push(SavedDefinition::of(&world.profiles[mind.npc.profile as usize]));
                 definitions.len() as u32 - 1
             });
-            npcs.push(SavedNpc::of(agent, place, world)?);
+            npcs.push(SavedNpc::of(mind, place, population, &mut checks)?);
         }
-        let mut ids = population.ids.by_slot.clone();
         let mut absent_links = Vec::new();
-        for &AbsentLink { npc, relation, other, waits_until } in &self.groups.absent {
-            absent_links.push(SavedLink {
-                npc,
-                relation: relation.into(),
-                other: ids.len() as u32,
-                waits_until,
-            });
-            ids.push(Some(other));
+        for (&AbsentLink { npc, relation, waits_until, .. }, other) in
+            self.groups.absent.iter().zip(world.actors.records.len() as u32..)
+        {
+            absent_links.push(SavedLink { npc, relation: relation.into(), other, waits_until });
         }
         let saved_actor = |(record, slot): (&ActorRecord, u32)| SavedActor {
             generation: record.generation,
@@ -64,7 +99,7 @@ impl<Id: ActorId> Director<Id> {
             actors: world.actors.records.iter().zip(0..).map(saved_actor).collect(),
             npcs,
             spawners: SavedSpawners::of(&self.spawners),
-            resting_slots: population.ids.resting.iter().copied().collect(),
+            resting_slots: population.resting.iter().copied().collect(),
             waiting: population
                 .waiting
                 .iter()
@@ -75,117 +110,100 @@ impl<Id: ActorId> Director<Id> {
             warned: population.warned.clone(),
             next_sleeper: population.next_sleeper,
         };
-        Ok(Save(Envelope::seal(ids, write(&saved)?)))
+        write(&saved)
     }
 
-    /// A director that goes on from a save as the saved one would have.
-    ///
-    /// `remap` gives each saved id's present one, or `None` for an actor that is no longer there; pass
-    /// `Some` to keep them. The content and settings given here apply, as after a reload: an NPC whose
-    /// tree has changed begins it again and keeps the rest, and zones are brought up to date. Unless
-    /// the host saved its tickets too, follow with [`Director::resend_requests`].
-    ///
-    /// It fails, without touching the host, if the save is corrupt or needs what the content lacks.
-    pub fn restore<Saved: Clone>(
-        host: &mut impl Host<Id = Id>,
-        content: Content,
-        settings: Settings,
-        save: &Save<Saved>,
-        mut remap: impl FnMut(Saved) -> Option<Id>,
-    ) -> Result<Self, Error> {
-        let mut director = Director::new(content, settings)?;
-        director.require_flat()?;
-        let opened = save.0.open()?;
+    fn restore(&mut self, host: &mut AnyHost, mut opened: Opened) -> Result<(), Error> {
         let saved: SavedDirector = if opened.is_version_1 {
-            v1::read_director(&opened.state, &director.content)?
+            v1::read_director(&opened.state, &self.content)?
         } else {
-            Remap::none().read(&opened.state).map_err(corrupt)?
+            let mut npcs = Vec::new();
+            let rest = Remap::none()
+                .read_taking(&opened.state, "npcs", &mut |npc| npc.read().map(|npc| npcs.push(npc)));
+            SavedDirector { npcs, ..rest.map_err(corrupt)? }
         };
         if !saved.is_sound() {
             return Err(corrupt("its parts do not agree"));
         }
-        director.clock = Clock { now: saved.now, carry: saved.carry };
-        director.spawners = saved.spawners.restore();
-        director.groups.host_packs = saved.packs.into_iter().map(|pack| (pack.name.clone(), pack)).collect();
-        director.spawners.check_content(&director.content, director.settings.units_per_metre)?;
+        self.clock = Clock { now: saved.now, carry: saved.carry };
+        self.spawners = saved.spawners.restore();
+        self.groups.host_packs = saved.packs.into_iter().map(|pack| (pack.name.clone(), pack)).collect();
+        self.spawners.check_content(&self.content, self.settings.units_per_metre)?;
 
-        let population = &mut director.population;
+        let population = &mut self.population;
         population.world.now = saved.now;
         population.world.difficulty = saved.difficulty;
         population.warned = saved.warned;
         population.next_sleeper = saved.next_sleeper;
         population.npcs.set_last_tick(saved.last_tick);
         population.seeds.given = saved.seeds_given;
-        population.ids.resting = saved.resting_slots.into();
+        population.resting = saved.resting_slots.into();
         population.waiting =
             saved.waiting.into_iter().map(|(actor, command)| (actor, command.restore())).collect();
         for (slot, actor) in saved.actors.into_iter().enumerate() {
-            director.restore_actor(actor, opened.id(slot).and_then(&mut remap))?;
+            self.restore_actor(host.ids(), actor, (opened.id)(slot))?;
         }
         for SavedLink { npc, relation, other, waits_until } in saved.absent_links {
-            if let Some(other) = opened.id(other as usize).and_then(&mut remap) {
-                director.groups.absent.push(AbsentLink {
-                    npc,
-                    relation: relation.into(),
-                    other,
-                    waits_until,
-                });
+            if let Some(other) = (opened.id)(other as usize) {
+                self.groups.absent.push(AbsentLink { npc, relation: relation.into(), other, waits_until });
             }
         }
         let mut all_losses = Vec::new();
         for npc in saved.npcs {
             let definition = &saved.definitions[npc.definition as usize];
-            let (agent, losses) =
-                npc.restore(definition, &director.content, &director.population.world, &Remap::none())?;
-            director.step().install(agent);
-            director.follow_settings(losses.npc);
+            let (mind, states, losses) =
+                npc.restore(definition, &self.content, &self.population.world, &Remap::none())?;
+            self.install(mind, states);
+            self.follow_settings(losses.npc);
             all_losses.push(losses);
         }
 
         // Nothing can fail from here on, so the host may be touched.
-        director.spawners.follow_content(&director.content, &mut director.population.seeds, saved.now);
-        director.share_places();
-        director.step().note_all_pending_summons();
-        director.with_host(host, |step, host| {
-            for losses in all_losses {
-                losses.report(step.population, host);
+        self.spawners.follow_content(&self.content, &mut self.population.seeds, saved.now);
+        self.share_places();
+        self.note_all_pending_summons();
+        self.settle(host);
+        for losses in all_losses {
+            losses.report(&mut self.population, host);
+        }
+        for slot in 0..self.population.world.actors.records.len() {
+            let actor = self.population.world.actors.actor(slot as u32);
+            if self.population.world.actors.records[slot].life != Life::Gone
+                && host.ids().any_id_of(actor).is_none()
+            {
+                self.free(host.ids(), actor);
             }
-            for slot in 0..step.population.ids.by_slot.len() {
-                let is_in_use = step.population.world.actors.records[slot].life != Life::Gone;
-                if is_in_use && step.population.ids.by_slot[slot].is_none() {
-                    step.free(step.population.world.actors.actor(slot as u32));
-                }
-            }
-        });
-        Ok(director)
+        }
+        self.settle(host);
+        Ok(())
     }
 
-    /// Asks the host again for every move under way, and counts every ability under way as
-    /// interrupted and every pending spawn as refused.
-    ///
-    /// Call it after [`Director::restore`], unless the host saved its own tickets.
-    pub fn resend_requests(&mut self, host: &mut impl Host<Id = Id>) {
-        self.with_host(host, |step, host| {
-            for actor in step.population.npcs.actors() {
-                step.population.resend_move(host, actor);
-                step.population.interrupt_casts(actor);
-            }
-            for ticket in Vec::from_iter(step.spawners.requests().map(|(ticket, _)| ticket)) {
-                step.answer_spawn(host, ticket, None);
-            }
-        });
+    fn resend_requests(&mut self, host: &mut AnyHost) {
+        for actor in self.population.npcs.actors() {
+            self.population.resend_move(host, actor);
+            self.population.interrupt_casts(actor);
+        }
+        for ticket in Vec::from_iter(self.spawners.requests().map(|(ticket, _)| ticket)) {
+            self.answer_spawn(host, ticket, None);
+        }
     }
 
     pub(super) fn require_flat(&self) -> Result<(), Error> {
         if self.settings.engine == Engine::Flat { Ok(()) } else { Err(Error::NeedsFlatEngine) }
     }
 
-    fn restore_actor(&mut self, saved: SavedActor, id: Option<Id>) -> Result<(), Error> {
+    fn restore_actor(
+        &mut self,
+        ids: &mut dyn AnyIds,
+        saved: SavedActor,
+        id: Option<AnyId>,
+    ) -> Result<(), Error> {
         let population = &mut self.population;
-        let slot = population.ids.by_slot.len() as u32;
-        if !population.ids.restore(id, saved.life != Life::Gone) {
+        let (slot, is_in_use) = (population.world.actors.records.len() as u32, saved.life != Life::Gone);
+        if is_in_use && id.as_ref().is_some_and(|id| ids.find(id).is_some()) {
             return Err(Error::DuplicateId);
         }
+        ids.bind(Actor(slot, saved.generation), id.as_ref(), is_in_use, &mut population.events);
         let faction =
             population.world.factions.join(saved.faction.as_deref().filter(|_| saved.life != Life::Gone));
         let mut record = ActorRecord::new(saved.generation, saved.kind, faction);

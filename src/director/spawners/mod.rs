@@ -15,7 +15,7 @@ pub(super) use running::{Running, Timer, Wait};
 
 use super::AnyHost;
 use super::population::Population;
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::random::Random;
 use crate::base::time::Time;
 use crate::content::Content;
@@ -29,13 +29,13 @@ use std::sync::Arc;
 const RETRY_SECONDS: f64 = 1.0;
 
 /// What a spawner reads when it acts.
-pub(super) struct Surroundings<'a, 'h, Id> {
+pub(super) struct Surroundings<'a, 'h> {
     pub content: &'a Content,
-    pub population: &'a Population<Id>,
-    pub host: &'a AnyHost<'h, Id>,
+    pub population: &'a Population,
+    pub host: &'a AnyHost<'h>,
 }
 
-impl<Id> Surroundings<'_, '_, Id> {
+impl Surroundings<'_, '_> {
     fn holds_respawns_of(&self, pack: &str) -> bool {
         let settings = self.population.world.pack_settings.get(pack);
         settings.is_some_and(|settings| settings.respawn_on_reset) && self.population.is_pack_fighting(pack)
@@ -202,12 +202,12 @@ impl Spawners {
     }
 
     /// The members that a volume lets go at this check.
-    pub fn abandoned<Id: ActorId>(&self, number: u64, around: &Surroundings<Id>) -> Vec<Actor> {
+    pub fn abandoned(&self, number: u64, around: &Surroundings) -> Vec<Actor> {
         self.running.get(&number).map_or(Vec::new(), |running| running.abandoned(around))
     }
 
     /// Lets a spawner act, and returns the bodies that it wants.
-    pub fn run<Id: ActorId>(&mut self, number: u64, around: &Surroundings<Id>) -> Vec<Request> {
+    pub fn run(&mut self, number: u64, around: &Surroundings) -> Vec<Request> {
         if self.pool(number).is_some() {
             return self.run_pool(number, around);
         }
@@ -216,11 +216,7 @@ impl Spawners {
     }
 
     /// Returns `None` if the spawner is unknown or at its cap.
-    pub fn run_out_of_turn<Id: ActorId>(
-        &mut self,
-        name: &str,
-        around: &Surroundings<Id>,
-    ) -> Option<Vec<Request>> {
+    pub fn run_out_of_turn(&mut self, name: &str, around: &Surroundings) -> Option<Vec<Request>> {
         let number = *self.numbers.get(name)?;
         if self.pool(number).is_some() {
             return self.pick_out_of_turn(number, around);

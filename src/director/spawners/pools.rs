@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Request, Running, Spawners, Surroundings, Wait};
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::time::Time;
 use crate::rules::spawn::{SpawnPool, Spawner};
 
@@ -82,7 +82,7 @@ impl Spawners {
         (pool.max_alive as usize).min(pool.points.len()).saturating_sub(taken)
     }
 
-    pub(super) fn run_pool<Id: ActorId>(&mut self, number: u64, around: &Surroundings<Id>) -> Vec<Request> {
+    pub(super) fn run_pool(&mut self, number: u64, around: &Surroundings) -> Vec<Request> {
         let now = around.population.world.now;
         let due = self.edit(number, |pool| {
             pool.timers.drain(..pool.timers.partition_point(|timer| timer.due <= now)).len()
@@ -90,11 +90,7 @@ impl Spawners {
         self.pick(number, due.unwrap_or(0), around)
     }
 
-    pub(super) fn pick_out_of_turn<Id: ActorId>(
-        &mut self,
-        number: u64,
-        around: &Surroundings<Id>,
-    ) -> Option<Vec<Request>> {
+    pub(super) fn pick_out_of_turn(&mut self, number: u64, around: &Surroundings) -> Option<Vec<Request>> {
         let requests = self.pick(number, 1, around);
         if requests.is_empty() {
             return None;
@@ -104,7 +100,7 @@ impl Spawners {
     }
 
     /// Picks so many of the empty points by weight, or as many as there is room for.
-    fn pick<Id: ActorId>(&mut self, number: u64, count: usize, around: &Surroundings<Id>) -> Vec<Request> {
+    fn pick(&mut self, number: u64, count: usize, around: &Surroundings) -> Vec<Request> {
         let Some(spec) = self.running.get(&number).map(|running| Arc::clone(&running.spec)) else {
             return Vec::new();
         };

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Request, Surroundings};
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::random::Random;
 use crate::base::time::{Time, nanos};
 use crate::content::Content;
@@ -98,7 +98,7 @@ impl Running {
             self.next_round = Some(Time(round.0.saturating_sub(was).saturating_add(is)).max(now));
         }
         if !matches!(*spec, Spawner::Pool(_)) {
-            let seconds = respawn_seconds(&spec, content).unwrap_or(Interval { low: 0.0, high: 0.0 });
+            let seconds = respawn_seconds(&spec, content).unwrap_or(0.0.into());
             for timer in &mut self.timers {
                 if let Wait::Respawn { since } = timer.wait {
                     timer.due = timer.due.min(since.after(seconds.high)).max(since.after(seconds.low));
@@ -205,7 +205,7 @@ impl Running {
         }
     }
 
-    pub(super) fn run<Id: ActorId>(&mut self, around: &Surroundings<Id>) -> Vec<Request> {
+    pub(super) fn run(&mut self, around: &Surroundings) -> Vec<Request> {
         let now = around.population.world.now;
         match (&*self.spec.clone(), self.take_round(now)) {
             (Spawner::Volume(volume), Some(_)) => {
@@ -224,7 +224,7 @@ impl Running {
     }
 
     /// Returns `None` if it is at its cap.
-    pub(super) fn run_out_of_turn<Id: ActorId>(&mut self, around: &Surroundings<Id>) -> Option<Vec<Request>> {
+    pub(super) fn run_out_of_turn(&mut self, around: &Surroundings) -> Option<Vec<Request>> {
         let now = around.population.world.now;
         if self.room() == 0 {
             return None;
@@ -331,7 +331,7 @@ fn respawn_seconds(spec: &Spawner, content: &Content) -> Option<Interval> {
     match spec {
         Spawner::Point(point) => {
             let given = point.respawn_seconds().or_else(|| content.definition(&point.npc)?.0.respawn_time);
-            given.or(Interval::of(Some(RESPAWN_SECONDS), None))
+            given.or(Some(RESPAWN_SECONDS.into()))
         }
         Spawner::Volume(volume) => volume.respawn_seconds(),
         Spawner::Factory(_) | Spawner::Pool(_) => None,

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Request, Running, Surroundings};
-use crate::base::actor::{Actor, ActorId};
+use crate::base::actor::Actor;
 use crate::base::space::finite;
 use crate::base::state::NpcState;
 use crate::npc::{ActorKind, World};
@@ -17,7 +17,7 @@ const GROUP_METRES: f32 = 3.0;
 
 impl Running {
     /// A volume's members that have no player near and are not fighting.
-    pub(super) fn abandoned<Id: ActorId>(&self, around: &Surroundings<Id>) -> Vec<Actor> {
+    pub(super) fn abandoned(&self, around: &Surroundings) -> Vec<Actor> {
         let population = around.population;
         let world = &population.world;
         let Spawner::Volume(volume) = &*self.spec else { return Vec::new() };
@@ -27,7 +27,7 @@ impl Running {
         let (_, despawn_distance) = volume.distances(world.units_per_metre);
         let is_abandoned = |&member: &Actor| {
             let npc = population.npcs.npc(member);
-            match world.position_of(&population.senses(around.host), member) {
+            match world.position_of(around.host, member) {
                 Some(_) if npc.is_some_and(|npc| npc.has_sources || npc.state == NpcState::Combat) => false,
                 Some(at) => player_near(world, at, at, despawn_distance).is_none(),
                 // With no body it cannot think, so no fight of its own would ever end.
@@ -40,11 +40,7 @@ impl Running {
         self.members.iter().copied().filter(is_abandoned).collect()
     }
 
-    pub(super) fn check_volume<Id: ActorId>(
-        &mut self,
-        volume: &SpawnVolume,
-        around: &Surroundings<Id>,
-    ) -> Vec<Request> {
+    pub(super) fn check_volume(&mut self, volume: &SpawnVolume, around: &Surroundings) -> Vec<Request> {
         let world = &around.population.world;
         let (spawn_distance, _) = volume.distances(world.units_per_metre);
         let player = player_near(world, volume.min.into(), volume.max.into(), spawn_distance);
@@ -60,12 +56,12 @@ impl Running {
     }
 
     /// Rolls on the volume's table, for as many as fit in `room`.
-    pub(super) fn roll_in<Id: ActorId>(
+    pub(super) fn roll_in(
         &mut self,
         volume: &SpawnVolume,
         player: Option<Vec3>,
         room: usize,
-        around: &Surroundings<Id>,
+        around: &Surroundings,
     ) -> Vec<Request> {
         if room == 0 {
             return Vec::new();
@@ -98,12 +94,7 @@ impl Running {
     }
 
     /// A place in the box for one more of a group, or else the group's own.
-    fn place_near<Id: ActorId>(
-        &mut self,
-        centre: Vec3,
-        volume: &SpawnVolume,
-        around: &Surroundings<Id>,
-    ) -> Vec3 {
+    fn place_near(&mut self, centre: Vec3, volume: &SpawnVolume, around: &Surroundings) -> Vec3 {
         let world = &around.population.world;
         let radius = GROUP_METRES * world.units_per_metre;
         let at = (centre + world.up.level(self.random.in_disc() * radius))
@@ -115,11 +106,11 @@ impl Running {
     }
 
     /// A walkable place in the box, near enough to a player not to be despawned at the next check.
-    fn place_in<Id: ActorId>(
+    fn place_in(
         &mut self,
         volume: &SpawnVolume,
         player: Option<Vec3>,
-        around: &Surroundings<Id>,
+        around: &Surroundings,
     ) -> Option<Vec3> {
         let world = &around.population.world;
         let min = Vec3::from(volume.min);

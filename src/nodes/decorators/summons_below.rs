@@ -16,7 +16,7 @@ impl Decorator for SummonsBelow {
     type State = ();
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
-        let living = self.npc.as_ref().map_or_else(|| cx.summons_count(), |npc| cx.summons(&cx.read(npc)));
+        let living = cx.summons(self.npc.as_ref().map(|npc| cx.read(npc)).as_ref());
         living < cx.read(&self.count) as usize
     }
 }

@@ -27,12 +27,7 @@ impl Task for CallForHelp {
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        let radius = cx.read_length(&self.radius);
-        if self.in_sight {
-            cx.call_for_help_in_sight(radius);
-        } else {
-            cx.call_for_help(radius);
-        }
+        cx.call_for_help(cx.read_length(&self.radius), self.in_sight);
         status(cx.target().is_some())
     }
 }

@@ -19,7 +19,8 @@ impl Task for Emit {
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
         let target = self.target_key.and_then(|key| cx.get(key));
-        cx.emit_with(&cx.read(&self.name), target, self.value.as_ref().map(|value| cx.read(value)));
+        let value = self.value.as_ref().map(|value| cx.read(value));
+        cx.announce(EventKind::Emit { name: cx.read(&self.name), target, value });
         Status::Success
     }
 

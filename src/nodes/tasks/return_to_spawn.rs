@@ -30,7 +30,7 @@ impl Task for ReturnToSpawn {
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
         cx.set(Key::HOME, cx.get(self.home_key));
-        cx.walk_home_at(cx.read_length(&self.acceptance_radius), cx.read(&self.speed) as f32).into()
+        cx.walk_home(cx.read_length(&self.acceptance_radius), cx.read(&self.speed) as f32).into()
     }
 
     fn check(&self, checks: &mut Checks) {

@@ -43,7 +43,7 @@ impl Task for Summon {
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
         let max_alive = self.max_alive.as_ref().map_or(u32::MAX, |most| cx.read(most));
         let npc = cx.read(&self.npc);
-        let room = (max_alive as usize).saturating_sub(cx.summons(&npc));
+        let room = (max_alive as usize).saturating_sub(cx.summons(Some(&npc)));
         if room == 0 || !cx.may_summon() {
             cx.explain("failed, as too many are alive");
             return Status::Failure;
@@ -57,7 +57,7 @@ impl Task for Summon {
         };
         for _ in 0..room.min(cx.read(&self.count) as usize) {
             let at = cx.random_place(centre, radius).unwrap_or(centre);
-            cx.summon_with(&npc, at, max_alive, how);
+            cx.summon(&npc, at, max_alive, how);
         }
         Status::Success
     }

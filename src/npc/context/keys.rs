@@ -58,7 +58,7 @@ impl Context<'_> {
     }
 
     /// As [`Context::set`], for an actor or a place that the node has picked. The detailed trace tells of it.
-    pub fn set_pick<T: KeyType>(&mut self, key: Key<T>, value: T) {
+    pub(crate) fn set_pick<T: KeyType>(&mut self, key: Key<T>, value: T) {
         self.write(key.index, value.into_value(), true);
         if self.wants(EventFilter::DETAIL) {
             self.event(EventKind::Pick {
@@ -72,7 +72,7 @@ impl Context<'_> {
     pub(crate) fn value_at(&self, index: u32) -> Value {
         // Who leads a pack changes with no word to the rest.
         if index == BuiltIn::Leader as u32 {
-            self.dependencies.note_read();
+            self.outside();
         }
         if let Some(Write::Key { old, .. }) = self.undone_write(index).map(|place| &self.out.journal[place]) {
             return old.clone();
@@ -93,7 +93,7 @@ impl Context<'_> {
     }
 
     /// Writes the NPC's target to a key. In `TargetActor` it then follows the target again, whatever a branch has picked.
-    pub fn set_to_target(&mut self, key: Key<Option<Actor>>) {
+    pub(crate) fn set_to_target(&mut self, key: Key<Option<Actor>>) {
         if key.index == Key::TARGET.index
             && let Some(agenda) = self.npc.agenda.as_deref_mut()
         {
@@ -114,7 +114,7 @@ impl Context<'_> {
 
     #[inline(never)]
     fn change(&mut self, index: u32, value: Value, is_pick: bool, scope: Option<u32>) {
-        self.dependencies.forbid_skip();
+        self.npc.touch();
         let old = self.value_at(index);
         let is_new = old != value;
         if let Some(place) = self.undone_write(index).filter(|_| scope.is_none()) {
@@ -164,19 +164,18 @@ impl Context<'_> {
     /// A node has ended, and with it what was picked into `TargetActor` for it.
     #[inline]
     pub(in crate::npc) fn end_picks(&mut self, node: u32) {
-        if let Some(agenda) = self.npc.agenda.as_deref_mut() {
+        if let Some(agenda) = self.npc.quietly().agenda.as_deref_mut() {
             agenda.picks.retain(|&(scope, _)| scope != node);
         }
     }
 
     /// Writes the name of the NPC's state to a key.
     #[inline]
-    pub fn write_state(&mut self, key: Key<Arc<str>>) {
+    pub(crate) fn write_state(&mut self, key: Key<Arc<str>>) {
         if key.index != Key::STATE.index {
             self.set(key, self.world.state_names[self.npc.state as usize].clone());
         } else if self.npc.state_key != self.npc.state {
             self.npc.state_key = self.npc.state;
-            self.dependencies.forbid_skip();
         }
     }
 }

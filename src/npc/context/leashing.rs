@@ -14,14 +14,13 @@ impl Context<'_> {
     /// The NPC's leash as it stands.
     #[inline]
     pub fn leash(&self) -> Leash {
-        self.dependencies.note_read();
-        self.npc.leash(&self.profile.leash)
+        self.outside().npc.leash(&self.profile.leash)
     }
 
     /// The share of its speed at which it chases an actor. The soft zone slows only a chase that leads away from home,
     /// so that it lets a player flee, and not run rings round the NPC.
     #[inline]
-    pub fn pursuit_factor(&self, of: Actor) -> f32 {
+    pub(crate) fn pursuit_factor(&self, of: Actor) -> f32 {
         let factor = if self.state() == NpcState::Combat { self.leash().pursuit_factor() } else { 1.0 };
         let leads_away = |place: [f32; 3]| {
             let (way, outward) = (glam::Vec3::from(place) - self.npc.at, self.npc.at - self.npc.home);
@@ -37,14 +36,13 @@ impl Context<'_> {
     }
 
     /// Whether the NPC could fight at a place without leashing.
-    pub fn is_place_within_leash(&self, place: [f32; 3]) -> bool {
-        self.dependencies.note_read();
-        self.npc.overstep(place.into(), self.world).is_none()
+    pub(crate) fn is_place_within_leash(&self, place: [f32; 3]) -> bool {
+        self.outside().npc.overstep(place.into(), self.world).is_none()
     }
 
     /// Begins leashing if a fight has drawn the NPC too far from home. Returns whether it did.
     #[inline]
-    pub fn check_leash(&mut self) -> bool {
+    pub(crate) fn check_leash(&mut self) -> bool {
         self.state() == NpcState::Combat
             && home::reason_to_leash(self).is_some_and(|reason| self.begin_leash(reason))
     }
@@ -56,7 +54,7 @@ impl Context<'_> {
 
     /// Begins leashing, which aborts every running task. Returns false if it has already begun, or
     /// if the NPC has a route.
-    pub fn begin_leash(&mut self, reason: LeashReason) -> bool {
+    pub(crate) fn begin_leash(&mut self, reason: LeashReason) -> bool {
         let begun = state_machine::begin_leash(self, reason);
         if begun {
             self.interrupt(Interrupt::Leash);
@@ -64,14 +62,9 @@ impl Context<'_> {
         begun
     }
 
-    /// Leashes the NPC without aborting the caller, and walks it to within `radius` of home. Call it
-    /// at every tick. It is done once the NPC has arrived, or been teleported, and has reset.
-    pub fn walk_home(&mut self, radius: f32) -> Progress {
-        self.walk_home_at(radius, 1.0)
-    }
-
-    /// As [`Context::walk_home`], at a share of full speed.
-    pub fn walk_home_at(&mut self, radius: f32, speed_factor: f32) -> Progress {
+    /// Leashes the NPC without aborting the caller, and walks it to within `radius` of home at a share of full speed. Call
+    /// it at every tick. It is done once the NPC has arrived, or been teleported, and has reset.
+    pub(crate) fn walk_home(&mut self, radius: f32, speed_factor: f32) -> Progress {
         if state_machine::begin_leash(self, LeashReason::Script)
             && let Some(retreat) = &mut self.npc.fight(&self.profile.threat).retreat
         {

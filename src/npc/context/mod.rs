@@ -23,15 +23,14 @@ use std::sync::Arc;
 
 use super::trial::{self, OnTrial};
 use super::{
-    Answered, Dependencies, Effect, HostCommand, Interrupt, Npc, Outbox, Output, Profile, Program, Recorded,
-    Senses, States, World,
+    Answered, Dependencies, Effect, HostCommand, Interrupt, Npc, Outbox, Output, Page, Profile, Program,
+    Recorded, Senses, Tracked, World,
 };
 use crate::base::actor::{Actor, ActorId};
 
 use crate::base::space::Distance;
 use crate::base::state::NpcState;
 use crate::base::time::Time;
-use crate::blackboard::Value;
 use crate::host::event::{AbortCause, EventFilter, EventKind};
 use crate::rules::definition::Definition;
 use crate::rules::scaling::Difficulty;
@@ -41,8 +40,9 @@ use crate::rules::scaling::Difficulty;
 /// It reads the NPC and the world, and changes only the NPC. Whatever it asks of the host or of other
 /// NPCs is carried out after every NPC has thought.
 pub struct Context<'a> {
-    pub(crate) npc: &'a mut Npc,
-    pub(crate) states: &'a mut States,
+    pub(crate) npc: Tracked<'a>,
+    /// Where its nodes' states are.
+    pub(super) page: &'a mut Page,
     pub(crate) profile: &'a Profile,
     /// The program of the node that is being called.
     pub(super) program: &'a Program,
@@ -98,7 +98,7 @@ impl<'a> Context<'a> {
     #[inline]
     pub(crate) fn new(
         npc: &'a mut Npc,
-        states: &'a mut States,
+        page: &'a mut Page,
         world: &'a World,
         senses: &'a dyn Senses,
         out: &'a mut Outbox,
@@ -120,13 +120,13 @@ impl<'a> Context<'a> {
             has_cancelled: false,
             profile,
             program: &profile.program,
-            states,
+            page,
             never_started: false,
             searches: 0,
             in_routine: false,
             is_dying: false,
             announced: npc.state,
-            npc,
+            npc: Tracked::new(npc),
             world,
             senses,
             out,
@@ -173,7 +173,6 @@ impl<'a> Context<'a> {
 
     /// A number even over `0.0..1.0`, from the NPC's own seeded generator.
     pub fn random(&mut self) -> f64 {
-        self.dependencies.forbid_skip();
         self.npc.random.roll()
     }
 
@@ -192,15 +191,15 @@ impl<'a> Context<'a> {
         self.dependencies.allow_skip(until);
     }
 
-    /// Tells the host of something by name, with an [`EventKind::Emit`].
+    /// Tells the host of something by name, with an [`EventKind::Emit`]. To say more, use [`Context::command`].
     pub fn emit(&mut self, name: &Arc<str>) {
-        self.emit_with(name, None, None);
+        self.announce(EventKind::Emit { name: name.clone(), target: None, value: None });
     }
 
-    /// As [`Context::emit`], about an actor, living or dead, and with a value.
-    pub fn emit_with(&mut self, name: &Arc<str>, target: Option<Actor>, value: Option<Value>) {
+    /// An event that is an act of the tree's, and so must not be repeated unasked.
+    pub(crate) fn announce(&mut self, kind: EventKind<Actor>) {
         self.acts += 1;
-        self.event(EventKind::Emit { name: name.clone(), target, value });
+        self.event(kind);
     }
 
     /// The tier and party size that the NPC is scaled for.
@@ -210,11 +209,11 @@ impl<'a> Context<'a> {
 
     /// The handle for one of the host's ids, as from the game's own data. `Id` must be the host's id type.
     pub fn actor_of<Id: ActorId>(&self, id: Id) -> Option<Actor> {
-        self.host().slot_of(&id).map(|slot| self.world.actors.actor(slot))
+        self.host().actor_of(&id)
     }
 
     /// Moves the NPC to another faction, or to none, once every NPC has thought.
-    pub fn set_faction(&mut self, faction: Option<Arc<str>>) {
+    pub(crate) fn set_faction(&mut self, faction: Option<Arc<str>>) {
         self.effect(Effect::SetFaction(faction));
     }
 
@@ -269,7 +268,7 @@ impl<'a> Context<'a> {
 
     /// Sends one of the game's own commands to [`Host::command`](crate::Host::command).
     pub fn command<T: Any + Send + Sync>(&mut self, command: T) {
-        self.dependencies.forbid_skip();
+        self.npc.touch();
         self.acts += 1;
         self.out.command(self.npc.me, command);
     }
@@ -277,7 +276,6 @@ impl<'a> Context<'a> {
     /// Removes the NPC, and has the host remove its body. No further task starts. What it has summoned in this think
     /// belongs to no one, and stays.
     pub fn despawn(&mut self) {
-        self.dependencies.forbid_skip();
         self.npc.interrupt = Some(Interrupt::Despawn);
     }
 
@@ -288,7 +286,7 @@ impl<'a> Context<'a> {
 
     #[inline(always)]
     pub(crate) fn event(&mut self, kind: EventKind<Actor>) {
-        self.dependencies.forbid_skip();
+        self.npc.touch();
         // Warnings also go to the log, and to `why`.
         if self.wants(kind.group()) || kind.group() == EventFilter::WARNING {
             self.output(Output::Event(kind));
@@ -297,7 +295,7 @@ impl<'a> Context<'a> {
 
     #[inline]
     pub(crate) fn output(&mut self, output: Output) {
-        self.dependencies.forbid_skip();
+        self.npc.touch();
         self.out.outputs.push((self.npc.me, output));
     }
 
@@ -311,15 +309,20 @@ impl<'a> Context<'a> {
         self.out.outputs.push((self.npc.me, Output::Recorded(recorded)));
     }
 
-    /// The host's queries. Their answers can change unannounced, so the node must be called again.
+    /// The gate for every read of what can change unannounced, such as where anyone is. The node must then be called again.
+    #[inline]
+    pub(super) fn outside(&self) -> &Self {
+        self.dependencies.note_read();
+        self
+    }
+
     #[inline]
     pub(super) fn host(&self) -> &'a dyn Senses {
-        self.dependencies.note_read();
-        self.senses
+        self.outside().senses
     }
 
     pub(crate) fn effect(&mut self, effect: Effect) {
-        self.dependencies.forbid_skip();
+        self.npc.touch();
         self.acts += 1;
         self.out.effects.push((self.npc.me, effect));
     }

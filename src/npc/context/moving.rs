@@ -22,8 +22,8 @@ const ELBOW_METRES: f32 = 0.7;
 const LARGEST_CROWD: usize = 32;
 
 impl MoveOrder {
-    pub fn to_move<Id>(self, npc: Actor, goal: Goal<Id>, world: &World) -> Move<Id> {
-        let MoveOrder { serial, radius, speed_factor, .. } = self;
+    pub fn to_move(self, npc: Actor, world: &World) -> Move<Actor> {
+        let MoveOrder { serial, goal, radius, speed_factor, .. } = self;
         let World { up, height_tolerance, .. } = *world;
         Move { ticket: Ticket { npc, serial }, goal, radius, speed_factor, up, height_tolerance }
     }
@@ -77,7 +77,6 @@ impl Context<'_> {
             _ => self.order(goal, radius, speed_factor),
         };
         if let Goal::Actor(actor) = goal {
-            self.dependencies.forbid_skip();
             reachability::note_chase(self, actor, radius, progress);
         }
         home::note_walk(self, progress);
@@ -104,7 +103,7 @@ impl Context<'_> {
     }
 
     /// A place as far from an actor as the NPC is, if others who fight that actor stand too close to it here.
-    pub fn free_place_round(&self, actor: Actor) -> Option<[f32; 3]> {
+    pub(crate) fn free_place_round(&self, actor: Actor) -> Option<[f32; 3]> {
         let crowd = self.world.actors.holders(actor);
         if !(2..=LARGEST_CROWD).contains(&crowd.len()) {
             return None;
@@ -152,7 +151,7 @@ impl Context<'_> {
     }
 
     /// Turns the NPC to a facing, in degrees as [`Up`](crate::Up) says.
-    pub fn turn_to(&mut self, degrees: f32) {
+    pub(crate) fn turn_to(&mut self, degrees: f32) {
         if degrees.is_finite() {
             self.npc.heading = degrees;
             self.has_turned = true;
@@ -176,14 +175,13 @@ impl Context<'_> {
     }
 
     /// The walkable place at `near`, unless there is none or the host knows the NPC has no path to it.
-    pub fn reachable(&self, near: [f32; 3]) -> Option<[f32; 3]> {
+    pub(crate) fn reachable(&self, near: [f32; 3]) -> Option<[f32; 3]> {
         let place = finite(self.host().walkable(finite(near)?.into())?)?.into();
         (self.host().can_reach(self.me(), place) != Some(false)).then_some(place)
     }
 
     /// A reachable place, even over the ground within `radius` of `centre`, if a few tries find one.
     pub fn random_place(&mut self, centre: [f32; 3], radius: f32) -> Option<[f32; 3]> {
-        self.dependencies.forbid_skip();
         (0..8).find_map(|_| {
             let offset = self.world.up.level(self.npc.random.in_disc() * radius);
             self.reachable((Vec3::from(centre) + offset).into())
@@ -191,7 +189,7 @@ impl Context<'_> {
     }
 
     /// The place this far from the NPC on the ground, at this many degrees from straight away from `from`.
-    pub fn away_from(&self, from: [f32; 3], distance: f32, degrees: f32) -> [f32; 3] {
+    pub(crate) fn away_from(&self, from: [f32; 3], distance: f32, degrees: f32) -> [f32; 3] {
         let up = self.world.up;
         let away = up.flatten(Vec3::from(self.position()) - Vec3::from(from)).normalize_or(glam::Vec2::X);
         (self.npc.at + up.turn(up.level(away * distance), degrees)).into()
@@ -224,7 +222,7 @@ impl Context<'_> {
             self.stop();
             return Progress::Failed;
         };
-        if in_view && order.to_move(self.me(), goal, self.world).has_arrived(self.position(), place) {
+        if in_view && order.to_move(self.me(), self.world).has_arrived(self.position(), place) {
             self.stop();
             return Progress::Done;
         }
@@ -240,8 +238,8 @@ impl Context<'_> {
 
     #[inline]
     pub(in crate::npc) fn release_move(&mut self, task: u32) {
-        let Some(order) = self.npc.order.take_if(|order| order.owner == task) else { return };
-        self.dependencies.forbid_skip();
+        let Some(order) = self.npc.order.filter(|order| order.owner == task) else { return };
+        self.npc.order = None;
         if order.sent {
             self.send(HostCommand::Stop);
         }

@@ -15,13 +15,13 @@ use crate::rules::spawn::PathPoint;
 
 impl Npc {
     #[inline]
-    pub fn patrol_points<'a>(&'a self, profile: &'a Profile) -> &'a [[f32; 3]] {
+    pub(crate) fn patrol_points<'a>(&'a self, profile: &'a Profile) -> &'a [[f32; 3]] {
         let own = self.assignment.as_ref().and_then(|own| own.patrol_points.as_ref());
         own.or(profile.definition.0.patrol_points.as_ref()).map_or(&[], Arc::as_ref)
     }
 
     #[inline]
-    pub fn path<'a>(&self, world: &'a World) -> Option<&'a [PathPoint]> {
+    pub(crate) fn path<'a>(&self, world: &'a World) -> Option<&'a [PathPoint]> {
         Some(&world.paths.get(&**self.assignment.as_ref()?.path.as_ref()?)?.points)
     }
 
@@ -35,7 +35,7 @@ impl Npc {
     }
 
     #[inline]
-    pub fn relative_to_spawn(&self, offset: [f32; 3], up: Up) -> [f32; 3] {
+    pub(crate) fn relative_to_spawn(&self, offset: [f32; 3], up: Up) -> [f32; 3] {
         (self.anchor + up.turn(offset.into(), self.facing)).into()
     }
 }
@@ -51,24 +51,24 @@ const CATCH_UP_METRES: f32 = 3.0;
 impl<'a> Context<'a> {
     /// The patrol mode that the host set for this NPC, or else its definition's.
     #[inline]
-    pub fn patrol_mode(&self) -> PatrolMode {
+    pub(crate) fn patrol_mode(&self) -> PatrolMode {
         self.npc.patrol.unwrap_or(self.profile.patrol)
     }
 
     /// Its spawner's waypoints, or else its definition's. They are relative to its spawn.
     #[inline]
-    pub fn patrol_points(&self) -> &[[f32; 3]] {
+    pub(crate) fn patrol_points(&self) -> &[[f32; 3]] {
         self.npc.patrol_points(self.profile)
     }
 
     /// Its spawner's wander radius, or else its definition's roam radius.
-    pub fn roam_radius(&self) -> f32 {
+    pub(crate) fn roam_radius(&self) -> f32 {
         self.npc.assignment.as_ref().and_then(|own| own.roam_radius).unwrap_or(self.profile.roam_radius)
     }
 
     /// The points of a path by name, or with `None` of the NPC's own.
     #[inline]
-    pub fn path(&self, name: Option<&str>) -> Option<&'a [PathPoint]> {
+    pub(crate) fn path(&self, name: Option<&str>) -> Option<&'a [PathPoint]> {
         match name {
             Some(name) => Some(&self.world.paths.get(name)?.points),
             None => self.npc.path(self.world),
@@ -78,7 +78,7 @@ impl<'a> Context<'a> {
     /// The NPC's place beside an actor, unless that is dead or gone. `offset` is forward and left of the way that the actor
     /// is heading. With `None`, packmates keep the places that they were given in the world, and anyone else the place
     /// where it stood when it first asked about that actor.
-    pub fn place_beside(&mut self, actor: Actor, offset: Option<[f32; 2]>) -> Option<[f32; 3]> {
+    pub(crate) fn place_beside(&mut self, actor: Actor, offset: Option<[f32; 2]>) -> Option<[f32; 3]> {
         let World { up, units_per_metre, .. } = *self.world;
         let at = Vec3::from(self.position_of(actor)?);
         let known =
@@ -112,53 +112,51 @@ impl<'a> Context<'a> {
         {
             formation.heading = facing;
         }
-        self.dependencies.forbid_skip();
         self.npc.assignment_mut().formation = Some(formation);
         Some((at + up.turn(up.level(offset.unwrap_or(formation.offset).into()), formation.heading)).into())
     }
 
     /// The place at an offset from its spawn, turned with the spawn's facing.
     #[inline]
-    pub fn relative_to_spawn(&self, offset: [f32; 3]) -> [f32; 3] {
+    pub(crate) fn relative_to_spawn(&self, offset: [f32; 3]) -> [f32; 3] {
         self.npc.relative_to_spawn(offset, self.world.up)
     }
 
     /// Makes its state `Patrol` and not `Idle`, for this think.
     #[inline]
-    pub fn mark_patrolling(&mut self) {
+    pub(crate) fn mark_patrolling(&mut self) {
         self.patrolled = true;
         // After a poll, only the task is sure to be called and say so again.
         if self.task.is_none() {
-            self.dependencies.forbid_skip();
+            self.npc.touch();
         }
     }
 
     /// Says whether its home is wherever its next fight begins, as for one who walks waypoints.
     #[inline]
-    pub fn set_roving(&mut self, roves: bool) {
+    pub(crate) fn set_roving(&mut self, roves: bool) {
         if self.npc.home_follows != roves {
             self.npc.home_follows = roves;
-            self.dependencies.forbid_skip();
         }
     }
 
     /// A point of its route, if it has a route that long.
-    pub fn route_point(&self, index: usize) -> Option<[f32; 3]> {
+    pub(crate) fn route_point(&self, index: usize) -> Option<[f32; 3]> {
         self.npc.route()?.get(index).copied().map(Into::into)
     }
 
     /// The point of its route to head for, having left the lane at `left_at` on the way to point `next`.
-    pub fn rejoin_route(&self, next: usize, left_at: [f32; 3]) -> usize {
+    pub(crate) fn rejoin_route(&self, next: usize, left_at: [f32; 3]) -> usize {
         self.lane().map_or(next, |lane| lane.rejoin(next, left_at.into(), self.position().into()))
     }
 
     /// How far a place is from its lane, ignoring height, if it has a route.
-    pub fn distance_from_lane(&self, at: [f32; 3]) -> Option<f32> {
+    pub(crate) fn distance_from_lane(&self, at: [f32; 3]) -> Option<f32> {
         self.lane().map(|lane| lane.distance_to(Vec3::from(at)))
     }
 
     /// Tells the host that it has reached the end of its route.
-    pub fn report_route_end(&mut self) {
+    pub(crate) fn report_route_end(&mut self) {
         self.event(EventKind::RouteEnd);
     }
 

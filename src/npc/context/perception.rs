@@ -15,8 +15,7 @@ impl<'a> Context<'a> {
     /// Where the NPC is.
     #[inline]
     pub fn position(&self) -> [f32; 3] {
-        self.dependencies.note_read();
-        self.npc.at.into()
+        self.outside().npc.at.into()
     }
 
     /// Where an actor is, unless it is dead or gone.
@@ -35,13 +34,13 @@ impl<'a> Context<'a> {
     }
 
     /// As [`Context::distance_to`], between the edges of the two bodies.
-    pub fn gap_to(&self, actor: Actor) -> Option<f32> {
+    pub(crate) fn gap_to(&self, actor: Actor) -> Option<f32> {
         Some((self.distance_to(actor)? - self.radius_of(self.me()) - self.radius_of(actor)).max(0.0))
     }
 
     /// Whether sight alone should pull the NPC to a hostile that it sees: one that it may attack, inside its leash, and
     /// that it can get at. `why` tells of one that it ignores.
-    pub fn would_chase(&mut self, other: Actor) -> bool {
+    pub(crate) fn would_chase(&mut self, other: Actor) -> bool {
         let hindrance = match () {
             _ if !self.is_within_leash(other) => "ignored {}, who is outside its leash",
             _ if !self.can_attack(other) => "ignored {}, whom it may not attack",
@@ -53,7 +52,7 @@ impl<'a> Context<'a> {
     }
 
     /// How far away a place is.
-    pub fn distance_to_place(&self, place: [f32; 3]) -> f32 {
+    pub(crate) fn distance_to_place(&self, place: [f32; 3]) -> f32 {
         Vec3::from(self.position()).distance(place.into())
     }
 
@@ -65,7 +64,7 @@ impl<'a> Context<'a> {
 
     /// Whether an actor is dead, gone, hidden, or one that the host says the NPC cannot sense.
     #[inline]
-    pub fn is_lost(&self, actor: Actor) -> bool {
+    pub(crate) fn is_lost(&self, actor: Actor) -> bool {
         let is_sensed = |record: &ActorRecord| {
             record.standing() != Standing::Hidden && self.host().can_sense(self.me(), actor)
         };
@@ -98,7 +97,7 @@ impl<'a> Context<'a> {
     }
 
     /// Another NPC's definition.
-    pub fn definition_of(&self, actor: Actor) -> Option<&'a Definition> {
+    pub(crate) fn definition_of(&self, actor: Actor) -> Option<&'a Definition> {
         let record = self.living(actor).filter(|record| record.kind == ActorKind::Npc)?;
         Some(&self.world.profiles[record.profile as usize].definition)
     }
@@ -117,7 +116,7 @@ impl<'a> Context<'a> {
 
     /// The radius of an actor's body.
     #[inline]
-    pub fn radius_of(&self, actor: Actor) -> f32 {
+    pub(crate) fn radius_of(&self, actor: Actor) -> f32 {
         let radius = if actor == self.me() || self.is_alive(actor) { self.host().radius(actor) } else { 0.0 };
         if radius.is_finite() { radius.max(0.0) } else { 0.0 }
     }
@@ -139,7 +138,7 @@ impl<'a> Context<'a> {
     }
 
     /// The player that an actor has hurt within this many seconds, if any.
-    pub fn player_hurt_by(&self, actor: Actor, within: f64) -> Option<Actor> {
+    pub(crate) fn player_hurt_by(&self, actor: Actor, within: f64) -> Option<Actor> {
         self.living(actor)?;
         let &(player, when) = self.world.actors.hurt_players.get(&actor.0)?;
         (self.now() <= when.after(within)).then_some(player)
@@ -147,7 +146,7 @@ impl<'a> Context<'a> {
 
     /// How far the NPC notices hostiles. Zero is not at all.
     #[inline]
-    pub fn aggro_radius(&self) -> f32 {
+    pub(crate) fn aggro_radius(&self) -> f32 {
         self.profile.aggro_radius
     }
 
@@ -159,12 +158,16 @@ impl<'a> Context<'a> {
     }
 
     /// As [`Context::hostiles_within`], but ignoring height.
-    pub fn hostiles_within_on_ground(&mut self, radius: f32, visit: impl FnMut(&mut Self, Actor, f32)) {
+    pub(crate) fn hostiles_within_on_ground(
+        &mut self,
+        radius: f32,
+        visit: impl FnMut(&mut Self, Actor, f32),
+    ) {
         self.look(Sight { radius, ignores_height: true }, visit);
     }
 
     /// Says who is in the NPC's sight now, so that the host hears of those who have entered or left it.
-    pub fn set_in_sight(&mut self, seen: &mut [Actor]) {
+    pub(crate) fn set_in_sight(&mut self, seen: &mut [Actor]) {
         seen.sort_unstable();
         if self.npc.in_sight() == seen {
             return;
@@ -184,8 +187,7 @@ impl<'a> Context<'a> {
     /// Reads what others see of a living actor. That can change unannounced, so the node must be called again.
     #[inline]
     pub(super) fn living(&self, actor: Actor) -> Option<&'a ActorRecord> {
-        self.dependencies.note_read();
-        self.world.actors.living(actor)
+        self.outside().world.actors.living(actor)
     }
 
     #[inline]
@@ -216,6 +218,7 @@ impl<'a> Context<'a> {
     fn gather_hostiles(&mut self, sight: Sight) {
         let Context { world, senses, .. } = *self;
         let npc = &*self.npc;
+        let mut is_anyone_near = false;
         world.foes_in_sight(
             senses,
             world.actors.faction_of(npc.me),
@@ -224,8 +227,7 @@ impl<'a> Context<'a> {
             #[inline(always)]
             |slot, distance| {
                 if slot != npc.me.0 {
-                    // What the host says of this actor can change at any time.
-                    self.dependencies.note_read();
+                    is_anyone_near = true;
                     let other = world.actors.actor(slot);
                     let record = &world.actors.records[slot as usize];
                     let is_hostile =
@@ -241,5 +243,9 @@ impl<'a> Context<'a> {
                 }
             },
         );
+        // What the host says of them can change at any time.
+        if is_anyone_near {
+            self.outside();
+        }
     }
 }

@@ -121,7 +121,7 @@ impl Context<'_> {
 
     /// Whether every decorator of a list holds.
     pub fn all_hold(&mut self, conditions: Conditions) -> bool {
-        self.dependencies.forbid_skip();
+        self.npc.touch();
         let program = self.program;
         let guards = conditions.0.and_then(|index| program.conditions.get(index as usize));
         guards.into_iter().flatten().all(|guard| guard.holds(self, Ask::Entry) != Some(false))

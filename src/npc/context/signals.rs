@@ -33,7 +33,7 @@ impl Context<'_> {
     }
 
     /// Ask it before sending a signal. It is false, and tells the host so, in a reaction that would feed a flood.
-    pub fn may_send(&mut self, signal: &Signal) -> bool {
+    pub(crate) fn may_send(&mut self, signal: &Signal) -> bool {
         let is_flood = self.hops > 1 && self.relayed >= MAX_RELAYED;
         if is_flood && self.relayed != u32::MAX {
             self.relayed = u32::MAX;
@@ -45,14 +45,13 @@ impl Context<'_> {
 
     /// Whether such a signal is waiting, and is no more than `expires` seconds old. The node must have named it to
     /// [`Checks::waits_for`](crate::Checks::waits_for).
-    pub fn has_signal(&self, signal: &Signal, expires: f64) -> bool {
+    pub(crate) fn has_signal(&self, signal: &Signal, expires: f64) -> bool {
         self.find_signal(signal, expires).is_some()
     }
 
     /// Takes the oldest signal that [`Context::has_signal`] would find.
     pub fn take_signal(&mut self, signal: &Signal, expires: f64) -> Option<Message> {
         let index = self.find_signal(signal, expires)?;
-        self.dependencies.forbid_skip();
         let waiting = &mut self.npc.agenda.as_mut()?.signals[index];
         // It stays in the list until the next think, in case the reactions have yet to have it.
         waiting.kept_until = None;
@@ -60,14 +59,13 @@ impl Context<'_> {
     }
 
     /// Undoes [`Context::take_signal`]. The signal is the next to be taken, and has its whole time to wait again.
-    pub fn put_back_signal(&mut self, signal: &Signal, message: Message) {
-        self.dependencies.forbid_skip();
+    pub(crate) fn put_back_signal(&mut self, signal: &Signal, message: Message) {
         let waiting = WaitingSignal { is_new: false, ..WaitingSignal::new(self, signal.clone(), message, 0) };
         self.npc.agenda.get_or_insert_default().signals.push_front(waiting);
     }
 
     /// Writes what came with a signal to these keys. A missing value, or one that its key cannot hold, leaves that key as it is.
-    pub fn write_message(
+    pub(crate) fn write_message(
         &mut self,
         message: &Message,
         who: Option<Key<Option<Actor>>>,
@@ -90,20 +88,16 @@ impl Context<'_> {
     /// Has the NPC think on the first tick at or after a time. A task's alarm goes when the task ends, and any other
     /// at a reset.
     pub fn wake_at(&mut self, time: Time) {
-        if time <= self.now() {
-            return;
-        }
-        let alarms = &mut self.npc.agenda.get_or_insert_default().alarms;
-        if !alarms.contains(&(time, self.task)) {
-            alarms.push((time, self.task));
-            self.dependencies.forbid_skip();
+        let alarm = (time, self.task);
+        if time > self.now() && self.npc.agenda.as_ref().is_none_or(|agenda| !agenda.alarms.contains(&alarm))
+        {
+            self.npc.agenda.get_or_insert_default().alarms.push(alarm);
         }
     }
 
     /// The time of the tick before this one.
-    pub fn last_tick(&self) -> Time {
-        self.dependencies.note_read();
-        self.world.last_tick
+    pub(crate) fn last_tick(&self) -> Time {
+        self.outside().world.last_tick
     }
 
     /// When a task that had been running last ended by itself.
@@ -112,25 +106,24 @@ impl Context<'_> {
     }
 
     /// When the NPC was pulled, if it is in combat.
-    pub fn engaged_at(&self) -> Option<Time> {
+    pub(crate) fn engaged_at(&self) -> Option<Time> {
         self.npc.fight.as_ref()?.engaged_at.filter(|_| self.state() == NpcState::Combat)
     }
 
     /// The time in one of the NPC's named timers, which all its nodes share and a reset clears.
-    pub fn timer(&self, name: &Arc<str>) -> Option<Time> {
+    pub(crate) fn timer(&self, name: &Arc<str>) -> Option<Time> {
         self.npc.agenda.as_ref()?.timers.iter().find(|(each, _)| each == name).map(|&(_, time)| time)
     }
 
     /// Sets a named timer.
-    pub fn set_timer(&mut self, name: &Arc<str>, time: Time) {
-        self.dependencies.forbid_skip();
+    pub(crate) fn set_timer(&mut self, name: &Arc<str>, time: Time) {
         let timers = &mut self.npc.agenda.get_or_insert_default().timers;
         timers.retain(|(each, _)| each != name);
         timers.push((name.clone(), time));
     }
 
     /// Whether a task may return `Running`. It may not in a reaction or a `Finally`, which gets one think.
-    pub fn can_wait(&self) -> bool {
+    pub(crate) fn can_wait(&self) -> bool {
         !self.in_routine
     }
 
@@ -143,7 +136,7 @@ impl Context<'_> {
         };
         let index = signals.iter().position(is_wanted)?;
         // It will expire.
-        self.dependencies.note_read();
+        self.outside();
         Some(index)
     }
 }

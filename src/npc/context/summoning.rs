@@ -40,13 +40,8 @@ pub(crate) struct SummonTerms {
 
 impl Context<'_> {
     /// Asks the host for a new NPC, unless `max_alive` of that definition already serve this one. It
-    /// takes this NPC's faction, joins its fight, and goes when it resets.
-    pub fn summon(&mut self, npc: &DefinitionName, at: [f32; 3], max_alive: u32) {
-        self.summon_with(npc, at, max_alive, Summoning::default());
-    }
-
-    /// As [`Context::summon`], in another way.
-    pub fn summon_with(&mut self, npc: &DefinitionName, at: [f32; 3], max_alive: u32, how: Summoning) {
+    /// takes this NPC's faction, joins its fight, and goes when it resets, unless `how` says otherwise.
+    pub fn summon(&mut self, npc: &DefinitionName, at: [f32; 3], max_alive: u32, how: Summoning) {
         if let Some(key) = how.key {
             self.set(key, None);
         }
@@ -65,20 +60,15 @@ impl Context<'_> {
     }
 
     /// False once its first summoner, which may be the NPC itself, has a thousand alive by any chain.
-    pub fn may_summon(&self) -> bool {
-        self.dependencies.forbid_skip();
-        let alive = self.world.broods.get(&self.npc.first_summoner().unwrap_or(self.me())).unwrap_or(&0);
+    pub(crate) fn may_summon(&self) -> bool {
+        let alive =
+            self.outside().world.broods.get(&self.npc.first_summoner().unwrap_or(self.me())).unwrap_or(&0);
         alive + self.npc.pending_summons().len() + self.just_summoned().count() < MAX_BROOD
     }
 
-    /// How many NPCs of a definition this one has summoned that are alive, or yet to appear.
-    pub fn summons(&self, npc: &DefinitionName) -> usize {
-        self.summoned().filter(|&definition| definition == npc.index).count()
-    }
-
-    /// As [`Context::summons`], of any definition.
-    pub fn summons_count(&self) -> usize {
-        self.summoned().count()
+    /// How many NPCs this one has summoned that are alive or yet to appear: of one definition, or of any.
+    pub(crate) fn summons(&self, npc: Option<&DefinitionName>) -> usize {
+        self.summoned().filter(|&definition| npc.is_none_or(|npc| definition == npc.index)).count()
     }
 
     fn summoned(&self) -> impl Iterator<Item = u32> {

@@ -3,7 +3,7 @@
 use super::Context;
 use crate::base::actor::Actor;
 use crate::base::state::NpcState;
-use crate::npc::{Effect, state_machine, targeting};
+use crate::npc::{Effect, holding, state_machine, targeting};
 use crate::rules::control::{Control, Stance};
 use crate::rules::leash::LeashReason;
 use crate::rules::threat::{SwitchReason, ThreatEntry, ThreatReason, ThreatRules};
@@ -17,7 +17,7 @@ impl<'a> Context<'a> {
 
     /// Whether its table has a source that can be chosen. Never while it leashes.
     #[inline]
-    pub fn has_threat(&self) -> bool {
+    pub(crate) fn has_threat(&self) -> bool {
         self.npc.has_sources
             && self.state() != NpcState::Leashing
             && self.npc.table().is_some_and(|t| t.target().is_some())
@@ -30,13 +30,13 @@ impl<'a> Context<'a> {
 
     /// Whether an actor is on its threat table.
     #[inline]
-    pub fn has_threat_from(&self, source: Actor) -> bool {
+    pub(crate) fn has_threat_from(&self, source: Actor) -> bool {
         self.npc.has_sources && self.npc.table().is_some_and(|table| table.contains(source))
     }
 
     /// The rules of its threat table.
     #[inline]
-    pub fn threat_rules(&self) -> &'a ThreatRules {
+    pub(crate) fn threat_rules(&self) -> &'a ThreatRules {
         &self.profile.threat
     }
 
@@ -44,7 +44,7 @@ impl<'a> Context<'a> {
     /// when the node returns.
     #[inline]
     pub fn add_threat(&mut self, source: Actor, amount: f64, reason: ThreatReason) -> f64 {
-        self.dependencies.forbid_skip();
+        self.npc.touch();
         if !amount.is_finite() {
             return 0.0;
         }
@@ -112,20 +112,19 @@ impl<'a> Context<'a> {
         let goes_home = self.profile.chooses_target && self.profile.resets && self.npc.route().is_none();
         if self.npc.target_key != target {
             self.npc.target_key = target;
-            self.dependencies.forbid_skip();
         }
         if target != self.npc.target {
             self.npc.fight(&self.profile.threat);
             if target.is_some() {
                 state_machine::engage(self, target);
-                targeting::change_target(self, target, reason);
+                holding::change_target(self, target, reason);
             } else {
-                targeting::change_target(self, None, SwitchReason::Lost);
+                holding::change_target(self, None, SwitchReason::Lost);
                 if !goes_home {
                     state_machine::stand_down(self);
                 }
             }
-            targeting::sync_table(self);
+            holding::sync_table(self);
         }
         if goes_home && target.is_none() && self.state() == NpcState::Combat {
             state_machine::give_up(self, LeashReason::NoTargets);
@@ -133,17 +132,8 @@ impl<'a> Context<'a> {
     }
 
     /// Brings idle and patrolling friends within `radius` into the fight with its target. An NPC that
-    /// itself came to a call passes none on.
-    pub fn call_for_help(&mut self, radius: f32) {
-        self.call(radius, false);
-    }
-
-    /// As [`Context::call_for_help`], but only those on its own storey who have a line of sight to it come.
-    pub fn call_for_help_in_sight(&mut self, radius: f32) {
-        self.call(radius, true);
-    }
-
-    fn call(&mut self, radius: f32, in_sight: bool) {
+    /// itself came to a call passes none on. With `in_sight`, only those on its own storey who can see it come.
+    pub(crate) fn call_for_help(&mut self, radius: f32, in_sight: bool) {
         if let Some(against) = self.target()
             && self.npc.fight.as_ref().is_some_and(|fight| !fight.answered_call)
         {
@@ -153,13 +143,12 @@ impl<'a> Context<'a> {
 
     /// How readily it fights.
     #[inline]
-    pub fn stance(&self) -> Stance {
+    pub(crate) fn stance(&self) -> Stance {
         self.npc.stance(self.profile)
     }
 
     /// Changes its stance, until that is changed again. `Passive` empties its table.
-    pub fn set_stance(&mut self, stance: Stance) {
-        self.dependencies.forbid_skip();
+    pub(crate) fn set_stance(&mut self, stance: Stance) {
         self.npc.assignment_mut().stance = Some(stance);
         if stance == Stance::Passive {
             targeting::edit_threat(self, |table, _| table.clear());
@@ -168,13 +157,13 @@ impl<'a> Context<'a> {
 
     /// How far the NPC can strike while it is rooted: the radius of its tree's last chase, or else the range of its last
     /// ability. `None` if it is free to walk, or has yet to try either.
-    pub fn rooted_reach(&self) -> Option<f32> {
+    pub(crate) fn rooted_reach(&self) -> Option<f32> {
         self.npc.fight.as_ref()?.reachability.reach().filter(|_| self.is_controlled(Some(Control::Rooted)))
     }
 
     /// Whether it takes threat now. It takes none while leashing, unless it may re-engage.
     #[inline]
-    pub fn takes_threat(&self) -> bool {
+    pub(crate) fn takes_threat(&self) -> bool {
         match self.state() {
             _ if self.stance() == Stance::Passive => false,
             NpcState::Leashing => self.profile.leash.reengage,

@@ -1,44 +1,59 @@
 //! A setting that a file may give as one number or as a range.
 
+use std::ops::RangeInclusive;
+
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::checks::Checks;
 use crate::base::random::Random;
 
+/// One number, or a range that is rolled each time. In Rust, write `30.0.into()` or `(20.0..=60.0).into()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Interval {
-    pub low: f64,
-    pub high: f64,
+pub struct Interval {
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+}
+
+impl From<f64> for Interval {
+    fn from(number: f64) -> Interval {
+        Interval { low: number, high: number }
+    }
+}
+
+impl From<RangeInclusive<f64>> for Interval {
+    fn from(range: RangeInclusive<f64>) -> Interval {
+        Interval { low: *range.start(), high: *range.end() }
+    }
 }
 
 impl Interval {
-    const NEVER: Interval = Interval { low: f64::INFINITY, high: f64::INFINITY };
+    /// As a time, one that never comes.
+    pub const NEVER: Interval = Interval { low: f64::INFINITY, high: f64::INFINITY };
 
-    /// From the two fields that a public type keeps it in.
-    pub fn of(low: Option<f64>, high: Option<f64>) -> Option<Interval> {
-        let low = low.or(high.map(|_| 0.0))?;
-        Some(Interval { low, high: high.unwrap_or(low) })
-    }
-
-    /// Its top, unless it is one number.
-    pub fn top(self) -> Option<f64> {
-        (self.high != self.low).then_some(self.high)
+    /// Stored spawners may hold a range's top in a field of its own, `respawn_time_max`.
+    pub(super) fn with_top(given: Option<Interval>, top: Option<f64>) -> Option<Interval> {
+        top.map(|high| Interval { low: given.map_or(0.0, |given| given.low), high }).or(given)
     }
 
     /// One number uses up no roll.
-    pub fn roll(self, random: &mut Random) -> f64 {
+    pub(crate) fn roll(self, random: &mut Random) -> f64 {
         if self.high > self.low { random.between(self.low, self.high) } else { self.low }
     }
 
-    pub fn check_seconds(setting: &str, seconds: Option<Interval>, checks: &mut Checks) {
+    pub(crate) fn check_seconds(setting: &str, seconds: Option<Interval>, checks: &mut Checks) {
         if let Some(seconds) = seconds.filter(|&seconds| seconds != Interval::NEVER) {
             seconds.check(setting, 0.0.., checks);
         }
     }
 
-    pub fn check(self, setting: &str, allowed: impl std::ops::RangeBounds<f64> + Clone, checks: &mut Checks) {
+    pub(crate) fn check(
+        self,
+        setting: &str,
+        allowed: impl std::ops::RangeBounds<f64> + Clone,
+        checks: &mut Checks,
+    ) {
         let Interval { low, high } = self;
         checks.range(setting, low, allowed.clone());
         if low > high {
@@ -49,6 +64,16 @@ impl Interval {
             );
         } else if allowed.contains(&low) {
             checks.range(setting, high, allowed);
+        }
+    }
+}
+
+impl Serialize for Interval {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.low == self.high {
+            self.low.serialize(serializer)
+        } else {
+            (self.low, self.high).serialize(serializer)
         }
     }
 }
@@ -69,7 +94,7 @@ impl<'de> Visitor<'de> for IntervalVisitor {
     }
 
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<Interval, E> {
-        Ok(Interval { low: number, high: number })
+        Ok(number.into())
     }
 
     fn visit_str<E: de::Error>(self, word: &str) -> Result<Interval, E> {

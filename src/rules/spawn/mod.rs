@@ -11,7 +11,7 @@ mod volume;
 mod zone;
 
 pub use factory::{Factory, WaveMember};
-pub(crate) use interval::Interval;
+pub use interval::Interval;
 pub use path::PathPoint;
 pub(crate) use path::check_path;
 pub use placement::Placement;

@@ -13,7 +13,6 @@ use crate::rules::bounds::Bounds;
 /// wherever it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[serde(from = "Written")]
 pub struct SpawnPoint {
     /// Unique among a director's spawners.
     pub name: String,
@@ -22,77 +21,33 @@ pub struct SpawnPoint {
     /// Where.
     pub at: [f32; 3],
     /// In degrees, as [`Up`](crate::Up) says.
+    #[serde(default)]
     pub facing: f32,
-    /// Seconds from a death to its replacement. Infinity is never. `None` takes the definition's.
-    pub respawn_time: Option<f64>,
+    /// Seconds from a death to its replacement. `None` takes the definition's.
+    pub respawn_time: Option<Interval>,
     /// The cap. `None` takes the definition's `max_active`.
     pub max_instances: Option<u32>,
     /// Seconds before the first fill.
+    #[serde(default)]
     pub initial_delay: f64,
     /// Replaces the definition's `roam_radius`.
     pub wander_radius: Option<f32>,
     /// Waypoints, relative to `at` and turned with `facing`. `None` takes the definition's.
     pub patrol_points: Option<Vec<[f32; 3]>>,
     /// False leaves it empty until the host asks for a spawn or starts a timer.
+    #[serde(default = "yes")]
     pub spawn_on_start: bool,
     /// The pack that its NPCs join.
     pub pack: Option<String>,
     /// Starting values for the keys of its tree, over those of its definition.
-    #[serde(with = "starting_values")]
+    #[serde(default, with = "starting_values")]
     pub with: BTreeMap<String, Value>,
-    /// Makes `respawn_time` the bottom of a range, and this its top.
-    pub respawn_time_max: Option<f64>,
+    #[serde(rename = "respawn_time_max", skip_serializing_if = "Option::is_none")]
+    pub(super) stored_top: Option<f64>,
     /// The name of a path, which it walks in its patrol mode in place of any waypoints.
     pub path: Option<String>,
     /// Its room. `None` takes its pack's.
     pub bounds: Option<Bounds>,
-}
-
-/// As a file gives it, where `respawn_time` may be a range.
-#[derive(Deserialize)]
-#[serde(rename = "SpawnPoint")]
-struct Written {
-    name: String,
-    npc: String,
-    at: [f32; 3],
-    #[serde(default)]
-    facing: f32,
-    respawn_time: Option<Interval>,
-    max_instances: Option<u32>,
-    #[serde(default)]
-    initial_delay: f64,
-    wander_radius: Option<f32>,
-    patrol_points: Option<Vec<[f32; 3]>>,
-    #[serde(default = "yes")]
-    spawn_on_start: bool,
-    pack: Option<String>,
-    #[serde(default, with = "starting_values")]
-    with: BTreeMap<String, Value>,
-    respawn_time_max: Option<f64>,
-    path: Option<String>,
-    bounds: Option<Bounds>,
-}
-
-impl From<Written> for SpawnPoint {
-    fn from(written: Written) -> SpawnPoint {
-        SpawnPoint {
-            name: written.name,
-            npc: written.npc,
-            at: written.at,
-            facing: written.facing,
-            max_instances: written.max_instances,
-            initial_delay: written.initial_delay,
-            wander_radius: written.wander_radius,
-            patrol_points: written.patrol_points,
-            spawn_on_start: written.spawn_on_start,
-            pack: written.pack,
-            with: written.with,
-            path: written.path,
-            bounds: written.bounds,
-            respawn_time: written.respawn_time.map(|seconds| seconds.low),
-            respawn_time_max: written.respawn_time_max.or(written.respawn_time.and_then(Interval::top)),
-        }
-    }
 }
 
 fn yes() -> bool {
@@ -115,14 +70,14 @@ impl SpawnPoint {
             spawn_on_start: true,
             pack: None,
             with: BTreeMap::new(),
-            respawn_time_max: None,
+            stored_top: None,
             path: None,
             bounds: None,
         }
     }
 
     pub(crate) fn respawn_seconds(&self) -> Option<Interval> {
-        Interval::of(self.respawn_time, self.respawn_time_max)
+        Interval::with_top(self.respawn_time, self.stored_top)
     }
 
     pub(crate) fn check(&self, known: &dyn Catalogue, checks: &mut Checks) {

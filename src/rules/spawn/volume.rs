@@ -7,7 +7,6 @@ use crate::base::checks::{Checks, POSITIVE};
 /// when they have gone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[serde(from = "Written")]
 pub struct SpawnVolume {
     /// Unique among a director's spawners.
     pub name: String,
@@ -18,62 +17,25 @@ pub struct SpawnVolume {
     /// The table to roll on.
     pub table: String,
     /// The cap.
+    #[serde(default = "max_npcs")]
     pub max_npcs: u32,
     /// Seconds between checks. Each rolls on the table once.
+    #[serde(default = "spawn_interval")]
     pub spawn_interval: f64,
     /// It spawns while a player is this near the box. `None` is 100 metres.
     pub spawn_distance: Option<f32>,
     /// An NPC with no player this near goes, unless it is fighting. `None` is 150 metres.
     pub despawn_distance: Option<f32>,
     /// Whether places are put through [`Movement::walkable`](crate::Movement::walkable).
+    #[serde(default = "check_navmesh")]
     pub check_navmesh: bool,
     /// Whether it spawns all that fit at once, when a player comes near.
+    #[serde(default)]
     pub fill_on_start: bool,
     /// Seconds for which a death keeps its slot empty.
-    pub respawn_time: Option<f64>,
-    /// Makes `respawn_time` the bottom of a range, and this its top.
-    pub respawn_time_max: Option<f64>,
-}
-
-/// As a file gives it, where `respawn_time` may be a range.
-#[derive(Deserialize)]
-#[serde(rename = "SpawnVolume")]
-struct Written {
-    name: String,
-    min: [f32; 3],
-    max: [f32; 3],
-    table: String,
-    #[serde(default = "max_npcs")]
-    max_npcs: u32,
-    #[serde(default = "spawn_interval")]
-    spawn_interval: f64,
-    spawn_distance: Option<f32>,
-    despawn_distance: Option<f32>,
-    #[serde(default = "check_navmesh")]
-    check_navmesh: bool,
-    #[serde(default)]
-    fill_on_start: bool,
-    respawn_time: Option<Interval>,
-    respawn_time_max: Option<f64>,
-}
-
-impl From<Written> for SpawnVolume {
-    fn from(written: Written) -> SpawnVolume {
-        SpawnVolume {
-            name: written.name,
-            min: written.min,
-            max: written.max,
-            table: written.table,
-            max_npcs: written.max_npcs,
-            spawn_interval: written.spawn_interval,
-            spawn_distance: written.spawn_distance,
-            despawn_distance: written.despawn_distance,
-            check_navmesh: written.check_navmesh,
-            fill_on_start: written.fill_on_start,
-            respawn_time: written.respawn_time.map(|seconds| seconds.low),
-            respawn_time_max: written.respawn_time_max.or(written.respawn_time.and_then(Interval::top)),
-        }
-    }
+    pub respawn_time: Option<Interval>,
+    #[serde(rename = "respawn_time_max", skip_serializing_if = "Option::is_none")]
+    pub(super) stored_top: Option<f64>,
 }
 
 fn max_npcs() -> u32 {
@@ -108,7 +70,7 @@ impl SpawnVolume {
             check_navmesh: check_navmesh(),
             fill_on_start: false,
             respawn_time: None,
-            respawn_time_max: None,
+            stored_top: None,
         }
     }
 
@@ -119,7 +81,7 @@ impl SpawnVolume {
     }
 
     pub(crate) fn respawn_seconds(&self) -> Option<Interval> {
-        Interval::of(self.respawn_time, self.respawn_time_max)
+        Interval::with_top(self.respawn_time, self.stored_top)
     }
 
     pub(crate) fn check(&self, known: &dyn Catalogue, checks: &mut Checks) {

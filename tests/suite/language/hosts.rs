@@ -24,13 +24,13 @@ impl Task for Point {
         let mut search = Search::among(Among::Threat);
         search.by = Pick::Nearest;
         search.skip = 1;
-        let found = cx.find(&search);
-        cx.emit_with(&"point".into(), found, Some(Value::Int(cx.read(&self.times).into())));
+        let second = cx.find(&search).filter(|&found| Some(found) != cx.target());
+        cx.emit(&format!("point:{}:{}", second.is_some(), cx.read(&self.times)).into());
         Status::Running
     }
 
     fn end(&self, _: &mut (), cx: &mut Context, outcome: Outcome) {
-        cx.emit_with(&format!("{outcome:?}").into(), None, None);
+        cx.emit(&format!("{outcome:?}").into());
     }
 }
 
@@ -51,7 +51,7 @@ impl Decorator for Shy {
     }
 
     fn branch_started(&self, _: &mut u32, cx: &mut Context) {
-        cx.emit_with(&"entered".into(), None, None);
+        cx.emit(&"entered".into());
     }
 }
 
@@ -66,7 +66,7 @@ fn a_game_s_task_takes_keys_and_ranges_and_searches_and_is_aborted_at_the_end_of
     let scene = once(r#""x": 4"#, "Succeed")
         .definition(r#"on: [(signal: "go", then: [Point(times: Key("x"))]), (signal: "go", then: [Point(times: (7, 7))])]"#);
     let said = with_own_nodes(&scene, 1.0, &format!(r#"{PULL} (0.5, Signal(npc: "n", signal: "go"))"#));
-    assert_eq!(said, "point:b:4 Aborted point:b:7 Aborted");
+    assert_eq!(said, "point:true:4 Aborted point:true:7 Aborted");
 }
 
 #[test]

@@ -1,29 +1,28 @@
 //! Who is paid for a death.
 
-use super::Step;
-use crate::base::actor::{Actor, ActorId};
+use super::Core;
+use crate::base::actor::Actor;
 use crate::base::space::finite;
 use crate::director::AnyHost;
 use crate::host::event::EventKind;
 use crate::rules::faction::Attitude;
 use crate::rules::lane::Killer;
 
-impl<Id: ActorId> Step<'_, Id> {
-    pub(super) fn pay_rewards(&mut self, host: &AnyHost<Id>, victim: Actor, by: Option<Actor>) {
-        let population = &*self.population;
+impl Core {
+    pub fn pay_rewards(&mut self, host: &AnyHost, victim: Actor, by: Option<Actor>) {
+        let population = &self.population;
         let world = &population.world;
         let Some(npc) = population.npcs.npc(victim) else { return };
         let definition = &world.profiles[npc.profile as usize].definition;
         let Some(rules) = definition.0.rewards else { return };
-        let is_ally =
-            |hero| world.attitude(&population.senses(host), victim, hero) == Some(Attitude::Friendly);
+        let is_ally = |hero| world.attitude(host, victim, hero) == Some(Attitude::Friendly);
         let killer = match by.filter(|&by| world.actors.is_player(by)) {
             Some(hero) if is_ally(hero) => Killer::AlliedHero(hero),
             Some(hero) => Killer::EnemyHero(hero),
             None => Killer::Other,
         };
         let is_near = |hero| {
-            let at = population.living_id(hero).and_then(|id| host.position(id)).and_then(finite);
+            let at = world.actors.living(hero).and_then(|_| host.position(hero.0)).and_then(finite);
             at.is_some_and(|at| world.up.ground_distance(at, npc.at) <= rules.radius(world.units_per_metre))
         };
         let others = world.actors.non_npcs.iter().map(|&slot| world.actors.actor(slot));

@@ -2,17 +2,17 @@
 
 use glam::Vec3;
 
-use super::Step;
-use crate::base::actor::{Actor, ActorId};
-use crate::director::AnyHost;
+use super::Core;
+use crate::base::actor::Actor;
 use crate::director::spawners::{Request, Surroundings};
+use crate::director::{AnyHost, AnyId};
 use crate::host::event::EventKind;
 use crate::host::{Spawn, SpawnTicket, Spawned};
 use crate::npc::{ActorKind, MAX_BROOD, SummonTerms};
 use crate::rules::spawn::Placement;
 
-impl<Id: ActorId> Step<'_, Id> {
-    pub fn run_spawners(&mut self, host: &mut AnyHost<Id>) {
+impl Core {
+    pub fn run_spawners(&mut self, host: &mut AnyHost) {
         if let Some(seconds) = self.population.world.ticket_timeout {
             for ticket in self.spawners.overdue(seconds, self.population.world.now) {
                 let Some(request) = self.spawners.ask_again(ticket, self.population.world.now) else {
@@ -29,11 +29,11 @@ impl<Id: ActorId> Step<'_, Id> {
         }
         // Listing them first bounds the tick, whatever they schedule next.
         for number in self.spawners.due(self.population.world.now) {
-            let around = Surroundings { content: self.content, population: self.population, host };
+            let around = Surroundings { content: &self.content, population: &self.population, host };
             for member in self.spawners.abandoned(number, &around) {
                 self.despawn(host, member);
             }
-            let around = Surroundings { content: self.content, population: self.population, host };
+            let around = Surroundings { content: &self.content, population: &self.population, host };
             for request in self.spawners.run(number, &around) {
                 self.request_body(host, request);
             }
@@ -41,8 +41,8 @@ impl<Id: ActorId> Step<'_, Id> {
     }
 
     /// Returns false, having done nothing, if the spawner is unknown or at its cap.
-    pub fn spawn_now(&mut self, host: &mut AnyHost<Id>, spawner: &str) -> bool {
-        let around = Surroundings { content: self.content, population: self.population, host };
+    pub fn spawn_now(&mut self, host: &mut AnyHost, spawner: &str) -> bool {
+        let around = Surroundings { content: &self.content, population: &self.population, host };
         let Some(requests) = self.spawners.run_out_of_turn(spawner, &around) else { return false };
         for request in requests {
             self.request_body(host, request);
@@ -51,9 +51,9 @@ impl<Id: ActorId> Step<'_, Id> {
     }
 
     /// What is summoned as a last act has no `owner`.
-    pub(super) fn summon(
+    pub fn summon(
         &mut self,
-        host: &mut AnyHost<Id>,
+        host: &mut AnyHost,
         summoner: Actor,
         owner: Option<Actor>,
         (index, max_alive): (u32, u32),
@@ -90,10 +90,10 @@ impl<Id: ActorId> Step<'_, Id> {
     }
 
     /// Takes the host's answer to a spawn: the body, or `None` for a refusal.
-    pub fn answer_spawn(&mut self, host: &mut AnyHost<Id>, ticket: SpawnTicket, body: Option<Id>) {
+    pub fn answer_spawn(&mut self, host: &mut AnyHost, ticket: SpawnTicket, body: Option<AnyId>) {
         let request = self.spawners.take_request(ticket);
         let mut actor = None;
-        if let Some(id) = body.filter(|&id| self.population.actor_of(id).is_none()) {
+        if let Some(id) = body.as_ref().filter(|id| host.ids().find(id).is_none()) {
             actor = request.as_ref().and_then(|request| self.add_spawned(host, request, id));
             if actor.is_none() {
                 host.despawn(id);
@@ -101,7 +101,7 @@ impl<Id: ActorId> Step<'_, Id> {
         }
         let Some(request) = request else { return };
         if let Some(summons) = actor.filter(|_| request.summoner.or(request.terms.first_summoner).is_some()) {
-            self.groups.add_summons(self.population, request.summoner, summons, &request.terms);
+            self.groups.add_summons(&mut self.population, request.summoner, summons, &request.terms);
         }
         if let Some(actor) = actor.filter(|_| request.summoner.is_none() && request.spawner.is_none()) {
             self.groups.newcomers.add(actor, self.population.world.now);
@@ -124,37 +124,37 @@ impl<Id: ActorId> Step<'_, Id> {
         }
     }
 
-    /// As [`Step::note_pending_summons`], for every summoner.
+    /// As [`Core::note_pending_summons`], for every summoner.
     pub fn note_all_pending_summons(&mut self) {
         for summoner in Vec::from_iter(self.spawners.requests().map(|(_, request)| request.summoner)) {
             self.note_pending_summons(summoner);
         }
     }
 
-    fn request_body(&mut self, host: &mut AnyHost<Id>, request: Request) {
+    fn request_body(&mut self, host: &mut AnyHost, request: Request) {
         let ticket = self.spawners.next_ticket();
         self.spawners
             .add_request(ticket, Request { asked_at: Some(self.population.world.now), ..request.clone() });
         self.ask_host(host, ticket, &request);
     }
 
-    fn ask_host(&mut self, host: &mut AnyHost<Id>, ticket: SpawnTicket, request: &Request) {
+    fn ask_host(&mut self, host: &mut AnyHost, ticket: SpawnTicket, request: &Request) {
         let placement = &request.placement;
-        let definition = request.definition(self.content);
+        let definition = request.definition(&self.content);
         if definition.is_none() && request.class.is_none() {
             return self.answer_spawn(host, ticket, None);
         }
-        let answer = host.spawn(&Spawn {
+        let answer = host.spawn(Spawn {
             ticket,
             definition,
-            class: request.class(self.content),
+            class: request.class(&self.content),
             at: placement.anchor.unwrap_or_default(),
             facing: placement.facing,
             placement,
-            level: request.level(self.content),
+            level: request.level(&self.content),
             faction: placement.faction.as_deref().or_else(|| definition?.faction()),
             spawner: request.spawner.and_then(|number| self.spawners.name_of(number)),
-            summoner: request.summoner.and_then(|summoner| self.population.id_of(summoner)),
+            summoner: request.summoner,
         });
         match answer {
             Spawned::Created(id) => self.answer_spawn(host, ticket, Some(id)),
@@ -171,10 +171,10 @@ impl<Id: ActorId> Step<'_, Id> {
         }
     }
 
-    fn add_spawned(&mut self, host: &mut AnyHost<Id>, request: &Request, id: Id) -> Option<Actor> {
+    fn add_spawned(&mut self, host: &mut AnyHost, request: &Request, id: &AnyId) -> Option<Actor> {
         let at = request.placement.anchor.unwrap_or_default();
         let actor = if request.class.is_some() {
-            let actor = self.population.add(id, ActorKind::Other, None).ok()?;
+            let actor = self.population.add(host.ids(), id, ActorKind::Other, None).ok()?;
             // Its volume goes by this, should the host never say where it is.
             self.population.world.actors.records[actor.slot()].at = at.into();
             actor
@@ -182,9 +182,9 @@ impl<Id: ActorId> Step<'_, Id> {
             self.add_npc(host, id, &request.placement).ok()?
         };
         let spawn = EventKind::Spawn {
-            definition: request.definition(self.content).map(|definition| definition.name().into()),
-            class: request.class(self.content).map(Into::into),
-            level: request.level(self.content),
+            definition: request.definition(&self.content).map(|definition| definition.name().into()),
+            class: request.class(&self.content).map(Into::into),
+            level: request.level(&self.content),
             at,
         };
         self.population.emit(actor, spawn);

@@ -1,39 +1,80 @@
-//! Work that crosses the director's parts: an actor's arrival, death or removal, and all that follows.
+//! The director's parts, and the work that crosses them. `lifecycle`, `bodies`, `orders` and `tick` add to it.
 
-mod lifecycle;
-mod rewards;
-mod spawning;
-
-use super::AnyHost;
 use super::groups::Groups;
 use super::population::Population;
 use super::spawners::Spawners;
-use crate::base::actor::{Actor, ActorId};
-use crate::content::Content;
-use crate::host::Report;
+use super::think_batch::Thinkers;
+use super::{AnyHost, profiles};
+use crate::base::time::Clock;
 use crate::npc::{Effect, agenda};
-use crate::rules::threat::ThreatTable;
+use crate::{Actor, Content, Error, Settings};
 
-/// The director's parts, lent for one call.
-pub(super) struct Step<'a, Id> {
-    pub content: &'a Content,
-    pub population: &'a mut Population<Id>,
-    pub groups: &'a mut Groups<Id>,
-    pub spawners: &'a mut Spawners,
+/// Each part owns its data, and is lent what else it needs.
+pub(super) struct Core {
+    pub content: Content,
+    pub settings: Settings,
+    pub clock: Clock,
+    pub population: Population,
+    pub groups: Groups,
+    pub spawners: Spawners,
+    pub thinkers: Thinkers,
 }
 
-impl<Id: ActorId> Step<'_, Id> {
+impl Core {
+    pub fn new(content: Content, settings: Settings) -> Result<Core, Error> {
+        Error::check(|checks| settings.check(checks))?;
+        let settings = profiles::in_units_of(&content, settings)?;
+        let core = Core {
+            population: Population::new(&content, &settings)?,
+            content,
+            settings,
+            clock: Clock::default(),
+            groups: Groups::default(),
+            spawners: Spawners::default(),
+            thinkers: Thinkers::default(),
+        };
+        core.log_warnings();
+        Ok(core)
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let met = self.population.host_warnings.iter().map(|text| text.to_string());
+        self.scale_warning().into_iter().chain(met).collect()
+    }
+
+    pub fn log_warnings(&self) {
+        if let Some(warning) = self.scale_warning() {
+            log::warn!("{warning}");
+        }
+    }
+
+    fn scale_warning(&self) -> Option<String> {
+        let (loaded, running) = (self.content.0.units.per_metre, self.settings.units_per_metre);
+        (loaded != running && self.content.definitions().len() > 0).then(|| format!(
+            "the content was loaded at {loaded} units a metre, and the director runs at {running}, so its \
+             distances may be wrong: say which is right with a `Units(per_metre: ...)` item in the content"
+        ))
+    }
+
+    /// Lets thinks see the paths, and the settings of packs, as they now are.
+    pub fn share_places(&mut self) {
+        let world = &mut self.population.world;
+        world.paths = self.spawners.paths.clone();
+        world.pack_settings = self.content.0.packs.clone();
+        world.pack_settings.extend(self.groups.host_packs.clone());
+    }
+
     /// Works off the waiting commands, effects and reports, and all that they give rise to.
-    pub fn settle(&mut self, host: &mut AnyHost<Id>) {
+    pub fn settle(&mut self, host: &mut AnyHost) {
+        self.groups.forget_shares();
         loop {
             self.population.send_waiting(host);
             if let Some((actor, effect)) = self.population.effects.pop_front() {
                 self.apply(host, actor, effect);
-            } else if let Some(report) = self.population.reports.0.pop_front() {
-                if !matches!(report, Report::Damage { .. } | Report::Heal { .. } | Report::Progress(..)) {
-                    self.groups.forget_shares();
+            } else if let Some(order) = host.next_report() {
+                if let Err(error) = self.carry_out(Some(host), order) {
+                    log::warn!("a reported order was not carried out: {error}");
                 }
-                self.take_report(host, report);
             } else {
                 self.groups.forget_shares();
                 self.groups.sent_home.clear();
@@ -58,7 +99,7 @@ impl<Id: ActorId> Step<'_, Id> {
 
     /// Gives the effect back if it needs a host.
     fn apply_without_host(&mut self, actor: Actor, effect: Effect) -> Option<Effect> {
-        let population = &mut *self.population;
+        let population = &mut self.population;
         if !matches!(effect, Effect::Share { .. }) {
             self.groups.forget_shares();
         }
@@ -82,7 +123,7 @@ impl<Id: ActorId> Step<'_, Id> {
         None
     }
 
-    fn apply(&mut self, host: &mut AnyHost<Id>, actor: Actor, effect: Effect) {
+    fn apply(&mut self, host: &mut AnyHost, actor: Actor, effect: Effect) {
         let is_alive = self.population.is_alive(actor);
         match self.apply_without_host(actor, effect) {
             Some(Effect::Summon { definition, at, max_alive, is_orphan, terms }) if is_alive || is_orphan => {
@@ -90,42 +131,11 @@ impl<Id: ActorId> Step<'_, Id> {
                 self.summon(host, actor, owner, (definition, max_alive), at, *terms)
             }
             Some(Effect::CallForHelp { against, radius, in_sight }) => {
-                self.groups.call_for_help(self.population, host, actor, against, radius, in_sight)
+                self.groups.call_for_help(&mut self.population, host, actor, against, radius, in_sight)
             }
             Some(Effect::Reset) if is_alive => self.after_reset(host, actor),
             Some(Effect::Despawn) => self.despawn(host, actor),
             _ => {}
-        }
-    }
-
-    fn take_report(&mut self, host: &mut AnyHost<Id>, report: Report<Id>) {
-        match report {
-            Report::Damage { from, to, amount } => {
-                self.population.damage(from, to, amount);
-            }
-            Report::Heal { from, to, amount } => {
-                self.population.heal(from, to, amount);
-            }
-            Report::Threat { npc, source, amount, reason } => {
-                self.population.add_threat(npc, source, amount, reason);
-            }
-            Report::Taunt { npc, source, seconds } => {
-                self.population.force_target(npc, source, seconds, ThreatTable::taunt);
-            }
-            Report::Key { npc, key, value } => {
-                if let Err(error) = self.population.set_key(npc, &key, value) {
-                    log::warn!("a reported key was not set: {error}");
-                }
-            }
-            Report::Signal { npc, signal, who, value } => {
-                self.population.signal_by_id(npc, signal, who, value)
-            }
-            Report::Control { npc, kind, seconds } => self.population.set_control(npc, kind, seconds),
-            Report::Death { who, by } => self.kill(host, who, by),
-            Report::Refusal(ticket, reason) => {
-                self.population.take_progress(ticket, crate::Progress::Failed, Some(reason))
-            }
-            Report::Progress(ticket, progress) => self.population.report_progress(ticket, progress),
         }
     }
 }

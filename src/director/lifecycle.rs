@@ -1,23 +1,35 @@
 //! Actors arriving, dying and leaving.
 
-use super::Step;
-use crate::base::actor::{Actor, ActorId};
+use super::Core;
+use crate::base::actor::Actor;
 use crate::base::error::Error;
 use crate::base::signal::Signal;
 use crate::base::space::finite;
 use crate::base::state::NpcState;
-use crate::director::npcs::Agent;
-use crate::director::{AnyHost, groups, profiles};
+use crate::director::npcs::Mind;
+use crate::director::{AnyHost, AnyId, AnyIds, groups, profiles};
 use crate::host::event::EventKind;
 use crate::npc::{
-    ActorKind, Assignment, Interrupt, Life, Npc, Pace, TreeState, state_machine, targeting, think,
+    ActorKind, Assignment, Column, Interrupt, Life, Npc, Pace, state_machine, targeting, think,
 };
 use crate::rules::spawn::Placement;
 
-impl<Id: ActorId> Step<'_, Id> {
-    pub fn add_npc(&mut self, host: &mut AnyHost<Id>, id: Id, placement: &Placement) -> Result<Actor, Error> {
+impl Core {
+    pub fn add_mindless(
+        &mut self,
+        ids: &mut dyn AnyIds,
+        id: &AnyId,
+        kind: ActorKind,
+        faction: Option<&str>,
+    ) -> Result<(), Error> {
+        let actor = self.population.add(ids, id, kind, faction)?;
+        self.groups.reunite_pets(&mut self.population, ids, actor);
+        Ok(())
+    }
+
+    pub fn add_npc(&mut self, host: &mut AnyHost, id: &AnyId, placement: &Placement) -> Result<Actor, Error> {
         Error::check(|checks| placement.check(checks))?;
-        let index = profiles::index_of(self.content, &placement.npc)?;
+        let index = profiles::index_of(&self.content, &placement.npc)?;
         Error::check(|checks| self.content.check_starting_values(&placement.npc, &placement.with, checks))?;
         let assignment = Assignment {
             with: placement.with.clone(),
@@ -31,15 +43,19 @@ impl<Id: ActorId> Step<'_, Id> {
             seniority: placement
                 .pack
                 .as_deref()
-                .map_or(0, |pack| groups::next_seniority(self.population, pack)),
+                .map_or(0, |pack| groups::next_seniority(&mut self.population, pack)),
             ..Assignment::default()
         };
         let anchor = placement.anchor.and_then(finite);
-        let at = host.position(id).and_then(finite).or(anchor).ok_or(Error::NoPosition)?;
+        let at = host.position_of_body(id).and_then(finite).or(anchor).ok_or(Error::NoPosition)?;
         let definition = &self.content.0.definitions[index as usize];
-        let population = &mut *self.population;
-        let actor =
-            population.add(id, ActorKind::Npc, placement.faction.as_deref().or(definition.faction()))?;
+        let population = &mut self.population;
+        let actor = population.add(
+            host.ids(),
+            id,
+            ActorKind::Npc,
+            placement.faction.as_deref().or(definition.faction()),
+        )?;
 
         let mut npc = Npc::new(actor, at, placement.facing, population.seeds.next());
         let profile = &population.world.profiles[index as usize];
@@ -53,46 +69,44 @@ impl<Id: ActorId> Step<'_, Id> {
         npc.home_follows = profile.patrol.walks_points() && npc.has_patrol(&population.world);
         npc.set_scaled_at(population.world.difficulty);
         npc.level = placement.level.unwrap_or(definition.level());
-        let tree = TreeState::new(profile, population.engine);
-        self.install(Agent { npc, tree });
-        self.groups.reunite_pets(self.population, actor, id);
+        let run = profile.new_run(population.engine);
+        self.install(Mind { npc, run }, Vec::new());
+        self.groups.reunite_pets(&mut self.population, host.ids(), actor);
         self.population.equip(host, actor);
         self.population.signal(actor, Signal::Spawned, None, None);
         Ok(actor)
     }
 
     /// Enters an NPC, new or restored, in every part.
-    pub fn install(&mut self, agent: Agent) {
-        let actor = agent.npc.me;
-        self.population.install(agent);
-        self.groups.join(self.population, actor);
+    pub fn install(&mut self, mind: Mind, states: Vec<Box<dyn Column>>) {
+        let actor = mind.npc.me;
+        self.population.install(mind, states);
+        self.groups.join(&mut self.population, actor);
     }
 
-    pub fn kill(&mut self, host: &mut AnyHost<Id>, who: Id, by: Option<Id>) {
-        let Some(actor) = self.population.actor_of(who).filter(|&actor| self.population.is_alive(actor))
-        else {
+    pub fn kill(&mut self, host: &mut AnyHost, actor: Actor, by: Option<Actor>) {
+        if !self.population.is_alive(actor) {
             return;
-        };
-        let by = by.and_then(|by| self.population.actor_of(by));
+        }
+        let by = by.filter(|&by| by != Actor::NOBODY);
         self.population.emit(actor, EventKind::Death { by });
         if let Some(killer) = by.filter(|&killer| self.population.is_alive(killer)) {
             self.call_for_revenge(actor, killer);
         }
-        self.population.edit_tree(host, actor, |cx, run, scratch| {
-            cx.relocate();
-            think::halt(cx, run, scratch, Interrupt::Death);
-            state_machine::die(cx, by);
+        self.population.edit_tree(host, actor, &mut |cx, run, scratch| {
+            think::die(cx, run, scratch, by);
+            true
         });
         if let Some(killer) = by {
             self.population.signal(killer, Signal::Killed, Some(actor), None);
         }
-        self.groups.tell_of_death(self.population, actor);
+        self.groups.tell_of_death(&mut self.population, actor);
         self.pay_rewards(
             host,
             actor,
             by.and_then(|killer| self.population.world.actors.owners_from(killer).last()),
         );
-        groups::pass_on_patrol(self.population, actor);
+        groups::pass_on_patrol(&mut self.population, actor);
         self.end_life(actor, Life::Dead);
     }
 
@@ -106,16 +120,16 @@ impl<Id: ActorId> Step<'_, Id> {
         if self.population.npcs.living(victim).is_some_and(|npc| npc.is_calm() && has_band(npc)) {
             self.population.edit_npc(victim, |cx| targeting::hear_of(cx, killer, true));
         }
-        self.groups.share(self.population, victim, killer, true);
+        self.groups.share(&mut self.population, victim, killer, true);
     }
 
     pub fn revive(&mut self, actor: Actor) {
-        let population = &mut *self.population;
+        let population = &mut self.population;
         let record = &mut population.world.actors.records[actor.slot()];
         if std::mem::replace(&mut record.life, Life::Alive) == Life::Alive {
             return;
         }
-        let Some(npc) = population.npcs.get_mut(actor).map(|agent| &mut agent.npc) else { return };
+        let Some(npc) = population.npcs.get_mut(actor).map(|mind| &mut mind.npc) else { return };
         npc.state = NpcState::Idle;
         if let Some(agenda) = &mut npc.agenda {
             agenda.next_alarm = None;
@@ -126,7 +140,7 @@ impl<Id: ActorId> Step<'_, Id> {
             if let Some(seniority) = seniority {
                 cx.npc.assignment_mut().seniority = seniority;
             }
-            state_machine::revive(cx);
+            think::revive(cx);
         });
         population.world.actors.place(actor.0, at);
         population.set_pace(actor, Pace::Full);
@@ -139,42 +153,44 @@ impl<Id: ActorId> Step<'_, Id> {
     }
 
     /// Removes a living actor, and has the host remove its body.
-    pub fn despawn(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
-        if let Some(id) = self.population.living_id(actor) {
+    pub fn despawn(&mut self, host: &mut AnyHost, actor: Actor) {
+        if let Some(id) = host.ids().any_id_of(actor).filter(|_| self.population.is_alive(actor)) {
             self.remove(host, actor);
-            host.despawn(id);
+            host.despawn(&id);
         }
     }
 
     /// Ends an actor's tasks, and frees its slot.
-    pub fn remove(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
-        let halted = self.population.edit_tree(host, actor, |cx, run, scratch| {
+    pub fn remove(&mut self, host: &mut AnyHost, actor: Actor) {
+        let halted = self.population.edit_tree(host, actor, &mut |cx, run, scratch| {
             think::halt(cx, run, scratch, Interrupt::Despawn);
             state_machine::disengage(cx);
+            true
         });
         if halted.is_some() || self.spawners.owns(actor) {
             self.population.emit(actor, EventKind::Despawn);
         }
-        groups::pass_on_patrol(self.population, actor);
-        self.free(actor);
+        groups::pass_on_patrol(&mut self.population, actor);
+        self.free(host.ids(), actor);
     }
 
     /// Frees the slot of an actor whose tasks are not to be ended here.
-    pub fn free(&mut self, actor: Actor) {
+    pub fn free(&mut self, ids: &mut dyn AnyIds, actor: Actor) {
         self.end_life(actor, Life::Gone);
-        self.groups.leave_pets(self.population, actor);
+        self.groups.leave_pets(&self.population, ids, actor);
         self.population.discharge_pet(actor);
         self.population.free(actor);
+        ids.release(actor);
     }
 
     /// The NPC's summons go, and so does the NPC if it is a summons whose summoner has.
-    pub(super) fn after_reset(&mut self, host: &mut AnyHost<Id>, actor: Actor) {
+    pub fn after_reset(&mut self, host: &mut AnyHost, actor: Actor) {
         self.spawners.cancel_summons(actor);
         if let Some(fight) = self.population.npcs.living_mut(actor).and_then(|npc| npc.fight.as_mut()) {
             fight.pending_summons.clear();
         }
         self.respawn_pack(actor);
-        if self.groups.after_reset(self.population, actor) {
+        if self.groups.after_reset(&mut self.population, actor) {
             self.despawn(host, actor);
         }
     }
@@ -193,7 +209,7 @@ impl<Id: ActorId> Step<'_, Id> {
 
     /// Takes an actor out of everything that only the living are in.
     fn end_life(&mut self, actor: Actor, life: Life) {
-        let population = &mut *self.population;
+        let population = &mut self.population;
         let was_alive = population.is_alive(actor);
         population.world.actors.records[actor.slot()].life = life;
         if !was_alive {
@@ -202,7 +218,7 @@ impl<Id: ActorId> Step<'_, Id> {
         population.world.actors.unindex(actor.0);
         population.forget_everywhere(actor);
         population.npcs.unschedule(actor);
-        self.spawners.release(actor, life == Life::Dead, self.content, population.world.now);
+        self.spawners.release(actor, life == Life::Dead, &self.content, population.world.now);
         self.spawners.cancel_summons(actor);
         self.groups.leave(population, actor);
     }
