@@ -98,6 +98,7 @@ pub mod prelude {
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/architecture.md")]
 #[doc = include_str!("../docs/hosting.md")]
 #[doc = include_str!("../docs/playtest.md")]
 #[doc = include_str!("../docs/testing.md")]

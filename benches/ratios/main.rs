@@ -2,6 +2,7 @@
 //!
 //! An argument runs only the measurements whose names contain it.
 
+mod against_bonsai;
 mod by_hand;
 mod engines;
 #[allow(dead_code)]
@@ -110,7 +111,7 @@ fn serial() {
 }
 
 fn save() {
-    let mut zone = real_zone::Directed::zone();
+    let mut zone = real_zone::Directed::zone(real_zone::MOST_FACTIONS);
     (0..300).for_each(|_| _ = zone.round());
     let save = serde_json::to_string(&zone.minds.0.save().expect("a save")).expect("JSON");
     print("save_bytes_per_npc", save.len() as f64 / zone.minds.0.npcs().count() as f64);
@@ -142,8 +143,10 @@ fn definitions() {
 
 fn main() {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let all: [(&str, fn()); 11] = [
-        ("real_zone_over_hand", real_zone::measure),
+    let all: [(&str, fn()); 13] = [
+        ("real_zone_over_hand", || real_zone::measure("real_zone", real_zone::MOST_FACTIONS)),
+        ("real_zone_4_factions_over_hand", || real_zone::measure("real_zone_4_factions", 4)),
+        ("hand_bonsai_over_director", against_bonsai::measure),
         ("bonsai_over_flat flat_over_state_machine", engines),
         ("director_over_state_machine", director),
         ("growth_10x", growth),

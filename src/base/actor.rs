@@ -57,7 +57,7 @@ pub(crate) fn put<T>(list: &mut Vec<T>, slot: u32, value: T) {
         return;
     }
     if list.len() == list.capacity() {
-        list.reserve_exact(list.len() / 16 + 16);
+        list.reserve_exact(list.len() / 64 + 16);
     }
     list.push(value);
 }

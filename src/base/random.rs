@@ -1,8 +1,8 @@
 //! Chance that is the same on every platform and after a save.
 
 use glam::Vec2;
-use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 /// Builds its numbers from PCG's raw bits, since `rand`'s distributions may change between versions.

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::compile::{CompiledProgram, Trees};
 use super::diagnostic::Report;
 use super::library::Library;
@@ -25,7 +27,7 @@ pub(super) struct CrossChecks<'a> {
 impl CrossChecks<'_> {
     /// `reactions` has each definition's, in order.
     pub fn run(mut self, trees: &Trees, reactions: &[Option<std::rc::Rc<CompiledProgram>>]) {
-        let parents: BTreeSet<_> =
+        let parents: FxHashSet<_> =
             self.content.definitions.iter().filter_map(|each| each.0.extends.as_deref()).collect();
         for (definition, reactions) in self.content.definitions.iter().zip(reactions) {
             let tree = definition.tree().and_then(|tree| trees.by_name.get(tree));
@@ -171,7 +173,7 @@ impl CrossChecks<'_> {
             let item = &self.library.named(Named::Scenario)[name];
             let is_written = |field| item.syntax.field(field).is_some();
             let given = &mut self.given;
-            let placed: BTreeMap<_, _> =
+            let placed: FxHashMap<_, _> =
                 scenario.npcs.iter().map(|placed| (&placed.name, &placed.npc)).collect();
             item.check(&item.syntax, self.report, |checks| {
                 if is_written("spawn_points") {

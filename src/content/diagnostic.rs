@@ -1,10 +1,11 @@
 //! Mistakes as the user reads them.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use rustc_hash::FxHashSet;
 
 use crate::base::text::printable;
 use crate::syntax::source::{Location, Place, Span};
@@ -170,7 +171,7 @@ impl std::error::Error for Diagnostics {}
 pub(crate) struct Report {
     found: Vec<Diagnostic>,
     /// The address of the source, the offset and the message of each.
-    seen: BTreeSet<(usize, u32, String)>,
+    seen: FxHashSet<(usize, u32, String)>,
     pub errors: usize,
     pub has_unknown_node: bool,
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::compile::{CompiledProgram, Trees};
@@ -104,8 +105,8 @@ fn reactions(
     registry: &Registry,
     report: &mut Report,
 ) -> Vec<Option<Rc<CompiledProgram>>> {
-    let parents: BTreeSet<_> = definitions.values().filter_map(|spec| spec.extends.as_deref()).collect();
-    let mut compiled = BTreeMap::new();
+    let parents: FxHashSet<_> = definitions.values().filter_map(|spec| spec.extends.as_deref()).collect();
+    let mut compiled = FxHashMap::default();
     let mut all = Vec::new();
     for spec in definitions.values() {
         // A parent with no tree may hold reactions that use the keys of its children's trees.
@@ -288,7 +289,7 @@ fn scenarios(
     let items = library.named(Named::Scenario);
     let mut scenarios = BTreeMap::<String, Arc<Scenario>>::new();
     // The length of each scenario's text, with that of its ancestors.
-    let mut bytes = BTreeMap::new();
+    let mut bytes = FxHashMap::default();
     let mut budget = CopyBudget::default();
     let ordered = parents_first(items, report).into_iter().map(|name| (Some(name), &items[name]));
     for (name, item) in ordered.chain(library.all(Named::Scenario).filter(|(name, _)| name.is_none())) {

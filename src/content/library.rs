@@ -113,7 +113,7 @@ fn report_in(source: &Arc<Source>, mistakes: impl IntoIterator<Item = Mistake>, 
 }
 
 pub(super) struct Library {
-    named: BTreeMap<Named, BTreeMap<String, Item>>,
+    named: Vec<(Named, BTreeMap<String, Item>)>,
     /// Items with no name or a taken one. They are checked, and not loaded.
     rejected: Vec<(Named, Item)>,
     /// All that stands between quotation marks in what could not be parsed. Each may be a name defined there.
@@ -162,7 +162,7 @@ impl Library {
         self.units = Units::read(self.all(Named::Units).map(|(_, item)| item), loader, report);
         self.ground.up.set(self.units.up);
         self.units.place_keys = pairs::place_keys(self.all(Named::Tree).map(|(_, tree)| &*tree.syntax));
-        let named = self.named.values_mut().flat_map(BTreeMap::values_mut);
+        let named = self.named.iter_mut().flat_map(|(_, items)| items.values_mut());
         for item in named.chain(self.rejected.iter_mut().map(|(_, item)| item)) {
             if let Some(widened) = pairs::widened(&item.syntax, &self.units.place_keys, &self.ground) {
                 item.syntax = Arc::new(widened);
@@ -195,7 +195,7 @@ impl Library {
         let name = match (kind, written.map(Syntax::text)) {
             (Named::Defaults | Named::Units, _) => Some(String::new()),
             (_, Some(name)) => name.map(String::from),
-            (Named::Factions, None) => Some(format!("#{}", self.named[&kind].len())),
+            (Named::Factions, None) => Some(format!("#{}", self.named(kind).len())),
             (_, None) => {
                 report.error(Some(item.place(head)), "missing field `name`", "add `name: \"...\"`");
                 None
@@ -205,7 +205,7 @@ impl Library {
             self.rejected.push((kind, item));
             return;
         };
-        let items = self.named.entry(kind).or_default();
+        let Some((_, items)) = self.named.iter_mut().find(|(each, _)| *each == kind) else { return };
         if let Some(first) = items.get(&name) {
             let action = if name.is_empty() { "remove" } else { "rename or remove" };
             let cure = format!("{action} one: the first is at {}", first.place_of("name").location());
@@ -222,7 +222,10 @@ impl Library {
     }
 
     pub fn named(&self, kind: Named) -> &BTreeMap<String, Item> {
-        self.named.get(&kind).unwrap_or(const { &BTreeMap::new() })
+        self.named
+            .iter()
+            .find(|(each, _)| *each == kind)
+            .map_or(const { &BTreeMap::new() }, |(_, items)| items)
     }
 
     /// The named items in order of name, and then those with no name or a taken one.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use petgraph::algo::{astar, kosaraju_scc};
 use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
 
 use super::diagnostic::Report;
 use super::language::{KEYWORDS, MAX_LEVELS, MAX_NODES, Word, listed, operands};
@@ -150,7 +151,7 @@ pub(super) fn fits_alone(tree: &Item) -> bool {
 /// Returns whether it is safe to expand every subtree.
 pub(super) fn check_trees(library: &Library, report: &mut Report) -> bool {
     let trees = library.named(Named::Tree);
-    let mut sizes: BTreeMap<&str, Size> =
+    let mut sizes: FxHashMap<&str, Size> =
         trees.iter().map(|(name, tree)| (&**name, Size::of(tree))).collect();
     let uses = |name: &str| {
         let subtrees = sizes[name].subtrees.iter();

@@ -1,8 +1,9 @@
 //! Gathers sources, and runs a load.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::diagnostic::Report;
 use super::library::Library;
@@ -134,7 +135,7 @@ impl Loader {
     /// Returns each source once, or `None` in the place of one that cannot be read.
     pub(super) fn read_sources(&self, report: &mut Report) -> Vec<Option<Arc<ParsedFile>>> {
         let mut sources = Vec::new();
-        let mut seen = BTreeSet::new();
+        let mut seen = FxHashSet::default();
         for input in &self.inputs {
             match input {
                 Input::Bytes { name, bytes } => {

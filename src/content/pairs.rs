@@ -2,7 +2,9 @@
 //!
 //! As a key's value, `(3, 4)` is a range or a place according to the key. In a path it is one of two forms of a point.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use crate::blackboard::{BUILT_IN_KEYS, Literal, ValueKind};
 use crate::syntax::source::Span;
@@ -15,7 +17,7 @@ const VALUES: [&str; 3] = ["value", "equals", "not_equals"];
 /// The names of the keys that are places wherever these trees declare them.
 pub(super) fn place_keys<'a>(trees: impl Iterator<Item = &'a Syntax>) -> BTreeSet<String> {
     let built_in = BUILT_IN_KEYS.iter().map(|&(_, name, kind)| (name, kind == ValueKind::Vector));
-    let mut are_places: BTreeMap<_, _> = built_in.collect();
+    let mut are_places: FxHashMap<_, _> = built_in.collect();
     for (name, is_place) in trees.flat_map(declared_keys) {
         *are_places.entry(name).or_insert(true) &= is_place;
     }
@@ -39,8 +41,8 @@ fn entries<'a>(group: &'a Syntax, field: &str) -> impl Iterator<Item = &'a (Synt
 
 /// Returns a copy of an item or a step with three numbers in each such place, if it has any.
 pub(super) fn widened(item: &Syntax, place_keys: &BTreeSet<String>, ground: &Ground) -> Option<Syntax> {
-    let own_keys: BTreeMap<_, _> = declared_keys(item).collect();
-    let mut found = BTreeMap::new();
+    let own_keys: FxHashMap<_, _> = declared_keys(item).collect();
+    let mut found = FxHashMap::default();
     let mut note = |value: &Syntax| {
         let value = value.unwrapped();
         if value.len() == 2
@@ -75,7 +77,7 @@ pub(super) fn widened(item: &Syntax, place_keys: &BTreeSet<String>, ground: &Gro
     })
 }
 
-fn replace(value: &mut Syntax, places: &BTreeMap<Span, [f32; 3]>) {
+fn replace(value: &mut Syntax, places: &FxHashMap<Span, [f32; 3]>) {
     let span = value.span;
     if let Some(place) = places.get(&span) {
         let part = |part: f32| Arg {

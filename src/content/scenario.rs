@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Step;
@@ -359,7 +360,7 @@ impl Scenario {
     }
 
     fn check_owners(&self, names: &BTreeSet<String>, checks: &mut Checks) {
-        let owners: BTreeMap<_, _> =
+        let owners: FxHashMap<_, _> =
             self.npcs.iter().filter_map(|npc| Some((&npc.name, npc.owner.as_ref()?))).collect();
         checks.each("npcs", &self.npcs, |npc, checks| {
             let Some(owner) = &npc.owner else { return };

@@ -31,8 +31,9 @@ pub(super) fn for_thinks<'a>(ahead: impl Fn(usize) -> Option<(&'a Mind, &'a Page
         page.columns(mind.npc.seat).for_each(|column| column.prefetch(mind.npc.seat.row()));
     }
     if let Some((mind, _)) = ahead(2) {
-        if let Some(entries) = fight_of(mind).map(|fight| &fight.table.entries) {
-            prefetch(&entries[..entries.len().min(SOURCES)]);
+        if let Some(Fight { table, casts, .. }) = fight_of(mind) {
+            prefetch(&table.entries[..table.entries.len().min(SOURCES)]);
+            prefetch_start(casts.list.as_ptr());
         }
         let at = world.up.flatten(mind.npc.at);
         world.actors.occupancy.prefetch_round(at);

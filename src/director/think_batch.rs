@@ -203,7 +203,7 @@ impl Batch<'_> {
             } else {
                 think(cx, run)
             }
-            slots.skips[index] = think::skip_after(cx, run);
+            think::plan_skip(cx, run, &mut slots.skips[index]);
         }
     }
 
@@ -222,7 +222,7 @@ impl Batch<'_> {
             let cx = &mut Context::new(npc, &mut slots.pages[index / PAGE], self.world, senses, outbox);
             cx.locate(at);
             think::think(cx, run, scratch, beat);
-            slots.skips[index] = think::skip_after(cx, run);
+            think::plan_skip(cx, run, &mut slots.skips[index]);
         }
     }
 

@@ -148,8 +148,8 @@ impl Dependencies {
         }
     }
 
-    pub fn skip(&self, npc: &Npc, faction: u32) -> Skip {
-        Skip {
+    pub fn begin_skip(&self, skip: &mut Skip, npc: &Npc, faction: u32) {
+        *skip = Skip {
             until: self.until,
             radius: self.sight.radius,
             ignores_height: self.sight.ignores_height,
@@ -157,7 +157,7 @@ impl Dependencies {
             faction,
             pace: npc.pace,
             has_polls: self.polls.guards != 0,
-            kind: 0,
+            kind: skip.kind,
         }
     }
 }
@@ -197,9 +197,9 @@ impl Skip {
     }
 
     #[inline]
-    pub fn of_kind(self, running_node: u32, npc: &Npc) -> Skip {
+    pub fn set_kind(&mut self, running_node: u32, npc: &Npc) {
         let sources = if npc.has_sources { npc.table().map_or(0, |table| table.sources().len()) } else { 0 };
-        Skip { kind: (running_node as u8 % 16) << 2 | u8::from(sources > 1) << 1, ..self }
+        self.kind = (running_node as u8 % 16) << 2 | u8::from(sources > 1) << 1;
     }
 
     /// Something has been done to the NPC.

@@ -126,27 +126,28 @@ pub(crate) fn active_items(run: &Run, program: &Program) -> Vec<u32> {
 
 /// After a think, how long the next ones may be skipped.
 #[inline]
-pub(crate) fn skip_after(cx: &mut Context, run: &Run) -> Skip {
-    quiet_skip(cx, run).of_kind(run.tip(), &cx.npc)
+pub(crate) fn plan_skip(cx: &mut Context, run: &Run, skip: &mut Skip) {
+    skip.end();
+    skip.set_kind(run.tip(), &cx.npc);
+    if !cx.npc.is_changed() && cx.dependencies.allows_skip() {
+        skip_if_quiet(cx, run, skip);
+    }
 }
 
-#[inline]
-fn quiet_skip(cx: &mut Context, run: &Run) -> Skip {
+fn skip_if_quiet(cx: &mut Context, run: &Run, skip: &mut Skip) {
     let Profile { program, think_interval, .. } = cx.profile;
-    let is_quiet = !cx.npc.is_changed()
-        && cx.dependencies.allows_skip()
-        && cx.npc.is_calm()
+    let is_quiet = cx.npc.is_calm()
         && cx.npc.interrupt.is_none()
         && !has_signals(cx)
         && (program.outline.is_empty()
             || run.steady_services(&program.tree, *think_interval) == Some(cx.dependencies.services_run));
     // A poll records nothing for `why`.
     if !is_quiet || (cx.world.record && cx.dependencies.polls.guards != 0) {
-        return Skip::NONE;
+        return;
     }
     cx.npc.polls = cx.dependencies.polls;
     cx.dependencies.end_by(tickets::deadline(cx));
-    cx.dependencies.skip(&cx.npc, cx.world.actors.faction_of(cx.me()))
+    cx.dependencies.begin_skip(skip, &cx.npc, cx.world.actors.faction_of(cx.me()));
 }
 
 /// Aborts all that runs, with any move or ability that no task owns.

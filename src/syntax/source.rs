@@ -22,7 +22,7 @@ impl fmt::Display for Location {
 }
 
 /// A range of a source's bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Span {
     pub start: u32,
     pub end: u32,

@@ -4,15 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_value::Value;
 
 use super::body::Body;
 use crate::EventKind;
 use crate::content::{ExpectEvents, Scenario, Step};
 use crate::host::event::EventName;
-
-/// The fields that can hold the other party to an event. The first that an event has is its target.
-const TARGET_FIELDS: [&str; 5] = ["target", "source", "other", "by", "who"];
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Counters {
@@ -87,25 +83,51 @@ impl Counters {
 }
 
 impl Details {
-    /// Reads the event as it serialises, so that a new kind of event needs no line here. Actors are
-    /// numbers there, so every text is the name of something else.
     fn of(kind: &EventKind<u32>, bodies: &[Body]) -> Details {
-        let mut details = Details::default();
-        let Ok(Value::Map(fields)) = serde_value::to_value(kind) else { return details };
-        let target = TARGET_FIELDS.iter().find_map(|&field| fields.get(&Value::String(field.into())));
-        if let Some(&Value::U32(id)) = target.map(unwrapped) {
-            details.target = bodies.get(id as usize).map(|body| body.name.clone());
-        }
-        for (field, value) in &fields {
-            let (Value::String(field), Value::String(text)) = (field, unwrapped(value)) else { continue };
-            let text = text.clone();
-            match field.as_str() {
-                "event" | "value" => {}
-                "phase" => details.phase = Some(text),
-                _ => details.names.push(text),
+        use EventKind as E;
+        let text = |text: &str| Some(text.to_owned());
+        let if_any = |name: &Option<Arc<str>>| name.as_deref().map(String::from);
+        let (names, target) = match kind {
+            E::State { state } => ([word(state), None], None),
+            E::Target { target, reason, .. } => ([word(reason), None], *target),
+            E::Leash { reason, .. } => ([word(reason), None], None),
+            E::Threat { source, reason, .. } => ([word(reason), None], Some(*source)),
+            E::Task { node, cause, .. } => ([text(node), cause.as_ref().and_then(|cause| word(cause))], None),
+            E::Ability { ability: name, target, .. } | E::Emit { name, target, .. } => {
+                ([text(name), None], *target)
             }
+            E::Refused { ability, reason } => ([text(ability), if_any(reason)], None),
+            E::Signal { signal, who, .. } => ([text(signal.name()), None], *who),
+            E::SignalDropped { signal } => ([text(signal.name()), None], None),
+            E::Warning { name, text: words } => ([text(name), text(words)], None),
+            E::Branch { name } | E::Pick { key: name, .. } | E::WrongSkip { node: name } => {
+                ([text(name), None], None)
+            }
+            E::StateLost { node, why } => ([text(node), text(why)], None),
+            E::Spawn { definition, class, .. } => ([if_any(definition), if_any(class)], None),
+            E::Death { by } => ([None, None], *by),
+            E::Taunt { source: other }
+            | E::NewHighest { source: other }
+            | E::SightEnter { other }
+            | E::SightLeave { other } => ([None, None], Some(*other)),
+            E::ResetBegin
+            | E::ResetComplete
+            | E::Despawn
+            | E::Reward { .. }
+            | E::ThreatEmpty
+            | E::RouteEnd => {
+                return Details::default();
+            }
+        };
+        Details {
+            names: names.into_iter().flatten().collect(),
+            phase: match kind {
+                E::Task { phase, .. } => word(phase),
+                E::Ability { phase, .. } => word(phase),
+                _ => None,
+            },
+            target: target.and_then(|id| Some(bodies.get(id as usize)?.name.clone())),
         }
-        details
     }
 
     fn fit(&self, expect: &ExpectEvents) -> bool {
@@ -115,6 +137,7 @@ impl Details {
     }
 }
 
-fn unwrapped(value: &Value) -> &Value {
-    if let Value::Option(Some(inner)) = value { inner } else { value }
+/// A variant's name, as JSON has it.
+fn word(variant: &dyn erased_serde::Serialize) -> Option<String> {
+    crate::syntax::to_ron(variant).ok()
 }

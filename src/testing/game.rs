@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Hook;
@@ -51,7 +52,7 @@ pub(super) struct Game {
     #[serde(skip)]
     pub busy: Vec<bool>,
     #[serde(skip)]
-    ids: BTreeMap<Arc<str>, u32>,
+    ids: FxHashMap<Arc<str>, u32>,
     #[serde(skip)]
     pub paths: Paths,
     #[serde(skip)]
@@ -83,7 +84,7 @@ impl Game {
             present: Vec::new(),
             spare_ids: Vec::new(),
             busy: Vec::new(),
-            ids: BTreeMap::new(),
+            ids: FxHashMap::default(),
             paths: Paths::new(scenario, &BTreeSet::new()),
             scenario: scenario.clone(),
             lent: Vec::new(),

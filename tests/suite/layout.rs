@@ -44,7 +44,10 @@ fn parts_by_name() -> BTreeMap<String, String> {
 
 /// The first word of each path from `crate::`, leaving out comments.
 fn imports(source: &str) -> Vec<String> {
-    let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let code: String = source
+        .lines()
+        .filter(|line| !["//", "#[doc"].iter().any(|comment| line.trim_start().starts_with(comment)))
+        .collect();
     let mut names = Vec::new();
     for rest in code.split("crate::").skip(1) {
         let paths = match rest.strip_prefix('{') {
@@ -60,7 +63,7 @@ fn faults(part: &str, source: &str) -> Vec<String> {
     let parts = parts_by_name();
     let goes_up = |name: &String| match parts.get(name) {
         Some(used) => used != part && row_of(used) <= row_of(part),
-        // The prelude is the public API, which the built-in nodes are held to in another test.
+        // The built-in nodes are written as a game's are, with the prelude.
         None => name == "prelude" && row_of(part) > row_of("director") && part != "nodes",
     };
     imports(source).into_iter().filter(goes_up).collect()

@@ -33,7 +33,7 @@ impl Decorator for IsDazed {
 }
 
 fn content() -> Content {
-    let definitions = (0..game::FACTIONS).flat_map(|faction| {
+    let definitions = (0..game::MOST_FACTIONS).flat_map(|faction| {
         ["roamer", "walker"]
             .map(|kind| format!(r#"Npc(name: "{kind}{faction}", extends: "{kind}", faction: "f{faction}"),"#))
     });
@@ -46,14 +46,14 @@ fn content() -> Content {
 pub struct Directed(pub Director<u32>);
 
 impl Directed {
-    pub fn zone() -> RealZone<Directed> {
-        RealZone::new(|game| {
+    pub fn zone(factions: u32) -> RealZone<Directed> {
+        RealZone::new(factions, |game| {
             let mut settings = Settings::default();
             settings.seed = SEED;
             let mut director = Director::new(content(), settings).expect("settings");
             for npc in 0..NPCS {
                 let kind = if game::is_roamer(npc) { "roamer" } else { "walker" };
-                let name = format!("{kind}{}", game::faction_at(game.places[npc as usize]));
+                let name = format!("{kind}{}", game::faction_at(game.places[npc as usize], factions));
                 director.add_npc(game, npc, name.as_str()).expect("a new id");
             }
             for player in NPCS..NPCS + PLAYERS {

@@ -1,4 +1,4 @@
-//! The game of the real zone: eight hostile factions side by side, bodies that walk on every tick,
+//! The game of the real zone: hostile factions side by side, bodies that walk on every tick,
 //! and players who hit back.
 
 use std::time::Instant;
@@ -8,7 +8,7 @@ use glam::Vec3;
 
 pub const NPCS: u32 = 20_000;
 pub const PLAYERS: u32 = NPCS / 50;
-pub const FACTIONS: u32 = 8;
+pub const MOST_FACTIONS: u32 = 8;
 pub const STEP: f64 = 0.05;
 pub const SEED: u64 = 7;
 /// One NPC to 160 square metres.
@@ -46,6 +46,7 @@ pub enum News<T> {
 /// Ids are the NPCs, and then the players.
 pub struct Game<T> {
     pub tick: u64,
+    pub factions: u32,
     pub places: Vec<Vec3>,
     pub health: Vec<f64>,
     pub dazes: Vec<Daze>,
@@ -68,8 +69,8 @@ fn share(id: u32, purpose: u64) -> f32 {
 }
 
 /// Each faction has a strip of the zone.
-pub fn faction_at(place: Vec3) -> u32 {
-    (((place.x - MARGIN) / SIDE * FACTIONS as f32) as u32).min(FACTIONS - 1)
+pub fn faction_at(place: Vec3, factions: u32) -> u32 {
+    (((place.x - MARGIN) / SIDE * factions as f32) as u32).min(factions - 1)
 }
 
 pub fn is_roamer(npc: u32) -> bool {
@@ -77,11 +78,12 @@ pub fn is_roamer(npc: u32) -> bool {
 }
 
 impl<T: Copy> Game<T> {
-    fn new() -> Self {
+    fn new(factions: u32) -> Self {
         let place = |id| Vec3::new(MARGIN + SIDE * share(id, 1), MARGIN + SIDE * share(id, 2), 0.0);
         let drift = |id| Vec3::new(share(id, 3) - 0.5, share(id, 4) - 0.5, 0.0) * STRIDE;
         Game {
             tick: 0,
+            factions,
             places: (0..NPCS + PLAYERS).map(place).collect(),
             health: vec![1.0; (NPCS + PLAYERS) as usize],
             dazes: (0..NPCS + PLAYERS).map(|_| Daze(false)).collect(),
@@ -190,8 +192,8 @@ pub struct RealZone<M: Minds> {
 }
 
 impl<M: Minds> RealZone<M> {
-    pub fn new(minds: impl FnOnce(&mut Game<M::Ticket>) -> M) -> Self {
-        let mut game = Game::new();
+    pub fn new(factions: u32, minds: impl FnOnce(&mut Game<M::Ticket>) -> M) -> Self {
+        let mut game = Game::new(factions);
         RealZone { minds: minds(&mut game), game, news: Vec::new() }
     }
 

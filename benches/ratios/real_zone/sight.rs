@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-use super::game::{FACTIONS, MARGIN, NPCS, PLAYERS, SIDE};
+use super::game::{MARGIN, MOST_FACTIONS, NPCS, PLAYERS, SIDE};
 
 const AGGRO: f32 = 1500.0;
 const CELL: f32 = 1600.0;
 const ACROSS: usize = ((SIDE + 2.0 * MARGIN) / CELL) as usize + 1;
 const NO_ONE: u32 = u32::MAX;
 /// Players come after the NPCs' factions.
-const PLAYER_FACTION: u8 = FACTIONS as u8;
+const PLAYER_FACTION: u8 = MOST_FACTIONS as u8;
 const COUNT_BITS: u8 = 64 / (PLAYER_FACTION + 1);
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ fn cell_of(place: Vec3) -> u32 {
 }
 
 impl Sight {
-    pub fn new(places: &[Vec3]) -> Sight {
+    pub fn new(places: &[Vec3], factions: u32) -> Sight {
         let mut sight = Sight {
             counts: vec![0; ACROSS * ACROSS],
             heads: vec![NO_ONE; ACROSS * ACROSS],
@@ -45,7 +45,8 @@ impl Sight {
             moves: Vec::new(),
         };
         for (id, &place) in (0..).zip(places) {
-            let faction = if id < NPCS { super::game::faction_at(place) as u8 } else { PLAYER_FACTION };
+            let faction =
+                if id < NPCS { super::game::faction_at(place, factions) as u8 } else { PLAYER_FACTION };
             sight.members.push(Member { cell: 0, next: NO_ONE, faction });
             sight.link(id, cell_of(place));
         }

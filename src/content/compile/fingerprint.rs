@@ -3,7 +3,7 @@
 //! Each comes in two forms. The present one hashes what the text says. The version 1 form hashes how the first
 //! release printed it, and is kept only to open that release's saves.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use crate::base::hash::Fingerprint;
 use crate::npc::{NodeKind, Program, StatePlan};
@@ -69,7 +69,7 @@ pub(super) fn identify(plans: &mut [StatePlan], path: &str, node: &Syntax) {
 }
 
 fn count_equals<'a>(identities: impl Iterator<Item = &'a mut u64>) {
-    let mut seen = BTreeMap::new();
+    let mut seen = FxHashMap::default();
     for identity in identities {
         let count: &mut u64 = seen.entry(*identity).or_default();
         *identity = identity.wrapping_add(*count);

@@ -10,6 +10,7 @@ pub(super) mod settings;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
 use super::diagnostic::Report;
@@ -139,7 +140,7 @@ struct Compiler<'a, 'r> {
     key_uses: KeyUses,
     hash: fingerprint::TreeHash,
     /// How often each subtree path has been used.
-    uses: BTreeMap<String, u32>,
+    uses: FxHashMap<String, u32>,
     /// The tasks that never fail.
     infallible: BTreeSet<u32>,
     /// The outline item of each node so far of the tree or routine that is being compiled.
@@ -180,7 +181,7 @@ impl<'a, 'r> Compiler<'a, 'r> {
             keys: DeclaredKeys::after(keys_before),
             key_uses: KeyUses::default(),
             hash: fingerprint::TreeHash::new(),
-            uses: BTreeMap::new(),
+            uses: FxHashMap::default(),
             infallible: BTreeSet::new(),
             items: Vec::new(),
             timeout: None,
@@ -311,7 +312,7 @@ impl<'a, 'r> Compiler<'a, 'r> {
 
     fn check_fields(&mut self, scope: &Scope, node: &Syntax, fields: &[Setting]) {
         let names = fields.iter().map(|field| field.name.as_str());
-        let mut seen = BTreeSet::new();
+        let mut seen = FxHashSet::default();
         for arg in node.args() {
             let label = &*arg.label;
             let (mistake, meant) = if label.is_empty() {

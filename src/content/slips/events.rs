@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
 use super::{Written, texts};
@@ -45,7 +46,7 @@ const WARNINGS: [&str; 7] = [
 
 pub(super) fn check(written: &Written, report: &mut Report) -> ImpossibleEvents {
     let mut impossible = ImpossibleEvents::new();
-    let mut known = BTreeMap::new();
+    let mut known = FxHashMap::default();
     let mut warnings = 0;
     let steps = written.groups.iter().filter(|group| group.owner == Named::Scenario);
     for step in steps.filter(|step| step.syntax.name() == "ExpectEvents") {

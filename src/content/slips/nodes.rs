@@ -1,6 +1,6 @@
 //! Nodes that cannot do, where they stand, what they seem to.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::{Written, texts};
 use crate::blackboard::BUILT_IN_KEYS;
@@ -38,10 +38,10 @@ pub(super) fn check_found_keys(written: &Written, report: &mut Report) {
 /// The texts that may name a key in order to read it.
 #[derive(Default)]
 struct Reads<'a> {
-    in_tree: BTreeSet<(&'a str, *const Item)>,
+    in_tree: FxHashSet<(&'a str, *const Item)>,
     /// By a definition's reactions, an expectation, or a tree that binds its subtree's key.
-    from_outside: BTreeSet<&'a str>,
-    anywhere: BTreeSet<&'a str>,
+    from_outside: FxHashSet<&'a str>,
+    anywhere: FxHashSet<&'a str>,
 }
 
 impl<'a> Reads<'a> {

@@ -1,9 +1,10 @@
 //! Reactions that can send each other's signals for ever.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
+use rustc_hash::FxHashMap;
 
 use super::{Group, Written, walk};
 use crate::content::diagnostic::Report;
@@ -23,7 +24,7 @@ enum Way {
 }
 
 /// A signal, by its RON, or a subtree that a reaction runs.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Stop<'a> {
     Signal(String),
     Subtree(&'a str),
@@ -35,7 +36,7 @@ type Sending<'a> = (Way, Group<'a>);
 #[derive(Default)]
 struct Relays<'a> {
     graph: DiGraph<Stop<'a>, Option<Sending<'a>>>,
-    stops: BTreeMap<Stop<'a>, NodeIndex>,
+    stops: FxHashMap<Stop<'a>, NodeIndex>,
 }
 
 pub(super) fn check(written: &Written, report: &mut Report) {

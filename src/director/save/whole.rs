@@ -1,6 +1,6 @@
 //! Saving and restoring a whole director.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::envelope::{Envelope, Opened, corrupt, write};
 use super::format::*;
@@ -65,7 +65,7 @@ impl Core {
         let population = &self.population;
         let world = &population.world;
         let mut definitions = Vec::new();
-        let mut places = BTreeMap::new();
+        let mut places = FxHashMap::default();
         let mut npcs = Vec::new();
         for mind in population.npcs.iter() {
             let place = *places.entry(mind.npc.profile).or_insert_with(|| {

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::{Running, Spawners};
 use crate::base::checks::Checks;
 use crate::base::error::Error;
@@ -89,7 +91,7 @@ impl Spawners {
 
     /// Checks that every spawner which will run on could do so with this content.
     pub fn check_content(&self, content: &Content, units_per_metre: f32) -> Result<(), Error> {
-        let zoned: BTreeSet<&str> = self.zones.values().flatten().map(String::as_str).collect();
+        let zoned: FxHashSet<&str> = self.zones.values().flatten().map(String::as_str).collect();
         for running in self.running.values().filter(|running| !zoned.contains(running.spec.name())) {
             self.check(&running.spec, None, content, units_per_metre)
                 .map_err(|error| Error::InUse(error.to_string()))?;

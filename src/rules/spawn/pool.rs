@@ -1,3 +1,4 @@
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, MAX_POPULATION, Named};
@@ -44,7 +45,7 @@ impl SpawnPool {
         if self.points.is_empty() {
             checks.error("points", "a pool has no points", "name at least one spawn point");
         }
-        let mut listed = std::collections::BTreeSet::new();
+        let mut listed = FxHashSet::default();
         for (index, point) in self.points.iter().enumerate() {
             let setting = format!("points.{index}");
             known.require(Named::Point, point, &setting, checks);

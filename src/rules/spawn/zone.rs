@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Factory, PathPoint, SpawnPoint, SpawnPool, SpawnVolume, check_path};
@@ -172,7 +173,7 @@ impl Zone {
             check(volume.clone().into(), checks)
         });
         checks.each("factories", &self.factories, |factory, checks| check(factory.clone().into(), checks));
-        let mut pool_of = BTreeMap::new();
+        let mut pool_of = FxHashMap::default();
         checks.each("pools", &self.pools, |pool, checks| {
             check(pool.clone().into(), checks);
             for (index, point) in pool.points.iter().enumerate() {

@@ -3,8 +3,6 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use super::stage::Stage;
 use super::watch::Found;
 use crate::content::{Scenario, Step};
@@ -95,7 +93,7 @@ impl Plan {
 }
 
 /// A field's value as a person would write it, with each element of a list on a line.
-fn written(value: &impl Serialize) -> String {
+fn written(value: &dyn erased_serde::Serialize) -> String {
     let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
     let text = options.to_string(value).unwrap_or_default();
     // Printing the syntax escapes whatever in a name could act on a terminal.

@@ -6,9 +6,8 @@ mod habit;
 mod scene;
 mod tricks;
 
-use std::collections::BTreeSet;
-
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 
 pub(super) use habit::{Habit, PLAIN_HABITS};
 use scene::Scene;
@@ -56,7 +55,7 @@ pub(super) struct Bot {
     /// The steps that undo its tricks, each with its time.
     later: Vec<(f64, String)>,
     /// The branches that it has already broken into.
-    punished: BTreeSet<(u32, usize)>,
+    punished: FxHashSet<(u32, usize)>,
     steps: Vec<String>,
 }
 
@@ -75,7 +74,7 @@ impl Bot {
             trick_at: random.between(3.0, 15.0),
             rises_at: None,
             later: Vec::new(),
-            punished: BTreeSet::new(),
+            punished: FxHashSet::default(),
             steps: Vec::new(),
             random,
         }

@@ -1,7 +1,9 @@
 //! What a definition's tree asks for in plain words, which the detectors must not call a fault.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
+
+use rustc_hash::FxHashMap;
 
 use crate::npc::Item;
 use crate::{Content, NodeKind, NpcView, Registry};
@@ -24,13 +26,13 @@ pub(super) struct Traits {
 #[derive(Default)]
 pub(super) struct TraitCache {
     content: Content,
-    by_profile: BTreeMap<u32, Traits>,
+    by_profile: FxHashMap<u32, Traits>,
 }
 
 impl TraitCache {
     pub fn of(&mut self, npc: NpcView<u32>, content: &Content) -> &Traits {
         if !Arc::ptr_eq(&self.content.0, &content.0) {
-            *self = TraitCache { content: content.clone(), by_profile: BTreeMap::new() };
+            *self = TraitCache { content: content.clone(), by_profile: FxHashMap::default() };
         }
         self.by_profile.entry(npc.npc.profile).or_insert_with(|| Traits::of(npc))
     }
