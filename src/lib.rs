@@ -25,6 +25,7 @@ mod blackboard;
 pub mod cli;
 mod content;
 mod director;
+mod expr;
 mod host;
 #[cfg(feature = "cli")]
 mod lsp;
@@ -44,6 +45,7 @@ pub use bonsai_bt;
 pub use base::actor::{Actor, ActorId};
 pub use base::checks::{Checks, Role};
 pub use base::error::Error;
+pub use base::label::Label;
 pub use base::resolve::{Ability, DefinitionName};
 pub use base::signal::Signal;
 pub use base::space::{Distance, Up};
@@ -62,8 +64,8 @@ pub use host::{
 };
 pub use nodes::{Call, Manifest, Registry, Setting, SettingKind};
 pub use npc::{
-    Among, Conditions, Context, Decorator, Message, NodeKind, NodeResult, Observed, Pick, Search, Service,
-    Summoning, Task,
+    Among, Conditions, Context, Decorator, Message, NodeKind, NodeResult, Observed, Pick, Score, Search,
+    Service, Summoning, Task,
 };
 #[cfg(feature = "live")]
 pub use replay::{Live, LiveOptions};

@@ -14,6 +14,13 @@ pub(crate) type Allowed = (Bound<f64>, Bound<f64>);
 /// Above zero, for [`Checks::range`].
 pub(crate) const POSITIVE: Allowed = (Bound::Excluded(0.0), Bound::Unbounded);
 
+/// What the host is told with each move that a task makes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Gait {
+    pub style: Option<super::label::Label>,
+    pub keeps_facing: bool,
+}
+
 /// What a node does to its NPC, where the loader or the director must know beforehand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -39,6 +46,8 @@ pub enum Role {
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
     pub path: String,
+    /// The bytes at fault, if the setting is text.
+    pub within: Option<std::ops::Range<usize>>,
     pub message: String,
     pub cure: String,
 }
@@ -50,6 +59,7 @@ pub(crate) enum Note {
     Written,
     /// Written, and meant to last, so no service should overwrite it.
     Picked,
+    Candidate,
     Bounds(Bound<f64>, Bound<f64>),
     /// The setting's value goes to a key of this kind.
     Fits(ValueKind),
@@ -75,6 +85,9 @@ pub struct Checks {
     pub(crate) summons: Vec<Option<u32>>,
     pub(crate) chases: Vec<Option<super::space::Distance>>,
     pub(crate) attacks: Vec<super::resolve::Ability>,
+    pub(crate) gait: Gait,
+    /// The node asks whom others have lately hurt, besides players.
+    pub(crate) minds_victims: bool,
     prefix: String,
     /// The setting whose bounds a manifest wants to know.
     asked: Option<(String, Allowed)>,
@@ -91,7 +104,7 @@ impl Checks {
 
     #[inline(never)]
     fn finding(&self, setting: &str, message: String, cure: String) -> Finding {
-        Finding { path: format!("{}{setting}", self.prefix), message, cure }
+        Finding { path: format!("{}{setting}", self.prefix), within: None, message, cure }
     }
 
     /// Reports a mistake, and what to do about it.
@@ -155,6 +168,16 @@ impl Checks {
     /// Says what the node does to its NPC.
     pub fn declare(&mut self, role: Role) {
         self.roles.push(role);
+    }
+
+    pub(crate) fn error_within(
+        &mut self,
+        setting: &str,
+        bytes: std::ops::Range<usize>,
+        message: String,
+        cure: String,
+    ) {
+        self.findings.push(Finding { within: Some(bytes), ..self.finding(setting, message, cure) });
     }
 
     pub(crate) fn range_if_set(

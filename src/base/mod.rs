@@ -6,6 +6,7 @@ pub mod checks;
 pub mod error;
 pub mod format;
 pub mod hash;
+pub mod label;
 pub mod overrides;
 pub mod prefetch;
 pub mod random;

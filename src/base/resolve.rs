@@ -55,6 +55,7 @@ pub enum ParamKind {
     Text,
     Place,
     Value,
+    Score,
 }
 
 /// The indices of the abilities and definitions, for names that come from a key. `pub` as [`ParamKind`] is.
@@ -65,7 +66,7 @@ pub struct NameTable {
 }
 
 /// Serde passes on only a type's name, so each referent asks the loader under a name of its own.
-const MARKERS: [(NameKind, &str); 21] = [
+const MARKERS: [(NameKind, &str); 22] = [
     (NameKind::Key(None), "$aggro::Key"),
     (NameKind::Key(Some(ValueKind::Bool)), "$aggro::Key<Bool>"),
     (NameKind::Key(Some(ValueKind::Int)), "$aggro::Key<Int>"),
@@ -87,6 +88,7 @@ const MARKERS: [(NameKind, &str); 21] = [
     (NameKind::Param(ParamKind::Text), "$aggro::Param<Text>"),
     (NameKind::Param(ParamKind::Place), "$aggro::Param<Place>"),
     (NameKind::Param(ParamKind::Value), "$aggro::Param<Value>"),
+    (NameKind::Param(ParamKind::Score), "$aggro::Param<Score>"),
 ];
 
 impl NameKind {

@@ -37,11 +37,17 @@ pub enum Signal {
     SummonDied,
     /// The actor, a member of its pack, has died.
     PackmateDied,
+    /// It has heard a noise. The actor is who made it, if anyone, and the place is where.
+    Heard,
+    /// It can no longer see its target. The actor is the target, and the place is where that was last seen.
+    LostSight,
+    /// Someone has died within its aggro radius. The actor is who, and the place is where.
+    DiedNearby,
     /// One of the game's own.
     Custom(Arc<str>),
 }
 
-pub(crate) const BUILT_IN_SIGNALS: [(Signal, &str); 11] = [
+pub(crate) const BUILT_IN_SIGNALS: [(Signal, &str); 14] = [
     (Signal::Spawned, "Spawned"),
     (Signal::Engaged, "Engaged"),
     (Signal::Disengaged, "Disengaged"),
@@ -53,6 +59,9 @@ pub(crate) const BUILT_IN_SIGNALS: [(Signal, &str); 11] = [
     (Signal::Summoned, "Summoned"),
     (Signal::SummonDied, "SummonDied"),
     (Signal::PackmateDied, "PackmateDied"),
+    (Signal::Heard, "Heard"),
+    (Signal::LostSight, "LostSight"),
+    (Signal::DiedNearby, "DiedNearby"),
 ];
 
 impl Signal {

@@ -39,6 +39,11 @@ impl Time {
         Time(self.0.saturating_add(nanos(seconds)))
     }
 
+    /// Whether no clock will ever reach it.
+    pub(crate) fn is_never(self) -> bool {
+        self > Clock::END
+    }
+
     /// This moment, moved on by the time from `start` to `end`.
     pub(crate) fn later_by(self, end: Time, start: Time) -> Time {
         Time(self.0.saturating_add(end.0.saturating_sub(start.0)))

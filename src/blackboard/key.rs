@@ -165,8 +165,14 @@ impl Checks {
 
     /// As [`Checks::writes`], for a value that later nodes need, so that a service which overwrites it gets a warning.
     pub fn picks_into<T>(&mut self, setting: &str, key: Key<T>) {
-        self.writes(setting, key);
+        self.asks_about(setting, key);
         self.notes.push((key.index, Note::Picked));
+    }
+
+    /// As [`Checks::writes`], for the key that holds each candidate while the node's `where` is asked.
+    pub(crate) fn asks_about<T>(&mut self, setting: &str, key: Key<T>) {
+        self.writes(setting, key);
+        self.notes.push((key.index, Note::Candidate));
     }
 
     /// Checks a node's `signal`, and the keys in its `who` and `value` that it writes from that.
@@ -190,6 +196,17 @@ impl Checks {
             Signal::Waypoint => self.holds_one_of("value", key, &[ValueKind::Int, ValueKind::Float]),
             Signal::Custom(_) => {}
             _ => self.error("value", format!("the signal {signal} has no value"), "remove `value`"),
+        }
+    }
+
+    /// Checks the key `at`, to which a node writes its signal's place.
+    pub(crate) fn receives_place(&mut self, signal: &Signal, at: Option<Key<[f32; 3]>>) {
+        use Signal as S;
+        let Some(key) = at else { return };
+        self.writes("at", key);
+        if !matches!(signal, S::Heard | S::LostSight | S::PackmateDied | S::DiedNearby | S::Custom(_)) {
+            let cure = "take its actor with `who`, and then write `Set(key: .., value: Expr(\"place(..)\"))`";
+            self.error("at", format!("the signal {signal} has no place"), cure);
         }
     }
 

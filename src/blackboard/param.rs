@@ -14,7 +14,7 @@ use crate::base::resolve::{Ability, DefinitionName, NameKind, NameTable, ParamKi
 use crate::base::space::Distance;
 use crate::base::state::NpcState;
 
-/// A setting that content may give as a fixed value, as `Key("name")`, or for a number as a range, `(low, high)`.
+/// A setting that content may give as a fixed value, as `Key("name")`, as `Expr("...")`, or for a number as a range, `(low, high)`.
 /// Use it as a field of a node's settings, and read it with [`Context::read`](crate::Context::read).
 ///
 /// A task's is read or rolled when the task starts, and stays so for that run. A decorator's or a service's is
@@ -293,7 +293,7 @@ impl Checks {
 
 impl ValueKind {
     /// Whether some value of this kind can be given to a key of the other.
-    fn may_become(self, other: ValueKind) -> bool {
+    pub(crate) fn may_become(self, other: ValueKind) -> bool {
         use ValueKind as K;
         self == other
             || matches!(

@@ -211,6 +211,10 @@ impl CrossChecks<'_> {
                             checks.within("1.0", |checks| check_point(content, point, given, checks));
                         }
                     }
+                    Step::SetWorldKey { key, value, .. } => {
+                        let given = value.as_ref().map_or(Value::Actor(None), |value| value.0.clone());
+                        checks.within("1", |checks| _ = content.world.check_value(key, given, checks));
+                    }
                     Step::SetKey { npc, key, .. } => {
                         given.insert(last_part(key));
                         let Some(definition) = placed.get(npc).and_then(|name| content.definition(name))

@@ -52,6 +52,7 @@ pub(super) fn compile(library: &Library, registry: &Registry, report: &mut Repor
         defaults: defaults(library, report),
         factions: factions(library, report),
         packs: packs(library, report),
+        world: library.world.clone(),
         ..Compiled::default()
     };
     let definitions = definitions(library, &content.defaults, report);

@@ -14,6 +14,7 @@ pub(super) const MAX_NODES: u64 = 65_535;
 /// Seconds between a service's runs, unless it says.
 pub(super) const SERVICE_INTERVAL: f64 = 0.2;
 pub(super) const SERVICE_FIELDS: [&str; 2] = ["interval", "deviation"];
+pub(super) const MARGIN: f64 = 0.1;
 const MAX_WEIGHT: f64 = 1e12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +23,8 @@ pub(super) enum Word {
     Selector,
     Parallel,
     RandomSelector,
+    UtilitySelector,
+    If,
     Invert,
     ForceSuccess,
     ForceFailure,
@@ -67,8 +70,8 @@ pub(super) static KEYWORDS: LazyLock<Vec<Keyword>> = LazyLock::new(|| {
     let new = Setting::new;
     let branch = |own: &[Setting]| {
         let (name, when) = (like::<String>("name").optional(), new("when", Kind::Guards).or("[]"));
-        [own, &[name, when, like::<Abort>("abort").optional(), new("interruptible", Kind::Bool).or("true")]]
-            .concat()
+        let (abort, score) = (like::<Abort>("abort").optional(), new("score", Kind::Number).optional());
+        [own, &[name, when, abort, new("interruptible", Kind::Bool).or("true"), score]].concat()
     };
     let composite = |own: &[Setting]| {
         branch(&[&[new("children", Kind::Children), new("services", Kind::Services).or("[]")], own].concat())
@@ -106,6 +109,21 @@ pub(super) static KEYWORDS: LazyLock<Vec<Keyword>> = LazyLock::new(|| {
         Composite,
         composite(&[weights.optional().within(0.0..=MAX_WEIGHT)]),
         "Tries its children in a random order, by `weights` if given, and succeeds with the first that succeeds.",
+    );
+    add(
+        Word::UtilitySelector,
+        Composite,
+        composite(&[new("margin", Kind::Number).or(&MARGIN.to_string()).within(0.0..)]),
+        "Tries its children from the highest `score` down, passes over one at or below 0, and succeeds with the first \
+         that succeeds. Scores are asked at each think, and a child takes over when it beats the running one's by the \
+         share `margin`.",
+    );
+    add(
+        Word::If,
+        Decorator,
+        vec![Setting { varies: false, ..new("expr", Kind::Text) }],
+        "Holds while an expression is true. Write it as `If(\"health(Me) < 0.5\")`. It is false if the expression has no \
+         value, as when it asks about no one.",
     );
     add(Word::Invert, Wrapper, wrapper(&[]), "Swaps its child's success and failure.");
     add(Word::ForceSuccess, Wrapper, wrapper(&[]), "Succeeds however its child ends.");
@@ -188,6 +206,7 @@ pub(super) static TREE_FIELDS: LazyLock<Vec<Setting>> = LazyLock::new(|| {
         like::<String>("name").optional(),
         Setting::new("root", Kind::Child),
         Setting::new("blackboard", Kind::Other).optional(),
+        Setting::new("shared", Kind::Other).optional(),
         Setting::new("keep", Kind::List(Box::new(Kind::Key(None)))).optional(),
         Setting::new("on", Kind::Other).optional(),
     ]
@@ -195,7 +214,11 @@ pub(super) static TREE_FIELDS: LazyLock<Vec<Setting>> = LazyLock::new(|| {
 
 pub(super) static REACTION_FIELDS: LazyLock<Vec<Setting>> = LazyLock::new(|| {
     vec![
-        Setting::new("signal", Kind::Signal),
+        Setting::new("signal", Kind::Signal).optional(),
+        Setting::new("every", Kind::Number).optional().within(0.0..),
+        Setting::new("first", Kind::Number).optional().within(0.0..),
+        Setting::new("chance", Kind::Number).optional().within(0.0..=1.0),
+        Setting::new("at", Kind::Key(Some(crate::ValueKind::Vector))).optional(),
         Setting::new("who", Kind::Key(Some(crate::ValueKind::Actor))).optional(),
         Setting::new("value", Kind::Key(None)).optional(),
         Setting::new("when", Kind::Guards).optional(),

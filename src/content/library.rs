@@ -17,13 +17,14 @@ use crate::rules::spawn::{Catalogue, Named};
 use crate::syntax::source::{Place, Source, Span};
 use crate::syntax::{De, Ground, Mistake, Syntax, Unlinked, read_all};
 
-pub(super) const ITEMS: [(&str, Named); 9] = [
+pub(super) const ITEMS: [(&str, Named); 10] = [
     ("Tree", Named::Tree),
     ("Npc", Named::Definition),
     ("SpawnTable", Named::Table),
     ("Factions", Named::Factions),
     ("Defaults", Named::Defaults),
     ("Units", Named::Units),
+    ("World", Named::World),
     ("Zone", Named::Zone),
     ("Pack", Named::Pack),
     ("Scenario", Named::Scenario),
@@ -47,6 +48,15 @@ impl Item {
     /// The length of its text.
     pub fn bytes(&self) -> u64 {
         (self.syntax.span.end - self.syntax.span.start).into()
+    }
+
+    /// The span of some bytes of a text, given that of its literal. With an escape in the way it is the whole literal.
+    pub fn within(&self, literal: Span, bytes: std::ops::Range<usize>) -> Span {
+        let written = self.source.text.get(literal.range()).unwrap_or_default();
+        let Some(quote) = written.find('"').filter(|_| !written.contains('\\')) else { return literal };
+        let at = |offset: usize| (literal.start + (quote + 1 + offset) as u32).min(literal.end);
+        let span = Span { start: at(bytes.start), end: at(bytes.end) };
+        if self.source.text.get(span.range()).is_some() { span } else { literal }
     }
 
     pub fn place_of(&self, path: &str) -> Place {
@@ -94,7 +104,9 @@ impl Item {
     #[inline(never)]
     fn tell(&self, checks: Checks, part: &Syntax, report: &mut Report) {
         for finding in checks.findings {
-            report.error(Some(self.place(part.locate(&finding.path))), finding.message, finding.cure);
+            let span = part.locate(&finding.path);
+            let span = finding.within.map_or(span, |bytes| self.within(span, bytes));
+            report.error(Some(self.place(span)), finding.message, finding.cure);
         }
         for warning in checks.warnings {
             report.warn(self.place(part.locate(&warning.path)), warning.message, warning.cure);
@@ -123,6 +135,7 @@ pub(super) struct Library {
     suggestions: Cell<u32>,
     paths: OnceCell<BTreeSet<String>>,
     pub units: Units,
+    pub world: super::world::WorldKeys,
     ground: Rc<Ground>,
 }
 
@@ -137,6 +150,7 @@ impl Library {
             suggestions: Cell::new(0),
             paths: OnceCell::new(),
             units: Units::default(),
+            world: Default::default(),
             ground: Rc::default(),
         };
         for file in files {
@@ -155,13 +169,16 @@ impl Library {
             }
         }
         library.read_units(units, report);
+        library.world = super::world::WorldKeys::read(&library, report);
         library
     }
 
     fn read_units(&mut self, loader: LoaderUnits, report: &mut Report) {
         self.units = Units::read(self.all(Named::Units).map(|(_, item)| item), loader, report);
         self.ground.up.set(self.units.up);
-        self.units.place_keys = pairs::place_keys(self.all(Named::Tree).map(|(_, tree)| &*tree.syntax));
+        self.units.place_keys = pairs::place_keys(
+            self.all(Named::Tree).chain(self.all(Named::World)).map(|(_, tree)| &*tree.syntax),
+        );
         let named = self.named.iter_mut().flat_map(|(_, items)| items.values_mut());
         for item in named.chain(self.rejected.iter_mut().map(|(_, item)| item)) {
             if let Some(widened) = pairs::widened(&item.syntax, &self.units.place_keys, &self.ground) {
@@ -195,7 +212,7 @@ impl Library {
         let name = match (kind, written.map(Syntax::text)) {
             (Named::Defaults | Named::Units, _) => Some(String::new()),
             (_, Some(name)) => name.map(String::from),
-            (Named::Factions, None) => Some(format!("#{}", self.named(kind).len())),
+            (Named::Factions | Named::World, None) => Some(format!("#{}", self.named(kind).len())),
             (_, None) => {
                 report.error(Some(item.place(head)), "missing field `name`", "add `name: \"...\"`");
                 None
@@ -271,6 +288,12 @@ impl Catalogue for Library {
         self.units.per_metre
     }
 
+    fn check_condition(&self, when: Option<&str>, checks: &mut Checks) {
+        // A broken file may declare its keys.
+        self.world
+            .check_condition(when.filter(|_| self.maybe_defined.is_empty() && !self.has_unread_file), checks);
+    }
+
     fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks) {
         if let Some(mistake) = self.lacks(kind, name) {
             checks.error(setting, mistake.0.message, mistake.0.cure);
@@ -289,6 +312,10 @@ pub(super) struct ZoneNames<'a> {
 impl Catalogue for ZoneNames<'_> {
     fn units_per_metre(&self) -> f32 {
         self.units_per_metre
+    }
+
+    fn check_condition(&self, when: Option<&str>, checks: &mut Checks) {
+        self.library.check_condition(when, checks);
     }
 
     fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks) {

@@ -73,7 +73,7 @@ impl Reachability<'_> {
             Kind::Parallel(Until::AllEnd) | Kind::ForEach { .. } => {
                 Outcomes { success: true, failure: false }
             }
-            Kind::Parallel(Until::Succeed(_)) => Outcomes { success: true, failure: true },
+            Kind::Parallel(Until::Succeed(_)) | Kind::Utility => Outcomes { success: true, failure: true },
             Kind::Map { success, failure } => {
                 let gives =
                     |outcome| (only.success && success == outcome) || (only.failure && failure == outcome);

@@ -29,6 +29,7 @@ mod units;
 pub(crate) mod vary;
 #[cfg(feature = "watch")]
 mod watch;
+mod world;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -88,6 +89,7 @@ pub(crate) struct Compiled {
     pub factions: FactionTable,
     pub packs: BTreeMap<String, crate::rules::bounds::Pack>,
     pub defaults: Defaults,
+    pub world: world::WorldKeys,
     pub units: units::Units,
     pub warnings: Diagnostics,
     pub impossible_events: slips::ImpossibleEvents,

@@ -11,7 +11,7 @@ use crate::syntax::source::Span;
 use crate::syntax::{Arg, De, Form, Ground, Link, Syntax, Unlinked};
 
 /// The nodes and steps that give a value to the key in their `key`, or compare one with it.
-const KEYED: [&str; 4] = ["Set", "Check", "SetKey", "Expect"];
+const KEYED: [&str; 5] = ["Set", "Check", "SetKey", "SetWorldKey", "Expect"];
 const VALUES: [&str; 3] = ["value", "equals", "not_equals"];
 
 /// The names of the keys that are places wherever these trees declare them.
@@ -26,10 +26,12 @@ pub(super) fn place_keys<'a>(trees: impl Iterator<Item = &'a Syntax>) -> BTreeSe
 
 /// Each key of a tree, and whether it holds a place.
 fn declared_keys(tree: &Syntax) -> impl Iterator<Item = (&str, bool)> {
-    entries(tree, "blackboard").filter_map(|(key, value)| {
-        let Literal(value) = De::new(value, &Unlinked).read().ok()?;
-        Some((key.text()?, value.kind() == ValueKind::Vector))
-    })
+    ["blackboard", "shared", "keys"].into_iter().flat_map(|field| entries(tree, field)).filter_map(
+        |(key, value)| {
+            let Literal(value) = De::new(value, &Unlinked).read().ok()?;
+            Some((key.text()?, value.kind() == ValueKind::Vector))
+        },
+    )
 }
 
 fn entries<'a>(group: &'a Syntax, field: &str) -> impl Iterator<Item = &'a (Syntax, Syntax)> + use<'a> {

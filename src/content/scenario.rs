@@ -43,6 +43,7 @@ pub(crate) struct Scenario {
     pub abilities: BTreeMap<String, AbilitySpec>,
     pub actors: Vec<ActorSpec>,
     pub npcs: Vec<PlacedSpec>,
+    pub objects: Vec<ObjectSpec>,
     pub zone: Option<String>,
     spawn_points: Vec<SpawnPoint>,
     spawn_volumes: Vec<SpawnVolume>,
@@ -79,6 +80,7 @@ impl Default for Scenario {
             abilities: BTreeMap::new(),
             actors: Vec::new(),
             npcs: Vec::new(),
+            objects: Vec::new(),
             zone: None,
             spawn_points: Vec::new(),
             spawn_volumes: Vec::new(),
@@ -92,6 +94,13 @@ impl Default for Scenario {
             script_places: Vec::new(),
         }
     }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct ObjectSpec {
+    pub name: String,
+    pub kind: crate::base::label::Label,
+    pub at: [f32; 3],
 }
 
 /// A box, by its two ground coordinates.
@@ -223,6 +232,7 @@ impl Scenario {
         inherit!(
             actors,
             npcs,
+            objects,
             zone,
             spawn_points,
             spawn_volumes,
@@ -342,6 +352,9 @@ impl Scenario {
             check_body(&actor.name, &actor.at, actor.radius, checks);
             checks.range_if_set("health", actor.health, POSITIVE);
             checks.range_if_set("speed", actor.speed, 0.0..);
+        });
+        checks.each("objects", &self.objects, |object, checks| {
+            check_body(&object.name, &object.at, None, checks)
         });
         checks.each("npcs", &self.npcs, |npc, checks| {
             check_body(&npc.name, &npc.at, npc.radius, checks);

@@ -29,6 +29,8 @@ pub(crate) enum Slot {
     Name(NameKind),
     /// The name in `Key("name")`, for a setting that may vary.
     ParamKey(ParamKind),
+    /// The text of an expression.
+    Expr,
     Reaction,
     /// One of these words.
     Choice(Vec<String>),
@@ -113,6 +115,10 @@ impl Schema {
             Some(Named::Factions) => &read::<FactionsSpec>,
             Some(Named::Defaults) => &read::<Defaults>,
             Some(Named::Units) => &read::<super::units::UnitsSpec>,
+            Some(Named::World) if matches!(path, [_, PathStep { edge: Edge::Value(_), .. }]) => {
+                return self.in_type(&read::<ValueKind>, &[]);
+            }
+            Some(Named::World) => &read::<super::world::WorldSpec>,
             Some(Named::Pack) => &read::<crate::rules::bounds::Pack>,
             Some(Named::Route | Named::Path | Named::Point) | None => return Slot::Unknown,
         };
@@ -152,7 +158,9 @@ impl Schema {
     fn in_tree(&self, path: &[PathStep]) -> Slot {
         match (path[0].label(), &path[1..]) {
             ("on", rest) => self.in_reactions(rest),
-            ("blackboard", [PathStep { edge: Edge::Value(_), .. }]) => self.in_type(&read::<ValueKind>, &[]),
+            ("blackboard" | "shared", [PathStep { edge: Edge::Value(_), .. }]) => {
+                self.in_type(&read::<ValueKind>, &[])
+            }
             _ => self.in_setting(&TREE_FIELDS, path),
         }
     }
@@ -165,6 +173,9 @@ impl Schema {
         }
         let Some(node) = self.node(first.parent.name()) else { return Slot::Unknown };
         let recipe = self.registry.0.get(&node.name);
+        if recipe.is_none() && node.name == "If" {
+            return if rest.is_empty() { Slot::Expr } else { Slot::Unknown };
+        }
         if recipe.is_none() && node.kind == NodeKind::Decorator {
             return self.in_nodes(NodeSlot::Guard, rest);
         }
@@ -196,8 +207,10 @@ impl Schema {
             _ if setting.kind != SettingKind::Other => {
                 self.in_kind(&setting.kind, setting.varies, &path[1..])
             }
-            ("blackboard" | "with", [PathStep { edge: Edge::Key, .. }]) => Slot::Value(Wanted::Text),
-            ("blackboard" | "with", [_, inner]) => match inner.parent.name() {
+            ("blackboard" | "shared" | "with", [PathStep { edge: Edge::Key, .. }]) => {
+                Slot::Value(Wanted::Text)
+            }
+            ("blackboard" | "shared" | "with", [_, inner]) => match inner.parent.name() {
                 "Key" => Slot::Name(NameKind::Key(None)),
                 "Ability" => Slot::Name(NameKind::Ability),
                 "Npc" => Slot::Name(NameKind::Definition),
@@ -254,6 +267,7 @@ impl Schema {
             (NameKind::Conditions, rest) => self.in_nodes(NodeSlot::Guard, rest),
             (_, []) => Slot::Name(kind),
             (NameKind::Param(kind), [inner]) if inner.parent.name() == "Key" => Slot::ParamKey(kind),
+            (NameKind::Param(_), [inner]) if inner.parent.name() == "Expr" => Slot::Expr,
             _ => Slot::Unknown,
         }
     }

@@ -9,7 +9,8 @@ use super::library::{Item, Library};
 use crate::base::resolve::{Ability, NameKind};
 use crate::base::suggest::nearest;
 use crate::blackboard::{BUILT_IN_KEYS, Literal, RESERVED_KEYS, Value, ValueKind, key_code};
-use crate::npc::KeyDeclaration;
+use crate::expr::{Expr, FindKey, Slip};
+use crate::npc::{KeyDeclaration, Sharing};
 use crate::rules::spawn::Named;
 use crate::syntax::source::Place;
 use crate::syntax::{De, Form, Mistake, Syntax, Unlinked};
@@ -66,12 +67,19 @@ pub(super) struct DeclaredKeys {
     pub list: Vec<KeyDeclaration>,
     /// Where each was declared, unless it is hidden.
     pub places: Vec<Option<Place>>,
+    /// The shared keys among them, by name. A program has one copy of each, whichever of its trees name it.
+    shared: rustc_hash::FxHashMap<(String, bool), u32>,
 }
 
 impl DeclaredKeys {
     /// `before` is how many keys of its own the NPC has ahead of these.
     pub fn after(before: usize) -> DeclaredKeys {
-        DeclaredKeys { first: BUILT_IN_KEYS.len() + before, list: Vec::new(), places: Vec::new() }
+        DeclaredKeys {
+            first: BUILT_IN_KEYS.len() + before,
+            list: Vec::new(),
+            places: Vec::new(),
+            shared: Default::default(),
+        }
     }
 
     pub fn next_index(&self) -> u32 {
@@ -83,6 +91,16 @@ impl DeclaredKeys {
         self.list.push(key);
         self.places.push(place);
         index
+    }
+
+    /// Returns its index, and the type that it was first declared with.
+    fn add_shared(&mut self, name: &str, initial: Value, sharing: Sharing) -> (u32, ValueKind) {
+        let next = self.next_index();
+        let index = *self.shared.entry((name.into(), sharing == Sharing::Band)).or_insert(next);
+        if index == next {
+            self.add(KeyDeclaration::new(name.into(), initial, sharing), None);
+        }
+        (index, self.list[index as usize - self.first].initial.kind())
     }
 
     /// Its place in `list`, if it is one of these.
@@ -107,10 +125,12 @@ pub(super) struct Scope<'a> {
     pub path: String,
     pub names: &'a Names<'a>,
     keys: BTreeMap<&'a str, Binding>,
+    /// The keys that its caller's `with` gives as expressions, each with its type.
+    pub computed: Vec<(u32, ValueKind, &'a Syntax)>,
 }
 
-/// Reads a `blackboard` or `with` map. Returns the syntax of each key and of its value, by name.
-fn read_key_map<'a>(
+/// Reads a map such as `blackboard` or `with`. Returns the syntax of each key and of its value, by name.
+pub(super) fn read_key_map<'a>(
     tree: &Item,
     map: Option<&'a Syntax>,
     report: &mut Report,
@@ -149,7 +169,7 @@ impl<'a> Scope<'a> {
     pub fn built_in(tree: &'a Item, path: String, names: &'a Names<'a>) -> Scope<'a> {
         let keys =
             (0..).zip(BUILT_IN_KEYS).map(|(index, (_, name, kind))| (name, Some((index, kind)))).collect();
-        Scope { tree, path, names, keys }
+        Scope { tree, path, names, keys, computed: Vec::new() }
     }
 
     /// Declares a tree's keys. `caller` is the scope that uses it as a subtree, with its `with` field.
@@ -172,7 +192,9 @@ impl<'a> Scope<'a> {
                 scope.keys.insert(name, None);
                 continue;
             };
-            if let Some(((_, given), (caller, _))) = given {
+            if let Some(((_, given), _)) = given.filter(|((_, given), _)| given.name() == "Expr") {
+                scope.computed.push((declared.next_index(), initial.kind(), given));
+            } else if let Some(((_, given), (caller, _))) = given {
                 match caller.bind(given, initial.kind(), report) {
                     Some(Bound::Key(index)) => {
                         scope.keys.insert(name, Some((index, initial.kind())));
@@ -190,14 +212,11 @@ impl<'a> Scope<'a> {
                 item.report([mistake.at(written.span)], report);
             }
             let kind = initial.kind();
-            let declaration = KeyDeclaration {
-                name: format!("{}{name}", scope.path),
-                initial,
-                outlives_reset: false,
-                is_hidden: false,
-            };
+            let declaration = KeyDeclaration::new(format!("{}{name}", scope.path), initial, Sharing::Own);
             scope.keys.insert(name, Some((declared.add(declaration, Some(tree.place(key.span))), kind)));
         }
+        scope.add_band_keys(declared, report);
+        scope.add_world_keys(declared);
         for name in listed(&tree.syntax, "keep") {
             match De::new(name, &Unlinked).string().and_then(|name| scope.key(name, None)) {
                 Ok((index, _)) => declared.keep(index),
@@ -211,6 +230,75 @@ impl<'a> Scope<'a> {
             }
         }
         scope
+    }
+
+    fn add_band_keys(&mut self, declared: &mut DeclaredKeys, report: &mut Report) {
+        let tree = self.tree;
+        for (name, (key, value)) in read_key_map(tree, tree.syntax.field("shared"), report) {
+            let mut fault = |message, cure: &str| report.error(Some(tree.place(key.span)), message, cure);
+            if self
+                .keys
+                .get(name)
+                .is_some_and(|own| own.is_none_or(|(index, _)| index as usize >= BUILT_IN_KEYS.len()))
+            {
+                fault(format!("key `{name}` is in both `blackboard` and `shared`"), "keep it in one");
+                continue;
+            }
+            let binding = tree.read(value, report).and_then(|(Literal(initial), _)| {
+                if let Value::Npc(npc) = &initial {
+                    tree.report(
+                        self.names.library.lacks(Named::Definition, npc).map(|each| each.at(value.span)),
+                        report,
+                    );
+                }
+                let wanted = initial.kind();
+                let (index, kind) = declared.add_shared(name, initial, Sharing::Band);
+                if kind != wanted {
+                    let message =
+                        format!("shared key `{name}` holds {kind:?} in a tree that this one runs with");
+                    report.error(Some(tree.place(value.span)), message, "give both the same type");
+                }
+                (kind == wanted).then_some((index, kind))
+            });
+            self.keys.insert(name, binding);
+        }
+    }
+
+    /// Adds the world's keys that its item's text names, so that no NPC holds a copy of any other. Its own keys win.
+    pub fn add_world_keys(&mut self, declared: &mut DeclaredKeys) {
+        let (world, tree) = (&self.names.library.world, self.tree);
+        if world.0.is_empty() {
+            return;
+        }
+        tree.syntax.visit(&mut |part| {
+            let names = part.text().into_iter().flat_map(|text| crate::expr::words(text).chain([text]));
+            for place in names.filter_map(|name| world.index_of(name)) {
+                let (name, initial) = &world.0[place];
+                let add = || Some(declared.add_shared(name, initial.clone(), Sharing::World(place as u32)));
+                self.keys.entry(name).or_insert_with(add);
+            }
+        });
+    }
+
+    /// Compiles the text of an `Expr` or an `If`, with `compile`.
+    pub fn expression(
+        &self,
+        text: &Syntax,
+        compile: fn(&str, FindKey) -> Result<Expr, Slip>,
+    ) -> Result<Option<Expr>, Mistake> {
+        let names_broken_key = std::cell::Cell::new(false);
+        let find_key = |name: &str| {
+            names_broken_key.set(names_broken_key.get() || self.keys.get(name) == Some(&None));
+            self.key(name, None).map_err(|mistake| (mistake.0.message, mistake.0.cure))
+        };
+        match compile(De::new(text, &Unlinked).string()?, &find_key) {
+            // Its declaration has been reported, and it has no true type.
+            _ if names_broken_key.get() => Ok(None),
+            Ok(expr) => Ok(Some(expr)),
+            Err(slip) => {
+                Err(Mistake::new(slip.message, slip.cure).at(self.tree.within(text.span, slip.span)))
+            }
+        }
     }
 
     pub fn name_of(&self, key: u32) -> Option<&'a str> {
@@ -259,8 +347,10 @@ impl<'a> Scope<'a> {
     pub fn key(&self, name: &str, wanted: Option<ValueKind>) -> Result<(u32, ValueKind), Mistake> {
         match (self.keys.get(name), wanted) {
             (None, _) => {
-                let mut mistake = Mistake::unknown("key", name, self.keys.keys().copied());
-                if nearest(name, self.keys.keys().copied()).is_none() {
+                let world = self.names.library.world.names().filter(|name| !self.keys.contains_key(name));
+                let known = self.keys.keys().copied().chain(world);
+                let mut mistake = Mistake::unknown("key", name, known.clone());
+                if nearest(name, known).is_none() {
                     mistake.cure = format!("declare it in the tree's `blackboard`, or {}", mistake.cure);
                 }
                 Err(mistake)

@@ -61,6 +61,8 @@ pub(crate) enum Step {
     SetAnchor { npc: String, at: [f32; 3], #[serde(default)] facing: f32 },
     SetPatrol { npc: String, mode: PatrolMode },
     SetKey { npc: String, key: String, value: Option<Literal>, actor: Option<String> },
+    SetWorldKey { key: String, value: Option<Literal>, actor: Option<String> },
+    Noise { at: [f32; 3], radius: f32, who: Option<String> },
     SetDifficulty { tier: Option<Tier>, players: Option<u32>, npc: Option<String> },
     Signal { npc: String, signal: Signal, who: Option<String>, value: Option<Literal> },
     SetTag { who: String, tag: String, #[serde(default = "yes")] on: bool },
@@ -191,6 +193,8 @@ impl Step {
             S::Broadcast { from, .. } => vec![("from", Some(from))],
             S::SetKey { npc, actor, .. } => vec![("npc", Some(npc)), ("actor", actor.as_ref())],
             S::SetDifficulty { npc, .. } | S::ExpectNoFinding { npc, .. } => vec![("npc", npc.as_ref())],
+            S::SetWorldKey { actor, .. } => vec![("actor", actor.as_ref())],
+            S::Noise { who, .. } => vec![("who", who.as_ref())],
             S::Reload | S::SaveAndRestore => vec![],
             S::ProbeAll | S::AddSpawner(_) | S::Expect(_) | S::ExpectEvents(_) => vec![],
             S::Open { .. } | S::Close { .. } => vec![],
@@ -251,7 +255,7 @@ impl Step {
                 checks.range("factor", *factor, 0.0..)
             }
             S::TransferThreat { fraction, .. } => checks.range("fraction", *fraction, 0.0..=1.0),
-            S::Broadcast { at, radius, .. } => {
+            S::Broadcast { at, radius, .. } | S::Noise { at, radius, .. } => {
                 checks.point("at", at);
                 checks.range("radius", *radius, 0.0..);
             }
@@ -262,10 +266,12 @@ impl Step {
             S::Expect(expect) => expect.check_settings(checks),
             S::ExpectEvents(expect) => expect.check_settings(checks),
             S::SetAnchor { at, .. } => checks.point("at", at),
-            S::SetKey { value, actor, .. } if value.is_some() == actor.is_some() => {
+            S::SetKey { value, actor, .. } | S::SetWorldKey { value, actor, .. }
+                if value.is_some() == actor.is_some() =>
+            {
                 checks.error(
                     "value",
-                    "`SetKey` needs exactly one of `value` and `actor`",
+                    "this step needs exactly one of `value` and `actor`",
                     "give one of them",
                 );
             }

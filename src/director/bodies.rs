@@ -27,6 +27,7 @@ impl Core {
                 self.ask_host(host, ticket, &request);
             }
         }
+        self.check_gates(host);
         // Listing them first bounds the tick, whatever they schedule next.
         for number in self.spawners.due(self.population.world.now) {
             let around = Surroundings { content: &self.content, population: &self.population, host };
@@ -40,8 +41,17 @@ impl Core {
         }
     }
 
-    /// Returns false, having done nothing, if the spawner is unknown or at its cap.
+    fn check_gates(&mut self, host: &mut AnyHost) {
+        for member in self.spawners.check_gates(&self.content, &self.groups.keys.world, &self.population) {
+            let Some(spawner) = self.spawners.spawner_of(member) else { continue };
+            self.despawn(host, member);
+            self.spawners.forgive(member, spawner, self.population.world.now);
+        }
+    }
+
+    /// Returns false if the spawner is unknown, shut or at its cap.
     pub fn spawn_now(&mut self, host: &mut AnyHost, spawner: &str) -> bool {
+        self.check_gates(host);
         let around = Surroundings { content: &self.content, population: &self.population, host };
         let Some(requests) = self.spawners.run_out_of_turn(spawner, &around) else { return false };
         for request in requests {

@@ -34,6 +34,7 @@ pub(super) trait Actions: Senses {
     fn activate(&mut self, activation: Activation<Actor>) -> Option<Progress>;
     fn cancel(&mut self, ticket: Ticket);
     fn restore_health(&mut self, npc: Actor, share: f64);
+    fn revive(&mut self, actor: Actor, share: f64) -> bool;
     fn equip(&mut self, npc: Actor, loadout: &Loadout);
     fn command(&mut self, npc: Actor, value: &dyn Any, type_name: &'static str);
     fn spawn(&mut self, request: Spawn<Actor>) -> Spawned<AnyId>;
@@ -169,11 +170,14 @@ impl<H: Host<Id = Id>, Id: ActorId> Actions for Bridge<'_, &mut H, Id> {
     }
 
     fn start_move(&mut self, order: Move<Actor>) -> Progress {
-        let Move { ticket, goal, radius, speed_factor, up, height_tolerance } = order;
+        let Move { ticket, goal, radius, speed_factor, style, keeps_facing, up, height_tolerance } = order;
         let Some((id, goal)) = self.id(ticket.npc).zip(goal.try_map(|chased| self.id(chased))) else {
             return Progress::Failed;
         };
-        self.host.start_move(id, &Move { ticket, goal, radius, speed_factor, up, height_tolerance })
+        self.host.start_move(
+            id,
+            &Move { ticket, goal, radius, speed_factor, style, keeps_facing, up, height_tolerance },
+        )
     }
 
     fn stop(&mut self, npc: Actor) {
@@ -207,6 +211,10 @@ impl<H: Host<Id = Id>, Id: ActorId> Actions for Bridge<'_, &mut H, Id> {
 
     fn restore_health(&mut self, npc: Actor, share: f64) {
         self.id(npc).inspect(|&id| self.host.restore_health(id, share));
+    }
+
+    fn revive(&mut self, actor: Actor, share: f64) -> bool {
+        self.id(actor).is_some_and(|id| self.host.revive(id, share))
     }
 
     fn equip(&mut self, npc: Actor, loadout: &Loadout) {

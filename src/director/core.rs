@@ -24,12 +24,14 @@ impl Core {
     pub fn new(content: Content, settings: Settings) -> Result<Core, Error> {
         Error::check(|checks| settings.check(checks))?;
         let settings = profiles::in_units_of(&content, settings)?;
+        let mut groups = Groups::default();
+        groups.keys = super::groups::SharedKeys::new(&content, |_| None);
         let core = Core {
             population: Population::new(&content, &settings)?,
             content,
             settings,
             clock: Clock::default(),
-            groups: Groups::default(),
+            groups,
             spawners: Spawners::default(),
             thinkers: Thinkers::default(),
         };
@@ -78,6 +80,7 @@ impl Core {
             } else {
                 self.groups.forget_shares();
                 self.groups.sent_home.clear();
+                self.groups.keys.pass_on(&mut self.population);
                 return;
             }
         }
@@ -92,6 +95,7 @@ impl Core {
                 break;
             }
         }
+        self.groups.keys.pass_on(&mut self.population);
         if !self.groups.sent_home.is_empty() {
             self.groups.sent_home.clear();
         }
@@ -118,6 +122,8 @@ impl Core {
                 population.change_faction(actor, faction.as_deref())
             }
             Effect::SetFaction(_) => {}
+            Effect::Write(key, change, old) => self.groups.keys.write(population, actor, &key, &change, old),
+            Effect::LeavePack => self.groups.leave_pack(population, actor),
             _ => return Some(effect),
         }
         None
@@ -134,6 +140,10 @@ impl Core {
                 self.groups.call_for_help(&mut self.population, host, actor, against, radius, in_sight)
             }
             Some(Effect::Reset) if is_alive => self.after_reset(host, actor),
+            Some(Effect::Become { definition, is_lasting }) => {
+                self.transform(host, actor, definition, is_lasting)
+            }
+            Some(Effect::Revive { corpse, health, foes }) => self.raise(host, actor, corpse, health, &foes),
             Some(Effect::Despawn) => self.despawn(host, actor),
             _ => {}
         }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::AnyHost;
 use super::population::Population;
 use crate::base::actor::Actor;
+use crate::base::checks::Gait;
 use crate::base::prefetch::prefetch;
 use crate::base::resolve::Ability;
 use crate::host::event::{AbilityPhase, EventKind};
-use crate::host::{Activation, Goal, Loadout, Progress, Ticket};
+use crate::host::{Activation, Goal, Loadout, Move, Progress, Ticket};
 use crate::npc::{CommandQueue, HostCommand, Outbox, Output};
 
 /// How many outputs ahead their NPCs are fetched into the cache.
@@ -182,7 +183,11 @@ impl Population {
         if let Some(order) = self.npcs.living_mut(ticket.npc).and_then(|npc| npc.order.as_mut()) {
             order.sent = true;
         }
-        let progress = host.start_move(order.to_move(ticket.npc, &self.world));
+        let profile = &self.world.profiles[self.world.actors.records[ticket.npc.slot()].profile as usize];
+        let gait = profile.program.tasks[..].get(order.owner as usize).and_then(|task| task.gait.as_deref());
+        let Gait { style, keeps_facing } = gait.copied().unwrap_or_default();
+        let progress =
+            host.start_move(Move { style, keeps_facing, ..order.to_move(ticket.npc, &self.world) });
         self.take_answer(ticket, progress);
     }
 

@@ -21,10 +21,10 @@ impl Core {
         id: &AnyId,
         kind: ActorKind,
         faction: Option<&str>,
-    ) -> Result<(), Error> {
+    ) -> Result<Actor, Error> {
         let actor = self.population.add(ids, id, kind, faction)?;
         self.groups.reunite_pets(&mut self.population, ids, actor);
-        Ok(())
+        Ok(actor)
     }
 
     pub fn add_npc(&mut self, host: &mut AnyHost, id: &AnyId, placement: &Placement) -> Result<Actor, Error> {
@@ -108,6 +108,18 @@ impl Core {
         );
         groups::pass_on_patrol(&mut self.population, actor);
         self.end_life(actor, Life::Dead);
+        let population = &mut self.population;
+        // The index has only an NPC's cell up to date.
+        if let Some(at) = population.npcs.npc(actor).map(|npc| npc.at) {
+            population.world.actors.place(actor.0, at);
+        }
+        let (record, radius) =
+            (&population.world.actors.records[actor.slot()], population.world.death_radius);
+        if radius > 0.0 && record.present && record.kind != ActorKind::Object {
+            population.tell_near(Signal::DiedNearby, Some(actor), record.at, radius, |profile| {
+                profile.aggro_radius
+            });
+        }
     }
 
     /// Brings the band and the pets of someone who is killed before a fight has begun.
@@ -123,12 +135,25 @@ impl Core {
         self.groups.share(&mut self.population, victim, killer, true);
     }
 
-    pub fn revive(&mut self, actor: Actor) {
-        let population = &mut self.population;
-        let record = &mut population.world.actors.records[actor.slot()];
-        if std::mem::replace(&mut record.life, Life::Alive) == Life::Alive {
+    /// An NPC's `Revive`. One who has risen in this very tick stays dead, or two could kill and raise each other for ever.
+    pub fn raise(&mut self, host: &mut AnyHost, by: Actor, corpse: Actor, health: f64, foes: &[Actor]) {
+        let world = &self.population.world;
+        let is_dead = world.actors.get(corpse).is_some_and(|record| record.life == Life::Dead);
+        if !is_dead || self.groups.newcomers.has(corpse, world.now) || !host.revive(corpse, health) {
             return;
         }
+        self.groups.newcomers.add(corpse, world.now);
+        self.population.emit(corpse, EventKind::Revived { by: Some(by) });
+        self.revive(corpse, by != corpse);
+        self.population.edit_npc(corpse, |cx| foes.iter().for_each(|&foe| targeting::hear_of(cx, foe, true)));
+    }
+
+    pub fn revive(&mut self, actor: Actor, starts_afresh: bool) {
+        let population = &mut self.population;
+        if population.is_alive(actor) {
+            return;
+        }
+        population.world.actors.set_life(actor.0, Life::Alive);
         let Some(npc) = population.npcs.get_mut(actor).map(|mind| &mut mind.npc) else { return };
         npc.state = NpcState::Idle;
         if let Some(agenda) = &mut npc.agenda {
@@ -140,7 +165,7 @@ impl Core {
             if let Some(seniority) = seniority {
                 cx.npc.assignment_mut().seniority = seniority;
             }
-            think::revive(cx);
+            think::revive(cx, starts_afresh);
         });
         population.world.actors.place(actor.0, at);
         population.set_pace(actor, Pace::Full);
@@ -167,7 +192,7 @@ impl Core {
             state_machine::disengage(cx);
             true
         });
-        if halted.is_some() || self.spawners.owns(actor) {
+        if halted.is_some() || self.spawners.spawner_of(actor).is_some() {
             self.population.emit(actor, EventKind::Despawn);
         }
         groups::pass_on_patrol(&mut self.population, actor);
@@ -185,10 +210,18 @@ impl Core {
 
     /// The NPC's summons go, and so does the NPC if it is a summons whose summoner has.
     pub fn after_reset(&mut self, host: &mut AnyHost, actor: Actor) {
-        self.spawners.cancel_summons(actor);
-        if let Some(fight) = self.population.npcs.living_mut(actor).and_then(|npc| npc.fight.as_mut()) {
-            fight.pending_summons.clear();
+        self.spawners.cancel_summons(actor, |terms| !terms.survives_reset);
+        if self.population.npcs.living(actor).is_some_and(|npc| !npc.pending_summons().is_empty()) {
+            self.note_pending_summons(Some(actor));
         }
+        let memory = self.population.npcs.living(actor).and_then(Npc::memory);
+        if let Some(first) =
+            memory.and_then(|memory| self.content.definition_index(memory.first_form.as_deref()?))
+        {
+            self.transform(host, actor, first, true);
+            self.population.edit_npc(actor, state_machine::start_afresh);
+        }
+        self.groups.keys.after_reset(&mut self.population, actor);
         self.respawn_pack(actor);
         if self.groups.after_reset(&mut self.population, actor) {
             self.despawn(host, actor);
@@ -211,15 +244,14 @@ impl Core {
     fn end_life(&mut self, actor: Actor, life: Life) {
         let population = &mut self.population;
         let was_alive = population.is_alive(actor);
-        population.world.actors.records[actor.slot()].life = life;
+        population.world.actors.set_life(actor.0, life);
         if !was_alive {
             return;
         }
-        population.world.actors.unindex(actor.0);
         population.forget_everywhere(actor);
         population.npcs.unschedule(actor);
         self.spawners.release(actor, life == Life::Dead, &self.content, population.world.now);
-        self.spawners.cancel_summons(actor);
+        self.spawners.cancel_summons(actor, |_| true);
         self.groups.leave(population, actor);
     }
 }

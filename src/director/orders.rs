@@ -5,7 +5,7 @@ use crate::base::actor::Actor;
 use crate::base::error::Error;
 use crate::base::space::finite;
 use crate::base::time::Time;
-use crate::blackboard::Value;
+use crate::blackboard::{Change, Value};
 use crate::host::event::EventKind;
 use crate::host::{Order, Progress};
 use crate::npc::targeting::{edit_threat, take_threat};
@@ -139,7 +139,7 @@ impl Core {
                 self.modify(from, &|modifiers| modifiers.redirect = Some(redirect));
             }
             Order::Revive { who } if who != Actor::NOBODY => {
-                self.revive(who);
+                self.revive(who, true);
                 return Ok(1.0);
             }
             Order::SetFaction { who, faction } if who != Actor::NOBODY => {
@@ -162,7 +162,24 @@ impl Core {
             }
             Order::ClearControl { npc, kind } => self.edit_and_wake(npc, &mut |cx| control::clear(cx, kind)),
             Order::SetStance { npc, stance } => self.edit_and_wake(npc, &mut |cx| cx.set_stance(stance)),
-            Order::SetKey { npc, key, value } => population.set_key(npc, &key, value)?,
+            Order::SetKey { npc, key, value } => {
+                if let Some((key, value)) = population.set_key(npc, &key, value)? {
+                    self.groups.keys.write(population, npc, &key, &Change::Set(value.clone()), value);
+                }
+            }
+            Order::SetWorldKey { key, value } => {
+                let mut found = None;
+                Error::check(|checks| found = self.content.0.world.check_value(&key, value, checks))?;
+                if let Some((place, value)) = found {
+                    self.groups.keys.write_world(place, &Change::Set(value));
+                }
+            }
+            Order::Noise { who, at, radius } if radius >= 0.0 && radius.is_finite() => {
+                if let Some(at) = finite(at) {
+                    let who = who.filter(|&who| who != Actor::NOBODY);
+                    population.tell_near(crate::Signal::Heard, who, at, radius, |_| f32::INFINITY);
+                }
+            }
             Order::Signal { npc, signal, who, value } => {
                 population.signal(
                     npc,
@@ -223,6 +240,7 @@ impl Core {
             ));
         }
         self.groups.forget_owner(pet);
+        self.groups.keys.join(&mut self.population, pet);
         Ok(())
     }
 

@@ -6,9 +6,10 @@ use crate::base::checks::Role;
 use crate::base::error::Error;
 use crate::base::resolve::NameTable;
 use crate::base::time::nanos;
+use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::Content;
 use crate::host::settings::Settings;
-use crate::npc::{Profile, Program};
+use crate::npc::{KeyDeclaration, Profile, Program, Programs, SharedKey, Sharing};
 use crate::rules::threat::SharedRules;
 
 const AGGRO_METRES: f32 = 15.0;
@@ -33,8 +34,24 @@ pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Pro
         let think_interval = nanos(spec.think_interval.unwrap_or(THINK_INTERVAL));
         let programs = (Arc::as_ptr(program), reactions.as_ref().map(Arc::as_ptr));
         let layout = *layouts.entry(programs).or_insert(profiles.len() as u32);
-        profiles.push(Profile {
+        let both = Programs { tree: program, reactions: reactions.as_deref() };
+        let keys =
+            (BUILT_IN_KEYS.len() as u32..).zip(both.keys()).filter(|(_, key)| key.sharing != Sharing::Own);
+        let shared = |(index, key): (u32, &KeyDeclaration)| SharedKey {
+            index,
+            name: key.name.as_str().into(),
+            sharing: key.sharing,
+            is_observed: key.is_observed,
+        };
+        let mut profile = Profile {
             layout,
+            shared_keys: keys.map(shared).collect(),
+            senses: spec.senses.resolve(),
+            minds_sight: false,
+            has_timed_reactions: both
+                .iter()
+                .flat_map(|each| &each.reactions)
+                .any(|each| each.signal.is_none()),
             definition: definition.clone(),
             program: program.clone(),
             reactions: reactions.clone(),
@@ -49,7 +66,9 @@ pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Pro
             resets: !program.roles.contains(&Role::ChoosesTarget)
                 || program.roles.contains(&Role::ReturnsHome),
             stance: spec.stance.unwrap_or_default(),
-        });
+        };
+        profile.minds_sight = profile.listens_for(&crate::Signal::LostSight);
+        profiles.push(profile);
     }
     Ok(profiles)
 }

@@ -1,9 +1,10 @@
-//! Replacing the content while the game runs.
+//! Replacing the content while the game runs, or one NPC's definition.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::groups::SharedKeys;
 use super::inspect::History;
 use super::npcs::Mind;
 use super::population::Population;
@@ -16,7 +17,7 @@ use crate::content::Content;
 use crate::host::Host;
 use crate::host::event::EventKind;
 use crate::host::settings::Settings;
-use crate::npc::{Effect, Interrupt, PAGE, Page, Profile, think};
+use crate::npc::{Column, Effect, Interrupt, PAGE, Profile, think};
 
 impl<Id: ActorId> Director<Id> {
     /// Replaces the content while the game runs.
@@ -67,32 +68,66 @@ impl Core {
             }
         }
         // A summons from a task's last moment might be of a definition that is about to go.
-        self.population.effects.retain(|(_, effect)| !matches!(effect, Effect::Summon { .. }));
+        self.population
+            .effects
+            .retain(|(_, effect)| !matches!(effect, Effect::Summon { .. } | Effect::Become { .. }));
         self.settle(host);
 
         if !is_same_space(&settings, &self.settings) {
             self.population.set_units(&settings);
         }
         self.settings = settings;
-        self.content = content;
+        let old_content = std::mem::replace(&mut self.content, content);
         self.log_warnings();
         let old_profiles = self.population.world.set_profiles(profiles);
         self.population.world.factions.set_table(self.content.factions());
         self.population.world.names = name_table(&self.content);
         self.population.history = History::default();
+        let changes = self.groups.keys.changes(&old_content);
+        self.groups.keys = SharedKeys::new(&self.content, |name| changes.get(name).cloned());
         let mut old_pages = Vec::from_iter(self.population.npcs.pages.iter_mut().map(std::mem::take));
         for actor in self.population.npcs.actors() {
-            let Some(place) = self.population.npcs.npc(actor).map(|npc| npc.profile as usize) else {
-                continue;
-            };
-            let old = (&old_profiles[place], &mut old_pages[actor.slot() / PAGE]);
-            let index = self.content.definition_index(old.0.definition.name()).unwrap_or_default();
-            self.population.change_profile(host, actor, old, index, is_unchanged[place]);
+            let Some(npc) = self.population.npcs.npc(actor) else { continue };
+            let (old, goes_on) = (&old_profiles[npc.profile as usize], is_unchanged[npc.profile as usize]);
+            let states = old_pages[actor.slot() / PAGE].take(npc.seat, old);
+            let index = self.content.definition_index(old.definition.name()).unwrap_or_default();
+            self.population.change_profile(host, actor, (old, states), index, goes_on);
+        }
+        for actor in self.population.npcs.actors() {
+            self.groups.keys.join(&mut self.population, actor);
         }
         self.spawners.follow_content(&self.content, &mut self.population.seeds, self.clock.now);
         self.share_places();
         self.note_all_pending_summons();
         Ok(())
+    }
+
+    /// Gives a living NPC another definition. Unless that `is_lasting`, its next reset gives it back the one it had.
+    pub(super) fn transform(&mut self, host: &mut AnyHost, actor: Actor, index: u32, is_lasting: bool) {
+        let population = &mut self.population;
+        let Some(old) = population.npcs.living(actor).map(|npc| npc.profile) else { return };
+        let new = population.world.profiles[index as usize].definition.clone();
+        population.edit_tree(host, actor, &mut |cx, run, scratch| {
+            let (name, level) = (cx.definition().name(), cx.definition().level());
+            if is_lasting && cx.npc.memory().is_some() {
+                cx.npc.memory_mut().first_form = None;
+            } else if !is_lasting && old != index {
+                cx.npc.memory_mut().first_form.get_or_insert(name.into());
+            }
+            if old != index {
+                think::halt(cx, run, scratch, Interrupt::Become);
+                cx.event(EventKind::Became { definition: new.name().into() });
+                cx.npc.level = if cx.npc.level == level { new.level() } else { cx.npc.level };
+            }
+            true
+        });
+        let Some((mind, page)) = population.npcs.with_page(actor).filter(|_| old != index) else { return };
+        let old = population.world.profiles[old as usize].clone();
+        let states = page.take(mind.npc.seat, &old);
+        population.history.forget(actor);
+        population.change_profile(host, actor, (&old, states), index, false);
+        self.groups.keys.leave(actor);
+        self.groups.keys.join(population, actor);
     }
 
     fn settings_for(&self, content: &Content) -> Result<Settings, Error> {
@@ -128,6 +163,8 @@ fn runs_alike(old: &Profile, new: &Profile) -> bool {
     old.definition.0 == new.definition.0
         && old.program.fingerprint == new.program.fingerprint
         && old_states.eq(new_states)
+        // Hidden keys are known by their numbers, which a world key can shift.
+        && old.programs().keys().map(|key| &key.name).eq(new.programs().keys().map(|key| &key.name))
 }
 
 fn is_same_space(a: &Settings, b: &Settings) -> bool {
@@ -140,7 +177,7 @@ impl Population {
         &mut self,
         host: &mut AnyHost,
         actor: Actor,
-        (old, old_page): (&Profile, &mut Page),
+        (old, mut states): (&Profile, Vec<Box<dyn Column>>),
         index: u32,
         goes_on: bool,
     ) {
@@ -158,22 +195,21 @@ impl Population {
             fight.table.set_rules(&new.threat, self.world.now);
         }
         npc.profile = index;
-        self.world.actors.records[actor.slot()].profile = index;
+        let record = &mut self.world.actors.records[actor.slot()];
+        (record.profile, record.level) = (index, npc.level);
 
         if !goes_on {
             *run = new.new_run(self.engine);
         }
-        let old_seat = std::mem::replace(&mut npc.seat, page.add(new));
+        npc.seat = page.add(new);
         let mut old_states = FxHashMap::default();
-        for (plan, column) in old.programs().states().zip(old_page.columns_mut(old_seat)) {
+        for (plan, column) in old.programs().states().zip(&mut states) {
             old_states.insert(plan.identity, (plan.type_id, column));
         }
         let mut lost = Vec::new();
         for (plan, column) in new.programs().states().zip(page.columns_mut(npc.seat)) {
             match old_states.remove(&plan.identity) {
-                Some((type_id, old)) if type_id == plan.type_id => {
-                    column.swap(npc.seat.row(), &mut **old, old_seat.row())
-                }
+                Some((type_id, old)) if type_id == plan.type_id => column.swap(npc.seat.row(), &mut **old, 0),
                 Some(_) => lost.push(plan.node.clone()),
                 None => {}
             }

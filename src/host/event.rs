@@ -172,6 +172,18 @@ pub enum EventKind<Id> {
         /// Its killer.
         by: Option<Id>,
     },
+    /// An NPC's `Revive` has raised it.
+    #[non_exhaustive]
+    Revived {
+        /// That NPC.
+        by: Option<Id>,
+    },
+    /// It has changed its definition, by `Become` or at the reset after that.
+    #[non_exhaustive]
+    Became {
+        /// The new one.
+        definition: Arc<str>,
+    },
     /// A hero earned something, for the host to pay.
     #[non_exhaustive]
     Reward {
@@ -246,7 +258,9 @@ impl<Id> EventKind<Id> {
             E::Branch { .. } | E::Task { .. } | E::Refused { .. } => EventFilter::TRACE,
             E::Ability { .. } => EventFilter::ABILITY,
             E::Emit { .. } => EventFilter::EMIT,
-            E::Spawn { .. } | E::Despawn | E::Death { .. } => EventFilter::LIFE,
+            E::Spawn { .. } | E::Despawn | E::Death { .. } | E::Revived { .. } | E::Became { .. } => {
+                EventFilter::LIFE
+            }
             E::Reward { .. } => EventFilter::REWARD,
             E::Threat { .. } | E::ThreatEmpty | E::NewHighest { .. } => EventFilter::THREAT,
             E::SightEnter { .. } | E::SightLeave { .. } => EventFilter::SIGHT,
@@ -286,6 +300,8 @@ impl<Id> EventKind<Id> {
             E::ResetComplete => E::ResetComplete,
             E::Spawn { definition, class, level, at } => E::Spawn { definition, class, level, at },
             E::Despawn => E::Despawn,
+            E::Revived { by } => E::Revived { by: by.and_then(&map) },
+            E::Became { definition } => E::Became { definition },
             E::Death { by } => E::Death { by: by.and_then(&map) },
             E::Reward { money, xp, denies } => E::Reward { money, xp, denies },
             E::Threat { source, amount, reason } => E::Threat { source: map(source)?, amount, reason },

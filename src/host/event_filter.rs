@@ -14,7 +14,7 @@ bitflags::bitflags! {
         const ABILITY = 1 << 2;
         /// `Emit`.
         const EMIT = 1 << 3;
-        /// `Spawn`, `Despawn` and `Death`.
+        /// `Spawn`, `Despawn`, `Death`, `Revived` and `Became`.
         const LIFE = 1 << 4;
         /// `Reward`.
         const REWARD = 1 << 5;

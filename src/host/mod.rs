@@ -77,6 +77,12 @@ pub trait Host: Movement + Abilities {
     /// Gives back a share of the NPC's full health, while it leashes and when it resets.
     fn restore_health(&mut self, npc: Self::Id, share: f64) {}
 
+    /// An NPC's `Revive` raises this corpse, with this share of its health. Return false to refuse.
+    fn revive(&mut self, actor: Self::Id, share: f64) -> bool {
+        self.restore_health(actor, share);
+        true
+    }
+
     /// Grants the NPC its abilities and attributes: when it is added or taken over, and whenever
     /// its scaling or its definition changes. A reload or a transfer can do that in mid-fight.
     fn equip(&mut self, npc: Self::Id, loadout: &Loadout) {}

@@ -83,6 +83,12 @@ pub struct Move<Id> {
     pub radius: f32,
     /// The share of the NPC's full speed to walk at.
     pub speed_factor: f32,
+    /// The task's `style`, such as "fly". It means whatever the host makes of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub style: Option<crate::base::label::Label>,
+    /// The body should not turn toward the way that it goes, as it is strafing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_facing: bool,
     pub(crate) up: Up,
     pub(crate) height_tolerance: f32,
 }

@@ -70,6 +70,8 @@ orders! {
     "set_stance" SetStance { npc: Id; stance: Stance }
     "set_key" SetKey { npc: Id, value: Value<Id>; key: String }
     "signal" Signal { npc: Id, who: Option<Id>, value: Option<Value<Id>>; signal: Signal }
+    "set_world_key" SetWorldKey { value: Value<Id>; key: String }
+    "noise" Noise { who: Option<Id>; at: [f32; 3], radius: f32 }
     "set_npc_difficulty" SetDifficulty { npc: Id; difficulty: Option<Difficulty> }
 }
 

@@ -64,6 +64,8 @@ pub enum AbortCause {
     Control,
     /// The NPC became a pet, or was set free.
     Side,
+    /// The NPC took another definition.
+    Became,
 }
 
 impl std::fmt::Display for AbortCause {
@@ -82,6 +84,7 @@ impl std::fmt::Display for AbortCause {
             AbortCause::ReactionEnded => "a reaction cannot wait",
             AbortCause::Control => "the NPC was stunned or feared",
             AbortCause::Side => "the NPC changed sides",
+            AbortCause::Became => "the NPC became another",
             AbortCause::Sleep => "the NPC fell asleep",
         })
     }

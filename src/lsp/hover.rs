@@ -89,7 +89,7 @@ fn what_it_takes(slot: Slot) -> Option<String> {
         Slot::Name(NameKind::Definition) => "the name of a definition".into(),
         Slot::Name(NameKind::Param(kind)) => {
             let fixed = match kind {
-                ParamKind::Number => "a number",
+                ParamKind::Number | ParamKind::Score => "a number",
                 ParamKind::Count => "a whole number",
                 ParamKind::Distance => "a distance",
                 ParamKind::Ability => "an ability's tag",
@@ -98,8 +98,9 @@ fn what_it_takes(slot: Slot) -> Option<String> {
                 ParamKind::Place => "a position",
                 ParamKind::Value => "a value",
             };
-            format!("{fixed}, or `Key(\"name\")`")
+            format!("{fixed}, `Key(\"name\")` or `Expr(\"...\")`")
         }
+        Slot::Expr => "an expression, in quotes".into(),
         Slot::Reaction => "reactions".into(),
         Slot::Value(Wanted::Signal) => "a built-in signal, or a game's own in quotes".into(),
         Slot::Name(NameKind::Conditions) => "decorators".into(),

@@ -11,7 +11,7 @@ search_node!(ActorList { count: Option<Param<u32>>, });
 
 pub(crate) fn recipe() -> Recipe {
     Recipe::of(crate::NodeKind::Wrapper, "", |list: ActorList, checks, plans| {
-        checks.picks_into("key", list.key);
+        list.check_search(checks);
         Built::Guard(Box::new(Stored::new::<Vec<Actor>>(list, false, plans)))
     })
 }
@@ -46,7 +46,12 @@ impl AnyGuard for Stored<ActorList> {
                 let is_spared = matches!(self.node.from, Among::Threat | Among::Hostiles)
                     && cx.attitude_to(actor) == Some(Attitude::Friendly)
                     && !cx.has_threat_from(actor);
-                if cx.is_alive(actor) && !is_spared {
+                let is_there = if self.node.from == Among::Corpses {
+                    cx.corpse(actor).is_some()
+                } else {
+                    cx.is_alive(actor)
+                };
+                if is_there && !is_spared {
                     cx.set_pick(self.node.key, Some(actor));
                     return true;
                 }

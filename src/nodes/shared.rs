@@ -46,9 +46,24 @@ pub(super) fn full_speed() -> Param<f64> {
     1.0.into()
 }
 
-/// A share of full speed. Above 1 is a sprint.
-pub(super) fn check_speed(speed: &Param<f64>, checks: &mut Checks) {
+/// `speed` is a share of full speed. Above 1 is a sprint.
+pub(super) fn check_gait(speed: &Param<f64>, style: Option<crate::Label>, checks: &mut Checks) {
+    checks.gait.style = style;
     checks.bounds("speed", speed, (std::ops::Bound::Excluded(0.0), std::ops::Bound::Included(100.0)));
+}
+
+/// The place in a key that holds a place, an actor who is not lost, or a corpse.
+pub(super) fn place_or_corpse_in(key: Key<Value>, cx: &Context) -> Option<[f32; 3]> {
+    let Value::Actor(Some(actor)) = cx.get(key) else { return place_in(key, cx) };
+    place_in(key, cx).or_else(|| cx.corpse(actor).map(Into::into))
+}
+
+pub(super) fn from_me() -> Key<Value> {
+    Key::ME.untyped()
+}
+
+pub(super) fn target() -> Key<Value> {
+    Key::TARGET.untyped()
 }
 
 /// The place in a key that holds a place, or an actor who is not lost.
@@ -86,6 +101,7 @@ macro_rules! search_node {
             #[serde(default)]
             from: $crate::Among,
             within: Option<Param<Distance>>,
+            around_key: Option<Key<Value>>,
             npc: Option<Param<$crate::DefinitionName>>,
             #[serde(default)]
             include_self: bool,
@@ -97,12 +113,22 @@ macro_rules! search_node {
         }
 
         impl $name {
+            fn check_search(&self, checks: &mut Checks) {
+                checks.picks_into("key", self.key);
+                if let Some(key) = self.around_key {
+                    checks.holds_one_of("around_key", key, &$crate::nodes::shared::PLACE_KINDS);
+                }
+            }
+
             fn search(&self, cx: &Context) -> $crate::Search {
                 let mut search = $crate::Search::among(self.from);
                 search.by = self.by;
                 search.within = self.within.as_ref().map(|within| cx.read_length(within));
                 search.npc = self.npc.as_ref().map(|npc| cx.read(npc));
                 search.include_self = self.include_self;
+                // With no one there, it is nowhere, and finds no one.
+                let centre = |key| $crate::nodes::shared::place_or_corpse_in(key, cx).unwrap_or([f32::NAN; 3]);
+                search.around = self.around_key.map(centre);
                 search.filter = Some((self.conditions, self.key));
                 search.skip = cx.read(&self.skip);
                 search

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Factions;
 use crate::base::actor::{Actor, put};
+use crate::base::label::Label;
 use crate::base::space::Up;
 use crate::base::time::Time;
 use crate::rules::threat::Standing;
@@ -36,6 +37,8 @@ pub(crate) enum ActorKind {
     Player,
     /// Any other actor with no mind here, such as a pet or a turret of the host's.
     Other,
+    /// A thing that can be found and used, and never fights.
+    Object,
 }
 
 /// What the host has said of a source. Most actors have none of it.
@@ -74,6 +77,7 @@ pub(crate) struct ActorRecord {
     pub at: Vec3,
     pub faction: u32,
     pub profile: u32,
+    pub level: u32,
     /// One more than its place in its grid.
     place: Option<NonZeroU32>,
     pub modifiers: Option<Box<ThreatModifiers>>,
@@ -91,9 +95,14 @@ impl ActorRecord {
             at: Vec3::ZERO,
             faction,
             profile: 0,
+            level: 0,
             place: None,
             modifiers: None,
         }
+    }
+
+    fn is_still(&self) -> bool {
+        self.life != Life::Alive || self.kind == ActorKind::Object
     }
 
     pub fn standing(&self) -> Standing {
@@ -111,6 +120,14 @@ pub(crate) struct Actors {
     pub occupancy: Occupancy,
     /// The living NPCs. In both grids the layers are factions, so that a look for enemies passes over all friends at once.
     pub npc_grid: Grid,
+    /// The dead, and the objects.
+    pub still_grid: Grid,
+    /// By slot: each object's kind.
+    pub objects: FxHashMap<u32, Label>,
+    /// By slot: where it was at the last tick, and how fast it had come. Kept only if some content asks.
+    pub motions: FxHashMap<u32, (Vec3, f32)>,
+    /// As `hurt_players`, for all other victims. Kept only if some content asks.
+    pub hurt_others: FxHashMap<u32, (Actor, Time)>,
     /// By slot: the slots of the NPCs that have that actor on their table or as their target, in order.
     holders: FxHashMap<u32, Vec<u32>>,
     /// By slot: the last player that it hurt, and when.
@@ -127,6 +144,10 @@ impl Actors {
             non_npc_grid: grid(NON_NPC_CELL_METRES),
             occupancy: Occupancy::default(),
             npc_grid: grid(NPC_CELL_METRES),
+            still_grid: grid(NPC_CELL_METRES),
+            objects: FxHashMap::default(),
+            motions: FxHashMap::default(),
+            hurt_others: FxHashMap::default(),
             holders: FxHashMap::default(),
             hurt_players: FxHashMap::default(),
             up,
@@ -135,8 +156,9 @@ impl Actors {
 
     /// Starts the index afresh. Each actor is in it again once it is placed.
     pub fn set_units(&mut self, units_per_metre: f32, up: Up) {
-        let Actors { non_npc_grid, npc_grid, .. } = Actors::new(units_per_metre, up);
-        (self.non_npc_grid, self.npc_grid, self.up) = (non_npc_grid, npc_grid, up);
+        let Actors { non_npc_grid, npc_grid, still_grid, .. } = Actors::new(units_per_metre, up);
+        (self.non_npc_grid, self.npc_grid, self.still_grid, self.up) =
+            (non_npc_grid, npc_grid, still_grid, up);
         self.occupancy.forget();
         for record in &mut self.records {
             record.place = None;
@@ -220,6 +242,9 @@ impl Actors {
         self.records[actor.slot()].modifiers = None;
         self.holders.remove(&actor.0);
         self.hurt_players.remove(&actor.0);
+        self.hurt_others.remove(&actor.0);
+        self.motions.remove(&actor.0);
+        self.objects.remove(&actor.0);
         if let Ok(place) = self.non_npcs.binary_search(&actor.0) {
             self.non_npcs.remove(place);
         }
@@ -231,7 +256,7 @@ impl Actors {
         self.npc_grid.cell_of(self.up.to_z_up(a)) == self.npc_grid.cell_of(self.up.to_z_up(b))
     }
 
-    /// Says where an actor is, and puts it in the index if it is alive.
+    /// Says where an actor is, and puts it in the index unless it has gone.
     pub fn place(&mut self, slot: u32, at: Vec3) {
         let upright = self.up.to_z_up(at);
         let record = &mut self.records[slot as usize];
@@ -242,7 +267,7 @@ impl Actors {
         }
         match record.place {
             Some(place) => self.grid(slot).move_to(place.get() - 1, upright),
-            None if record.life == Life::Alive => {
+            None if record.life != Life::Gone => {
                 let layer = Factions::layer(record.faction);
                 self.records[slot as usize].place =
                     NonZeroU32::new(self.grid(slot).insert(slot, upright, layer) + 1);
@@ -254,7 +279,11 @@ impl Actors {
     /// As [`Actors::place`] for each of these NPCs, with their waits for memory overlapped.
     pub fn place_all(&mut self, moves: &[(u32, Vec3)]) {
         for batch in moves.chunks(16) {
-            for place in batch.iter().filter_map(|&(slot, _)| self.records[slot as usize].place) {
+            let living = batch
+                .iter()
+                .map(|&(slot, _)| &self.records[slot as usize])
+                .filter(|each| each.life == Life::Alive);
+            for place in living.filter_map(|record| record.place) {
                 self.npc_grid.prefetch(place.get() - 1);
             }
             for &(slot, at) in batch {
@@ -265,11 +294,11 @@ impl Actors {
 
     /// Readies the index for a tick's looks. Those for actors who are not NPCs are quick up to `reach`, until one of them moves or leaves.
     pub fn prepare_looks(&mut self, reach: f32) {
-        for grid in [&mut self.npc_grid, &mut self.non_npc_grid] {
+        for grid in [&mut self.npc_grid, &mut self.non_npc_grid, &mut self.still_grid] {
             grid.tidy(|slot, place| self.records[slot as usize].place = NonZeroU32::new(place + 1));
         }
         let records = self.non_npcs.iter().map(|&slot| (slot, &self.records[slot as usize]));
-        let indexed = records.filter(|(_, record)| record.place.is_some());
+        let indexed = records.filter(|(_, record)| record.place.is_some() && !record.is_still());
         self.occupancy.survey(
             reach,
             indexed.map(|(slot, record)| (slot, self.up.flatten(record.at))),
@@ -283,6 +312,16 @@ impl Actors {
             if self.records[slot as usize].kind != ActorKind::Npc {
                 self.occupancy.forget();
             }
+        }
+    }
+
+    /// Moves an actor to the grid of the living or of the dead, or out of both.
+    pub fn set_life(&mut self, slot: u32, life: Life) {
+        self.unindex(slot);
+        let record = &mut self.records[slot as usize];
+        record.life = life;
+        if let Some(at) = record.present.then_some(record.at) {
+            self.place(slot, at);
         }
     }
 
@@ -304,10 +343,10 @@ impl Actors {
     }
 
     fn grid(&mut self, slot: u32) -> &mut Grid {
-        if self.records[slot as usize].kind == ActorKind::Npc {
-            &mut self.npc_grid
-        } else {
-            &mut self.non_npc_grid
+        match &self.records[slot as usize] {
+            record if record.is_still() => &mut self.still_grid,
+            record if record.kind == ActorKind::Npc => &mut self.npc_grid,
+            _ => &mut self.non_npc_grid,
         }
     }
 }

@@ -27,6 +27,8 @@ pub struct Message {
     pub who: Option<Actor>,
     /// Its value.
     pub value: Option<Value>,
+    /// Its place.
+    pub at: Option<[f32; 3]>,
 }
 
 #[derive(Clone)]
@@ -74,12 +76,14 @@ pub(crate) struct Agenda {
     pub picks: Vec<(u32, Option<Actor>)>,
     /// Kept only once a timer has had to wait for one.
     pub last_task_end: Option<Time>,
+    pub memory: Option<Box<super::Memory>>,
 }
 
 impl Agenda {
     pub fn earliest_alarm(&self) -> Option<Time> {
         let alarms = self.alarms.iter().map(|&(time, _)| time);
-        alarms.chain(self.controls.iter().map(|&(_, end)| end)).chain(self.expires_at).min()
+        let remembered = self.memory.as_ref().and_then(|memory| memory.next_alarm());
+        alarms.chain(self.controls.iter().map(|&(_, end)| end)).chain(self.expires_at).chain(remembered).min()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -90,6 +94,7 @@ impl Agenda {
             && self.unanswered.is_empty()
             && self.picks.is_empty()
             && self.last_task_end.is_none()
+            && self.memory.is_none()
     }
 }
 
@@ -97,7 +102,7 @@ impl Agenda {
 #[inline]
 pub(crate) fn receive(cx: &mut Context, signal: Signal, who: Option<Actor>, value: Option<Value>) {
     if cx.profile.listens_for(&signal) {
-        enqueue(cx, signal, Message { who, value }, 0);
+        enqueue(cx, signal, Message { who, value, at: None }, 0);
     }
 }
 
@@ -131,6 +136,9 @@ pub(super) fn reset(cx: &mut Context) {
         });
         agenda.alarms.retain(|(_, task)| task.is_some());
         agenda.timers.clear();
+        if let Some(memory) = &mut agenda.memory {
+            memory.reset();
+        }
     }
     receive(cx, Signal::Reset, None, None);
 }

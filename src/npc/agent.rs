@@ -161,8 +161,10 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
     fn ask_and_note(&mut self, guard: u32, ask: Ask) -> Option<bool> {
         let slot = &self.program.guards[guard as usize];
         self.select(slot.item);
-        let could_skip = self.cx.dependencies.allows_skip() && !self.cx.npc.is_changed();
-        let answer = match self.cx.answered.take(guard) {
+        // Only the tree's own guards are polled.
+        let in_tree = !self.cx.in_routine;
+        let could_skip = in_tree && self.cx.dependencies.allows_skip() && !self.cx.npc.is_changed();
+        let answer = match in_tree.then(|| self.cx.answered.take(guard)).flatten() {
             None => slot.node.holds(self.cx, ask),
             known => {
                 self.cx.outside();
@@ -374,6 +376,16 @@ impl Agent for NpcAgent<'_, '_> {
 
     fn number(&self, index: u32) -> f64 {
         self.cx.value_at(index).as_number().unwrap_or_default()
+    }
+
+    fn score(&mut self, index: u32) -> f64 {
+        let (param, item) = &self.program.scores[index as usize];
+        self.select(Some(*item));
+        let score = self.cx.roll(param).unwrap_or(0.0);
+        if self.cx.world.record {
+            self.cx.show(crate::base::format::Rounded(score).to_string());
+        }
+        score
     }
 
     fn service_timing(&mut self, service: u32) -> (i64, i64) {

@@ -104,6 +104,16 @@ impl Page {
         seat
     }
 
+    /// As [`Page::remove`], and returns the states as columns of one row.
+    pub fn take(&mut self, seat: Seat, profile: &Profile) -> Vec<Box<dyn Column>> {
+        let mut states = Vec::from_iter(profile.programs().states().map(super::StatePlan::one_row));
+        for (column, state) in self.columns_mut(seat).zip(&mut states) {
+            column.swap(seat.row(), &mut **state, 0);
+        }
+        self.remove(seat);
+        states
+    }
+
     pub fn remove(&mut self, seat: Seat) {
         self.columns_mut(seat).for_each(|column| column.reset(seat.row()));
         self.0[usize::from(seat.arena)].rows &= !(1 << seat.row);

@@ -142,13 +142,26 @@ impl World {
         test(&slots[..count], &layers);
     }
 
-    /// Visits, in no set order, the slot and place of each actor that may be near.
-    pub fn anyone_near(&self, senses: &dyn Senses, at: Vec3, radius: f32, mut visit: impl FnMut(u32, Vec3)) {
+    /// Visits, in no set order, the slot and place of each living actor that may be near, or else of each corpse and object.
+    pub fn anyone_near(
+        &self,
+        senses: &dyn Senses,
+        at: Vec3,
+        radius: f32,
+        is_still: bool,
+        mut visit: impl FnMut(u32, Vec3),
+    ) {
         if radius.is_nan() || radius < 0.0 {
             return;
         }
         let reach = radius.min(f32::MAX) + DRIFT_METRES * self.units_per_metre;
         let area = Area { centre: self.up.to_z_up(at), reach, rise: reach, layers: Layers::ALL };
+        if is_still {
+            return self
+                .actors
+                .still_grid
+                .near(area, |slot, _| visit(slot, self.actors.records[slot as usize].at));
+        }
         for grid in [&self.actors.non_npc_grid, &self.actors.npc_grid] {
             grid.near(area, |slot, _| {
                 if let Some(place) = self.position_of(senses, self.actors.actor(slot)) {

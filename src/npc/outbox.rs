@@ -73,6 +73,11 @@ pub(crate) enum Recorded {
         item: u32,
         text: Box<str>,
     },
+    /// The values that a node last worked out.
+    Reading {
+        item: u32,
+        text: Box<str>,
+    },
     /// A decision of the rules, as the rest of a sentence about the NPC. `{}` in it stands for `who`.
     Notice {
         who: Option<Actor>,
@@ -108,6 +113,19 @@ pub(crate) enum Effect {
     /// To this actor, with how many times it has been passed on.
     Signal(Actor, Signal, Message, u8),
     SetFaction(Option<Arc<str>>),
+    /// With what the writer's copy held before.
+    Write(super::SharedKey, crate::blackboard::Change, crate::blackboard::Value),
+    Become {
+        definition: u32,
+        is_lasting: bool,
+    },
+    Revive {
+        corpse: Actor,
+        health: f64,
+        /// Whom it is to fight.
+        foes: Vec<Actor>,
+    },
+    LeavePack,
     Despawn,
     Pace(Pace),
 }

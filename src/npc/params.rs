@@ -6,11 +6,12 @@ use super::{AnyGuard, AnyService, AnyTask, Context};
 use crate::base::checks::describe_bounds;
 use crate::base::resolve::ParamKind;
 use crate::blackboard::{BUILT_IN_KEYS, Value, ValueKind};
+use crate::expr::Expr;
 use crate::tree::{Ask, Outcome, Status};
 
 /// Where a varying setting comes from.
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Origin {
+    Expr(Box<Expr>),
     Key(u32),
     Range(f64, f64),
 }
@@ -24,6 +25,8 @@ pub(crate) struct ParamPlan {
     pub bounds: (Bound<f64>, Bound<f64>),
     /// The kind of the key that its value goes to, if any.
     pub fits: Option<ValueKind>,
+    /// An expression's result is rounded down, as it is a count or goes into an Int key.
+    pub rounds_down: bool,
     /// The node rolls it when it sees fit.
     pub is_rolled_by_node: bool,
 }
@@ -31,12 +34,7 @@ pub(crate) struct ParamPlan {
 impl ParamPlan {
     /// Returns `None`, with a remark for `why`, if the value is one that the node cannot take.
     pub fn evaluate(&self, cx: &mut Context, may_roll: bool) -> Option<Value> {
-        let given = match self.origin {
-            Origin::Key(index) => cx.value_at(index),
-            Origin::Range(low, high) => Value::Range(low, high),
-        };
-
-        let value = match given {
+        let value = match self.given(cx)? {
             Value::Range(low, high) if self.fits != Some(ValueKind::Range) => {
                 self.roll(low, high, cx, may_roll)
             }
@@ -62,6 +60,27 @@ impl ParamPlan {
             },
         }
         None
+    }
+
+    /// Its value before any roll.
+    pub fn given(&self, cx: &mut Context) -> Option<Value> {
+        let expr = match &self.origin {
+            Origin::Key(index) => return Some(cx.value_at(*index)),
+            Origin::Range(low, high) => return Some(Value::Range(*low, *high)),
+            Origin::Expr(expr) => expr,
+        };
+        Some(match (expr.value(cx), self.kind) {
+            (Ok(Value::Float(number)), _) if self.rounds_down => Value::Int(number.floor() as i64),
+            (Ok(Value::Text(tag)), ParamKind::Ability) => Value::Ability(tag),
+            (Ok(Value::Text(name)), ParamKind::Definition) => Value::Npc(name),
+            (Ok(value), _) => self.fits.and_then(|kind| value.clone().into_kind(kind)).unwrap_or(value),
+            (Err(fault), _) => {
+                if cx.world.record {
+                    cx.explain(format!("has no `{}`, as {}", self.setting, expr.describe_fault(fault, cx)));
+                }
+                return None;
+            }
+        })
     }
 
     pub fn is_whole(&self) -> bool {
@@ -92,7 +111,8 @@ impl<T: ?Sized> WithParams<T> {
     /// Returns false if a value is one that the node cannot take.
     fn prepare(&self, cx: &mut Context) -> bool {
         let program = cx.program;
-        for plan in &program.params[self.params.clone()] {
+        // A score is worked out later, for each candidate.
+        for plan in program.params[self.params.clone()].iter().filter(|plan| plan.kind != ParamKind::Score) {
             let Some(value) = plan.evaluate(cx, !plan.is_rolled_by_node) else { return false };
             cx.npc.quietly().keys[plan.key as usize - BUILT_IN_KEYS.len()] = value;
         }

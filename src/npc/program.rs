@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{AnyGuard, AnyService, AnyTask, ParamPlan, StatePlan};
 use crate::base::actor::Actor;
-use crate::base::checks::Role;
+use crate::base::checks::{Gait, Role};
 use crate::base::signal::Signal;
 use crate::blackboard::{Key, Param, Value};
 use crate::syntax::source::Place;
@@ -70,11 +70,12 @@ pub(crate) struct Slot<T: ?Sized> {
     pub scope: u32,
     /// For a guard, whether its answer on entry is by chance.
     pub is_roll: bool,
+    pub gait: Option<Box<Gait>>,
 }
 
 impl<T: ?Sized> Slot<T> {
     pub fn new(node: Box<T>, item: Option<u32>, scope: u32) -> Self {
-        Slot { node, item, timeout: None, scope, is_roll: false }
+        Slot { node, item, timeout: None, scope, is_roll: false, gait: None }
     }
 }
 
@@ -93,19 +94,40 @@ pub(crate) struct Routine {
 }
 
 pub(crate) struct Reaction {
-    pub signal: Signal,
+    /// `None` runs by its own timer.
+    pub signal: Option<Signal>,
+    pub at: Option<Key<[f32; 3]>>,
     pub who: Option<Key<Option<Actor>>>,
     pub value: Option<Key<Value>>,
     pub routine: Routine,
 }
 
+/// Whose a key is. An NPC holds a copy of each shared key, which the director keeps true.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Sharing {
+    Own,
+    Band,
+    /// With its place among the world's keys.
+    World(u32),
+}
+
 pub(crate) struct KeyDeclaration {
+    pub sharing: Sharing,
+    /// A guard or a score reads it.
+    pub is_observed: bool,
     /// A subtree's private key is named by its path, as in `attack/count`.
     pub name: String,
     pub initial: Value,
     pub outlives_reset: bool,
     /// It holds the value of a varying setting, and no one but the node can name it.
     pub is_hidden: bool,
+}
+
+impl KeyDeclaration {
+    pub fn new(name: String, initial: Value, sharing: Sharing) -> KeyDeclaration {
+        let outlives_reset = matches!(sharing, Sharing::World(_));
+        KeyDeclaration { name, initial, sharing, outlives_reset, is_hidden: false, is_observed: false }
+    }
 }
 
 /// A tree, or the reactions of a definition. The latter's keys, states and outline follow on from its tree's.
@@ -132,6 +154,11 @@ pub(crate) struct Program {
     /// The interval and deviation of each service for which they vary.
     pub timings: BTreeMap<u32, [Param<f64>; 2]>,
     pub timeouts: Vec<Timeout>,
+    /// The scores and margins of its `UtilitySelector`s, each with its outline item.
+    pub scores: Vec<(Param<f64>, u32)>,
+    /// It needs the director to keep track of how fast everyone moves, or of whom they hurt.
+    pub minds_speeds: bool,
+    pub minds_victims: bool,
     pub reactions: Vec<Reaction>,
     /// The signals that its guards wait for, and for how many seconds at most.
     pub awaited: Vec<(Signal, f64)>,

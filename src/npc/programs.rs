@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Item, KeyDeclaration, Program, StatePlan};
+use super::{Item, KeyDeclaration, Program, Sharing, StatePlan};
 use crate::base::checks::Checks;
 use crate::base::suggest::cure_for_unknown;
 use crate::blackboard::{BUILT_IN_KEYS, RESERVED_KEYS, Value};
@@ -61,7 +61,7 @@ impl<'a> Programs<'a> {
         is_definition: impl Fn(&str) -> bool,
         checks: &mut Checks,
     ) {
-        let own = self.keys().filter(|key| !key.is_hidden);
+        let own = self.keys().filter(|key| !key.is_hidden && !matches!(key.sharing, Sharing::World(_)));
         for (name, value) in with {
             let setting = format!("with.{name}");
             let Some(key) = own.clone().find(|key| key.name == *name) else {

@@ -12,6 +12,7 @@ pub(super) fn begin_think(cx: &mut Context) {
     if !agenda.signals.is_empty() {
         answer_signals(cx);
     }
+    super::memory::begin_think(cx);
     if cx
         .npc
         .quietly()
@@ -37,7 +38,7 @@ fn answer_signals(cx: &mut Context) {
     agenda.signals.retain(|waiting| waiting.kept_until >= Some(now));
     for (signal, message, hops) in new.drain(..) {
         cx.hops = hops;
-        react(cx, &signal, &message);
+        react(cx, Some(&signal), &message);
     }
     cx.hops = 0;
     cx.out.signals = new;
@@ -48,11 +49,12 @@ pub(crate) fn react_to_death(cx: &mut Context, killer: Option<Actor>) {
     if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
         agenda.controls.clear();
         agenda.expires_at = None;
+        agenda.memory.iter_mut().for_each(|memory| memory.respawns.clear());
     }
     if cx.profile.listens {
         agenda::receive(cx, Signal::Died, killer, None);
         cx.is_dying = true;
-        react(cx, &Signal::Died, &Message { who: killer, value: None });
+        react(cx, Some(&Signal::Died), &Message { who: killer, ..Message::default() });
     }
     if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
         agenda.signals.clear();
@@ -60,12 +62,17 @@ pub(crate) fn react_to_death(cx: &mut Context, killer: Option<Actor>) {
     }
 }
 
-fn react(cx: &mut Context, signal: &Signal, message: &Message) {
+/// Asks each reaction that has `every` whether its time has come.
+pub(super) fn run_timed(cx: &mut Context) {
+    react(cx, None, &Message::default());
+}
+
+fn react(cx: &mut Context, signal: Option<&Signal>, message: &Message) {
     for program in cx.profile.programs().iter() {
         cx.program = program;
-        for reaction in program.reactions.iter().filter(|reaction| reaction.signal == *signal) {
+        for reaction in program.reactions.iter().filter(|reaction| reaction.signal.as_ref() == signal) {
             cx.scope = Some(agent::ROUTINE_TASK);
-            cx.write_message(message, reaction.who, reaction.value);
+            cx.write_message(message, reaction.who, reaction.value, reaction.at);
             cx.scope = None;
             agent::run_routine(cx, &reaction.routine);
         }

@@ -230,6 +230,7 @@ pub(crate) enum Interrupt {
     Sleep,
     Control,
     Side,
+    Become,
 }
 impl From<Interrupt> for AbortCause {
     fn from(interrupt: Interrupt) -> AbortCause {
@@ -243,6 +244,7 @@ impl From<Interrupt> for AbortCause {
             Interrupt::Sleep => AbortCause::Sleep,
             Interrupt::Control => AbortCause::Control,
             Interrupt::Side => AbortCause::Side,
+            Interrupt::Become => AbortCause::Became,
         }
     }
 }

@@ -120,7 +120,14 @@ pub(super) fn mend(cx: &mut Context) {
     }
 }
 
-pub(super) fn restore_keys(cx: &mut Context) {
+/// Puts its keys and its nodes' states back.
+pub(crate) fn start_afresh(cx: &mut Context) {
+    restore_keys(cx);
+    cx.was_reset = true;
+    super::agent::catch_up(cx);
+}
+
+fn restore_keys(cx: &mut Context) {
     for (index, key) in cx.profile.programs().keys().enumerate() {
         if !key.outlives_reset {
             let value = key.starting_value(cx.npc.starting_values(), &cx.profile.definition.0.with);

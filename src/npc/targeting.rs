@@ -127,6 +127,7 @@ fn is_welcome(cx: &mut Context, source: Actor, is_forced: bool) -> bool {
     };
     let hindrance = match () {
         _ if cx.has_threat_from(source) => return true,
+        _ if record.kind == super::ActorKind::Object => "took no threat from {}, which is an object",
         _ if record.is_leashing => "took no threat from {}, who is going home",
         _ if is_refused(cx) => "took no threat from {}, who is a friend",
         _ => return true,
@@ -172,13 +173,15 @@ fn admit<R>(
 
 /// Fills in what the next upkeep would find out about a new source.
 #[inline(never)]
-fn size_up(cx: &mut Context, source: Actor) {
+pub(super) fn size_up(cx: &mut Context, source: Actor) {
+    let is_ignored = cx.npc.ignores(source, cx.now());
     let is_rooted = cx.is_controlled(Some(Control::Rooted));
     let Npc { me, at, .. } = *cx.npc;
     let table = &mut cx.npc.fight(&cx.profile.threat).table;
     table.entries.index_by(Actor::number);
     if let Some(record) = cx.world.actors.living(source) {
-        table.set_standing(source, standing_of(cx.world, cx.senses, me, source, record));
+        let standing = standing_of(cx.world, cx.senses, me, source, record);
+        table.set_standing(source, if is_ignored { Standing::Hidden } else { standing });
     }
     if is_rooted && let Some(place) = cx.world.position_of(cx.senses, source) {
         table.set_distance(source, place.distance(at));
@@ -233,7 +236,8 @@ fn forget_lapsed(cx: &mut Context) {
     let Npc { me, at, state, .. } = *cx.npc;
     let (is_controlled, target) = (cx.is_controlled(None), cx.target());
     let limit = cx.profile.threat.forget_beyond;
-    let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
+    let Npc { fight: Some(fight), agenda, .. } = &mut *cx.npc else { return };
+    let memory = agenda.as_ref().and_then(|agenda| agenda.memory.as_deref());
     let is_back = |_: &mut _| {
         !is_controlled
             && !fight.is_displaced
@@ -252,6 +256,9 @@ fn forget_lapsed(cx: &mut Context) {
         let mut standing = standing_of(world, senses, me, source, record);
         if fight.reachability.is_unreachable(source) {
             standing = standing.min(Standing::Unreachable);
+        }
+        if memory.is_some_and(|memory| memory.ignores(source, world.now)) {
+            standing = Standing::Hidden;
         }
         Some(Presence::at(distance).standing(standing).kept(is_kept))
     });

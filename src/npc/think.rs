@@ -22,6 +22,10 @@ pub(crate) fn think(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, beat
     } else {
         cx.npc.quietly().interrupt.take_if(|why| *why != Interrupt::Despawn);
     }
+    // After the tree, whose services have brought the keys up to date.
+    if cx.profile.has_timed_reactions && may_act && cx.npc.interrupt.is_none() {
+        reactions::run_timed(cx);
+    }
     tell(cx);
 }
 
@@ -73,6 +77,9 @@ fn tell(cx: &mut Context) {
     if cx.profile.chooses_target && cx.target().is_some_and(|target| !cx.is_alive(target)) {
         cx.set_target(None);
     }
+    if cx.profile.minds_sight {
+        super::awareness::watch_target(cx);
+    }
     state_machine::settle_at_peace(cx);
     agenda::sync(cx);
 }
@@ -105,15 +112,19 @@ pub(crate) fn die(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, killer
     state_machine::die(cx);
 }
 
-/// Starts afresh where it lies, and then goes home.
-pub(crate) fn revive(cx: &mut Context) {
-    state_machine::restore_keys(cx);
-    cx.was_reset = true;
-    agent::catch_up(cx);
-    if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
-        agenda.timers.clear();
+/// Rises where it lies, and goes home once it has no one to fight. One that has raised itself does not start afresh.
+pub(crate) fn revive(cx: &mut Context, starts_afresh: bool) {
+    if starts_afresh {
+        state_machine::start_afresh(cx);
+        if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
+            agenda.timers.clear();
+            agenda.memory.iter_mut().for_each(|memory| memory.reset());
+        }
     }
-    state_machine::owe_reset(cx, cx.npc.at.distance(cx.npc.home) > cx.world.units_per_metre);
+    state_machine::owe_reset(
+        cx,
+        !starts_afresh || cx.npc.at.distance(cx.npc.home) > cx.world.units_per_metre,
+    );
     // The host last heard that it was dead.
     cx.announced = NpcState::Dead;
 }
@@ -221,6 +232,10 @@ impl Context<'_> {
         }
         // A skip has the place too, and follows it.
         let npc = self.npc.quietly();
+        // A cone of sight must turn with the body, even if the host says nothing of facings.
+        if self.profile.senses.is_some() && self.world.up.ground_distance(npc.at, at) > 0.0 {
+            npc.heading = self.world.up.bearing(npc.at.into(), at.into());
+        }
         npc.at = at;
         if let Some(order) = &mut npc.order {
             order.stirred_at = self.world.now;

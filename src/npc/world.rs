@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::{Actors, Factions, KeyDeclaration, LodRegion, Npc, Pace, Program, Programs};
+use super::{Actors, Factions, KeyDeclaration, LodRegion, Npc, Pace, Program, Programs, Sharing};
 use crate::base::actor::Actor;
 use crate::base::resolve::NameTable;
 use crate::base::signal::Signal;
@@ -21,6 +21,7 @@ use crate::rules::control::Stance;
 use crate::rules::definition::{Definition, PatrolMode};
 use crate::rules::leash::LeashRules;
 use crate::rules::scaling::Difficulty;
+use crate::rules::senses::SenseRules;
 use crate::rules::spawn::PathPoint;
 use crate::rules::threat::SharedRules;
 use crate::tree::Run;
@@ -50,6 +51,11 @@ pub(crate) struct World {
     pub profiles: Vec<Profile>,
     /// The farthest that they look for hostiles, leaving out the few that see very far.
     pub usual_sight: f32,
+    /// What some content needs the director to keep track of.
+    pub minds_speeds: bool,
+    pub minds_victims: bool,
+    /// The farthest that anyone hears of a death from.
+    pub death_radius: f32,
     pub actors: Actors,
     pub factions: Factions,
     pub names: NameTable,
@@ -81,6 +87,11 @@ impl World {
             (USUAL_METRES.start() * self.units_per_metre, USUAL_METRES.end() * self.units_per_metre);
         let sights = profiles.iter().map(|profile| profile.aggro_radius.max(profile.threat.proximity_radius));
         self.usual_sight = sights.filter(|&sight| sight <= most).fold(least, f32::max);
+        let programs = || profiles.iter().flat_map(|profile| profile.programs().iter());
+        self.minds_speeds = programs().any(|program| program.minds_speeds);
+        self.minds_victims = programs().any(|program| program.minds_victims);
+        let witnesses = profiles.iter().filter(|profile| profile.listens_for(&Signal::DiedNearby));
+        self.death_radius = witnesses.map(|profile| profile.aggro_radius).fold(0.0, f32::max);
         std::mem::replace(&mut self.profiles, profiles)
     }
 
@@ -106,7 +117,17 @@ impl World {
     }
 }
 
+/// One of an NPC's keys that is a copy of its band's, or of the world's.
+#[derive(Clone, Debug)]
+pub(crate) struct SharedKey {
+    pub index: u32,
+    pub name: Arc<str>,
+    pub sharing: Sharing,
+    pub is_observed: bool,
+}
+
 /// A definition with every default filled in, in the director's units.
+#[derive(Clone)]
 pub(crate) struct Profile {
     pub definition: Arc<Definition>,
     pub program: Arc<Program>,
@@ -116,6 +137,11 @@ pub(crate) struct Profile {
     pub layout: u32,
     /// Whether its content names any signal.
     pub listens: bool,
+    pub minds_sight: bool,
+    pub has_timed_reactions: bool,
+    pub shared_keys: Box<[SharedKey]>,
+    /// `None` notices at once, all round.
+    pub senses: Option<SenseRules>,
     pub threat: SharedRules,
     pub leash: LeashRules,
     pub aggro_radius: f32,
@@ -150,7 +176,7 @@ impl Profile {
     pub fn listens_for(&self, signal: &Signal) -> bool {
         self.listens
             && self.programs().iter().any(|program| {
-                program.reactions.iter().any(|reaction| reaction.signal == *signal)
+                program.reactions.iter().any(|reaction| reaction.signal.as_ref() == Some(signal))
                     || program.awaited.iter().any(|(awaited, _)| awaited == signal)
             })
     }

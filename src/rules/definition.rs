@@ -78,6 +78,7 @@ pub(crate) struct NpcSpec {
     pub patrol_points: Option<Arc<[[f32; 3]]>>,
     pub roam_radius: Option<f32>,
     pub aggro_radius: Option<f32>,
+    pub senses: super::senses::Senses,
     pub leash: LeashOverrides,
     pub threat: ThreatOverrides,
     pub level: Option<u32>,
@@ -109,6 +110,7 @@ impl NpcSpec {
         inherit!(level, abilities, faction, respawn_time, max_active, think_interval, rewards, stance);
         inherit!(playtest);
         self.reactions_from.extend(parent.reactions_from.iter().cloned());
+        self.senses = self.senses.inherit(&parent.senses);
         self.leash = self.leash.inherit(&parent.leash);
         self.threat = self.threat.inherit(&parent.threat);
         for (name, &value) in &parent.attributes {
@@ -145,6 +147,7 @@ impl NpcSpec {
         checks.points("patrol_points", self.patrol_points.as_deref().unwrap_or_default());
         checks.range_if_set("roam_radius", self.roam_radius, 0.0..);
         checks.range_if_set("aggro_radius", self.aggro_radius, 0.0..);
+        checks.within("senses", |checks| self.senses.check(checks));
         Interval::check_seconds("respawn_time", self.respawn_time, checks);
         checks.range_if_set("max_active", self.max_active, 0.0..=crate::rules::spawn::MAX_POPULATION);
         checks.range_if_set("think_interval", self.think_interval, 0.0..=86_400.0);

@@ -6,6 +6,7 @@ pub mod finding;
 pub mod lane;
 pub mod leash;
 pub mod scaling;
+pub mod senses;
 pub mod spawn;
 pub mod threat;
 

@@ -105,7 +105,8 @@ impl Details {
             }
             E::StateLost { node, why } => ([text(node), text(why)], None),
             E::Spawn { definition, class, .. } => ([if_any(definition), if_any(class)], None),
-            E::Death { by } => ([None, None], *by),
+            E::Became { definition } => ([text(definition), None], None),
+            E::Death { by } | E::Revived { by } => ([None, None], *by),
             E::Taunt { source: other }
             | E::NewHighest { source: other }
             | E::SightEnter { other }

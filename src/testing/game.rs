@@ -241,7 +241,9 @@ impl Game {
         };
         let progress =
             goal.map_or(Progress::Failed, |goal| ongoing.advance(at, goal, stride, &mut self.paths));
-        if self.paths.up.ground_distance(*at, before) > 0.0 {
+        if self.paths.up.ground_distance(*at, before) > 0.0
+            && ongoing.order.is_none_or(|order| !order.keeps_facing)
+        {
             *heading = Some(self.paths.up.bearing(before.into(), (*at).into()));
         }
         if progress.is_live() {

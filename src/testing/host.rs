@@ -119,6 +119,11 @@ impl Host for Game {
         }
     }
 
+    fn revive(&mut self, actor: u32, share: f64) -> bool {
+        self.change(actor, |body| (body.dead, body.health) = (false, share * body.max_health));
+        self.body(actor).is_some()
+    }
+
     fn equip(&mut self, npc: u32, loadout: &Loadout) {
         if let Some(hook) = &mut self.hook {
             hook.equip(npc, loadout);

@@ -214,6 +214,8 @@ fn line(entry: &Entry, detail: bool) -> Option<Line> {
             format!("{}, level {level}, at {}", definition.as_ref().or(class.as_ref())?, place(*at)),
         ),
         E::Despawn => ("despawn", String::new()),
+        E::Became { definition } => ("became", definition.to_string()),
+        E::Revived { by } => ("revived", by.as_ref().map_or(String::new(), |by| format!("by {by}"))),
         E::Death { by } => ("death", by.as_ref().map_or(String::new(), |by| format!("by {by}"))),
         E::Reward { denies: 1.., .. } => ("reward", "a deny".into()),
         E::Reward { money, xp, .. } => ("reward", format!("{} money, {} XP", Rounded(*money), Rounded(*xp))),

@@ -163,6 +163,13 @@ impl Sandbox {
                 let literal = value.as_ref().map(|literal| literal.0.clone().map_actor(|_| None));
                 director.set_key(who, key, literal.unwrap_or(Value::Actor(Some(other))))?;
             }
+            Step::SetWorldKey { key, value, .. } => {
+                let literal = value.as_ref().map(|literal| literal.0.clone().map_actor(|_| None));
+                director.set_world_key(key, literal.unwrap_or(Value::Actor(Some(who))))?;
+            }
+            Step::Noise { at, radius, who: named } => {
+                director.noise(*at, *radius, named.is_some().then_some(who))
+            }
             Step::SetDifficulty { tier, players, npc } => {
                 let general = director.difficulty();
                 let difficulty =

@@ -188,6 +188,9 @@ impl Sandbox {
         for actor in &scenario.actors {
             sandbox.place_actor(actor)?;
         }
+        for object in &scenario.objects {
+            sandbox.add_object(&object.name, &object.kind, object.at)?;
+        }
         for npc in &scenario.npcs {
             let placement = Placement {
                 facing: npc.facing,
@@ -260,6 +263,14 @@ impl Sandbox {
             ..body
         });
         self.director.add_player(id, actor.faction.as_deref())
+    }
+
+    /// Adds a thing that a search among `Objects` can find. Any damage destroys it.
+    pub fn add_object(&mut self, name: &str, kind: &str, at: [f32; 3]) -> Result<&mut Self, Error> {
+        kind.parse::<crate::Label>()?;
+        let body = self.new_body(name, at)?;
+        let id = self.game.add(Body { health: f64::MIN_POSITIVE, max_health: f64::MIN_POSITIVE, ..body });
+        self.director.add_object(id, kind).map(|()| self)
     }
 
     pub(super) fn place_npc(

@@ -108,9 +108,12 @@ impl Tree {
         let first_rival = self.rivals.len();
         for child in children {
             match self.node(parent).kind {
-                Kind::RandomSelector => {
+                kind if kind.draws() => {
                     self.nodes[child as usize].tried_bit = *next_bit;
                     *next_bit += 1;
+                    if kind == Kind::Utility {
+                        self.add_rival(child, next_bit);
+                    }
                 }
                 Kind::Selector => {
                     self.nodes[child as usize].rivals_above = Span::new(first_rival, self.rivals.len());
@@ -157,12 +160,13 @@ impl Tree {
         let (mut serve, mut watch) =
             if self.starts_strand(id) { Default::default() } else { (parent.serve_plan, parent.watch_plan) };
         let own = if node.aborts_itself { node.guards } else { Span::default() };
+        let is_scored = id != ROOT && parent.kind == Kind::Utility;
         let (services, rivals) = (node.services, node.rivals_above);
         if !services.is_empty() {
             serve = extend(&mut self.serve_plans, serve, services);
         }
-        if !(own.is_empty() && rivals.is_empty()) {
-            watch = extend(&mut self.watch_plans, watch, Watch { node: id, rivals, own });
+        if is_scored || !(own.is_empty() && rivals.is_empty()) {
+            watch = extend(&mut self.watch_plans, watch, Watch { node: id, rivals, is_scored, own });
         }
         let node = &mut self.nodes[id as usize];
         (node.serve_plan, node.watch_plan) = (serve, watch);

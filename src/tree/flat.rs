@@ -154,6 +154,9 @@ impl<A: Agent> Pass<'_, A> {
                     return false;
                 }
             }
+            if watch.is_scored && self.is_outscored(strand, watch.node) {
+                return false;
+            }
             if !watch.own.is_empty()
                 && let Some(guard) = self.broken_guard(watch.node, watch.own)
             {
@@ -169,6 +172,17 @@ impl<A: Agent> Pass<'_, A> {
     }
 
     #[inline(never)]
+    fn is_outscored(&mut self, strand: NodeId, running: NodeId) -> bool {
+        let mut last = None;
+        while let Some(by) = self.next_by_score(running, &mut last) {
+            if self.try_to_take_over(strand, running, by) || self.agent.interrupted() {
+                return true;
+            }
+        }
+        false
+    }
+
+    #[inline(never)]
     fn try_to_take_over(&mut self, strand: NodeId, below: NodeId, by: NodeId) -> bool {
         self.begin_trial(by, below);
         let tip = self.walk_within(by, Step::Enter(by));
@@ -178,7 +192,7 @@ impl<A: Agent> Pass<'_, A> {
         }
         self.abort_up_to(strand, below, Cause::Preempted { by });
         self.set_tip(strand, tip);
-        self.end_takeover(by, result);
+        self.end_takeover(below, by, result);
         true
     }
 
@@ -285,7 +299,7 @@ impl<A: Agent> Pass<'_, A> {
                 status => Step::Ended(id, status == Status::Success),
             },
             _ if !self.enter(id) => Step::Ended(id, false),
-            Kind::RandomSelector => self.step_to_drawn(id),
+            Kind::RandomSelector | Kind::Utility => self.step_to_drawn(id),
             Kind::Loop { again_on, .. } if self.empty_loop(id).is_some() => self.finish(id, again_on),
             Kind::Parallel(until) => {
                 for strand in self.tree.children(id) {
@@ -305,7 +319,7 @@ impl<A: Agent> Pass<'_, A> {
         match parent.kind {
             Kind::Sequence if succeeded && has_sibling => Step::Enter(node.end),
             Kind::Selector if !succeeded && has_sibling => Step::Enter(node.end),
-            Kind::RandomSelector if !succeeded => self.step_to_drawn(node.parent),
+            Kind::RandomSelector | Kind::Utility if !succeeded => self.step_to_drawn(node.parent),
             Kind::Loop { .. } if self.goes_round(node.parent, succeeded) => {
                 if node.depth >= fresh_depth {
                     Step::Park(Tip::Before(id))

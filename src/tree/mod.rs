@@ -10,6 +10,7 @@ mod own_acts;
 mod pass;
 mod position;
 mod run;
+mod scores;
 mod takeover;
 #[cfg(test)]
 mod tests;
@@ -134,6 +135,10 @@ pub(crate) trait Agent {
     }
     /// A weight or a count that varies.
     fn number(&self, _index: u32) -> f64 {
+        0.0
+    }
+    /// A score, or a margin, worked out afresh.
+    fn score(&mut self, _index: u32) -> f64 {
         0.0
     }
     /// The interval and deviation of a service for which they vary, in nanoseconds.

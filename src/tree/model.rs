@@ -52,6 +52,8 @@ pub(crate) enum Kind {
     Sequence,
     Selector,
     RandomSelector,
+    /// Tries its children from the highest score down, and lets one that outscores the running child take over.
+    Utility,
     Parallel(Until),
     /// Runs its child again for as long as it gives `again_on`, and gives that after `times` rounds.
     Loop {
@@ -69,6 +71,11 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    /// Whether it draws each child to try from those that it has not tried.
+    pub(super) fn draws(self) -> bool {
+        matches!(self, Kind::RandomSelector | Kind::Utility)
+    }
+
     /// Whether a run keeps a count for it: of a loop's rounds, or of a parallel's results.
     pub(super) fn counts(self) -> bool {
         matches!(self, Kind::Loop { .. } | Kind::Parallel(Until::Succeed(_)))
@@ -109,6 +116,7 @@ pub(crate) struct Shape {
     /// Its share of a `RandomSelector`'s draws.
     pub weight: f64,
     /// The agent's numbers that stand for its weight, and for its `times` or `Succeed` count, if those vary.
+    /// For a `Utility` they are the agent's scores: a child's own, and the selector's margin.
     pub weight_from: Option<u32>,
     pub count_from: Option<u32>,
     /// The guards of the node after it, in pre-order, are observed through it.
@@ -203,7 +211,7 @@ pub(super) struct Node {
     pub watch_plan: Span,
 }
 
-/// A child of a `Selector` that can pre-empt its later siblings.
+/// A child of a `Selector` that can pre-empt its later siblings, or of a `Utility` that can pre-empt any.
 #[derive(Debug)]
 pub(super) struct Rival {
     pub branch: NodeId,
@@ -231,6 +239,8 @@ pub(super) struct Clock {
 pub(super) struct Watch {
     pub node: NodeId,
     pub rivals: Span,
+    /// Its siblings may take over by their scores.
+    pub is_scored: bool,
     pub own: Span,
 }
 

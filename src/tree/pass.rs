@@ -148,7 +148,7 @@ impl<A: Agent> Pass<'_, A> {
             let is_finishing =
                 matches!(node.kind, Kind::Loop { times: Some(_), .. }) && self.is_finishing(id);
             self.cells[node.rounds_cell as usize] = if is_finishing { BEGAN_FINISHING } else { 0 };
-        } else if node.kind == Kind::RandomSelector {
+        } else if node.kind.draws() {
             for child in tree.children(id) {
                 self.set_bit(tree.node(child).tried_bit, false);
             }
@@ -323,8 +323,15 @@ impl<A: Agent> Pass<'_, A> {
         node.count_from.map_or(fixed.into(), |index| self.agent.number(index) as i64)
     }
 
-    /// Draws, by weight, a child that this `RandomSelector` has not tried.
+    /// Draws a child that this selector has not tried.
     pub fn draw(&mut self, id: NodeId) -> Option<NodeId> {
+        let is_scored = self.tree.node(id).kind == Kind::Utility;
+        let drawn = if is_scored { self.best_untried(id) } else { self.draw_by_weight(id) }?;
+        self.set_bit(self.tree.node(drawn).tried_bit, true);
+        Some(drawn)
+    }
+
+    fn draw_by_weight(&mut self, id: NodeId) -> Option<NodeId> {
         let tree = self.tree;
         let weight = |pass: &Self, child| {
             let node = tree.node(child);
@@ -344,7 +351,6 @@ impl<A: Agent> Pass<'_, A> {
                 break;
             }
         }
-        self.set_bit(tree.node(drawn?).tried_bit, true);
         drawn
     }
 }

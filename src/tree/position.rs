@@ -13,7 +13,8 @@ pub(crate) struct Position {
     pub services: Vec<Option<i64>>,
     /// How many rounds each loop has made, and the tally of each parallel that counts.
     pub rounds: Vec<i64>,
-    /// The branches whose guards last held, and those that a `RandomSelector` has tried.
+    /// The branches whose guards last held, and those that a selector has drawn. A scored branch has both flags,
+    /// so its first is listed after all the nodes' numbers.
     pub flagged: Vec<NodeId>,
     /// The guards that their branch's own acts have turned false, counted through the tree. The number after the
     /// last guard's says that the children of a root `Parallel` await a reset.
@@ -30,9 +31,10 @@ impl Position {
             if node.kind.counts() {
                 position.rounds.push(cells[node.rounds_cell as usize]);
             }
-            if flag_bit(tree, id).is_some_and(|bit| is_set(cells, bit)) {
-                position.flagged.push(id);
-            }
+            let flags = [id, id + tree.nodes.len() as NodeId].into_iter();
+            position
+                .flagged
+                .extend(flags.filter(|&flag| flag_bit(tree, flag).is_some_and(|bit| is_set(cells, bit))));
         }
         position.excused = late_bits(tree)
             .filter(|&bit| is_set(cells, bit))
@@ -61,7 +63,6 @@ impl Position {
             cells[Tree::deadline_cell(service)] = self.services.get(service)?.unwrap_or(AT_ONCE);
         }
         for &id in &self.flagged {
-            tree.nodes.get(id as usize)?;
             let bit = flag_bit(tree, id)?;
             cells[bit as usize / 64] |= 1 << (bit % 64);
         }
@@ -109,12 +110,16 @@ fn late_bits(tree: &Tree) -> std::ops::Range<u32> {
     tree.excuse_bits.start..tree.excuse_bits.end + u32::from(tree.homing.is_some())
 }
 
-fn flag_bit(tree: &Tree, id: NodeId) -> Option<u32> {
-    let node = tree.node(id);
-    if id != ROOT && tree.node(node.parent).kind == Kind::RandomSelector {
-        return Some(node.tried_bit);
+fn flag_bit(tree: &Tree, flag: u32) -> Option<u32> {
+    let second = flag.checked_sub(tree.nodes.len() as u32);
+    let id = second.unwrap_or(flag);
+    let node = tree.nodes.get(id as usize)?;
+    let open_bit = tree.rival_at(id).map(|rival| rival.open_bit);
+    match (id != ROOT && tree.node(node.parent).kind.draws(), second) {
+        (true, None) => Some(node.tried_bit),
+        (true, Some(_)) | (false, None) => open_bit,
+        (false, Some(_)) => None,
     }
-    tree.rival_at(id).map(|rival| rival.open_bit)
 }
 
 fn is_set(cells: &[i64], bit: u32) -> bool {

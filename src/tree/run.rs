@@ -71,6 +71,7 @@ impl Run {
             Pass { tree, cells: run.parts().0, scratch: &mut Scratch::empty(), agent, beat: NO_BEAT };
         Flat.start(&mut pass);
         Flat.halt(&mut pass);
+        run.keep_clocks(tree, agent);
     }
 
     /// Aborts all that runs. The next think begins at the root, unless the agent is only held still in a branch that must finish.

@@ -3,7 +3,7 @@
 //! The challenger runs first, in a trial. Only if it then turns out to need the NPC is the branch below aborted, and the
 //! agent puts that abort ahead of all that the challenger did.
 
-use super::model::{NodeId, Rival, Span};
+use super::model::{Kind, NodeId, Rival, Span};
 use super::pass::Pass;
 use super::{Agent, Ask, Outcome, Trial};
 
@@ -47,7 +47,10 @@ impl<A: Agent> Pass<'_, A> {
         }
     }
 
-    pub fn end_takeover(&mut self, challenger: NodeId, result: Option<bool>) {
+    pub fn end_takeover(&mut self, below: NodeId, challenger: NodeId, result: Option<bool>) {
+        if self.tree.node(self.tree.node(below).parent).kind == Kind::Utility {
+            self.note_outscored(below, challenger);
+        }
         self.scratch.tried.extend(result.is_none().then_some(challenger));
         self.agent.trial(Trial::TookOver);
         self.note_writes(self.tree.node(challenger).parent);
@@ -73,14 +76,14 @@ impl<A: Agent> Pass<'_, A> {
     }
 
     #[cold]
-    fn tries_again(&mut self, rival: &Rival) -> bool {
+    pub fn tries_again(&mut self, rival: &Rival) -> bool {
         let mut watched = self.tree.watched[rival.watched.range()].iter().chain([&rival.first_watched]);
         self.beat.scheduled && watched.all(|&guard| self.agent.tries_again(guard))
     }
 
     /// Asks the guards as on entry, and remembers that they held, so that a `Chance` is rolled once.
     #[cold]
-    fn admit_chain(&mut self, rival: &Rival) -> bool {
+    pub fn admit_chain(&mut self, rival: &Rival) -> bool {
         let tree = self.tree;
         let chain = (rival.branch..=rival.innermost).filter(|&id| !tree.node(id).guards.is_empty());
         let mut guards = chain.clone().flat_map(|id| &tree.guards[tree.node(id).guards.range()]);

@@ -74,6 +74,9 @@ impl Agent for Fickle {
         self.log(Call::Holds(guard, ask, holds));
         holds
     }
+    fn score(&mut self, _: u32) -> f64 {
+        (self.dice.roll() * 4.0).floor()
+    }
     fn release(&mut self, guard: u32, outcome: Outcome) {
         self.log(Call::Release(guard, outcome));
     }
@@ -188,7 +191,7 @@ impl Grower {
             choice if choice == 0 || levels == 0 => return Shape::new(Kind::Leaf { task: id }, vec![]),
             1 | 2 => Kind::Sequence,
             3..=5 => Kind::Selector,
-            6 => Kind::RandomSelector,
+            6 => [Kind::RandomSelector, Kind::Utility, Kind::Utility][self.below(3)],
             7 => {
                 Kind::Loop { again_on: self.coin(), times: [None, Some(0), Some(1), Some(3)][self.below(4)] }
             }
@@ -212,6 +215,9 @@ impl Grower {
         shape.weight = self.below(4) as f64;
         shape.weight_from = self.coin().then(|| self.below(3) as u32);
         shape.count_from = self.coin().then(|| self.below(3) as u32);
+        for child in shape.children.iter_mut().filter(|_| kind == Kind::Utility) {
+            child.weight_from = Some(0);
+        }
         shape.uninterruptible = self.below(6) == 0;
         shape.spares_own_acts = self.coin();
         for child in

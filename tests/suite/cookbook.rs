@@ -96,6 +96,43 @@ fn an_ability_every_so_often() {
 }
 
 #[test]
+fn x_percent_every_n_seconds() {
+    assert_near(starts(&recipe("X% every N seconds").fight(400, ""), "cleave").len() as f64, 50.0, 15.0);
+}
+
+#[test]
+fn act_while_moving() {
+    let played = recipe("Act while moving").fight(5, r#"(0, Teleport(who: "tank", to: (3500, 0, 0)))"#);
+    assert_eq!(seconds(&played, "bolt"), [2, 4]);
+    assert_near(distance(played.probe("ogre", 5.0), 0.0, 0.0), 2950.0, 100.0);
+}
+
+#[test]
+fn a_monster_that_weighs_its_options() {
+    let script = r#"(2, Teleport(who: "tank", to: (1200, 0, 0))), (4, Damage(from: "tank", to: "ogre", amount: 700))"#;
+    let played = recipe("A monster that weighs its options").fight(5, script);
+    assert_eq!(["swing", "bolt", "heal"].map(|ability| seconds(&played, ability)[0]), [0, 2, 4]);
+}
+
+#[test]
+fn take_cover() {
+    let hit = r#"(1, Damage(from: "tank", to: "ogre", amount: 500))"#;
+    let walled = Recipe { scenario: "obstacles: [(min: (-400, -300), max: (-350, 200))]", ..recipe("Take cover") };
+    assert!(number(&walled.fight(4, hit).probe("ogre", 4.0)["at"][0]) < -350.0);
+    assert_eq!(seconds(&recipe("Take cover").fight(4, hit), "swing"), [0, 1, 2, 3, 4]);
+}
+
+#[test]
+fn a_day_in_the_life_of_a_villager() {
+    let script = r#"(0, Remove(who: "tank")), (0, Remove(who: "rogue")), (0, Remove(who: "mage")),
+        (3, SetWorldKey(key: "hour", value: 19)), (7, SetWorldKey(key: "hour", value: 2))"#;
+    let played = recipe("A day in the life of a villager").play(10, script);
+    for (time, x, y) in [(3.0, 900.0, 0.0), (7.0, 0.0, 900.0), (10.0, 0.0, 0.0)] {
+        assert!(distance(played.probe("ogre", time), x, y) <= 100.0);
+    }
+}
+
+#[test]
 fn an_enrage_timer() {
     assert_eq!(recipe("An enrage timer").fight(70, "").said_at("enrage"), [60.0]);
 }

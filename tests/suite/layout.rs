@@ -16,7 +16,7 @@ const ROWS: &[&[&str]] = &[
     &["npc"],
     &["tree"],
     &["host"],
-    &["rules"],
+    &["rules", "expr"],
     &["blackboard", "syntax", "spatial"],
     &["base"],
 ];

@@ -32,17 +32,14 @@ impl<'a> Compiler<'a, '_> {
         let weights = self.read_weights(scope, node, keyword);
         let seconds = self.read_own_numbers(scope, node, keyword, &mut shape);
         let slots = self.read_own(scope, node, keyword, "slots");
-        if self.program.params.len() > first_param {
-            let params = first_param..self.program.params.len();
-            self.add_hidden_guard(
-                &mut shape,
-                Built::Guard(Box::new(OnExit(None))).with_params(params),
-                item,
-                number,
-            );
+        // It takes over by its score, as others do by their guards, and so it needs a guard to be watched.
+        if self.is_scored(scope, node, parent) && shape.guards.is_empty() {
+            shape.guards.push(self.add_guard(Box::new(OnExit(None)), Some(item), number));
         }
+        self.read_on_entry(first_param, &mut shape, item);
         match keyword.word {
-            Word::Subtree => shape.children.push(self.subtree(scope, node, item)),
+            Word::UtilitySelector => shape.count_from = self.margin(scope, node, keyword, item),
+            Word::Subtree => self.subtree(scope, node, &mut shape, item),
             Word::Finally => {
                 let routine = self.routine(scope, node, &[], None, Some(item));
                 self.add_hidden_guard(
@@ -70,7 +67,12 @@ impl<'a> Compiler<'a, '_> {
             self.pick_scope = if has_sequel { Some(number) } else { outer_scope };
             let before = (self.leash_tests, self.ways_home);
             let first_task = self.program.tasks.len();
-            shape.children.push(self.node(scope, child, Some(item)));
+            let child_item = self.program.outline.len() as u32;
+            let mut child_shape = self.node(scope, child, Some(item));
+            if keyword.word == Word::UtilitySelector {
+                self.score_child(scope, child, child_item, &mut child_shape);
+            }
+            shape.children.push(child_shape);
             // With nothing to follow it anywhere, a pick ends with its own branch.
             if self.pick_scope.is_none()
                 && matches!(shape.children.last(), Some(Shape { kind: Kind::Leaf { .. }, .. }))
@@ -121,6 +123,7 @@ impl<'a> Compiler<'a, '_> {
             Word::Sequence | Word::Claim => Kind::Sequence,
             Word::Selector => Kind::Selector,
             Word::RandomSelector => Kind::RandomSelector,
+            Word::UtilitySelector => Kind::Utility,
             Word::Parallel => Kind::Parallel(Until::AllSucceed),
             Word::Timeout => Kind::Parallel(Until::FirstEnds),
             Word::Repeat | Word::Retry => Kind::Loop { again_on: keyword.word == Word::Repeat, times: None },
@@ -288,17 +291,28 @@ impl<'a> Compiler<'a, '_> {
         Shape::new(Kind::Map { success: false, failure: false }, vec![self.add_task(Box::new(clock), None)])
     }
 
-    fn subtree(&mut self, scope: &Scope<'a>, node: &'a Syntax, item: u32) -> Shape {
+    fn subtree(&mut self, scope: &Scope<'a>, node: &'a Syntax, shape: &mut Shape, item: u32) {
         let Some(inner) =
             self.open_subtree(scope, node).filter(|inner| self.expands && self.may_copy(inner.tree))
         else {
-            return stand_in();
+            return shape.children.push(stand_in());
         };
-        let shape = self.root(&inner, Some(item));
+        let first_param = self.program.params.len();
+        self.plan_computed_keys(scope, &inner);
+        self.read_on_entry(first_param, shape, item);
+        shape.children.push(self.root(&inner, Some(item)));
         if inner.tree.syntax.field("on").is_some() {
             self.reacting_subtrees.push_back(inner);
         }
-        shape
+    }
+
+    /// Has the varying settings from this one on worked out when the branch is entered.
+    fn read_on_entry(&mut self, first_param: usize, shape: &mut Shape, item: u32) {
+        let params = first_param..self.program.params.len();
+        if !params.is_empty() {
+            let guard = Built::Guard(Box::new(OnExit(None))).with_params(params);
+            self.add_hidden_guard(shape, guard, item, self.items.len() as u32 - 1);
+        }
     }
 
     fn open_subtree(&mut self, scope: &Scope<'a>, node: &'a Syntax) -> Option<Scope<'a>> {

@@ -29,7 +29,13 @@ impl<'a> Compiler<'a, '_> {
         }
         let Some(Built::Task(task)) = self.build(scope, node, NodeKind::Task) else { return stand_in() };
         let item = self.describe(scope, node, NodeKind::Task, parent);
-        self.add_task(task, Some(item))
+        let shape = self.add_task(task, Some(item));
+        if let Some(task) =
+            self.program.tasks.last_mut().filter(|_| self.gait.style.is_some() || self.gait.keeps_facing)
+        {
+            task.gait = Some(Box::new(self.gait));
+        }
+        shape
     }
 
     /// `item` is `None` for a task that the language adds itself.
@@ -76,6 +82,9 @@ impl<'a> Compiler<'a, '_> {
             let Built::Guard(guard) = self.build(scope, node, NodeKind::Decorator)? else { return None };
             return Some(guard);
         };
+        if keyword.word == Word::If {
+            return self.if_guard(scope, node);
+        }
         let fields = keyword.settings.iter().map(|setting| setting.name.as_str());
         for arg in node.args() {
             let is_known = arg.label.is_empty() || fields.clone().any(|field| *field == *arg.label);
@@ -116,7 +125,7 @@ impl<'a> Compiler<'a, '_> {
         Box::new(Junction { decided_by, operands })
     }
 
-    fn kind_of(&self, node: &Syntax) -> Option<NodeKind> {
+    pub(super) fn kind_of(&self, node: &Syntax) -> Option<NodeKind> {
         let keyword = self.keyword(node).map(|keyword| keyword.kind);
         keyword.or_else(|| self.registry.0.get(node.name()).map(|recipe| recipe.kind))
     }
@@ -182,6 +191,8 @@ impl<'a> Compiler<'a, '_> {
             let number = self.items.len() as u32 - u32::from(self.in_when);
             self.program.picks.extend(written.map(|key| (number, key)));
         }
+        self.gait = checks.gait;
+        self.program.minds_victims |= checks.minds_victims;
         self.leash_tests += u32::from(checks.roles.contains(&Role::ServesLeash));
         self.ways_home +=
             u32::from(checks.roles.iter().any(|role| matches!(role, Role::ReturnsHome | Role::WalksRoute)));
@@ -249,7 +260,7 @@ fn improve_field_advice(node: &Syntax, kind: NodeKind, mistake: &mut Mistake) {
     let meant_shared = kind == NodeKind::Service
         && nearest(label, shared).is_some()
         && nearest(label, own.iter().copied()).is_none();
-    if meant_shared || matches!(label, "when" | "abort" | "services" | "interruptible") {
+    if meant_shared || super::BRANCH_FIELDS.contains(&label) {
         mistake.cure = unknown_field(node, label, shared.into_iter()).0.cure;
     }
 }

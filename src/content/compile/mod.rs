@@ -1,6 +1,7 @@
 //! Turns each `Tree` item into a program, with its subtrees expanded in place, and likewise each definition's reactions.
 
 mod branches;
+mod expressions;
 mod fingerprint;
 mod guards;
 mod leaves;
@@ -110,6 +111,7 @@ impl Trees {
         for item in items {
             let nearer = compiler.program.reactions.len();
             scope.tree = item;
+            scope.add_world_keys(&mut compiler.keys);
             compiler.reactions(&scope);
             compiler.program.reactions.rotate_left(nearer);
         }
@@ -127,6 +129,8 @@ struct KeyUses {
     /// Read as `Key("name")`.
     settings: BTreeSet<u32>,
     written: BTreeSet<u32>,
+    /// Read by a guard or a score.
+    observed: BTreeSet<u32>,
 }
 
 struct Compiler<'a, 'r> {
@@ -154,6 +158,8 @@ struct Compiler<'a, 'r> {
     pick_scope: Option<u32>,
     /// The timers of the wrappers just above.
     timers: Vec<u32>,
+    /// How the task that has just been made moves.
+    gait: crate::base::checks::Gait,
     /// The key that holds the candidate, inside a `where`.
     candidate: Option<String>,
     /// How many nodes so far test for leashing, and how many walk home.
@@ -191,6 +197,7 @@ impl<'a, 'r> Compiler<'a, 'r> {
             pick_scope: None,
             timers: Vec::new(),
             candidate: None,
+            gait: Default::default(),
             leash_tests: 0,
             ways_home: 0,
             reacting_subtrees: VecDeque::new(),
@@ -238,6 +245,11 @@ impl<'a, 'r> Compiler<'a, 'r> {
                     .push((key.name.rsplit('/').next().unwrap_or_default().into(), place.clone()));
             }
         }
+        for position in
+            Vec::from_iter(self.key_uses.observed.iter().filter_map(|&index| self.keys.position(index)))
+        {
+            self.keys.list[position].is_observed = true;
+        }
         for key in &self.keys.list {
             if let Value::Ability(tag) = &key.initial {
                 self.names.ability_index(tag);
@@ -273,8 +285,8 @@ impl<'a, 'r> Compiler<'a, 'r> {
     }
 
     fn root(&mut self, scope: &Scope<'a>, parent: Option<u32>) -> Shape {
-        if let Some(blackboard) = scope.tree.syntax.field("blackboard") {
-            self.hash.add_blackboard(blackboard);
+        for keys in ["blackboard", "shared"].into_iter().filter_map(|field| scope.tree.syntax.field(field)) {
+            self.hash.add_blackboard(keys);
         }
         match scope.tree.syntax.field("root") {
             Some(root) => self.node(scope, root, parent),
@@ -340,9 +352,12 @@ impl<'a, 'r> Compiler<'a, 'r> {
     }
 }
 
+/// Often tried on a task.
+const BRANCH_FIELDS: [&str; 5] = ["when", "abort", "services", "interruptible", "score"];
+
 fn unknown_field<'n>(node: &Syntax, label: &str, known: impl Iterator<Item = &'n str> + Clone) -> Mistake {
     let mut mistake = Mistake::unknown("field", label, known);
-    if matches!(label, "when" | "abort" | "services" | "interruptible") {
+    if BRANCH_FIELDS.contains(&label) {
         mistake.cure =
             format!("only composites take it: write `Sequence({label}: ..., children: [{}])`", node.name());
     }

@@ -9,15 +9,33 @@ use crate::blackboard::{Key, Value};
 use crate::content::language::{REACTION_FIELDS, listed};
 use crate::content::scope::Scope;
 use crate::npc::{NodeKind, Reaction, Routine};
-use crate::syntax::{De, Mistake, Syntax};
+use crate::syntax::{Arg, De, Mistake, Syntax};
 use crate::tree::{Abort, Kind, Shape};
 
 /// What a reaction says besides its nodes.
 #[derive(serde::Deserialize)]
 struct Trigger {
-    signal: Signal,
+    signal: Option<Signal>,
+    at: Option<Key<[f32; 3]>>,
     who: Option<Key<Option<Actor>>>,
     value: Option<Key<Value>>,
+}
+
+/// A reaction's `every`, `first` and `chance`, as the guards that they stand for.
+fn pacing_guards(reaction: &Syntax) -> Vec<Syntax> {
+    let guard = |node: &str, fields: &[(&str, &str)]| {
+        let span = reaction.field(fields[0].0)?.span;
+        let args = fields.iter().filter_map(|&(field, setting)| {
+            reaction.field(field).map(|value| Arg {
+                label: setting.into(),
+                span: value.span,
+                value: value.clone(),
+            })
+        });
+        Some(Syntax::group(node, args.collect(), span))
+    };
+    let timer = guard("Every", &[("every", "seconds"), ("first", "first")]);
+    timer.into_iter().chain(guard("Chance", &[("chance", "probability")])).collect()
 }
 
 impl<'a> Compiler<'a, '_> {
@@ -33,19 +51,53 @@ impl<'a> Compiler<'a, '_> {
                 continue;
             }
             self.check_fields(scope, reaction, &REACTION_FIELDS);
-            let head = reaction.without(&["when", "then"]);
+            let head = reaction.without(&["when", "then", "every", "first", "chance"]);
             let mut trigger = None;
             let mut make = |de: De, checks: &mut Checks, _: &mut Vec<_>| {
-                let Trigger { signal, who, value } = trigger.insert(de.contents().read()?);
-                checks.receives(signal, *who, *value);
+                let Trigger { signal, at, who, value } = trigger.insert(de.contents().read()?);
+                if let Some(signal) = signal {
+                    checks.receives(signal, *who, *value);
+                    checks.receives_place(signal, *at);
+                }
                 Ok(())
             };
             self.read_settings(scope, &head, &head, Moment::Start, &mut make, &|_| {});
-            let title = trigger.as_ref().map(|trigger| format!("on {}", trigger.signal));
-            let routine = self.routine(scope, reaction, listed(reaction, "when"), title, None);
-            if let Some(Trigger { signal, who, value }) = trigger {
-                self.program.reactions.push(Reaction { signal, who, value, routine });
+            self.check_trigger(scope, reaction);
+            let title =
+                match (trigger.as_ref().and_then(|trigger| trigger.signal.as_ref()), reaction.field("every"))
+                {
+                    (Some(signal), _) => Some(format!("on {signal}")),
+                    (None, every) => every.map(|seconds| format!("every {seconds}")),
+                };
+            let guards = [listed(reaction, "when"), &pacing_guards(reaction)].concat();
+            let routine = self.routine(scope, reaction, &guards, title, None);
+            if let Some(Trigger { signal, at, who, value }) = trigger {
+                self.program.reactions.push(Reaction { signal, at, who, value, routine });
             }
+        }
+    }
+
+    fn check_trigger(&mut self, scope: &Scope, reaction: &Syntax) {
+        let (is_timed, strays) = match (reaction.field("signal"), reaction.field("every")) {
+            (Some(_), _) => (false, &["every", "first"][..]),
+            (None, Some(_)) => (true, &["who", "value", "at"][..]),
+            // A misspelt field has been reported.
+            _ if reaction
+                .args()
+                .iter()
+                .any(|arg| REACTION_FIELDS.iter().all(|field| *field.name != *arg.label)) =>
+            {
+                return;
+            }
+            _ => {
+                let cure = "add `signal: Died`, or for a timer `every: 5`";
+                return self.fault(scope, reaction, Mistake::new("missing field `signal`", cure));
+            }
+        };
+        for (name, stray) in strays.iter().filter_map(|&name| Some((name, reaction.field(name)?))) {
+            let message =
+                format!("a reaction to {} has no `{name}`", if is_timed { "a timer" } else { "a signal" });
+            self.fault(scope, stray, Mistake::new(message, "remove it, or write two reactions"));
         }
     }
 
@@ -75,10 +127,17 @@ impl<'a> Compiler<'a, '_> {
         let outer_timers = std::mem::take(&mut self.timers);
         shape.guards = self.guards(scope, guards, item);
         self.timers.clear();
+        let is_timed = owner.field("every").is_some();
+        self.items.extend(std::iter::repeat_n(None, if is_timed { 2 } else { 0 }));
         shape.children =
             listed(owner, "then").iter().map(|node| self.node(scope, node, Some(item))).collect();
         if let Some(then) = owner.field("then").filter(|_| shape.children.is_empty()) {
             self.fault(scope, then, Mistake::new("this `then` is empty", "give it at least one node"));
+        }
+        if is_timed {
+            // It has had its turn however it ends, or a failure would repeat it at every think.
+            let steps = Shape::new(Kind::Sequence, std::mem::take(&mut shape.children));
+            shape.children.push(Shape::new(Kind::Map { success: true, failure: true }, vec![steps]));
         }
         let tree = self.finish_tree(&shape);
 

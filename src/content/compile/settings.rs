@@ -10,16 +10,16 @@ use crate::blackboard::{Key, Literal, Param, ParamType, Value, ValueKind, key_co
 use crate::content::language::elements;
 use crate::content::scope::Scope;
 use crate::nodes::Manifest;
-use crate::npc::{KeyDeclaration, Origin, ParamPlan, StatePlan};
+use crate::npc::{KeyDeclaration, Origin, ParamPlan, Sharing, StatePlan};
 use crate::syntax::source::Span;
 use crate::syntax::{De, Form, Link, Mistake, Syntax, Unlinked, read_all};
 
-/// A setting that is a key or a range.
+/// A setting that is a key, an expression or a range.
 struct Varying {
     span: Span,
     kind: ParamKind,
     origin: Origin,
-    /// The kind of the key, or `Range`.
+    /// The kind of the key or the expression, or `Range`.
     given: ValueKind,
 }
 
@@ -49,6 +49,10 @@ impl Link for Linker<'_, '_> {
             NameKind::Key(_) if value.syntax.name() == "Key" => Err(Mistake::new(
                 "this setting is itself the name of a key",
                 "write the name in quotes, without `Key(..)`",
+            )),
+            NameKind::Key(_) if value.syntax.name() == "Expr" => Err(Mistake::new(
+                "this setting is the name of a key, and cannot be an expression",
+                "work it out into a key first, with `Set(key: .., value: Expr(..))`",
             )),
             NameKind::Key(wanted) => {
                 let (index, kind) = self.scope.key(value.string()?, wanted)?;
@@ -82,6 +86,14 @@ impl Linker<'_, '_> {
                 ));
             }
             (Origin::Key(index), given)
+        } else if syntax.name() == "Expr" || kind == ParamKind::Score {
+            match super::expressions::for_setting(self.scope, syntax, kind)? {
+                Some(expr) => {
+                    let given = expr.kind();
+                    (Origin::Expr(Box::new(expr)), given)
+                }
+                None => (Origin::Key(u32::MAX), ValueKind::Float),
+            }
         } else if syntax.field("start").is_some() && syntax.field("end").is_some() {
             return Err(Mistake::new("a range is not written with `..` here", "write it as `(low, high)`"));
         } else if is_range(syntax) && (kinds.is_empty() || kinds.contains(&ValueKind::Range)) {
@@ -106,6 +118,7 @@ pub(crate) fn kinds_for(kind: ParamKind) -> &'static [ValueKind] {
     match kind {
         ParamKind::Number | ParamKind::Distance => &[ValueKind::Int, ValueKind::Float, ValueKind::Range],
         ParamKind::Count => &[ValueKind::Int, ValueKind::Range],
+        ParamKind::Score => &[ValueKind::Int, ValueKind::Float],
         ParamKind::Ability => &[ValueKind::Ability],
         ParamKind::Definition => &[ValueKind::Npc],
         ParamKind::Text => &[ValueKind::Text],
@@ -173,13 +186,15 @@ impl<'a> Compiler<'a, '_> {
             self.plan_param(scope, node, varying, moment, &checks);
         }
         let params = first_param..self.program.params.len();
-        self.note_keys(scope, node, &linker.keys.take(), &checks);
+        let keys = linker.keys.take();
+        self.key_uses.observed.extend(keys.iter().filter(|_| moment == Moment::Asking));
+        self.note_keys(scope, node, &keys, &checks);
         let lists = linker.conditions.take();
         self.program.conditions.resize_with(linker.first_conditions + lists.len(), Vec::new);
         let picked = checks
             .notes
             .iter()
-            .find(|(_, note)| *note == Note::Picked)
+            .find(|(_, note)| *note == Note::Candidate)
             .and_then(|&(key, _)| scope.name_of(key));
         let outer = std::mem::replace(&mut self.candidate, picked.map(String::from));
         for (index, list) in (linker.first_conditions..).zip(&lists) {
@@ -214,12 +229,24 @@ impl<'a> Compiler<'a, '_> {
         part: &Syntax,
         allowed: Allowed,
     ) -> Option<Param<T>> {
+        self.read_number_at(scope, node, path, part, allowed, Moment::Start)
+    }
+
+    pub(super) fn read_number_at<T: ParamType>(
+        &mut self,
+        scope: &Scope<'a>,
+        node: &Syntax,
+        path: &str,
+        part: &Syntax,
+        allowed: Allowed,
+        moment: Moment,
+    ) -> Option<Param<T>> {
         let mut param = None;
         let mut make = |de: De, checks: &mut Checks, _: &mut Vec<StatePlan>| {
             checks.bounds(path, param.insert(de.read()?), allowed);
             Ok(())
         };
-        self.read_settings(scope, node, part, Moment::Start, &mut make, &|_| {});
+        self.read_settings(scope, node, part, moment, &mut make, &|_| {});
         param
     }
 
@@ -261,6 +288,7 @@ impl<'a> Compiler<'a, '_> {
             kind: varying.kind,
             bounds: (least, most),
             fits: None,
+            rounds_down: false,
             is_rolled_by_node: false,
         };
         for &(_, note) in checks.notes.iter().filter(|(index, _)| *index == key) {
@@ -271,6 +299,9 @@ impl<'a> Compiler<'a, '_> {
                 _ => {}
             }
         }
+
+        let writes = checks.notes.iter().any(|(_, note)| *note == Note::Written);
+        plan.rounds_down = plan.kind == ParamKind::Count || (writes && plan.is_whole());
 
         let mut found = Checks::default();
         if let Origin::Range(low, high) = plan.origin {
@@ -284,10 +315,7 @@ impl<'a> Compiler<'a, '_> {
         if is_rolled && moment == Moment::Asking && !plan.is_rolled_by_node {
             found.error(
                 "",
-                format!(
-                    "`{}` cannot be a range here, as a guard reads it whenever it is asked",
-                    plan.setting
-                ),
+                format!("`{}` cannot be a range here, as it is read afresh at every think", plan.setting),
                 "roll it into a key with `Set`, and write `Key(\"name\")` here",
             );
         }
@@ -295,18 +323,16 @@ impl<'a> Compiler<'a, '_> {
             self.report.error(Some(scope.tree.place(varying.span)), finding.message, finding.cure);
         }
 
-        if let Origin::Key(index) = plan.origin {
-            self.key_uses.settings.insert(index);
+        match &plan.origin {
+            &Origin::Key(index) => {
+                self.key_uses.settings.insert(index);
+                self.key_uses.observed.extend((moment == Moment::Asking).then_some(index));
+            }
+            Origin::Expr(expr) => self.note_expression(expr, moment),
+            Origin::Range(..) => {}
         }
-        self.keys.add(
-            KeyDeclaration {
-                name: format!("(setting {key})"),
-                initial: Value::Float(0.0),
-                outlives_reset: true,
-                is_hidden: true,
-            },
-            None,
-        );
+        let hidden = KeyDeclaration::new(format!("(setting {key})"), Value::Float(0.0), Sharing::Own);
+        self.keys.add(KeyDeclaration { outlives_reset: true, is_hidden: true, ..hidden }, None);
         self.program.params.push(plan);
     }
 

@@ -19,7 +19,8 @@ use crate::syntax::{De, Syntax, Unlinked};
 /// For each kind of event, the names that are expected of it and that it cannot have.
 pub(crate) type ImpossibleEvents = BTreeMap<String, BTreeSet<String>>;
 
-const NAMELESS: [&str; 12] = [
+const NAMELESS: [&str; 13] = [
+    "revived",
     "taunt",
     "reset_begin",
     "reset_complete",
@@ -111,7 +112,7 @@ fn names_of<'a>(event: &str, written: &Written<'a>) -> Option<BTreeSet<&'a str>>
         }
         "signal" | "signal_dropped" => {
             let awaited = programs().flat_map(|program| &program.awaited).map(|(signal, _)| signal);
-            let answered = programs().flat_map(|program| &program.reactions).map(|each| &each.signal);
+            let answered = programs().flat_map(|program| &program.reactions).flat_map(|each| &each.signal);
             awaited.chain(answered).map(|signal| signal.name()).collect()
         }
         "branch" => outline().filter_map(|item| item.title.as_deref()).collect(),
@@ -130,7 +131,9 @@ fn names_of<'a>(event: &str, written: &Written<'a>) -> Option<BTreeSet<&'a str>>
                 .chain(["out of range", "not ready"])
                 .collect()
         }
-        "spawn" => content.definitions.iter().map(|each| each.name()).chain(texts_of("class")).collect(),
+        "spawn" | "became" => {
+            content.definitions.iter().map(|each| each.name()).chain(texts_of("class")).collect()
+        }
         "step" => content.scenarios.values().flat_map(|each| &each.script_text).map(String::as_str).collect(),
         _ => return None,
     })

@@ -10,13 +10,26 @@ impl<Id: ActorId> Director<Id> {
     /// Adds a player: one who keeps spawn volumes and NPCs awake, and earns rewards as a hero. Its
     /// position is asked of the host at every tick.
     pub fn add_player<'a>(&mut self, id: Id, faction: impl Into<Option<&'a str>>) -> Result<(), Error> {
-        self.core.add_mindless(&mut self.ids, &(Arc::new(id) as _), ActorKind::Player, faction.into())
+        self.core
+            .add_mindless(&mut self.ids, &(Arc::new(id) as _), ActorKind::Player, faction.into())
+            .map(drop)
     }
 
     /// Adds an actor that NPCs can notice and fight, and that is neither a player nor one of them,
     /// such as a pet. Its position is asked of the host at every tick.
     pub fn add_actor<'a>(&mut self, id: Id, faction: impl Into<Option<&'a str>>) -> Result<(), Error> {
-        self.core.add_mindless(&mut self.ids, &(Arc::new(id) as _), ActorKind::Other, faction.into())
+        self.core
+            .add_mindless(&mut self.ids, &(Arc::new(id) as _), ActorKind::Other, faction.into())
+            .map(drop)
+    }
+
+    /// Adds a thing that never fights, such as loot or a lever, for searches among `Objects(kind)` to find. Its position
+    /// is asked of the host at every tick. A kind may have up to 31 bytes.
+    pub fn add_object(&mut self, id: Id, kind: &str) -> Result<(), Error> {
+        let kind = kind.parse()?;
+        let object = self.core.add_mindless(&mut self.ids, &(Arc::new(id) as _), ActorKind::Object, None)?;
+        self.core.population.world.actors.objects.insert(object.0, kind);
+        Ok(())
     }
 
     /// Gives a mind to a body that the host has made, and has the host equip it.

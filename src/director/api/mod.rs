@@ -5,3 +5,4 @@ mod orders;
 mod spawning;
 mod threat;
 mod tick;
+mod world;

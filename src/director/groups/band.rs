@@ -33,6 +33,20 @@ impl Band {
         Some(head.pack().map_or(Band::Lone(head.me), |pack| Band::Pack(pack.clone())))
     }
 
+    /// As [`Band::of`], for one who may have just died.
+    pub(super) fn of_anyone(population: &Population, actor: Actor) -> Band {
+        let npc = population.npcs.npc(actor);
+        let of_master = npc.and_then(Npc::master).and_then(|master| Band::of(population, master));
+        of_master.or_else(|| npc?.pack().cloned().map(Band::Pack)).unwrap_or(Band::Lone(actor))
+    }
+
+    pub(super) fn list(&self, population: &Population, members: &mut Vec<Actor>) {
+        members.clear();
+        for &head in self.heads(population) {
+            add_with_servants(population, head, members);
+        }
+    }
+
     fn heads<'a>(&'a self, population: &'a Population) -> &'a [Actor] {
         match self {
             Band::Pack(pack) => population.world.packs.get(pack).map_or(&[], Vec::as_slice),
@@ -56,7 +70,7 @@ fn add_with_servants(population: &Population, head: Actor, members: &mut Vec<Act
         let servant = |each: Actor| {
             population.npcs.living(each).filter(|npc| each != head && npc.master() == Some(master))
         };
-        let summons = population.npcs.living(master).map_or(&[][..], Npc::summons);
+        let summons = population.npcs.npc(master).map_or(&[][..], Npc::summons);
         members
             .extend(summons.iter().filter(|&&each| servant(each).is_some_and(|npc| npc.owner().is_none())));
         members.extend(population.pets_of(master).iter().filter(|&&each| servant(each).is_some()));

@@ -5,6 +5,7 @@ mod band;
 mod claims;
 mod packs;
 mod pets;
+mod shared;
 mod summons;
 
 use std::collections::BTreeMap;
@@ -16,11 +17,13 @@ use band::Band;
 use claims::Claims;
 pub(super) use packs::{next_seniority, pass_on_patrol};
 pub(super) use pets::set_owner;
+pub(super) use shared::SharedKeys;
 use summons::Newcomers;
 
 use super::population::Population;
 use crate::base::actor::Actor;
 use crate::base::signal::Signal;
+use crate::npc::Message;
 use crate::rules::bounds::Pack;
 
 #[derive(Default)]
@@ -40,6 +43,7 @@ pub(super) struct Groups {
     members: Vec<Actor>,
     fresh: Vec<Actor>,
     pub newcomers: Newcomers,
+    pub keys: SharedKeys,
 }
 
 impl Groups {
@@ -54,11 +58,26 @@ impl Groups {
             self.claims.enter(actor, claim.key.clone());
         }
         population.publish_ties(actor);
+        self.keys.join(population, actor);
+    }
+
+    pub fn leave_pack(&mut self, population: &mut Population, actor: Actor) {
+        if population.npcs.living(actor).is_none_or(|npc| npc.pack().is_none()) {
+            return;
+        }
+        pass_on_patrol(population, actor);
+        packs::leave(population, actor);
+        population.edit_npc(actor, |cx| {
+            let own = cx.npc.assignment_mut();
+            (own.pack, own.formation) = (None, None);
+        });
+        population.publish_ties(actor);
     }
 
     /// After a death or a removal.
     pub fn leave(&mut self, population: &mut Population, actor: Actor) {
         packs::leave(population, actor);
+        self.keys.leave(actor);
         self.part_with_summons(population, actor);
         self.absent.retain(|link| link.npc != actor);
     }
@@ -67,11 +86,17 @@ impl Groups {
     pub fn tell_of_death(&mut self, population: &mut Population, actor: Actor) {
         let Some(npc) = population.npcs.npc(actor) else { return };
         let mates = npc.pack().and_then(|pack| population.world.packs.get(pack)).cloned().unwrap_or_default();
+        let at = npc.at;
         if let Some(summoner) = npc.summoner() {
+            summons::plan_return(population, summoner, actor);
             population.signal(summoner, Signal::SummonDied, Some(actor), None);
         }
         for mate in mates {
-            population.signal(mate, Signal::PackmateDied, Some(actor), None);
+            population.tell(
+                mate,
+                Signal::PackmateDied,
+                Message { who: Some(actor), value: None, at: Some(at.into()) },
+            );
         }
     }
 }

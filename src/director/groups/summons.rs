@@ -8,7 +8,7 @@ use crate::base::signal::Signal;
 use crate::base::time::Time;
 use crate::blackboard::Value;
 use crate::director::population::Population;
-use crate::npc::{Effect, Npc, SummonTerms, targeting};
+use crate::npc::{Effect, Memory, Npc, Respawn, SummonTerms, targeting};
 use crate::rules::threat::ThreatReason;
 
 /// The NPCs that the dying have summoned in this tick. If one dies in the same tick it summons nothing, or two
@@ -47,6 +47,9 @@ impl Groups {
             let own = cx.npc.assignment_mut();
             own.first_summoner = first_summoner;
             own.is_ambusher = terms.own_faction;
+            if terms.respawn.is_some() || terms.survives_reset {
+                cx.npc.memory_mut().terms = Some(terms.clone());
+            }
             if let Some(seconds) = terms.lifetime {
                 cx.npc.agenda.get_or_insert_default().expires_at = Some(cx.world.now.after(seconds));
             }
@@ -62,7 +65,7 @@ impl Groups {
         if let Some(key) = &terms.key {
             population.edit_npc(summoner, |cx| {
                 if let Some(index) = cx.profile.programs().key_index(key) {
-                    cx.npc.set_key(index, Value::Actor(Some(summons)));
+                    cx.write(index, Value::Actor(Some(summons)), true);
                 }
             });
         }
@@ -82,16 +85,16 @@ impl Groups {
             }
         });
         population.publish_ties(summons);
+        self.keys.join(population, summons);
     }
 
     /// Sends the NPC's summons away. Returns whether it must go itself, as a summons with no summoner.
     pub fn after_reset(&mut self, population: &mut Population, actor: Actor) -> bool {
         self.absent.retain(|link| !(link.npc == actor && link.relation == Relation::Summons));
         let Some(npc) = population.npcs.npc(actor) else { return false };
-        let own = npc
-            .summons()
-            .iter()
-            .filter(|&&summons| population.npcs.npc(summons).is_some_and(|npc| !is_charmed(npc)));
+        let own = npc.summons().iter().filter(|&&summons| {
+            population.npcs.npc(summons).is_some_and(|npc| !is_charmed(npc) && !npc.survives_reset())
+        });
         population.effects.extend(own.map(|&summons| (summons, Effect::Despawn)));
         !is_charmed(npc)
             && npc.summoner().is_some_and(|summoner| population.world.actors.living(summoner).is_none())
@@ -123,6 +126,19 @@ impl Groups {
             }
         }
     }
+}
+
+/// Has a summoner bring back a summons that has died, if that was summoned with `respawn`.
+pub(super) fn plan_return(population: &mut Population, summoner: Actor, dead: Actor) {
+    let Some(npc) = population.npcs.npc(dead) else { return };
+    let Some(Memory { terms: Some(terms), first_form, .. }) = npc.memory().cloned() else { return };
+    let Some(respawn) = terms.respawn else { return };
+    let definition = first_form
+        .unwrap_or_else(|| population.world.profiles[npc.profile as usize].definition.name().into());
+    population.edit_npc(summoner, |cx| {
+        let due = cx.now().after(respawn.seconds.roll(&mut cx.npc.random));
+        cx.npc.memory_mut().respawns.push(Respawn { due, definition, terms });
+    });
 }
 
 /// Whether a summons is the pet of someone other than its summoner.

@@ -23,6 +23,8 @@ pub(super) struct Past {
     pub refusals: BTreeMap<Arc<str>, Refusals>,
     /// The latest that each outline item has left.
     pub remarks: BTreeMap<u32, (Time, Box<str>)>,
+    /// The values that each outline item last worked out.
+    pub readings: FxHashMap<u32, Box<str>>,
 }
 
 /// A run of refusals of one ability.
@@ -99,6 +101,7 @@ impl History {
                 past.abort = Some(PastAbort { task: item, cause, culprit, at: world.now })
             }
             Recorded::Notice { who, text } => _ = past.notices.insert(text, (world.now, who)),
+            Recorded::Reading { item, text } => _ = past.readings.insert(item, text),
             Recorded::Remark { item, text } => {
                 past.remarks.insert(item, (world.now, text));
             }

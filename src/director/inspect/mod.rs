@@ -1,6 +1,7 @@
 //! Looking into NPCs without changing them.
 
 mod history;
+mod readings;
 mod ties;
 mod view;
 mod why;

@@ -66,7 +66,7 @@ impl fmt::Display for Explanation {
     }
 }
 
-fn about(node: NodeView, text: String) -> Reason {
+pub(super) fn about(node: NodeView, text: String) -> Reason {
     Reason { text, location: Some(node.location()) }
 }
 
@@ -84,6 +84,7 @@ impl<'a> NpcView<'a, Actor> {
             .why_target(name)
             .into_iter()
             .chain(self.why_fight(name))
+            .chain(self.why_minded(name))
             .map(|text| Reason { text, location: None })
             .collect();
         if let Some(first) = target.first_mut() {
@@ -91,6 +92,7 @@ impl<'a> NpcView<'a, Actor> {
         }
         let mut branch = self.why_branch();
         branch.extend(self.why_held(name).into_iter().map(|text| Reason { text, location: None }));
+        branch.extend(self.readings());
         branch.extend(self.why_waiting());
         branch.extend(self.remarks());
         Explanation { target, branch, abort: self.why_aborted() }
@@ -129,7 +131,14 @@ impl<'a> NpcView<'a, Actor> {
             if let Some(guard) = self.nodes().find(is_refusal) {
                 reasons.push(about(
                     guard,
-                    format!("The reaction {} was kept out: {} was false.", root.label(), guard.label()),
+                    match self.reading(guard) {
+                        Some(reading) => format!("The reaction {} was kept out: {reading}.", root.label()),
+                        None => format!(
+                            "The reaction {} was kept out: {} was false.",
+                            root.label(),
+                            guard.label()
+                        ),
+                    },
                 ));
             } else if let Some((result, at)) = root.last {
                 let verb = if result == NodeResult::Success { "ran" } else { "failed" };
@@ -210,6 +219,9 @@ impl<'a> NpcView<'a, Actor> {
             let (who, has) = (name(self.living(entry.source)?), Rounded(entry.value));
             let at = |time: crate::Time| format!("{:.2} s", time.as_secs());
             Some(match table.verdict(entry.source, now)? {
+                Verdict::Fixated { until } if until.is_never() => {
+                    format!("{who} is the target: `SetTarget` chose it.")
+                }
                 Verdict::Fixated { until } => {
                     format!("{who} is the target: it is fixated on {who} until {}.", at(until))
                 }
@@ -226,7 +238,10 @@ impl<'a> NpcView<'a, Actor> {
                     format!("{who} has {has}, which is enough, and can take over from {}.", at(time))
                 }
                 Verdict::WorseStanding => match entry.standing {
-                    Standing::Hidden => format!("{who} has {has}, but is hidden."),
+                    Standing::Hidden => format!(
+                        "{who} has {has}, but is {}.",
+                        if self.npc.ignores(entry.source, now) { "ignored" } else { "hidden" }
+                    ),
                     Standing::Friendly => format!("{who} has {has}, but is a friend."),
                     Standing::Unreachable => format!("{who} has {has}, but cannot be reached."),
                     Standing::Suppressed if self.is_unsuppressed(entry.source) => {
@@ -296,7 +311,7 @@ impl<'a> NpcView<'a, Actor> {
         let mut guards = std::iter::successors(Some(branch), wrapped).flat_map(|node| self.children(node));
         if let Some(guard) = guards.find(|node| node.kind() == NodeKind::Decorator && failed(node)) {
             let name = if **title == *guard.label() { "A higher branch" } else { title };
-            return Some(about(guard, format!("{name} is kept out: {} is false.", guard.label())));
+            return Some(about(guard, format!("{name} is kept out: {}.", self.refusal(guard))));
         }
         let (result, _) = branch.last?;
         let latest = self.below(branch).filter(|node| failed(node) && node.kind() != NodeKind::Composite);
@@ -305,6 +320,9 @@ impl<'a> NpcView<'a, Actor> {
                 .max_by_key(|node| node.last.map(|(_, time)| time))
                 .filter(|_| result == NodeResult::Failure)
             {
+                Some(leaf) if self.reading(leaf).is_some() => {
+                    about(leaf, format!("{title} was tried, and failed: {}.", self.refusal(leaf)))
+                }
                 Some(leaf) => about(leaf, format!("{title} was tried, and failed at {}.", leaf.label())),
                 None if result == NodeResult::Failure => {
                     about(branch, format!("{title} was tried, and failed."))
@@ -332,7 +350,7 @@ impl<'a> NpcView<'a, Actor> {
             .take_while(move |node| node.item.parent >= Some(top.index))
     }
 
-    fn children(&self, parent: NodeView<'a>) -> impl Iterator<Item = NodeView<'a>> + use<'a> {
+    pub(super) fn children(&self, parent: NodeView<'a>) -> impl Iterator<Item = NodeView<'a>> + use<'a> {
         self.below(parent).filter(move |node| node.item.parent == Some(parent.index))
     }
 }

@@ -4,9 +4,10 @@ use glam::Vec3;
 
 use super::Population;
 use crate::base::actor::Actor;
+use crate::base::signal::Signal;
 use crate::base::space::finite;
 use crate::director::AnyHost;
-use crate::npc::{ActorKind, Life, Pace, World};
+use crate::npc::{ActorKind, Life, Message, Pace, Profile, World};
 
 /// How far an NPC may have gone since the index last heard of it.
 const DRIFT_METRES: f32 = 10.0;
@@ -26,6 +27,9 @@ impl Population {
             }
             self.follow_player(slot);
         }
+        if self.world.minds_speeds {
+            self.measure_speeds(host);
+        }
         self.check_sleepers(host);
         self.npcs.tracking.advance(self.world.now);
         self.with_list(|population, slots| {
@@ -33,6 +37,52 @@ impl Population {
             for &slot in slots.iter() {
                 population.track_slow_thinker(host, slot);
                 population.wake_if_disturbed(host, population.world.actors.actor(slot));
+            }
+        });
+    }
+
+    /// How fast everyone who is awake has moved since the last tick.
+    fn measure_speeds(&mut self, host: &AnyHost) {
+        let seconds = self.world.now.since(self.npcs.thinks.thought_at) as f32;
+        let crate::npc::Actors { records, motions, .. } = &mut self.world.actors;
+        for (slot, record) in (0..).zip(records.iter()).filter(|_| seconds > 0.0) {
+            let is_up = record.life == Life::Alive && !record.is_asleep;
+            match is_up.then(|| host.position(slot).and_then(finite)).flatten() {
+                Some(at) => {
+                    let (before, speed) = motions.entry(slot).or_insert((at, 0.0));
+                    *speed = (std::mem::replace(before, at).distance(at) / seconds).min(f32::MAX);
+                }
+                None => _ = motions.remove(&slot),
+            }
+        }
+    }
+
+    /// Gives a signal about a place to each NPC that was within `reach` of it at its last think. None hears past `radius`.
+    pub fn tell_near(
+        &mut self,
+        signal: Signal,
+        who: Option<Actor>,
+        at: Vec3,
+        radius: f32,
+        reach: fn(&Profile) -> f32,
+    ) {
+        self.with_list(|population, slots| {
+            let world = &population.world;
+            world.actors.npcs_near(
+                world.up.flatten(at),
+                radius + DRIFT_METRES * world.units_per_metre,
+                slots,
+            );
+            for &slot in slots.iter() {
+                let npc = &population.npcs.minds[slot as usize].npc;
+                let reach = reach(&population.world.profiles[npc.profile as usize]).min(radius);
+                if npc.at.distance(at) <= reach && Some(npc.me) != who {
+                    population.tell(
+                        npc.me,
+                        signal.clone(),
+                        Message { who, value: None, at: Some(at.into()) },
+                    );
+                }
             }
         });
     }

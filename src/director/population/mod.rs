@@ -25,7 +25,7 @@ use crate::host::event::{Event, EventFilter, EventKind};
 use crate::host::settings::{Engine, Settings};
 use crate::npc::{
     ActorKind, ActorRecord, Actors, Column, Context, Effect, Factions, HostCommand, LastKnown, Life,
-    LodRegion, Outbox, Senses, Skip, World, agenda, think,
+    LodRegion, Message, Outbox, Senses, SharedKey, Skip, World, agenda, think,
 };
 use crate::tree::{Run, Scratch};
 
@@ -107,6 +107,9 @@ impl Population {
             difficulty: Default::default(),
             profiles: Vec::new(),
             usual_sight: 0.0,
+            minds_speeds: false,
+            minds_victims: false,
+            death_radius: 0.0,
             actors: Actors::new(units_per_metre, settings.up),
             factions: Factions::new(),
             full_pace,
@@ -195,7 +198,7 @@ impl Population {
         let npc = &mut mind.npc;
         let actors = &mut self.world.actors;
         let record = &mut actors.records[npc.me.slot()];
-        record.profile = npc.profile;
+        (record.profile, record.level) = (npc.profile, npc.level);
         record.is_leashing = npc.state == NpcState::Leashing;
         record.is_asleep = npc.pace == crate::npc::Pace::Asleep;
         let indexed = record.present.then_some(record.at);
@@ -211,7 +214,7 @@ impl Population {
 
     /// Frees the slot of an actor that is no longer alive.
     pub fn free(&mut self, actor: Actor) {
-        self.world.actors.records[actor.slot()].life = Life::Gone;
+        self.world.actors.set_life(actor.0, Life::Gone);
         self.follow_player(actor.0);
         if let Some(fight) = self.npcs.npc(actor).and_then(|npc| npc.fight.as_ref()) {
             for &held in &fight.held {
@@ -233,29 +236,39 @@ impl Population {
         self.npcs.skips[actor.slot()] = Skip::NONE;
     }
 
-    pub fn set_key(&mut self, npc: Actor, key: &str, value: Value) -> Result<(), Error> {
+    /// If the key is shared, returns it with its new value, to be passed on.
+    pub fn set_key(
+        &mut self,
+        npc: Actor,
+        key: &str,
+        value: Value,
+    ) -> Result<Option<(SharedKey, Value)>, Error> {
         let npc = self.npcs.living_mut(npc).ok_or(Error::NoSuchNpc)?;
-        let programs = self.world.profiles[npc.profile as usize].programs();
-        let Some(index) = programs.key_index(key) else {
-            return Err(Error::unknown("key", key, programs.listed_keys().map(|(_, name)| name)));
+        let profile = &self.world.profiles[npc.profile as usize];
+        let Some(index) = profile.programs().key_index(key) else {
+            return Err(Error::unknown("key", key, profile.programs().listed_keys().map(|(_, name)| name)));
         };
         let kind = npc.key(index, &self.world).kind();
-        if value.into_kind(kind).is_some_and(|value| npc.set_key(index, value)) {
-            Ok(())
-        } else {
-            Err(Error::Invalid(format!("key `{key}` holds {kind:?}, and cannot hold this value")))
-        }
+        let Some(value) = value.into_kind(kind).filter(|value| npc.set_key(index, value.clone())) else {
+            return Err(Error::Invalid(format!("key `{key}` holds {kind:?}, and cannot hold this value")));
+        };
+        Ok(profile.shared_keys.iter().find(|key| key.index == index).map(|key| (key.clone(), value)))
     }
 
     /// Gives a living NPC a signal, if its content names it.
     #[inline]
     pub fn signal(&mut self, actor: Actor, signal: Signal, who: Option<Actor>, value: Option<Value>) {
+        self.tell(actor, signal, Message { who, value, at: None });
+    }
+
+    #[inline]
+    pub fn tell(&mut self, actor: Actor, signal: Signal, message: Message) {
         if self
             .npcs
             .living(actor)
             .is_some_and(|npc| self.world.profiles[npc.profile as usize].listens_for(&signal))
         {
-            self.edit_npc(actor, |cx| agenda::receive(cx, signal, who, value));
+            self.edit_npc(actor, |cx| agenda::enqueue(cx, signal, message, 0));
         }
     }
 

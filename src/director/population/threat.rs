@@ -17,6 +17,8 @@ impl Population {
         self.npcs.prefetch([from.0, to.0]);
         if self.world.actors.is_player(to) && self.is_alive(to) && self.is_alive(from) {
             self.world.actors.hurt_players.insert(from.0, (to, self.world.now));
+        } else if self.world.minds_victims && self.is_alive(to) && self.is_alive(from) {
+            self.world.actors.hurt_others.insert(from.0, (to, self.world.now));
         }
         let added = self.edit_npc(to, |cx| {
             agenda::receive(cx, Signal::Damaged, Some(from), Some(Value::Float(amount)));

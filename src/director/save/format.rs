@@ -70,6 +70,8 @@ saved! {
         packs: Vec<crate::Pack>,
         warned: BTreeMap<(String, String), Time>,
         next_sleeper: u32,
+        /// Those that have changed from their first values.
+        world_keys: BTreeMap<String, Value>,
     }
 
     /// The outside of a transfer, which says how to remap the inside.
@@ -117,6 +119,9 @@ saved! {
         standing: Standing,
         redirect: Option<(Actor, f64, Time)>,
         hurt_player: Option<(Actor, Time)>,
+        hurt_other: Option<(Actor, Time)>,
+        motion: Option<(Point, f32)>,
+        object: Option<crate::Label>,
     }
 
     struct SavedLink {
@@ -171,6 +176,7 @@ saved! {
         heading: Option<f32>,
         picks: Vec<(u32, Option<Actor>)>,
         last_task_end: Option<Time>,
+        memory: Option<Box<crate::npc::Memory>>,
     }
 
     struct SavedClaim {
@@ -209,6 +215,7 @@ saved! {
         /// Unless it is `sent_at`.
         ages_from: Option<Time>,
         hops: u8,
+        at: Option<Point>,
     }
 
     /// An NPC's place in its tree. Nodes are counted in pre-order.
@@ -384,6 +391,7 @@ saved! {
         next_round: Option<Time>,
         waves: u64,
         is_active: bool,
+        is_shut: bool,
     }
 
     struct SavedTimer {

@@ -95,6 +95,7 @@ impl SavedNpc {
             expires_at: agenda.expires_at,
             picks: agenda.picks,
             last_task_end: agenda.last_task_end,
+            memory: agenda.memory,
             heading: (npc.heading != npc.facing).then_some(npc.heading),
             unanswered: npc.unanswered().collect(),
             home: (npc.home != npc.anchor).then_some(npc.home.into()),
@@ -170,6 +171,7 @@ impl SavedNpc {
             unanswered: self.unanswered,
             picks: self.picks,
             last_task_end: self.last_task_end,
+            memory: self.memory,
         };
         npc.agenda =
             (!agenda.is_empty()).then(|| Box::new(Agenda { next_alarm: agenda.earliest_alarm(), ..agenda }));

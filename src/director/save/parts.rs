@@ -203,12 +203,18 @@ impl SavedModifiers {
         let hurt_player = actors.hurt_players.get(&slot).copied();
         let ThreatModifiers { multiplier, standing, redirect, ties: _ } =
             modifiers.cloned().unwrap_or_default();
-        Some(SavedModifiers { multiplier, standing, redirect, hurt_player })
+        let (hurt_other, object) =
+            (actors.hurt_others.get(&slot).copied(), actors.objects.get(&slot).copied());
+        let motion = actors.motions.get(&slot).map(|&(at, speed)| (at.into(), speed));
+        Some(SavedModifiers { multiplier, standing, redirect, hurt_player, hurt_other, motion, object })
             .filter(|saved| *saved != SavedModifiers::bare())
     }
 
     pub fn restore(self, actors: &mut Actors, slot: u32) {
-        let SavedModifiers { multiplier, standing, redirect, hurt_player } = self;
+        let SavedModifiers { multiplier, standing, redirect, hurt_player, hurt_other, motion, object } = self;
+        actors.hurt_others.extend(hurt_other.map(|hurt| (slot, hurt)));
+        actors.motions.extend(motion.map(|(at, speed)| (slot, (at.into(), speed))));
+        actors.objects.extend(object.map(|kind| (slot, kind)));
         actors.hurt_players.extend(hurt_player.map(|hurt| (slot, hurt)));
         actors.records[slot as usize].modifiers =
             Some(Box::new(ThreatModifiers { multiplier, standing, redirect, ties: Default::default() }));
@@ -224,6 +230,7 @@ impl SavedSignal {
             is_built_in: !matches!(signal, Signal::Custom(_)),
             who: message.who,
             value: message.value,
+            at: message.at,
             ages_from: (ages_from != sent_at).then_some(ages_from),
             hops,
             sent_at,
@@ -237,7 +244,7 @@ impl SavedSignal {
             Signal::built_in(&self.name).filter(|_| self.is_built_in).unwrap_or(Signal::Custom(self.name));
         WaitingSignal {
             signal,
-            message: Message { who: self.who, value: self.value },
+            message: Message { who: self.who, value: self.value, at: self.at },
             sent_at: self.sent_at,
             ages_from: self.ages_from.unwrap_or(self.sent_at),
             hops: self.hops,

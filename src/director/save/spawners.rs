@@ -66,6 +66,7 @@ impl SavedSpawner {
             next_round: running.next_round,
             waves: running.waves,
             is_active: running.is_active,
+            is_shut: running.is_shut,
         }
     }
 
@@ -81,6 +82,7 @@ impl SavedSpawner {
             next_round: self.next_round,
             waves: self.waves,
             is_active: self.is_active,
+            is_shut: self.is_shut,
         }
     }
 }

@@ -217,6 +217,7 @@ pub(super) fn read_director(text: &str, content: &Content) -> Result<SavedDirect
         absent_links: Vec::new(),
         packs: Vec::new(),
         warned: BTreeMap::new(),
+        world_keys: BTreeMap::new(),
         next_sleeper: 0,
     })
 }
@@ -329,7 +330,7 @@ impl Spawners {
 impl Marks {
     fn convert(self) -> SavedModifiers {
         let Marks { multiplier, standing, redirect, hurt_player } = self;
-        SavedModifiers { multiplier, standing, redirect, hurt_player }
+        SavedModifiers { multiplier, standing, redirect, hurt_player, ..SavedModifiers::bare() }
     }
 }
 

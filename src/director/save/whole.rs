@@ -11,7 +11,7 @@ use crate::base::error::Error;
 use crate::base::state::NpcState;
 use crate::base::time::{Clock, Time};
 use crate::content::Content;
-use crate::director::groups::{AbsentLink, Relation};
+use crate::director::groups::{AbsentLink, Relation, SharedKeys};
 use crate::director::{AnyHost, AnyId, AnyIds, Bridge, Core, Director};
 use crate::host::Host;
 use crate::host::settings::{Engine, Settings};
@@ -109,6 +109,7 @@ impl Core {
             packs: self.groups.host_packs.values().cloned().collect(),
             warned: population.warned.clone(),
             next_sleeper: population.next_sleeper,
+            world_keys: self.groups.keys.changes(&self.content),
         };
         write(&saved)
     }
@@ -127,6 +128,7 @@ impl Core {
         }
         self.clock = Clock { now: saved.now, carry: saved.carry };
         self.spawners = saved.spawners.restore();
+        self.groups.keys = SharedKeys::new(&self.content, |name| saved.world_keys.get(name).cloned());
         self.groups.host_packs = saved.packs.into_iter().map(|pack| (pack.name.clone(), pack)).collect();
         self.spawners.check_content(&self.content, self.settings.units_per_metre)?;
 

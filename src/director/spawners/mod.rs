@@ -1,5 +1,6 @@
 //! The spawners that a director runs: which there are, whom they hold, and when each next acts.
 
+mod gates;
 mod pools;
 mod routes;
 mod running;
@@ -96,6 +97,8 @@ pub(super) struct Spawners {
     owners: FxHashMap<Actor, u64>,
     /// When each spawner next acts.
     agenda: BTreeSet<(Time, u64)>,
+    /// The `when` of each that has one, compiled. `None` when the list must be made again.
+    gates: Option<Vec<(u64, Option<crate::expr::Expr>)>>,
 }
 
 impl Spawners {
@@ -111,8 +114,8 @@ impl Spawners {
         self.running.get(&number).map(|running| running.spec.name())
     }
 
-    pub fn owns(&self, actor: Actor) -> bool {
-        self.owners.contains_key(&actor)
+    pub fn spawner_of(&self, actor: Actor) -> Option<u64> {
+        self.owners.get(&actor).copied()
     }
 
     pub fn start(&mut self, spec: Spawner, content: &Content, random: Random, now: Time) {
@@ -127,6 +130,7 @@ impl Spawners {
         self.numbers.insert(running.spec.name().into(), number);
         self.owners.extend(running.members.iter().map(|&member| (member, number)));
         self.agenda.extend(running.due().map(|due| (due, number)));
+        self.gates.take_if(|_| running.spec.when().is_some() || running.is_shut);
         self.running.insert(number, running);
         self.index_pool(number);
     }
@@ -218,10 +222,18 @@ impl Spawners {
     /// Returns `None` if the spawner is unknown or at its cap.
     pub fn run_out_of_turn(&mut self, name: &str, around: &Surroundings) -> Option<Vec<Request>> {
         let number = *self.numbers.get(name)?;
+        let pool = self.pool_of.get(name).copied();
+        if pool
+            .into_iter()
+            .chain([number])
+            .any(|each| self.running.get(&each).is_some_and(|each| each.is_shut))
+        {
+            return None;
+        }
         if self.pool(number).is_some() {
             return self.pick_out_of_turn(number, around);
         }
-        if self.pool_of.get(name).is_some_and(|&pool| self.room_in_pool(pool) == 0) {
+        if pool.is_some_and(|pool| self.room_in_pool(pool) == 0) {
             return None;
         }
         let requests = self.edit(number, |running| running.run_out_of_turn(around))??;
@@ -276,8 +288,8 @@ impl Spawners {
             .count()
     }
 
-    pub fn cancel_summons(&mut self, summoner: Actor) {
-        self.requests.retain(|_, request| request.summoner != Some(summoner));
+    pub fn cancel_summons(&mut self, summoner: Actor, is_meant: fn(&SummonTerms) -> bool) {
+        self.requests.retain(|_, request| request.summoner != Some(summoner) || !is_meant(&request.terms));
     }
 
     /// Changes a spawner, and keeps the agenda true.

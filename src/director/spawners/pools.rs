@@ -39,6 +39,7 @@ impl Spawners {
     /// After a change of content. A point that has left its pool fills as any other does.
     pub(super) fn rebuild_pools(&mut self, was_pooled: Vec<String>, now: Time) {
         self.pool_of.clear();
+        self.gates = None;
         let pools =
             Vec::from_iter(self.running.keys().copied().filter(|&number| self.pool(number).is_some()));
         for number in pools {
@@ -108,7 +109,10 @@ impl Spawners {
         let mut empty = Vec::new();
         for (index, name) in pool.points.iter().enumerate() {
             let is_empty = |point: &Running| {
-                matches!(*point.spec, Spawner::Point(_)) && point.cap > 0 && point.slots_taken() == 0
+                matches!(*point.spec, Spawner::Point(_))
+                    && point.cap > 0
+                    && !point.is_shut
+                    && point.slots_taken() == 0
             };
             if pool.weight(index) > 0.0 && self.get(name).is_some_and(is_empty) {
                 empty.push((self.numbers[name], pool.weight(index)));

@@ -48,6 +48,8 @@ pub(in crate::director) struct Running {
     pub waves: u64,
     /// A volume had a player near at its last check.
     pub is_active: bool,
+    /// Its `when` was false when last asked.
+    pub is_shut: bool,
 }
 
 impl Running {
@@ -62,6 +64,7 @@ impl Running {
             next_round: None,
             waves: 0,
             is_active: false,
+            is_shut: false,
         };
         match &*running.spec.clone() {
             Spawner::Point(point) if point.spawn_on_start => {
@@ -69,7 +72,9 @@ impl Running {
             }
             Spawner::Point(_) | Spawner::Pool(_) => {}
             Spawner::Volume(_) => running.next_round = Some(now),
-            Spawner::Factory(factory) => running.next_round = Some(now.after(factory.spawn_interval)),
+            Spawner::Factory(factory) => {
+                running.next_round = Some(now.after(factory.initial_delay.unwrap_or(factory.spawn_interval)))
+            }
         }
         running
     }
@@ -120,7 +125,13 @@ impl Running {
     }
 
     pub fn due(&self) -> Option<Time> {
-        self.timers.front().map(|timer| timer.due).into_iter().chain(self.next_round).min()
+        self.timers
+            .front()
+            .map(|timer| timer.due)
+            .into_iter()
+            .chain(self.next_round)
+            .min()
+            .filter(|_| !self.is_shut)
     }
 
     /// Starts a respawn timer. Returns false unless it is a point with a slot that is empty and has none.

@@ -32,6 +32,10 @@ impl Catalogue for KnownNames<'_> {
         self.units_per_metre
     }
 
+    fn check_condition(&self, when: Option<&str>, checks: &mut Checks) {
+        self.content.0.world.check_condition(when, checks);
+    }
+
     fn check_starting_values(&self, definition: &str, with: &BTreeMap<String, Value>, checks: &mut Checks) {
         self.content.check_starting_values(definition, with, checks);
     }

@@ -23,6 +23,6 @@ impl Decorator for Found {
     }
 
     fn check(&self, checks: &mut Checks) {
-        checks.picks_into("key", self.key);
+        self.check_search(checks);
     }
 }

@@ -9,6 +9,7 @@ pub(crate) struct On {
     signal: Signal,
     who: Option<Key<Option<Actor>>>,
     value: Option<Key<Value>>,
+    at: Option<Key<[f32; 3]>>,
     #[serde(default = "expires")]
     expires: Param<f64>,
 }
@@ -23,7 +24,7 @@ const MAX_EXPIRY: f64 = 1e9;
 impl Decorator for On {
     const NAME: &str = "On";
     const ABOUT: &str = "Holds while such a `signal` waits, and while its branch runs. Entering the \
-        branch takes the oldest, and writes its actor to the key `who` and its value to the key `value`. A \
+        branch takes the oldest, and writes its actor to the key `who`, its value to `value` and its place to `at`. A \
         signal that waits longer than `expires` is dropped. If crowd control, a reload or every foe's hiding aborts the \
         branch, the signal waits again.";
     const OBSERVED: Observed = Observed::UntilHandled;
@@ -38,7 +39,7 @@ impl Decorator for On {
     fn branch_started(&self, taken: &mut Self::State, cx: &mut Context) {
         *taken = cx.take_signal(&self.signal, cx.read(&self.expires));
         if let Some(message) = taken {
-            cx.write_message(message, self.who, self.value);
+            cx.write_message(message, self.who, self.value, self.at);
         }
     }
 
@@ -50,6 +51,7 @@ impl Decorator for On {
 
     fn check(&self, checks: &mut Checks) {
         checks.receives(&self.signal, self.who, self.value);
+        checks.receives_place(&self.signal, self.at);
         if self.signal == Signal::Died {
             checks.warn(
                 "signal",

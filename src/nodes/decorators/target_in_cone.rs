@@ -1,31 +1,26 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{PLACE_KINDS, place_in};
+use super::super::shared::{PLACE_KINDS, me, place_in, target};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct TargetInCone {
     degrees: Param<f64>,
-    #[serde(default = "target_key")]
+    #[serde(default = "target")]
     target_key: Key<Value>,
-}
-
-fn target_key() -> Key<Value> {
-    Key::TARGET.untyped()
+    #[serde(default = "me")]
+    from_key: Key<Option<Actor>>,
 }
 
 impl Decorator for TargetInCone {
     const NAME: &str = "TargetInCone";
-    const ABOUT: &str = "The actor or place in `target_key` is in a cone in front of the NPC that is \
-        `degrees` wide in all.";
+    const ABOUT: &str = "The actor or place in `target_key` is in a cone that is `degrees` wide in all, \
+        in front of the actor in `from_key`. False if the host does not say which way another actor faces.";
     type State = ();
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
-        let (Some(place), Some(facing)) = (place_in(self.target_key, cx), cx.facing_of(cx.me())) else {
-            return false;
-        };
-        let off_centre = (cx.up().bearing(cx.position(), place) - facing + 180.0).rem_euclid(360.0) - 180.0;
-        f64::from(off_centre.abs()) <= cx.read(&self.degrees) / 2.0
+        let ends = cx.get(self.from_key).zip(place_in(self.target_key, cx));
+        ends.is_some_and(|(from, place)| cx.is_in_cone(from, place, cx.read(&self.degrees)))
     }
 
     fn check(&self, checks: &mut Checks) {

@@ -10,6 +10,9 @@ pub(crate) struct UpdateSight {
     chase_limit: Param<Distance>,
     priorities: Vec<Priority>,
     attack_memory: Param<f64>,
+    sticky: bool,
+    #[serde(rename = "where")]
+    conditions: crate::Conditions,
 }
 
 impl Default for UpdateSight {
@@ -19,13 +22,22 @@ impl Default for UpdateSight {
             chase_limit: Distance::metres(15.0).into(),
             priorities: Vec::new(),
             attack_memory: 2.0.into(),
+            sticky: false,
+            conditions: Default::default(),
         }
     }
 }
 
 #[derive(Serialize, Deserialize)]
 enum Priority {
+    Attacking(Friend),
     AttackingFriendlyHero,
+    Hero,
+    Kind(String),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Friend {
     Hero,
     Kind(String),
 }
@@ -39,9 +51,11 @@ impl Service for UpdateSight {
     const ABOUT: &str = "Keeps the set of attackable hostiles in sight within the aggro radius, and \
         sets the target and the state, which hits then do not. It takes the nearest, and keeps it until \
         it dies, leaves sight, cannot be attacked or is further than `chase_limit` from the lane. \
-        `priorities`, highest first, lists `AttackingFriendlyHero` (within `attack_memory` seconds), \
-        `Hero` and `Kind(\"...\")`: it switches only to a strictly higher one. A taunt overrules it, \
-        and it passes over one that it has lately found no path to.";
+        `priorities`, highest first, lists `Hero`, `Kind(\"...\")`, and `Attacking(..)` with either of those, for one who \
+        has hurt such a friend within `attack_memory` seconds. It switches only to a strictly higher one. With `sticky`, \
+        a target keeps the best rank that it has had, and only a higher `Attacking` replaces it. A taunt overrules it, \
+        and it passes over one that it has lately found no path to. It notices only those for whom the decorators in \
+        `where` hold, with each in `target_key`.";
     const RUNS_ON_WAKE: bool = true;
     type State = Seen;
 
@@ -52,23 +66,34 @@ impl Service for UpdateSight {
         let reach = cx.rooted_reach().unwrap_or(f32::INFINITY);
         let radius = if cx.state() == NpcState::Leashing { 0.0 } else { cx.aggro_radius() };
         cx.hostiles_within_on_ground(radius, |cx, other, distance| {
-            if !(cx.can_attack(other) && cx.can_see(other)) {
+            if !(cx.can_attack(other)
+                && cx.can_see(other)
+                && cx.passes(other, self.conditions, self.target_key)
+                && cx.notices(other, distance))
+            {
                 return;
             }
             seen.0.push(other);
             // Sightings come nearest first, so only a better rank displaces the best so far.
-            let rank = (distance > reach, self.rank(other, cx), Some(other) != current);
+            let rank = (distance > reach, self.rank(other, current, cx), Some(other) != current);
             if best.is_none_or(|(best, _)| rank < best) && self.may_chase(other, cx) {
                 best = Some((rank, other));
             }
         });
+        cx.end_look();
+        if self.sticky {
+            let held = best.map(|(_, other)| (other, self.best_rank(other, cx)));
+            cx.npc.memory_mut().held_rank = held;
+        }
         cx.set_in_sight(&mut seen.0);
         cx.set_target(best.map(|(_, other)| other));
         cx.set(self.target_key, cx.target());
     }
 
     fn check(&self, checks: &mut Checks) {
-        checks.writes("target_key", self.target_key);
+        checks.asks_about("target_key", self.target_key);
+        checks.minds_victims =
+            self.priorities.iter().any(|each| matches!(each, Priority::Attacking(Friend::Kind(_))));
         checks.bounds("attack_memory", &self.attack_memory, 0.0..);
         checks.declare(Role::ChoosesTarget);
     }
@@ -76,16 +101,41 @@ impl Service for UpdateSight {
 
 impl UpdateSight {
     /// Lower is better.
-    fn rank(&self, other: Actor, cx: &Context) -> usize {
+    fn rank(&self, other: Actor, current: Option<Actor>, cx: &Context) -> u32 {
+        let rank = self.best_rank(other, cx);
+        let is_attacker = matches!(
+            self.priorities.get(rank as usize),
+            Some(Priority::Attacking(_) | Priority::AttackingFriendlyHero)
+        );
+        // A sticky target gives way only to an attacker, so all others rank after it.
+        let is_rival = self.sticky && current.is_some_and(|current| current != other) && !is_attacker;
+        if is_rival { rank + self.priorities.len() as u32 + 1 } else { rank }
+    }
+
+    /// Its place among the priorities, or for a sticky target the best that it has had.
+    fn best_rank(&self, other: Actor, cx: &Context) -> u32 {
+        let is_kind = |actor, kind: &str| cx.definition_of(actor).and_then(|each| each.kind()) == Some(kind);
+        let hurt_friend = |is_player| {
+            let victim = cx.victim_of(other, is_player, cx.read(&self.attack_memory));
+            victim.filter(|&victim| cx.attitude_to(victim) == Some(Attitude::Friendly))
+        };
         let applies = |priority: &Priority| match priority {
-            Priority::AttackingFriendlyHero => {
-                let victim = cx.player_hurt_by(other, cx.read(&self.attack_memory));
-                victim.and_then(|hero| cx.attitude_to(hero)) == Some(Attitude::Friendly)
+            Priority::Attacking(Friend::Hero) | Priority::AttackingFriendlyHero => {
+                hurt_friend(true).is_some()
+            }
+            Priority::Attacking(Friend::Kind(kind)) => {
+                hurt_friend(false).is_some_and(|victim| is_kind(victim, kind))
             }
             Priority::Hero => cx.is_player(other),
-            Priority::Kind(kind) => cx.definition_of(other).and_then(|each| each.kind()) == Some(kind),
+            Priority::Kind(kind) => is_kind(other, kind),
         };
-        self.priorities.iter().position(applies).unwrap_or(usize::MAX)
+        let rank = self.priorities.iter().position(applies).unwrap_or(self.priorities.len()) as u32;
+        let held = cx
+            .npc
+            .memory()
+            .and_then(|memory| memory.held_rank)
+            .filter(|&(held, _)| self.sticky && held == other);
+        held.map_or(rank, |(_, held)| held.min(rank))
     }
 
     fn may_chase(&self, other: Actor, cx: &mut Context) -> bool {

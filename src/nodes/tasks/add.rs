@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use crate::blackboard::Change;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -17,22 +18,15 @@ impl Task for Add {
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
         let read = |param: &Param<Value>| cx.read(param).into_kind(self.key.kind());
-        let sum = match (cx.get(self.key), read(&self.by), self.modulo.as_ref().map(read)) {
-            (Value::Int(a), Some(Value::Int(b)), None) => Value::Int(a.saturating_add(b)),
-            (Value::Int(a), Some(Value::Int(b)), Some(Some(Value::Int(modulo @ 1..)))) => {
-                Value::Int((i128::from(a) + i128::from(b)).rem_euclid(modulo.into()) as i64)
-            }
-            (Value::Float(a), Some(Value::Float(b)), None) => Value::Float((a + b).clamp(f64::MIN, f64::MAX)),
-            (Value::Float(a), Some(Value::Float(b)), Some(Some(Value::Float(modulo)))) => {
-                Value::Float((a + b).rem_euclid(modulo))
-            }
-            _ => {
-                cx.explain("failed, as an Int key needs whole numbers");
-                return Status::Failure;
-            }
+        let change = match (read(&self.by), self.modulo.as_ref().map(read)) {
+            (Some(by), modulo @ (None | Some(Some(_)))) => Some(Change::Add(by, modulo.flatten())),
+            _ => None,
         };
-        cx.set(self.key, sum);
-        Status::Success
+        if change.is_some_and(|change| cx.alter(self.key, change)) {
+            return Status::Success;
+        }
+        cx.explain("failed, as an Int key needs whole numbers");
+        Status::Failure
     }
 
     fn check(&self, checks: &mut Checks) {

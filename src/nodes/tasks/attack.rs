@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{check_speed, full_speed};
+use super::super::shared::{check_gait, full_speed};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -13,6 +13,7 @@ pub(crate) struct Attack {
     surround: bool,
     #[serde(default = "full_speed")]
     speed: Param<f64>,
+    style: Option<crate::Label>,
 }
 
 fn surround() -> bool {
@@ -77,7 +78,7 @@ impl Task for Attack {
     }
 
     fn check(&self, checks: &mut Checks) {
-        check_speed(&self.speed, checks);
+        check_gait(&self.speed, self.style, checks);
         match (&self.range, self.ability.fixed()) {
             (Some(range), _) => checks.chases(range.fixed().copied(), None),
             (None, Some(ability)) => checks.chases(Some(WITH_NO_RANGE), Some(ability)),

@@ -1,22 +1,24 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{check_speed, full_speed};
+use super::super::shared::{check_gait, full_speed};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Flee {
-    target_key: Key<Option<Actor>>,
+    target_key: Key<Value>,
     distance: Param<Distance>,
     acceptance_radius: Param<Distance>,
     speed: Param<f64>,
+    style: Option<crate::Label>,
 }
 
 impl Default for Flee {
     fn default() -> Self {
         Flee {
+            style: None,
             speed: full_speed(),
-            target_key: Key::TARGET,
+            target_key: Key::TARGET.untyped(),
             distance: Distance::metres(10.0).into(),
             acceptance_radius: Distance::metres(0.5).into(),
         }
@@ -30,12 +32,16 @@ const STRIDES: [f32; 5] = [1.0, 0.75, 0.5, 0.25, 0.125];
 
 impl Task for Flee {
     const NAME: &str = "Flee";
-    const ABOUT: &str = "Runs `distance` away from the actor in `target_key`, veering if the way is \
+    const ABOUT: &str = "Runs `distance` away from the actor, corpse or place in `target_key`, veering if the way is \
         blocked. In combat it veers or stops short to stay inside its leash. Fails if there is no actor, or nowhere to run.";
     type State = Option<[f32; 3]>;
 
     fn start(&self, refuge: &mut Self::State, cx: &mut Context) -> Status {
-        let threat = cx.get(self.target_key).and_then(|target| cx.position_of(target));
+        let threat = match cx.get(self.target_key) {
+            Value::Actor(actor) => actor.and_then(|actor| cx.place_of(actor)),
+            Value::Vector(place) => Some(place),
+            _ => None,
+        };
         *refuge = threat.and_then(|from| self.find_refuge(from, cx));
         self.tick(refuge, cx)
     }
@@ -48,7 +54,8 @@ impl Task for Flee {
     }
 
     fn check(&self, checks: &mut Checks) {
-        check_speed(&self.speed, checks);
+        check_gait(&self.speed, self.style, checks);
+        checks.holds_one_of("target_key", self.target_key, &super::super::shared::PLACE_KINDS);
         checks.declare(Role::TakesTime);
     }
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{check_speed, full_speed};
+use super::super::shared::{check_gait, full_speed};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -10,6 +10,7 @@ pub(crate) struct Follow {
     offset: Option<Param<[f32; 2]>>,
     #[serde(default = "full_speed")]
     speed: Param<f64>,
+    style: Option<crate::Label>,
 }
 
 fn target_key() -> Key<Option<Actor>> {
@@ -56,7 +57,7 @@ impl Task for Follow {
     }
 
     fn check(&self, checks: &mut Checks) {
-        check_speed(&self.speed, checks);
+        check_gait(&self.speed, self.style, checks);
         if let Some(offset) = self.offset.as_ref().and_then(Param::fixed) {
             checks.point("offset", offset);
         }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{check_speed, full_speed};
+use super::super::shared::{check_gait, full_speed};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -10,11 +10,13 @@ pub(crate) struct FollowRoute {
     target_key: Key<Option<Actor>>,
     index_key: Key<i64>,
     speed: Param<f64>,
+    style: Option<crate::Label>,
 }
 
 impl Default for FollowRoute {
     fn default() -> Self {
         FollowRoute {
+            style: None,
             speed: full_speed(),
             acceptance_radius: Distance::metres(1.0).into(),
             target_key: Key::TARGET,
@@ -79,7 +81,7 @@ impl Task for FollowRoute {
     }
 
     fn check(&self, checks: &mut Checks) {
-        check_speed(&self.speed, checks);
+        check_gait(&self.speed, self.style, checks);
         checks.declare(Role::TakesTime);
         checks.writes("index_key", self.index_key);
         checks.declare(Role::WalksRoute);

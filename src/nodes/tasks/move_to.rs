@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{PLACE_KINDS, check_speed, full_speed};
+use super::super::shared::{PLACE_KINDS, check_gait, full_speed};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -11,6 +11,7 @@ pub(crate) struct MoveTo {
     acceptance_radius: Param<Distance>,
     #[serde(default = "full_speed")]
     speed: Param<f64>,
+    style: Option<crate::Label>,
 }
 
 fn acceptance_radius() -> Param<Distance> {
@@ -39,7 +40,7 @@ impl Task for MoveTo {
             (None, Some(at)) => checks.point("at", at.fixed().unwrap_or(&[0.0; 3])),
             _ => checks.error("at", "`MoveTo` needs exactly one of `key` and `at`", "give one of them"),
         }
-        check_speed(&self.speed, checks);
+        check_gait(&self.speed, self.style, checks);
         checks.declare(Role::TakesTime);
     }
 }

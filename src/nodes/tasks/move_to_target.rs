@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{check_speed, full_speed};
+use super::super::shared::{check_gait, full_speed};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -13,6 +13,7 @@ pub(crate) struct MoveToTarget {
     stop_on_overlap: bool,
     #[serde(default = "full_speed")]
     speed: Param<f64>,
+    style: Option<crate::Label>,
 }
 
 fn acceptance_radius() -> Param<Distance> {
@@ -48,7 +49,7 @@ impl Task for MoveToTarget {
     }
 
     fn check(&self, checks: &mut Checks) {
-        check_speed(&self.speed, checks);
+        check_gait(&self.speed, self.style, checks);
         checks.chases(self.acceptance_radius.fixed().copied(), None);
         checks.declare(Role::Leashes);
         checks.declare(Role::TakesTime);

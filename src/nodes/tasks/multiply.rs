@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use crate::blackboard::Change;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -15,13 +16,7 @@ impl Task for Multiply {
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        let by = cx.read(&self.by);
-        let product = match cx.get(self.key) {
-            Value::Int(whole) if by.fract() == 0.0 => Value::Int(whole.saturating_mul(by as i64)),
-            Value::Int(whole) => Value::Int((whole as f64 * by).round() as i64),
-            value => Value::Float((value.as_number().unwrap_or_default() * by).clamp(f64::MIN, f64::MAX)),
-        };
-        cx.set(self.key, product);
+        cx.alter(self.key, Change::Multiply(cx.read(&self.by)));
         Status::Success
     }
 

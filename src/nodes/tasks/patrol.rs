@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{check_speed, full_speed};
+use super::super::shared::{check_gait, full_speed};
 use crate::PathPoint;
 use crate::prelude::*;
 
@@ -20,11 +20,13 @@ pub(crate) struct Patrol {
     index_key: Key<i64>,
     during_combat: bool,
     speed: Param<f64>,
+    style: Option<crate::Label>,
 }
 
 impl Default for Patrol {
     fn default() -> Self {
         Patrol {
+            style: None,
             speed: full_speed(),
             mode: None,
             wait_min: None,
@@ -128,7 +130,7 @@ impl Task for Patrol {
     }
 
     fn check(&self, checks: &mut Checks) {
-        check_speed(&self.speed, checks);
+        check_gait(&self.speed, self.style, checks);
         checks.declare(Role::TakesTime);
         checks.writes("index_key", self.index_key);
         let (least, most) = self.waits(|seconds| seconds.fixed().copied());

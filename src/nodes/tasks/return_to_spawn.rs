@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{check_speed, full_speed};
+use super::super::shared::{check_gait, full_speed};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -9,11 +9,13 @@ pub(crate) struct ReturnToSpawn {
     acceptance_radius: Param<Distance>,
     home_key: Key<[f32; 3]>,
     speed: Param<f64>,
+    style: Option<crate::Label>,
 }
 
 impl Default for ReturnToSpawn {
     fn default() -> Self {
         ReturnToSpawn {
+            style: None,
             speed: full_speed(),
             acceptance_radius: Distance::metres(0.5).into(),
             home_key: Key::HOME,
@@ -34,7 +36,7 @@ impl Task for ReturnToSpawn {
     }
 
     fn check(&self, checks: &mut Checks) {
-        check_speed(&self.speed, checks);
+        check_gait(&self.speed, self.style, checks);
         checks.declare(Role::TakesTime);
 
         checks.declare(Role::ReturnsHome);

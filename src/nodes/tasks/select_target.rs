@@ -6,11 +6,11 @@ search_node!(SelectTarget {});
 impl Task for SelectTarget {
     const NAME: &str = "SelectTarget";
     const ABOUT: &str = "Writes an actor to `key`, and fails if there is none. It looks `from` `Threat`, \
-        `Pack`, `Summons`, `Hostiles`, `Friends`, `Players` or `Anyone`, `within` a distance (for the last \
-        four, by default the aggro radius), at those of the definition `npc`. `key` holds each while the \
-        decorators in `where` are asked. It orders them `by` `Random`, `Nearest`, `Farthest`, \
-        `LowestThreat`, `HighestThreat`, `LowestHealth`, `HighestHealth` or `NotCurrent` (at random, but not \
-        the target), and passes over the first `skip`.";
+        `Pack`, `Summons`, `Hostiles`, `Friends`, `Players`, `Anyone`, `Corpses` or `Objects(\"kind\")`, \
+        `within` a distance (for the last six, by default the aggro radius) of the NPC or of `around_key`, at those of \
+        the definition `npc`. `key` holds each while the decorators in `where` are asked. It orders them `by` `Random`, \
+        `Nearest`, `Farthest`, `LowestThreat`, `HighestThreat`, `LowestHealth`, `HighestHealth`, `NotCurrent` (at \
+        random, but not the target) or `Score(Expr(..))` (highest first), and passes over the first `skip`.";
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
@@ -23,6 +23,6 @@ impl Task for SelectTarget {
     }
 
     fn check(&self, checks: &mut Checks) {
-        checks.picks_into("key", self.key);
+        self.check_search(checks);
     }
 }

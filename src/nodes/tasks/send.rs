@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::super::shared::me;
 use crate::prelude::*;
-use crate::{Among, Pick, Search, Signal};
+use crate::{Among, Message, Pick, Search, Signal};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Send {
@@ -11,6 +11,7 @@ pub(crate) struct Send {
     #[serde(default = "me")]
     who: Key<Option<Actor>>,
     value: Option<Param<Value>>,
+    at: Option<Param<[f32; 3]>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -23,7 +24,7 @@ enum Recipients {
 
 impl Task for Send {
     const NAME: &str = "Send";
-    const ABOUT: &str = "Sends `signal`, with the actor in `who` and `value`, `to` `Key(\"name\")`, \
+    const ABOUT: &str = "Sends `signal`, with the actor in `who`, `value` and the place `at`, `to` `Key(\"name\")`, \
         `Pack` (the other members), `Summons` or `Friends(radius)`. It arrives on the next tick. It \
         succeeds, even if no one is there.";
     // Only so that the list keeps its room.
@@ -36,6 +37,7 @@ impl Task for Send {
         }
         let who = cx.get(self.who);
         let value = self.value.as_ref().map(|value| cx.read(value));
+        let at = self.at.as_ref().map(|at| cx.read(at));
         let mut search = Search::among(Among::Pack);
         search.by = Pick::Nearest;
         search.include_lost = true;
@@ -54,7 +56,7 @@ impl Task for Send {
             }
         }
         for to in recipients.drain(..) {
-            cx.send_signal(to, self.signal.clone(), who, value.clone());
+            cx.send_message(to, self.signal.clone(), Message { who, value: value.clone(), at });
         }
         Status::Success
     }

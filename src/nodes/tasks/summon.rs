@@ -19,6 +19,9 @@ pub(crate) struct Summon {
     pet: bool,
     #[serde(default)]
     own_faction: bool,
+    respawn: Option<Param<f64>>,
+    #[serde(default)]
+    survives_reset: bool,
 }
 
 fn count() -> Param<u32> {
@@ -37,7 +40,9 @@ impl Task for Summon {
         the place `at`, and succeeds. Fails if `max_alive` of them are already there, or a thousand under \
         one first summoner. They join the summoner's fight with the share `inherit_threat` of its threat, \
         and go when it resets or after `lifetime` seconds. `key` is cleared, and then holds the latest. With \
-        `pet` they are its pets. With `own_faction` they keep their definition's faction and join no fight.";
+        `pet` they are its pets. With `own_faction` they keep their definition's faction and join no fight. \
+        With `respawn`, each comes back so many seconds after it dies, while the summoner lives. With `survives_reset` \
+        they stay through the summoner's reset.";
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
@@ -48,12 +53,25 @@ impl Task for Summon {
             cx.explain("failed, as too many are alive");
             return Status::Failure;
         }
-        let how = self.summoning(cx);
         let centre = self.at.as_ref().map_or(cx.position(), |at| cx.read(at));
         let radius = match (&self.radius, &self.at) {
             (Some(radius), _) => cx.read_length(radius),
             (None, Some(_)) => 0.0,
             (None, None) => cx.length(USUAL_RADIUS),
+        };
+        let how = Summoning {
+            key: self.key,
+            lifetime: self.lifetime.as_ref().map(|seconds| cx.read(seconds)),
+            inherit_threat: cx.read(&self.inherit_threat),
+            pet: self.pet,
+            own_faction: self.own_faction,
+            respawn: self
+                .respawn
+                .as_ref()
+                .and_then(|seconds| cx.ends(seconds))
+                .map(|[low, high]| (low..=high).into()),
+            survives_reset: self.survives_reset,
+            area: Some((self.at.is_some().then_some(centre), radius)),
         };
         for _ in 0..room.min(cx.read(&self.count) as usize) {
             let at = cx.random_place(centre, radius).unwrap_or(centre);
@@ -66,6 +84,10 @@ impl Task for Summon {
         checks.bounds("count", &self.count, 0.0..=1000.0);
         checks.bounds("inherit_threat", &self.inherit_threat, 0.0..);
         checks.summons(self.npc.fixed());
+        if let Some(seconds) = &self.respawn {
+            checks.bounds("respawn", seconds, 0.0..);
+            checks.rolls(seconds);
+        }
         if let Some(lifetime) = &self.lifetime {
             checks.bounds("lifetime", lifetime, 0.0..);
         }
@@ -82,19 +104,5 @@ impl Task for Summon {
                 "keep one of `pet` and `own_faction`",
             );
         }
-    }
-}
-
-impl Summon {
-    // A game's own node could not write it as a struct literal.
-    #[allow(clippy::field_reassign_with_default)]
-    fn summoning(&self, cx: &Context) -> Summoning {
-        let mut how = Summoning::default();
-        how.key = self.key;
-        how.lifetime = self.lifetime.as_ref().map(|seconds| cx.read(seconds));
-        how.inherit_threat = cx.read(&self.inherit_threat);
-        how.pet = self.pet;
-        how.own_faction = self.own_faction;
-        how
     }
 }

@@ -78,7 +78,11 @@ impl Context<'_> {
     pub fn ability_progress(&self) -> Progress {
         let is_own = |cast: &&ActiveCast| cast.owner.is_some() && cast.owner == self.task;
         let Some(cast) = self.npc.casts().iter().find(is_own) else { return Progress::Failed };
-        if cast.progress.is_live() && cast.target.is_some_and(|target| !self.is_alive(target)) {
+        if cast.progress.is_live()
+            && cast
+                .target
+                .is_some_and(|target| !self.is_alive(target) && self.picked_corpse(target).is_none())
+        {
             return Progress::Failed;
         }
         cast.progress

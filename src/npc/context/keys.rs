@@ -6,11 +6,13 @@ use super::Context;
 use crate::base::actor::Actor;
 use crate::base::space::Distance;
 use crate::base::state::NpcState;
-use crate::blackboard::{BUILT_IN_KEYS, BuiltIn, Key, KeyType, Param, ParamType, Source, Value, ValueKind};
+use crate::blackboard::{
+    BUILT_IN_KEYS, BuiltIn, Change, Key, KeyType, Param, ParamType, Source, Value, ValueKind,
+};
 use crate::host::event::{EventFilter, EventKind};
-use crate::npc::{Npc, World, Write};
+use crate::npc::{Effect, Npc, ParamPlan, World, Write};
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     /// What a key holds.
     #[inline(always)]
     pub fn get<T: KeyType>(&self, key: Key<T>) -> T {
@@ -52,14 +54,33 @@ impl Context<'_> {
     /// Reads a setting afresh, and rolls it if it is a range. `None` if the value is out of its bounds.
     pub fn roll<T: ParamType>(&mut self, param: &Param<T>) -> Option<T> {
         let Source::Varying(key) = &param.0 else { return param.fixed().cloned() };
+        self.plan(key.index)?.evaluate(self, true).map(|value| Param::convert(&value, &self.world.names))
+    }
+
+    /// The ends of a number that may be a range, with no roll.
+    pub(crate) fn ends<T: ParamType>(&mut self, param: &Param<T>) -> Option<[T; 2]> {
+        let Source::Varying(key) = &param.0 else {
+            return param.fixed().map(|value| [value.clone(), value.clone()]);
+        };
+        let ends = match self.plan(key.index)?.given(self)? {
+            Value::Range(low, high) => [low, high],
+            value => [value.as_number()?; 2],
+        };
+        Some(ends.map(|end| Param::convert(&Value::Float(end), &self.world.names)))
+    }
+
+    pub(super) fn plan(&self, key: u32) -> Option<&'a ParamPlan> {
         let plans = &self.program.params;
-        let plan = &plans[plans.binary_search_by_key(&key.index, |plan| plan.key).ok()?];
-        plan.evaluate(self, true).map(|value| Param::convert(&value, &self.world.names))
+        plans.get(plans.binary_search_by_key(&key, |plan| plan.key).ok()?)
     }
 
     /// As [`Context::set`], for an actor or a place that the node has picked. The detailed trace tells of it.
     pub(crate) fn set_pick<T: KeyType>(&mut self, key: Key<T>, value: T) {
-        self.write(key.index, value.into_value(), true);
+        let value = value.into_value();
+        if let Value::Actor(Some(actor)) = value {
+            self.note_pick(actor);
+        }
+        self.write(key.index, value, true);
         if self.wants(EventFilter::DETAIL) {
             self.event(EventKind::Pick {
                 key: self.profile.programs().key_name(key.index).into(),
@@ -104,8 +125,31 @@ impl Context<'_> {
         self.scope = scope;
     }
 
+    /// Returns false if the key cannot take the result.
+    pub(crate) fn alter(&mut self, key: Key<Value>, change: Change) -> bool {
+        let Some(value) = change.applied_to(&self.get(key)) else { return false };
+        self.share(key.index, change);
+        self.write_own(key.index, value, false);
+        true
+    }
+
     #[inline(always)]
-    pub(super) fn write(&mut self, index: u32, value: Value, is_pick: bool) {
+    pub(crate) fn write(&mut self, index: u32, value: Value, is_pick: bool) {
+        if index as usize >= BUILT_IN_KEYS.len() && !self.profile.shared_keys.is_empty() {
+            self.share(index, Change::Set(value.clone()));
+        }
+        self.write_own(index, value, is_pick);
+    }
+
+    /// If the key is shared, has the director make the same change for the others.
+    fn share(&mut self, index: u32, change: Change) {
+        if let Some(key) = self.profile.shared_keys.iter().find(|key| key.index == index) {
+            self.effect(Effect::Write(key.clone(), change, self.npc.key(index, self.world)));
+        }
+    }
+
+    #[inline(always)]
+    fn write_own(&mut self, index: u32, value: Value, is_pick: bool) {
         let scope = self.scope.filter(|_| index == Key::TARGET.index && self.profile.program.serves_target);
         if scope.is_some() || !self.undone.is_empty() || !self.npc.surely_holds(index, &value) {
             self.change(index, value, is_pick, scope);
@@ -136,11 +180,11 @@ impl Context<'_> {
         }
     }
 
-    /// Runs `look` with an actor in a key, and leaves no trace of that.
-    pub(super) fn with_candidate<R>(
+    /// Runs `look` with an actor or a place in a key, and leaves no trace of that.
+    pub(crate) fn with_candidate<T: KeyType, R>(
         &mut self,
-        key: Key<Option<Actor>>,
-        actor: Actor,
+        key: Key<T>,
+        candidate: T,
         look: impl FnOnce(&mut Self) -> R,
     ) -> R {
         let hidden =
@@ -151,7 +195,7 @@ impl Context<'_> {
         } else {
             self.npc.key(key.index, self.world)
         };
-        self.npc.set_key(key.index, Value::Actor(Some(actor)));
+        self.npc.set_key(key.index, candidate.into_value());
         let result = look(self);
         self.npc.set_key(key.index, old);
         self.undone = undone;

@@ -13,7 +13,7 @@ mod summoning;
 mod targeting;
 
 pub(crate) use search::Candidate;
-pub use search::{Among, Conditions, Pick, Search};
+pub use search::{Among, Conditions, Pick, Score, Search};
 pub use summoning::Summoning;
 pub(crate) use summoning::{MAX_BROOD, SummonTerms};
 
@@ -77,12 +77,14 @@ pub struct Context<'a> {
     pub(super) has_cancelled: bool,
     /// The task that is ending was refused its settings, and never started.
     pub(super) never_started: bool,
+    /// The corpse that a search is asking about.
+    pub(super) corpse_in_question: Option<Actor>,
     /// How many searches this think has made.
     pub(super) searches: u32,
     /// The node is in a reaction or a `Finally`.
     pub(super) in_routine: bool,
     /// The node is in a reaction to the NPC's death.
-    pub(super) is_dying: bool,
+    pub(crate) is_dying: bool,
     pub(super) threat_changed: bool,
     pub(super) was_reset: bool,
     pub(super) patrolled: bool,
@@ -123,6 +125,7 @@ impl<'a> Context<'a> {
             page,
             never_started: false,
             searches: 0,
+            corpse_in_question: None,
             in_routine: false,
             is_dying: false,
             announced: npc.state,
@@ -226,6 +229,13 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Tells `why` the values that a node has just worked out. Call it only while recording.
+    pub(super) fn show(&mut self, reading: String) {
+        if let Some(item) = self.item {
+            self.record(Recorded::Reading { item, text: reading.into() });
+        }
+    }
+
     /// Tells `why` of a decision that no node made.
     #[inline]
     pub(crate) fn notice(&mut self, who: Option<Actor>, text: &'static str) {
@@ -311,7 +321,7 @@ impl<'a> Context<'a> {
 
     /// The gate for every read of what can change unannounced, such as where anyone is. The node must then be called again.
     #[inline]
-    pub(super) fn outside(&self) -> &Self {
+    pub(crate) fn outside(&self) -> &Self {
         self.dependencies.note_read();
         self
     }

@@ -25,7 +25,8 @@ impl MoveOrder {
     pub fn to_move(self, npc: Actor, world: &World) -> Move<Actor> {
         let MoveOrder { serial, goal, radius, speed_factor, .. } = self;
         let World { up, height_tolerance, .. } = *world;
-        Move { ticket: Ticket { npc, serial }, goal, radius, speed_factor, up, height_tolerance }
+        let ticket = Ticket { npc, serial };
+        Move { ticket, goal, radius, speed_factor, style: None, keeps_facing: false, up, height_tolerance }
     }
 }
 
@@ -37,13 +38,19 @@ impl Context<'_> {
     /// the one that started later moves the body, and the other waits. A move toward someone who
     /// [is lost](Context::is_lost) fails. A rooted NPC's move waits.
     #[inline]
-    pub fn go(&mut self, goal: Goal<Actor>, mut radius: f32, speed_factor: f32) -> Progress {
+    pub fn go(&mut self, mut goal: Goal<Actor>, mut radius: f32, speed_factor: f32) -> Progress {
         if let Goal::Actor(actor) = goal
             && self.is_lost(actor)
         {
             self.explain("failed, as its target is lost");
             self.stop();
             return Progress::Failed;
+        }
+        if let Goal::Actor(actor) = goal
+            && self.npc.memory().is_some()
+            && let Some(at) = self.picked_corpse(actor)
+        {
+            goal = Goal::Point(at.into());
         }
         let owner = self.task.unwrap_or(NO_TASK);
         let is_rooted = self.is_controlled(Some(Control::Rooted));
@@ -139,6 +146,17 @@ impl Context<'_> {
     /// Stops the move that this task is making, so that the next [`Context::go`] starts afresh.
     pub fn stop(&mut self) {
         self.release_move(self.task.unwrap_or(NO_TASK));
+    }
+
+    /// Puts the NPC at a place. Returns false if it cannot stand there.
+    pub(crate) fn teleport(&mut self, to: [f32; 3]) -> bool {
+        let Some(to) = finite(to).and_then(|to| finite(self.host().walkable(to.into())?)) else {
+            return false;
+        };
+        self.acts += 1;
+        self.send(HostCommand::Teleport(to));
+        self.locate(to.into());
+        true
     }
 
     /// Turns the NPC toward a place.

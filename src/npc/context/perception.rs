@@ -6,7 +6,7 @@ use super::Context;
 use crate::base::actor::Actor;
 
 use crate::host::event::EventKind;
-use crate::npc::{ActorKind, ActorRecord, Sight, targeting};
+use crate::npc::{ActorKind, ActorRecord, Life, Sight, targeting};
 use crate::rules::definition::Definition;
 use crate::rules::faction::Attitude;
 use crate::rules::threat::Standing;
@@ -18,19 +18,53 @@ impl<'a> Context<'a> {
         self.outside().npc.at.into()
     }
 
-    /// Where an actor is, unless it is dead or gone.
+    /// Where an actor is, unless it is dead or gone. A corpse that a search of the NPC's has picked has a place.
     #[inline]
     pub fn position_of(&self, actor: Actor) -> Option<[f32; 3]> {
         if actor == self.me() {
             return Some(self.position());
         }
-        self.world.position_of(self.host(), actor).map(Into::into)
+        self.whereabouts(actor).map(Into::into)
+    }
+
+    #[inline]
+    fn whereabouts(&self, actor: Actor) -> Option<Vec3> {
+        self.world.position_of(self.host(), actor).or_else(|| self.picked_corpse(actor))
+    }
+
+    /// Where an actor is, living or dead.
+    pub(crate) fn place_of(&self, actor: Actor) -> Option<[f32; 3]> {
+        self.position_of(actor).or_else(|| self.corpse(actor).map(Into::into))
+    }
+
+    /// Where an actor lies, if it is dead.
+    pub(crate) fn corpse(&self, actor: Actor) -> Option<Vec3> {
+        let record = self.outside().world.actors.get(actor)?;
+        (record.life == Life::Dead && record.present).then_some(record.at)
+    }
+
+    /// As [`Context::corpse`], if the NPC has chosen it as a corpse. One who has died since being chosen is just lost.
+    #[cold]
+    pub(crate) fn picked_corpse(&self, actor: Actor) -> Option<Vec3> {
+        let is_picked = self.npc.memory().is_some_and(|memory| memory.corpses.contains(&actor));
+        self.corpse(actor).filter(|_| is_picked || self.corpse_in_question == Some(actor))
+    }
+
+    pub(super) fn note_pick(&mut self, actor: Actor) {
+        const MOST_CORPSES: usize = 8;
+        let is_dead = self.corpse(actor).is_some();
+        if is_dead || self.npc.memory().is_some() {
+            let corpses = &mut self.npc.memory_mut().corpses;
+            corpses.retain(|&each| each != actor);
+            corpses.extend(is_dead.then_some(actor));
+            corpses.drain(..corpses.len().saturating_sub(MOST_CORPSES));
+        }
     }
 
     /// How far away an actor is, unless it is dead or gone.
     #[inline]
     pub fn distance_to(&self, actor: Actor) -> Option<f32> {
-        self.world.position_of(self.host(), actor).map(|at| at.distance(self.npc.at))
+        self.whereabouts(actor).map(|at| at.distance(self.npc.at))
     }
 
     /// As [`Context::distance_to`], between the edges of the two bodies.
@@ -68,7 +102,8 @@ impl<'a> Context<'a> {
         let is_sensed = |record: &ActorRecord| {
             record.standing() != Standing::Hidden && self.host().can_sense(self.me(), actor)
         };
-        actor != self.me() && !self.living(actor).is_some_and(is_sensed)
+        actor != self.me()
+            && !self.living(actor).map_or_else(|| self.picked_corpse(actor).is_some(), is_sensed)
     }
 
     /// Which way a living actor faces, in degrees, if the host says. For the NPC itself it is otherwise the way it last turned.
@@ -123,13 +158,29 @@ impl<'a> Context<'a> {
 
     /// How the NPC regards an actor, unless it is dead or gone.
     pub fn attitude_to(&self, actor: Actor) -> Option<Attitude> {
-        self.world.attitude(self.host(), self.me(), actor).filter(|_| self.is_alive(actor))
+        self.attitude_to_anyone(actor).filter(|_| self.is_alive(actor) || self.picked_corpse(actor).is_some())
+    }
+
+    pub(crate) fn attitude_to_anyone(&self, actor: Actor) -> Option<Attitude> {
+        self.world.attitude(self.host(), self.me(), actor)
     }
 
     /// Whether the NPC has a line of sight to a living actor.
     #[inline]
     pub fn can_see(&self, actor: Actor) -> bool {
-        self.is_alive(actor) && self.host().has_line_of_sight(self.me(), actor)
+        if self.is_alive(actor) {
+            return self.host().has_line_of_sight(self.me(), actor);
+        }
+        self.has_sight_between(self.me(), actor)
+    }
+
+    pub(crate) fn has_sight_between(&self, from: Actor, to: Actor) -> bool {
+        if self.is_alive(from) && self.is_alive(to) {
+            return self.host().has_line_of_sight(from, to);
+        }
+        self.position_of(from)
+            .zip(self.position_of(to))
+            .is_some_and(|(from, to)| self.is_line_clear(from, to))
     }
 
     /// Whether the host lets the NPC attack a living actor.
@@ -137,11 +188,13 @@ impl<'a> Context<'a> {
         self.is_alive(actor) && self.host().can_attack(self.me(), actor)
     }
 
-    /// The player that an actor has hurt within this many seconds, if any.
-    pub(crate) fn player_hurt_by(&self, actor: Actor, within: f64) -> Option<Actor> {
+    /// The last player, or else the last one who is no player, that an actor has hurt within this many seconds.
+    pub(crate) fn victim_of(&self, actor: Actor, is_player: bool, within: f64) -> Option<Actor> {
         self.living(actor)?;
-        let &(player, when) = self.world.actors.hurt_players.get(&actor.0)?;
-        (self.now() <= when.after(within)).then_some(player)
+        let actors = &self.world.actors;
+        let &(victim, when) =
+            if is_player { &actors.hurt_players } else { &actors.hurt_others }.get(&actor.0)?;
+        (self.now() <= when.after(within)).then_some(victim)
     }
 
     /// How far the NPC notices hostiles. Zero is not at all.
@@ -236,6 +289,7 @@ impl<'a> Context<'a> {
                     if is_hostile
                         && !record.is_leashing
                         && record.standing() != Standing::Hidden
+                        && !npc.ignores(other, world.now)
                         && senses.can_sense(npc.me, other)
                     {
                         self.out.sightings.push((distance, other));

@@ -8,9 +8,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Context;
 use crate::base::actor::Actor;
+use crate::base::label::Label;
+use crate::base::resolve::ParamKind;
 use crate::base::resolve::{DefinitionName, NameKind, split_link};
-use crate::blackboard::Key;
-use crate::npc::ActorKind;
+use crate::blackboard::{Key, Value};
+use crate::npc::{ActorKind, Life};
 use crate::rules::faction::Attitude;
 use crate::rules::threat::Standing;
 use crate::tree::Ask;
@@ -37,6 +39,10 @@ pub enum Among {
     Players,
     /// Everyone nearby.
     Anyone,
+    /// The dead nearby, until the host removes them.
+    Corpses,
+    /// The [objects](crate::Director::add_object) of one kind nearby.
+    Objects(Label),
 }
 
 /// Whom a [`Search`] puts first. On a threat table, a better standing comes before any of these.
@@ -60,7 +66,13 @@ pub enum Pick {
     LowestHealth,
     /// The one with the largest share of its health.
     HighestHealth,
+    /// The one for whom an expression is highest. It passes over any for whom that has no value.
+    Score(Score),
 }
+
+/// An expression in a node's settings that is worked out for each candidate of a [`Search`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Score(Option<u32>);
 
 /// A list of decorators in a node's settings, such as `where`. Ask it with [`Context::all_hold`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,6 +86,8 @@ pub struct Search {
     pub from: Among,
     /// How far to look. `None` is the aggro radius for those nearby, and any distance for the rest.
     pub within: Option<f32>,
+    /// Where distances count from, if not from the NPC.
+    pub around: Option<[f32; 3]>,
     /// Only NPCs of this definition.
     pub npc: Option<DefinitionName>,
     /// Whether the NPC may find itself.
@@ -127,6 +141,24 @@ impl Context<'_> {
         guards.into_iter().flatten().all(|guard| guard.holds(self, Ask::Entry) != Some(false))
     }
 
+    /// Whether a list's decorators hold for an actor, who is in `key` while they are asked.
+    #[inline(always)]
+    pub(crate) fn passes(&mut self, actor: Actor, conditions: Conditions, key: Key<Option<Actor>>) -> bool {
+        conditions.0.is_none() || self.ask_about(actor, key, |cx| cx.all_hold(conditions))
+    }
+
+    #[inline(never)]
+    fn ask_about<R>(&mut self, actor: Actor, key: Key<Option<Actor>>, ask: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.corpse_in_question.replace(actor);
+        let answer = self.with_candidate(key, Some(actor), ask);
+        self.corpse_in_question = outer;
+        answer
+    }
+
+    pub(crate) fn score(&mut self, score: Score) -> Option<f64> {
+        self.plan(score.0?)?.evaluate(self, true)?.as_number()
+    }
+
     fn search(&mut self, search: &Search, wants_all: bool, mut visit: impl FnMut(Actor)) {
         self.searches = self.searches.saturating_add(1);
         if self.searches > MAX_SEARCHES_A_THINK {
@@ -139,12 +171,15 @@ impl Context<'_> {
         // Always drawn, so that what the NPC rolls later does not depend on who was there.
         let mut roll = self.random();
         let mut list = self.out.candidates.pop().unwrap_or_default();
-        self.gather(search, &mut list);
+        if search.around.is_none_or(|centre| crate::base::space::finite(centre).is_some()) {
+            self.gather(search, &mut list);
+        }
         self.filter(search, &mut list);
         for (order, candidate) in list.iter_mut().enumerate() {
             candidate.order = order;
-            candidate.cost = self.cost(search.by, candidate.actor);
+            candidate.cost = self.cost(search, candidate.actor);
         }
+        list.retain(|candidate| !candidate.cost.is_nan() || !matches!(search.by, Pick::Score(_)));
         list.sort_unstable_by(|a, b| {
             Reverse(a.standing)
                 .cmp(&Reverse(b.standing))
@@ -189,14 +224,21 @@ impl Context<'_> {
                     add(summons, Standing::Normal, 0.0);
                 }
             }
-            Among::Hostiles | Among::Friends | Among::Players | Among::Anyone => {
+            Among::Hostiles
+            | Among::Friends
+            | Among::Players
+            | Among::Anyone
+            | Among::Corpses
+            | Among::Objects(_) => {
                 let radius = search.within.unwrap_or(self.aggro_radius());
+                let centre = search.around.map_or(self.npc.at, Into::into);
+                let is_still = matches!(search.from, Among::Corpses | Among::Objects(_));
                 if search.include_self && matches!(search.from, Among::Friends | Among::Anyone) {
                     add(self.me(), Standing::Normal, 0.0);
                 }
-                self.world.anyone_near(self.senses, self.npc.at, radius, |slot, at| {
+                self.world.anyone_near(self.senses, centre, radius, is_still, |slot, at| {
                     let actor = self.world.actors.actor(slot);
-                    let distance = at.distance(self.npc.at);
+                    let distance = at.distance(centre);
                     if distance <= radius && actor != self.me() && self.is_among(actor, search.from) {
                         add(actor, Standing::Normal, distance.into());
                     }
@@ -212,6 +254,8 @@ impl Context<'_> {
             Among::Hostiles => self.attitude_to(actor) == Some(Attitude::Hostile),
             Among::Friends => self.attitude_to(actor) == Some(Attitude::Friendly),
             Among::Players => self.is_player(actor),
+            Among::Corpses => self.world.actors.get(actor).is_some_and(|each| each.kind != ActorKind::Object),
+            Among::Objects(kind) => self.world.actors.objects.get(&actor.0) == Some(&kind),
             _ => true,
         }
     }
@@ -220,25 +264,41 @@ impl Context<'_> {
         let spared = self.target().filter(|_| search.by == Pick::NotCurrent);
         list.retain(|&Candidate { actor, .. }| {
             let is_of = |npc: &DefinitionName| {
-                self.living(actor)
+                self.world
+                    .actors
+                    .get(actor)
                     .is_some_and(|record| record.kind == ActorKind::Npc && record.profile == npc.index)
             };
             (search.include_self || actor != self.me())
                 && Some(actor) != spared
-                && (!self.is_lost(actor) || (search.include_lost && self.is_alive(actor)))
+                && match search.from {
+                    Among::Corpses => {
+                        self.outside().world.actors.get(actor).is_some_and(|each| each.life == Life::Dead)
+                    }
+                    _ if search.include_lost => self.is_alive(actor),
+                    _ => self.is_alive(actor) && !self.is_lost(actor) && !self.npc.ignores(actor, self.now()),
+                }
                 && search.npc.as_ref().is_none_or(is_of)
-                && search
-                    .within
-                    .is_none_or(|within| self.distance_to(actor).is_some_and(|distance| distance <= within))
+                && search.within.is_none_or(|within| {
+                    self.distance_in(search, actor).is_some_and(|distance| distance <= within)
+                })
         });
-        let Some((conditions @ Conditions(Some(_)), key)) = search.filter else { return };
-        list.retain(|candidate| self.with_candidate(key, candidate.actor, |cx| cx.all_hold(conditions)));
+        let Some((conditions, key)) = search.filter else { return };
+        list.retain(|candidate| self.passes(candidate.actor, conditions, key));
     }
 
-    fn cost(&self, by: Pick, actor: Actor) -> f64 {
-        let distance = || f64::from(self.distance_to(actor).unwrap_or_default());
+    fn distance_in(&self, search: &Search, actor: Actor) -> Option<f32> {
+        Some(search.around.map_or(self.npc.at, Into::into).distance(self.place_of(actor)?.into()))
+    }
+
+    fn cost(&mut self, search: &Search, actor: Actor) -> f64 {
+        let distance = || f64::from(self.distance_in(search, actor).unwrap_or_default());
         let entry = || self.npc.table()?.entry_of(actor, self.now());
-        match by {
+        match search.by {
+            Pick::Score(score) => {
+                let key = search.filter.map_or(Key::TARGET, |(_, key)| key);
+                self.ask_about(actor, key, |cx| cx.score(score)).map_or(f64::NAN, |score| -score)
+            }
             Pick::Random | Pick::NotCurrent => 0.0,
             Pick::Nearest => distance(),
             Pick::Farthest => -distance(),
@@ -258,26 +318,42 @@ impl Serialize for Conditions {
     }
 }
 
-impl<'de> Deserialize<'de> for Conditions {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_newtype_struct(NameKind::Conditions.marker(), ConditionsVisitor)
+impl Serialize for Score {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_unit()
     }
 }
 
-struct ConditionsVisitor;
+impl<'de> Deserialize<'de> for Conditions {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let index = deserializer.deserialize_newtype_struct(NameKind::Conditions.marker(), Linked)?;
+        Ok(Conditions(index.map(|index| index as u32)))
+    }
+}
 
-impl<'de> Visitor<'de> for ConditionsVisitor {
-    type Value = Conditions;
+impl<'de> Deserialize<'de> for Score {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let code =
+            deserializer.deserialize_newtype_struct(NameKind::Param(ParamKind::Score).marker(), Linked)?;
+        Ok(Score(code.map(|code| Key::<Value>::from_code(code).index)))
+    }
+}
+
+/// Takes the number that the loader has given to something that it compiles itself.
+struct Linked;
+
+impl<'de> Visitor<'de> for Linked {
+    type Value = Option<u64>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list of decorators, read by aggro's loader")
+        f.write_str("a node's setting, read by aggro's loader")
     }
 
-    fn visit_newtype_struct<D: Deserializer<'de>>(self, list: D) -> Result<Conditions, D::Error> {
-        Vec::<IgnoredAny>::deserialize(list).map(|_| Conditions(None))
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, list: D) -> Result<Option<u64>, D::Error> {
+        Vec::<IgnoredAny>::deserialize(list).map(|_| None)
     }
 
-    fn visit_string<E: de::Error>(self, linked: String) -> Result<Conditions, E> {
-        Ok(Conditions(Some(split_link(&linked).0 as u32)))
+    fn visit_string<E: de::Error>(self, linked: String) -> Result<Option<u64>, E> {
+        Ok(Some(split_link(&linked).0))
     }
 }

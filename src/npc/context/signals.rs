@@ -19,6 +19,11 @@ impl Context<'_> {
     /// Sends an NPC a signal, which arrives on the next tick. It costs nothing unless that NPC's content names it.
     #[inline]
     pub fn send_signal(&mut self, to: Actor, signal: Signal, who: Option<Actor>, value: Option<Value>) {
+        self.send_message(to, signal, Message { who, value, at: None });
+    }
+
+    #[inline]
+    pub(crate) fn send_message(&mut self, to: Actor, signal: Signal, message: Message) {
         let listens = |record: &crate::npc::ActorRecord| {
             record.kind == crate::npc::ActorKind::Npc
                 && self.world.profiles[record.profile as usize].listens_for(&signal)
@@ -28,7 +33,7 @@ impl Context<'_> {
         }
         if self.living(to).is_some_and(listens) {
             self.relayed = self.relayed.saturating_add((self.hops > 1).into());
-            self.effect(Effect::Signal(to, signal, Message { who, value }, self.hops.saturating_add(1)));
+            self.effect(Effect::Signal(to, signal, message, self.hops.saturating_add(1)));
         }
     }
 
@@ -70,7 +75,11 @@ impl Context<'_> {
         message: &Message,
         who: Option<Key<Option<Actor>>>,
         value: Option<Key<Value>>,
+        at: Option<Key<[f32; 3]>>,
     ) {
+        if let Some((key, place)) = at.zip(message.at) {
+            self.write(key.index, Value::Vector(place), true);
+        }
         if let Some(key) = who {
             self.write(key.index, Value::Actor(message.who), true);
         }

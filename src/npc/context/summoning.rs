@@ -6,6 +6,7 @@ use crate::base::resolve::DefinitionName;
 use crate::base::space::finite;
 use crate::blackboard::Key;
 use crate::npc::{Effect, Interrupt, Write};
+use crate::rules::spawn::Interval;
 
 /// Summons, and their summons, stop at this many alive under one first summoner.
 pub(crate) const MAX_BROOD: usize = 1000;
@@ -24,6 +25,12 @@ pub struct Summoning {
     pub pet: bool,
     /// Whether it keeps its definition's faction, and joins no fight.
     pub own_faction: bool,
+    /// Seconds after its death at which it comes back, while its summoner lives.
+    pub respawn: Option<Interval>,
+    /// Whether it stays when its summoner resets.
+    pub survives_reset: bool,
+    /// It comes back within this radius of this place, or of its summoner. `None` is where it first appeared.
+    pub(crate) area: Option<(Option<[f32; 3]>, f32)>,
 }
 
 /// A [`Summoning`] that can wait for its body through a save or a reload.
@@ -36,6 +43,18 @@ pub(crate) struct SummonTerms {
     pub pet: bool,
     pub own_faction: bool,
     pub first_summoner: Option<Actor>,
+    pub respawn: Option<Return>,
+    pub survives_reset: bool,
+}
+
+/// When and where a summons comes back.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Return {
+    pub seconds: Interval,
+    /// `None` is wherever its summoner then is.
+    centre: Option<[f32; 3]>,
+    radius: f32,
+    max_alive: u32,
 }
 
 impl Context<'_> {
@@ -46,7 +65,10 @@ impl Context<'_> {
             self.set(key, None);
         }
         let Some(at) = finite(at) else { return };
+        let (centre, radius) = how.area.unwrap_or((Some(at.into()), 0.0));
         let terms = Box::new(SummonTerms {
+            respawn: how.respawn.map(|seconds| Return { seconds, centre, radius, max_alive }),
+            survives_reset: how.survives_reset,
             key: how.key.map(|key| self.profile.programs().key_name(key.index).into()),
             lifetime: how.lifetime.filter(|seconds| seconds.is_finite()),
             inherit_threat: if how.inherit_threat.is_finite() { how.inherit_threat } else { 0.0 },
@@ -57,6 +79,15 @@ impl Context<'_> {
         let is_orphan = self.is_dying || self.npc.interrupt == Some(Interrupt::Death);
         self.effect(Effect::Summon { definition: npc.index, at, max_alive, is_orphan, terms });
         self.out.journal.push(Write::Summons { definition: npc.index, key: how.key.map(|key| key.index) });
+    }
+
+    /// Brings back a summons whose time has come.
+    pub(in crate::npc) fn summon_again(&mut self, definition: &str, terms: SummonTerms) {
+        let known = terms.respawn.zip(self.world.names.definitions.get(definition).copied());
+        let Some((Return { centre, radius, max_alive, .. }, definition)) = known else { return };
+        let centre = centre.unwrap_or(self.position());
+        let at = self.random_place(centre, radius).unwrap_or(centre).into();
+        self.effect(Effect::Summon { definition, at, max_alive, is_orphan: false, terms: Box::new(terms) });
     }
 
     /// False once its first summoner, which may be the NPC itself, has a thousand alive by any chain.

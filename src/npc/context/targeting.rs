@@ -131,6 +131,36 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Fixates on an actor: for so many seconds, or else until it is lost or someone taunts. Returns whether it could.
+    pub(crate) fn insist_on(&mut self, target: Actor, seconds: Option<f64>) -> bool {
+        if self.npc.ignores(target, self.now()) {
+            self.ignore(target, 0.0);
+        }
+        targeting::take_threat(self, target, ThreatReason::Script, |table, now| {
+            table.fixate(target, seconds.unwrap_or(f64::MAX), now);
+            table.contains(target).then_some(0.0)
+        });
+        self.acts += 1;
+        self.threat_changed = true;
+        self.has_threat_from(target)
+    }
+
+    /// Treats an actor as hidden for so many seconds.
+    pub(crate) fn ignore(&mut self, actor: Actor, seconds: f64) {
+        let until = self.now().after(seconds);
+        let ignored = &mut self.npc.memory_mut().ignored;
+        ignored.retain(|&(each, _)| each != actor);
+        ignored.push((actor, until));
+        self.acts += 1;
+        if self.has_threat_from(actor) {
+            targeting::size_up(self, actor);
+            self.threat_changed = true;
+        }
+        if self.profile.chooses_target && self.target() == Some(actor) && seconds > 0.0 {
+            self.set_target(None);
+        }
+    }
+
     /// Brings idle and patrolling friends within `radius` into the fight with its target. An NPC that
     /// itself came to a call passes none on. With `in_sight`, only those on its own storey who can see it come.
     pub(crate) fn call_for_help(&mut self, radius: f32, in_sight: bool) {

@@ -21,7 +21,7 @@ pub struct Factory {
     pub route: String,
     /// Replaces the definitions' faction.
     pub faction: Option<String>,
-    /// Seconds between waves, and before the first.
+    /// Seconds between waves.
     #[serde(default = "spawn_interval")]
     pub spawn_interval: f64,
     /// The cap.
@@ -33,6 +33,12 @@ pub struct Factory {
     /// Seconds between the members of a wave.
     #[serde(default = "wave_spacing")]
     pub wave_spacing: f64,
+    /// Seconds before the first wave. `None` is one interval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub initial_delay: Option<f64>,
+    /// As [a point's](crate::SpawnPoint::when).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
 }
 
 /// One kind of creep in a [`Factory`]'s wave.
@@ -86,6 +92,8 @@ impl Factory {
             at,
             route: route.into(),
             faction: None,
+            initial_delay: None,
+            when: None,
             spawn_interval: spawn_interval(),
             max_alive: max_alive(),
             wave,
@@ -102,6 +110,7 @@ impl Factory {
     }
 
     pub(crate) fn check(&self, known: &dyn Catalogue, checks: &mut Checks) {
+        checks.range_if_set("initial_delay", self.initial_delay, 0.0..);
         match (&self.npc, self.wave.is_empty()) {
             (Some(npc), true) => known.require(Named::Definition, npc, "npc", checks),
             (Some(_), false) => {

@@ -48,6 +48,9 @@ pub struct SpawnPoint {
     pub path: Option<String>,
     /// Its room. `None` takes its pack's.
     pub bounds: Option<Bounds>,
+    /// An expression over the world's keys. While it is false nothing spawns, and those who have go once they are at peace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
 }
 
 fn yes() -> bool {
@@ -73,6 +76,7 @@ impl SpawnPoint {
             stored_top: None,
             path: None,
             bounds: None,
+            when: None,
         }
     }
 

@@ -20,6 +20,9 @@ pub struct SpawnPool {
     pub max_alive: u32,
     /// Each point's share of the picks. `None` is even.
     pub weights: Option<Vec<f64>>,
+    /// As [a point's](crate::SpawnPoint::when), for all its points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
 }
 
 fn one() -> u32 {
@@ -34,6 +37,7 @@ impl SpawnPool {
             points: points.into_iter().map(Into::into).collect(),
             max_alive: 1,
             weights: None,
+            when: None,
         }
     }
 

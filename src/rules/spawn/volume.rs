@@ -36,6 +36,9 @@ pub struct SpawnVolume {
     pub respawn_time: Option<Interval>,
     #[serde(rename = "respawn_time_max", skip_serializing_if = "Option::is_none")]
     pub(super) stored_top: Option<f64>,
+    /// As [a point's](crate::SpawnPoint::when).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
 }
 
 fn max_npcs() -> u32 {
@@ -71,6 +74,7 @@ impl SpawnVolume {
             fill_on_start: false,
             respawn_time: None,
             stored_top: None,
+            when: None,
         }
     }
 

@@ -20,6 +20,7 @@ pub(crate) enum Named {
     Factions,
     Defaults,
     Units,
+    World,
     Pack,
     Path,
     Point,
@@ -40,6 +41,7 @@ impl Named {
             Named::Factions => "faction table",
             Named::Defaults => "set of defaults",
             Named::Units => "`Units`",
+            Named::World => "`World`",
         }
     }
 }
@@ -49,6 +51,9 @@ pub(crate) trait Catalogue {
     fn units_per_metre(&self) -> f32;
     /// Reports `setting` unless `name` is known.
     fn require(&self, kind: Named, name: &str, setting: &str, checks: &mut Checks);
+
+    /// Checks a spawner's `when`.
+    fn check_condition(&self, when: Option<&str>, checks: &mut Checks);
 
     /// Checks a `with` for this definition. The loader cannot until its trees are compiled, and does it later.
     fn check_starting_values(&self, _definition: &str, _with: &BTreeMap<String, Value>, _: &mut Checks) {}
@@ -79,6 +84,15 @@ impl Spawner {
         }
     }
 
+    pub(crate) fn when(&self) -> Option<&str> {
+        match self {
+            Spawner::Point(point) => point.when.as_deref(),
+            Spawner::Volume(volume) => volume.when.as_deref(),
+            Spawner::Factory(factory) => factory.when.as_deref(),
+            Spawner::Pool(pool) => pool.when.as_deref(),
+        }
+    }
+
     /// A copy under another name, moved by an offset, so that one spawner can serve as a template.
     #[must_use]
     pub fn placed(&self, name: impl Into<String>, offset: [f32; 3]) -> Spawner {
@@ -95,6 +109,7 @@ impl Spawner {
     }
 
     pub(crate) fn check(&self, known: &dyn Catalogue, checks: &mut Checks) {
+        known.check_condition(self.when(), checks);
         match self {
             Spawner::Point(point) => point.check(known, checks),
             Spawner::Volume(volume) => volume.check(known, checks),

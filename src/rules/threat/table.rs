@@ -182,6 +182,8 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         // The source's own earlier taunt is kept only if it could resume.
         self.taunts.retain(|&(taunter, until)| until > if taunter == source { end } else { now });
         self.taunts.push((source, end));
+        // A fixation with no end gives way, or no taunt would ever work again.
+        self.fixation.take_if(|(_, until)| until.is_never());
         added
     }
 

@@ -3,15 +3,22 @@
 //! Every scenario here is played on both engines, and once more through a chain of saves.
 
 mod actors;
+mod expressions;
+mod footwork;
 mod guards;
 mod hosts;
+mod lives;
 mod misuse;
 mod places;
 pub mod random;
 mod reactions;
 mod sandbox;
+mod scores;
+mod senses;
 mod settings;
+mod shared;
 mod signals;
+mod targets;
 mod time;
 mod why;
 
@@ -99,6 +106,17 @@ impl Scene {
 
     fn play(&self, duration: f64, script: &str) -> Played {
         play_with_saves(&content(&self.text(duration, script)), "test")
+    }
+
+    /// What the loader says of it.
+    fn mistakes(&self) -> String {
+        loader(&self.text(1.0, "")).load().map(drop).unwrap_err().to_string()
+    }
+
+    fn why(&self, time: f64, script: &str) -> String {
+        let mut sandbox = self.sandbox(time, script);
+        let sandbox = sandbox.play();
+        sandbox.npc("n").unwrap().why(|id| sandbox.name(id).to_string()).to_string()
     }
 
     fn sandbox(&self, duration: f64, script: &str) -> Sandbox {

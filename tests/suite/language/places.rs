@@ -110,7 +110,6 @@ fn no_move_or_new_cast_goes_to_someone_who_is_lost() {
             r#"MoveTo(key: "foe")"#,
             r#"MoveToTarget(target_key: "foe")"#,
             r#"Wait(seconds: 1), PlayAbility(ability: "bolt", target_key: "foe")"#,
-            r#"Wait(seconds: 1), PickPlace(key: "spot", distance: 9, around_key: "foe")"#,
         ] {
             let scene = once(KEYS, &format!(r#"SelectTarget(key: "foe", by: Farthest), {nodes}"#));
             let played = scene.play(1.5, &format!("{PULL} (0.5, {step})"));

@@ -19,6 +19,8 @@ const BLANKS: [(&str, &[&str]); 7] = [
         &[
             r#"key: "x", by: HighestThreat, skip: COUNT"#,
             r#"key: "x", from: Pack, include_self: true"#,
+            r#"key: "x", from: Corpses, within: 2000, by: Score(Expr("-distance(Me, x)"))"#,
+            r#"key: "x", from: Objects("loot"), within: 900, around_key: "spot""#,
             r#"key: "x", from: Summons, npc: Key("kind")"#,
             r#"key: "x", from: Hostiles, within: 900, by: LowestHealth"#,
             r#"key: "x", from: Friends, within: 2000, by: HighestHealth"#,
@@ -26,7 +28,10 @@ const BLANKS: [(&str, &[&str]); 7] = [
             r#"key: "x", from: Anyone, within: 2000, where: [CanSee(target_key: "x"), Chance(probability: 0.7)]"#,
         ],
     ),
-    ("SECONDS", &["0", "0.3", "1", "(0.1, 0.9)", r#"Key("f")"#, r#"Key("span")"#]),
+    (
+        "SECONDS",
+        &["0", "0.3", "1", "(0.1, 0.9)", r#"Key("f")"#, r#"Key("span")"#, r#"Expr("health(Me) / n")"#],
+    ),
     ("COUNT", &["0", "1", "2", r#"Key("n")"#]),
     ("WHO", &[r#""x""#, r#""TargetActor""#, r#""Me""#, r#""Leader""#, r#""Owner""#]),
     ("ENDINGS", &["[Success]", "[Success, Abort]", "[Failure, Abort]"]),
@@ -46,6 +51,9 @@ const BLANKS: [(&str, &[&str]); 7] = [
             "Summoned",
             "SummonDied",
             "PackmateDied",
+            "Heard",
+            "LostSight",
+            "DiedNearby",
         ],
     ),
     ("TO", &["Pack", "Summons", "Friends(2000)", r#"Key("x")"#]),
@@ -67,6 +75,8 @@ const GUARDS: &[&str] = &[
     "HasTarget(target_key: WHO)",
     "HasThreat",
     "HealthBelow(fraction: 0.9, target_key: WHO)",
+    r#"If("band + hour > n || threat(x) > 9 && combat_time() % 2 < 1")"#,
+    r#"If("speed(TargetActor) > 0 || awareness(x) > 0.2")"#,
     "InCombatFor(seconds: COUNT)",
     "IsControlled",
     "IsLeashing",
@@ -85,6 +95,17 @@ const QUICK_TASKS: &[&str] = &[
     r#"Add(key: "n", by: (-1, 1), modulo: 3)"#,
     "AddThreat(amount: (-5, 20), target_key: WHO)",
     "CallForHelp",
+    r#"Add(key: "band", by: 1, modulo: 3)"#,
+    r#"Set(key: "hour", value: COUNT)"#,
+    r#"Become(npc: "other")"#,
+    "Ignore(target_key: WHO, seconds: SECONDS)",
+    "LeavePack",
+    "Noise(radius: 900)",
+    "Revive(target_key: WHO)",
+    "SetTarget(key: WHO)",
+    "SetTarget(key: WHO, seconds: 1)",
+    r#"Teleport(key: "spot")"#,
+    r#"Summon(npc: "dummy", max_alive: 2, respawn: SECONDS, survives_reset: true)"#,
     r#"Emit(name: Key("line"), target_key: WHO, value: Key("n"))"#,
     "Face(degrees: (0, 360))",
     "FaceTarget",
@@ -119,13 +140,19 @@ const SLOW_TASKS: &[&str] = &[
     r#"Attack(ability: "bolt", range: 500)"#,
     "Patrol(mode: Waypoint)",
     "ReturnToSpawn",
+    "Strafe(degrees: (20, 200), target_key: WHO)",
     "Sequence(when: [Chance(probability: 0.02)], children: [Despawn])",
     "Wait(seconds: SECONDS)",
     "Wait(seconds: SECONDS, exact: true)",
 ];
 
-const SERVICES: &[&str] =
-    &["UpdateThreat", "UpdateThreat(interval: SECONDS)", "CheckLeash(deviation: SECONDS)", "UpdateSight"];
+const SERVICES: &[&str] = &[
+    "UpdateThreat",
+    "UpdateThreat(interval: SECONDS)",
+    "CheckLeash(deviation: SECONDS)",
+    "UpdateSight",
+    "UpdateSight(sticky: true, where: [HealthBelow(fraction: 1)])",
+];
 
 const STEPS: &[&str] = &[
     r#"Damage(from: "a", to: "n", amount: 60)"#,
@@ -139,6 +166,9 @@ const STEPS: &[&str] = &[
     r#"SetDifficulty(tier: Hard, players: 2)"#,
     r#"Teleport(who: "a", to: (9000, 0, 0))"#,
     r#"Hide(who: "b")"#,
+    r#"SetWorldKey(key: "hour", value: 2)"#,
+    r#"Noise(at: (0, 0, 0), radius: 500, who: "a")"#,
+    r#"Kill(who: "dummy#1")"#,
     r#"Interrupt(npc: "n")"#,
     r#"Leash(npc: "n")"#,
     r#"Reset(npc: "n")"#,
@@ -202,7 +232,13 @@ impl Grower {
     }
 
     fn composite(&mut self, levels: u32, is_quick: bool) -> String {
+        self.branch("", levels, is_quick)
+    }
+
+    /// `score` is a field with its comma, or nothing.
+    fn branch(&mut self, score: &str, levels: u32, is_quick: bool) -> String {
         let head = self.one_of(&[
+            "UtilitySelector(",
             "Sequence(",
             "Sequence(interruptible: false,",
             "Selector(",
@@ -215,24 +251,41 @@ impl Grower {
         ]);
         let guards = self.list(0, 1, Grower::guard);
         let services = self.list(0, u32::from(levels > 2), |grower| grower.one_of(SERVICES));
-        let children = self.list(2, 3, |grower| grower.node(levels - 1, is_quick));
-        format!("{head} when: [{guards}], services: [{services}], children: [{children}])")
+        let children = self.list(2, 3, |grower| {
+            if !head.starts_with("Utility") {
+                return grower.node(levels.saturating_sub(1), is_quick);
+            }
+            let score = grower.one_of(&["0.5", r#"Key("f")"#, r#"Expr("time() % 2")"#, r#"Expr("band - health(x)")"#]);
+            if levels == 0 {
+                return format!("Sequence(score: {score}, children: [{}])", grower.node(0, is_quick));
+            }
+            grower.branch(&format!("score: {score},"), levels - 1, is_quick)
+        });
+        format!("{head} {score} when: [{guards}], services: [{services}], children: [{children}])")
     }
 
     fn reactions(&mut self) -> String {
         self.list(0, 3, |grower| {
-            let signal = grower.one_of(&["SIGNAL"]);
+            let signal = r#"signal: SIGNAL, who: "x""#;
+let trigger = grower.one_of(&[signal, signal, signal, "every: SECONDS, chance: 0.7"]);
             let guards = grower.list(0, 1, Grower::guard);
-            format!(r#"(signal: {signal}, who: "x", when: [{guards}], then: [{}])"#, grower.node(1, true))
+            format!(r#"({trigger}, when: [{guards}], then: [{}])"#, grower.node(1, true))
         })
     }
 
     fn scene(&mut self) -> Scene {
         let branches = self.list(2, 3, |grower| grower.composite(3, false));
-        scene(&format!(r#"blackboard: {{{KEYS}}}, keep: ["n"], on: [{}], root: Selector(children: [{branches}])"#, self.reactions()))
+        let keys = format!(r#"blackboard: {{{KEYS}}}, shared: {{"band": 0}}"#);
+        let other = format!(
+            r#"World(keys: {{"hour": 1}}), Tree(name: "other", {keys}, root: {}),
+            Npc(name: "other", extends: "armed", tree: "other", aggro_radius: 900, senses: (field_of_view: 200, notice_after: 1))"#,
+            self.composite(2, false)
+        );
+        scene(&format!(r#"{keys}, keep: ["n"], on: [{}], root: Selector(children: [{branches}])"#, self.reactions()))
             .definition(&format!(r#"on: [{}], with: {{"span": (0.2, 2)}}, patrol_points: [(300, 0, 0), (0, -300, 0)]"#, self.reactions()))
             .npcs(r#"(name: "m", npc: "n", at: (0, -500, 0), pack: "p", with: {"spell": "club"})"#)
-            .fields(r#"obstacles: [(min: (150, 100), max: (250, 300))], abilities: {"bolt": (duration: 0.4, damage: 5), "club": (duration: 0, cooldown: 0.5)}"#)
+            .items(&other)
+.fields(r#"objects: [(name: "coin", kind: "loot", at: (0, 50, 0))], obstacles: [(min: (150, 100), max: (250, 300))], abilities: {"bolt": (duration: 0.4, damage: 5), "club": (duration: 0, cooldown: 0.5)}"#)
     }
 
     fn script(&mut self) -> String {

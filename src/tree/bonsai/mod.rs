@@ -1,11 +1,15 @@
-//! The bonsai engine: a tree lowered to a [`Behavior`] and ticked by [`BT`].
+//! The bonsai engine: a tree lowered to a [`bonsai_bt::Behavior`] and ticked by [`BT`].
 //!
 //! bonsai does the control flow. Each composite becomes `If(Race([gate, body]), end, end)`. The gate
 //! holds the guards and services; the two ends abort whatever bonsai has just dropped, for it has no
 //! halt hook of its own. A branch that can take over has a `BT` to itself, so that it can be tried while the branch
 //! below keeps its place.
 
-use bonsai_bt::Behavior::{self, Action, AlwaysSucceed, If, Invert, Race, Select, WaitForever, While};
+mod lower;
+
+pub(super) use lower::Lowered;
+use lower::{ALL_AT_ONCE, Act, Stages};
+
 use bonsai_bt::{ActionArgs, BT, Event};
 
 use super::model::{Kind, NodeId, ROOT, Span, Tree, Until};
@@ -15,128 +19,14 @@ use super::{Agent, Cause, Outcome, Status};
 
 const NO_TURN: NodeId = NodeId::MAX;
 
-#[derive(Clone, Copy, Debug)]
-enum Act {
-    Leaf(NodeId),
-    Gate(NodeId),
-    End(NodeId, bool),
-    /// Holds back a child of a `Parallel` that awaits a reset.
-    Strand(NodeId),
-    /// Ticks the `BT` of a branch that can take over.
-    Branch(NodeId),
-    /// Succeeds to send a `Selector` round again when a branch pre-empts.
-    Watch(NodeId),
-    /// Holds a loop that has already begun a round in this think.
-    Round(NodeId),
-    /// Ends a round of a `While`: success goes round again, failure leaves with a verdict.
-    Tally(NodeId, bool),
-    /// Counts the result of a `Parallel`'s child. It fails, with a verdict, when that decides the parallel.
-    Count(NodeId, bool),
-}
-
-/// Which of a think's three stages one tick of the `BT` performs.
-#[derive(Clone, Copy, Debug)]
-struct Stages {
-    services: bool,
-    guards: bool,
-    tasks: bool,
-}
-
-const ALL_AT_ONCE: &[Stages] = &[Stages { services: true, guards: true, tasks: true }];
-const ONE_BY_ONE: &[Stages] = &[
-    Stages { services: true, guards: false, tasks: false },
-    Stages { services: false, guards: true, tasks: false },
-    Stages { services: false, guards: false, tasks: true },
-];
-
-#[derive(Debug)]
-pub(super) struct Lowered {
-    behavior: Behavior<Act>,
-    /// One for each rival.
-    branches: Vec<Behavior<Act>>,
-    /// One tick does when bonsai's top-down order is already services, then guards, then tasks.
-    ticks: &'static [Stages],
-}
-
-impl Lowered {
-    fn of(tree: &Tree) -> &Lowered {
-        tree.lowered.get_or_init(|| {
-            let needs_stages = tree.nodes.iter().any(|node| {
-                let watched_above = node.depth > 0
-                    && !(tree.node(node.parent).watch_plan.is_empty() && node.rivals_above.is_empty());
-                matches!(node.kind, Kind::Parallel(_)) || (watched_above && !node.services.is_empty())
-            });
-            Lowered {
-                behavior: lower(tree, ROOT),
-                branches: tree.rivals.iter().map(|rival| lower(tree, rival.branch)).collect(),
-                ticks: if needs_stages { ONE_BY_ONE } else { ALL_AT_ONCE },
-            }
-        })
-    }
-}
-
-fn lower(tree: &Tree, id: NodeId) -> Behavior<Act> {
-    if let Kind::Leaf { .. } = tree.node(id).kind {
-        return Action(Act::Leaf(id));
-    }
-    let mut children = Vec::new();
-    for child in tree.children(id) {
-        children.push(match tree.rival_at(child) {
-            Some(_) => Action(Act::Branch(child)),
-            None if tree.node(child).awaits_reset => {
-                Behavior::Sequence(vec![Action(Act::Strand(child)), lower(tree, child)])
-            }
-            None => lower(tree, child),
-        });
-    }
-    then(Race(vec![Action(Act::Gate(id)), body(tree, id, children)]), |result| Act::End(id, result))
-}
-
-fn then(first: Behavior<Act>, next: impl Fn(bool) -> Act) -> Behavior<Act> {
-    If(Box::new(first), Box::new(Action(next(true))), Box::new(Action(next(false))))
-}
-
-fn body(tree: &Tree, id: NodeId, mut children: Vec<Behavior<Act>>) -> Behavior<Act> {
-    let rounds = |steps| While(Box::new(WaitForever), steps);
-    let is_plain = tree.homing.is_none_or(|(parallel, _)| parallel != id);
-    let tallied = |round| then(round, |result| Act::Tally(id, result));
-    match tree.node(id).kind {
-        Kind::Selector if has_rivals(tree, id) => {
-            rounds(vec![Race(vec![Action(Act::Watch(id)), tallied(Select(children))])])
-        }
-        Kind::Selector => Select(children),
-        Kind::RandomSelector => rounds(vec![tallied(Select(children))]),
-        Kind::Parallel(Until::AllSucceed) if is_plain => Behavior::WhenAll(children),
-        Kind::Parallel(Until::AnySucceeds) if is_plain => Behavior::WhenAny(children),
-        Kind::Parallel(Until::FirstEnds) => Race(children),
-        Kind::Parallel(_) => Behavior::WhenAll(
-            children.into_iter().map(|child| then(child, |result| Act::Count(id, result))).collect(),
-        ),
-        Kind::Loop { .. } | Kind::ForEach { .. } => {
-            rounds(vec![Action(Act::Round(id)), tallied(children.remove(0))])
-        }
-        Kind::Map { success, failure } => match (success, failure, Box::new(children.remove(0))) {
-            (true, false, child) => *child,
-            (false, true, child) => Invert(child),
-            (true, true, child) => AlwaysSucceed(child),
-            (false, false, child) => Invert(Box::new(AlwaysSucceed(child))),
-        },
-        Kind::Sequence | Kind::Leaf { .. } => Behavior::Sequence(children),
-    }
-}
-
-fn has_rivals(tree: &Tree, selector: NodeId) -> bool {
-    tree.children(selector).any(|child| !tree.node(child).rivals_above.is_empty())
-}
-
 /// What the actions know of a node, since a `BT` does not show its own state.
 #[derive(Clone, Copy, Debug, Default)]
 struct Mark {
     active: bool,
     /// Its guard has aborted it, and bonsai has yet to be told.
     broken: bool,
-    /// It has succeeded in its trial, and bonsai has yet to be told.
-    won: bool,
+    /// It has ended so in its trial, and bonsai has yet to be told.
+    tried: Option<bool>,
     /// A loop has begun a round in this think.
     fresh: bool,
     /// The result to give on leaving a `While`, which itself can only fail.
@@ -236,8 +126,10 @@ impl<A: Agent> Actions<'_, '_, A> {
             Act::Leaf(id) | Act::Gate(id) | Act::Branch(id) if self.is_passed_over(id) => Status::Failure,
             Act::Branch(id) if self.pass.scratch.tried.contains(&id) => Status::Running,
             Act::Branch(id) if !self.mark(id).active && !self.may_act() => Status::Running,
-            Act::Branch(id) if std::mem::take(&mut self.mark(id).won) => Status::Success,
-            Act::Branch(id) => self.tick_branch(id),
+            Act::Branch(id) => match self.mark(id).tried.take() {
+                Some(succeeded) => self.report(id, succeeded),
+                None => self.tick_branch(id),
+            },
             Act::Strand(id) if !self.may_act() || self.pass.awaits_reset(id) => Status::Running,
             Act::Strand(_) => Status::Success,
             Act::Leaf(id) => self.leaf(id),
@@ -286,7 +178,7 @@ impl<A: Agent> Actions<'_, '_, A> {
             && active
             && match self.pass.tree.node(parent).kind {
                 Kind::Selector => id < turn,
-                Kind::RandomSelector => id != turn,
+                kind if kind.draws() => id != turn,
                 _ => false,
             }
     }
@@ -297,10 +189,11 @@ impl<A: Agent> Actions<'_, '_, A> {
         *self.mark(id) = Mark { active: true, ..Mark::default() };
     }
 
-    /// Hands a node's result to its parent, which draws again if it is a `RandomSelector`.
+    /// Hands a node's result to its parent, which may draw again.
     fn report(&mut self, id: NodeId, succeeded: bool) -> Status {
         let parent = self.pass.tree.node(id).parent;
-        if id != ROOT && !succeeded && self.pass.tree.node(parent).kind == Kind::RandomSelector {
+        let is_on_trial = self.pass.scratch.challenger == Some(id);
+        if id != ROOT && !succeeded && !is_on_trial && self.pass.tree.node(parent).kind.draws() {
             self.mark(parent).turn = self.pass.draw(parent).unwrap_or(NO_TURN);
         }
         status(succeeded)
@@ -332,7 +225,7 @@ impl<A: Agent> Actions<'_, '_, A> {
         }
         self.begin(id);
         self.mark(id).verdict = self.pass.empty_loop(id);
-        if self.pass.tree.node(id).kind == Kind::RandomSelector {
+        if self.pass.tree.node(id).kind.draws() {
             self.mark(id).turn = self.pass.draw(id).unwrap_or(NO_TURN);
         }
         Status::Running
@@ -356,13 +249,19 @@ impl<A: Agent> Actions<'_, '_, A> {
         let Mark { active, turn, .. } = *self.mark(id);
         if active
             && turn != ROOT
+            && turn != NO_TURN
             && self.mark(turn).active
             && !self.pass.is_shielded(turn)
             && !self.pass.scratch.tried.contains(&turn)
         {
             let mut rivals = self.pass.tree.node(turn).rivals_above;
+            let (is_scored, mut last) = (self.pass.tree.node(id).kind == Kind::Utility, None);
             while self.may_watch()
-                && let Some(by) = self.pass.next_challenger(&mut rivals)
+                && let Some(by) = if is_scored {
+                    self.pass.next_by_score(turn, &mut last)
+                } else {
+                    self.pass.next_challenger(&mut rivals)
+                }
             {
                 if self.try_to_take_over(id, turn, by) {
                     return Status::Success;
@@ -384,12 +283,8 @@ impl<A: Agent> Actions<'_, '_, A> {
             return false;
         }
         self.abort(below, Cause::Preempted { by });
-        match result {
-            None => {}
-            Some(true) => self.mark(by).won = true,
-            Some(false) => self.mark(selector).turn = self.pass.tree.node(by).end,
-        }
-        self.pass.end_takeover(by, result);
+        self.mark(by).tried = result;
+        self.pass.end_takeover(below, by, result);
         true
     }
 
@@ -399,7 +294,7 @@ impl<A: Agent> Actions<'_, '_, A> {
         }
         self.mark(id).verdict = Some(succeeded);
         status(match self.pass.tree.node(id).kind {
-            Kind::RandomSelector => !succeeded && self.mark(id).turn != NO_TURN,
+            Kind::RandomSelector | Kind::Utility => !succeeded && self.mark(id).turn != NO_TURN,
             Kind::ForEach { guard } => {
                 let has_next = self.pass.agent.next_item(guard);
                 self.mark(id).verdict = Some(true);
