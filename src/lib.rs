@@ -25,6 +25,10 @@ mod blackboard;
 pub mod cli;
 mod content;
 mod director;
+#[cfg(feature = "cli")]
+mod edit;
+#[cfg(feature = "cli")]
+mod editor;
 mod host;
 #[cfg(feature = "cli")]
 mod lsp;

@@ -1,4 +1,4 @@
-//! `aggro serve`: plays a scenario again whenever a file is saved, and serves the page of the run.
+//! `aggro serve` and `aggro edit`: each plays a scenario again at every change, and serves the page of the run.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -10,9 +10,10 @@ use super::args::{Play, Sources};
 use super::failure::Failure;
 use super::terminal::{self, Output};
 use super::{Cli, choose};
-use crate::replay::live::latest_run::RunServer;
-use crate::testing::Sandbox;
-use crate::{Content, Diagnostics, EventFilter, LiveOptions, Watcher};
+use crate::editor::{Player, Run, Session};
+use crate::replay::live::latest_run::LatestRun;
+use crate::replay::live::server::{Editor, Server};
+use crate::{Content, Diagnostics, LiveOptions, Watcher};
 
 const POLL_EVERY: Duration = Duration::from_millis(50);
 
@@ -47,52 +48,72 @@ pub fn serve(cli: &Cli, arguments: &Serve, out: &mut Output) -> Result<(), Failu
     };
     if let Some(Ok(content)) = &loaded {
         // A wrong `--scenario` is not something that a save will mend.
-        open(cli, arguments, content)?;
+                run_of(cli, arguments, content.clone())?.open()?;
     }
-    let options = LiveOptions {
-        address: arguments.listen,
-        token_file: arguments.token_file.clone(),
-        ..LiveOptions::default()
-    };
-    let server = RunServer::start(&options).map_err(|error| Failure::Content(error.to_string()))?;
+    let player = start_player(terminal::print_error)?;
+    let server = listen(arguments, &player.shown, None)?;
     out.line(&format!("watch at {}", server.url()))?;
     out.flush()?;
     loop {
         match loaded {
-            Some(content) => show(cli, arguments, content, &server),
+            Some(content) => show(cli, arguments, content, &player),
             None => std::thread::sleep(POLL_EVERY),
         }
         loaded = watcher.poll();
     }
 }
 
-fn show(cli: &Cli, arguments: &Serve, loaded: Result<Content, Diagnostics>, server: &RunServer) {
+pub fn edit(cli: &Cli, arguments: &Serve, out: &mut Output) -> Result<(), Failure> {
+    let Serve { sources, play, .. } = arguments;
+    for path in &sources.paths {
+        path.metadata().map_err(|error| Failure::file("read", path, error))?;
+    }
+    let player = start_player(|_| {})?;
+    let shown = player.shown.clone();
+    let loader = cli.empty_loader(sources.units_per_metre);
+    let session = Session::new(loader, &sources.paths, play.scenario.clone(), cli.options(play), player)?;
+    let server = listen(arguments, &shown, Some(session.into_editor()))?;
+    out.line(&format!("edit at {}", server.url()))?;
+    out.flush()?;
+    loop {
+        std::thread::park();
+    }
+}
+
+fn start_player(tell: fn(&str)) -> Result<Player, Failure> {
+    Player::start(tell).map_err(|error| Failure::Content(format!("cannot start a thread: {error}")))
+}
+
+fn listen(arguments: &Serve, shown: &LatestRun, editor: Option<Editor>) -> Result<Server, Failure> {
+    let options = LiveOptions {
+        address: arguments.listen,
+        token_file: arguments.token_file.clone(),
+        ..LiveOptions::default()
+    };
+    shown.serve(&options, editor).map_err(|error| Failure::Content(error.to_string()))
+}
+
+fn show(cli: &Cli, arguments: &Serve, loaded: Result<Content, Diagnostics>, player: &Player) {
     let content = match loaded {
         Ok(content) => content,
         Err(mistakes) => {
             terminal::print_diagnostics(&mistakes);
-            return server.show_mistakes(mistakes.to_string());
+            return player.shown.show_mistakes(mistakes.to_string());
         }
     };
     terminal::print_diagnostics(content.warnings());
-    match open(cli, arguments, &content) {
-        Ok(mut sandbox) => {
-            server.show_run(&sandbox.play().replay().unwrap_or_default());
-            terminal::print_error(&format!("played `{}`", sandbox.scenario_name()));
-        }
+    player.shown.show_warnings(content.warnings().to_string());
+    match run_of(cli, arguments, content) {
+        Ok(run) => player.play(run),
         Err(Failure::Content(message) | Failure::Usage(message)) => {
             terminal::print_error(&format!("error: {message}"));
-            server.show_mistakes(format!("error: {message}"));
+            player.shown.show_mistakes(format!("error: {message}"));
         }
         Err(Failure::ClosedPipe) => {}
     }
 }
 
-fn open(cli: &Cli, arguments: &Serve, content: &Content) -> Result<Sandbox, Failure> {
-    let mut options = cli.options(&arguments.play);
-    options.log = false;
-    options.replay = true;
-    options.events = options.events | EventFilter::SIGNAL;
-    let scenario = choose("scenario", arguments.play.scenario.as_deref(), content.scenarios())?;
-    Ok(Sandbox::with_options(content, Some(scenario), options)?)
+fn run_of(cli: &Cli, arguments: &Serve, content: Content) -> Result<Run, Failure> {
+    let scenario = choose("scenario", arguments.play.scenario.as_deref(), content.scenarios())?.into();
+    Ok(Run { content, scenario, options: cli.options(&arguments.play), revision: None })
 }

@@ -9,11 +9,13 @@ use std::sync::Arc;
 use super::diagnostic::Report;
 use super::library::Library;
 use super::parsed_file::ParsedFile;
+use super::schema::Schema;
 use super::{Content, Diagnostics, Loader};
 use crate::base::suggest::cure_for_unknown;
+use crate::rules::definition::Definition;
 use crate::rules::spawn::Named;
 use crate::syntax::source::{Source, Span};
-use crate::syntax::{Form, Syntax, parse};
+use crate::syntax::{Arg, Form, Syntax, parse};
 
 /// The attributes that the sandbox reads, even of a definition that does not give them.
 const BODY_ATTRIBUTES: [&str; 4] = ["health", "attack_power", "speed", "radius"];
@@ -132,6 +134,13 @@ impl Variants {
             if self.original.definition(path).is_some() {
                 return Err(format!("no field is named: add one, as in `{path}.attributes.health`"));
             }
+                        for (name, rest) in path.match_indices('.').map(|(at, _)| path.split_at(at)) {
+                if let Some(definition) = self.definition_of(name) {
+                    return Err(format!(
+                        "`{name}` is no definition, and its definition is `{definition}`: write `{definition}{rest}`"
+                    ));
+                }
+            }
             let name = path.split('.').next().unwrap_or_default();
             let known = self.original.definitions().map(|definition| definition.name());
             return Err(format!(
@@ -161,9 +170,49 @@ impl Variants {
             _ if !steps.iter().all(is_word) => {
                 return Err(format!("`{rest}` is no field: join names with dots, as in `leash.radius`"));
             }
-            _ => {}
+                        _ => {}
+        }
+        let homes = self.homes_of(definition, rest);
+        if !homes.is_empty() {
+            let offers = Vec::from_iter(homes.iter().map(|home| format!("`{name}.{home}.{rest}`")));
+            return Err(format!("a definition has no field `{rest}`: did you mean {}?", offers.join(" or ")));
         }
         Ok((name, steps))
+    }
+
+    /// The definition of an NPC that a scenario places, or that a spawn point makes, as in `den` or `den#1`.
+    fn definition_of<'a>(&'a self, body: &'a str) -> Option<String> {
+        let content = &self.original.0;
+        let mut placed = content.scenarios.values().flat_map(|scenario| &scenario.npcs);
+        if let Some(npc) = placed.find(|npc| npc.name == body) {
+            return Some(npc.npc.clone());
+        }
+        let maker = body.rsplit_once('#').map_or(body, |(maker, _)| maker);
+        let own_zones = content.scenarios.values().map(|scenario| scenario.own_zone());
+        let mut points = own_zones.chain(content.zones.values().cloned()).flat_map(|zone| zone.spawn_points);
+        let summoned = || Some(content.definition(maker)?.name().to_owned());
+        points.find(|point| point.name == maker).map(|point| point.npc).or_else(summoned)
+    }
+
+    /// The fields of a definition that have `word` in them, unless it is a field itself.
+    fn homes_of(&self, definition: &Definition, word: &str) -> Vec<String> {
+        let schema = Schema::new(self.loader.clone().registry().clone());
+        let span = Span::default();
+        let fields = schema.fields(&Syntax::group("Npc", Vec::new(), span), &[]);
+        if fields.iter().any(|field| field.name == word) {
+            return Vec::new();
+        }
+        let holds_it = |field: &String| match field.as_str() {
+            "attributes" => BODY_ATTRIBUTES.contains(&word) || definition.0.attributes.contains_key(word),
+            "with" => self.original.0.programs_of(definition).keys().any(|key| key.name == word),
+            _ => {
+                let value = Syntax::group("", Vec::new(), span);
+                let item = Syntax::group("Npc", vec![Arg { label: field.as_str().into(), span, value }], span);
+                let path = item.steps();
+                schema.fields(path[0].child, &path).iter().any(|inner| inner.name == word)
+            }
+        };
+        fields.into_iter().map(|field| field.name).filter(holds_it).collect()
     }
 }
 

@@ -2,18 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, TextDocumentPositionParams, TextEdit};
+use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, InsertTextFormat, TextDocumentPositionParams, TextEdit};
 
 use super::document::Document;
 use super::hover::signature;
-use super::names::{self, Meaning, Mention, Namespace};
-use super::navigation::Index;
 use super::workspace::Workspace;
 use crate::base::resolve::{NameKind, ValueKind};
 use crate::base::signal::BUILT_IN_SIGNALS;
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::items_in;
 use crate::content::schema::{Schema, Slot, kinds_for};
+use crate::edit::names::{self, Meaning, Mention, Namespace};
 use crate::rules::spawn::Named;
 use crate::syntax::source::Span;
 use crate::syntax::{Edge, Form, PathStep, Syntax, Wanted, parse_half_typed, raw_prefix};
@@ -26,6 +25,8 @@ struct Choice {
     label: String,
     /// What is typed for it.
     text: String,
+    /// The same with a node's required settings, for an editor that takes snippets.
+    snippet: Option<String>,
     kind: Kind,
     detail: Option<String>,
     about: Option<&'static str>,
@@ -36,6 +37,7 @@ impl Choice {
         Choice {
             label: label.into(),
             text: format!("{}{label}", raw_prefix(label)),
+            snippet: None,
             kind,
             detail: None,
             about: None,
@@ -47,7 +49,7 @@ impl Choice {
     }
 }
 
-pub fn complete(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Vec<CompletionItem>> {
+pub fn complete(workspace: &Workspace, at: &TextDocumentPositionParams, snippets: bool) -> Option<Vec<CompletionItem>> {
     let document = workspace.document(&at.text_document.uri)?;
     let cursor = document.offset(at.position);
     let (before, after) = document.source.text.split_at(cursor as usize);
@@ -81,13 +83,19 @@ pub fn complete(workspace: &Workspace, at: &TextDocumentPositionParams) -> Optio
     let range = document.range(Span { start: start.min(cursor), end: cursor });
     let mut seen = BTreeSet::new();
     let unique = choices.into_iter().filter(|choice| seen.insert(choice.label.clone()));
-    let convert = |choice: Choice| CompletionItem {
-        label: choice.label,
-        kind: Some(choice.kind),
-        detail: choice.detail,
-        documentation: choice.about.map(Into::into),
-        text_edit: Some(TextEdit::new(range, choice.text).into()),
-        ..Default::default()
+    // A word that has its brackets already needs no more.
+    let takes_snippet = snippets && !after.trim_start_matches(char::is_alphanumeric).trim_start().starts_with('(');
+    let convert = |choice: Choice| {
+        let snippet = choice.snippet.filter(|_| takes_snippet);
+        CompletionItem {
+            label: choice.label,
+            kind: Some(choice.kind),
+            detail: choice.detail,
+            documentation: choice.about.map(Into::into),
+            insert_text_format: snippet.is_some().then_some(InsertTextFormat::Snippet),
+            text_edit: Some(TextEdit::new(range, snippet.unwrap_or(choice.text)).into()),
+            ..Default::default()
+        }
     };
     Some(unique.map(convert).collect())
 }
@@ -144,10 +152,10 @@ impl Completer<'_> {
     }
 
     fn declared(&self, meaning: &Meaning) -> Vec<&Mention> {
-        let mut all = Index::new(self.workspace, meaning.namespace).choices(meaning);
+        let mut all = self.workspace.index().choices(meaning);
         // The name that is being typed is no choice.
         all.retain(|found| {
-            !(std::ptr::eq(found.document, self.document) && found.mention.span.touches(self.cursor))
+            !(std::ptr::eq(found.file, self.document) && found.mention.span.touches(self.cursor))
         });
         all.into_iter().map(|found| found.mention).collect()
     }

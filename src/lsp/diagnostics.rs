@@ -48,6 +48,9 @@ impl Published {
         let documents: BTreeMap<&str, &Document> =
             workspace.all_content().into_iter().map(|document| (&*document.source.name, document)).collect();
         let mut published = Published::default();
+        for root in workspace.missing_roots() {
+            published.unplaced.push(format!("there is no `{}`: check the path", root.display()));
+        }
         for diagnostic in found {
             match diagnostic.location.as_ref().and_then(|at| documents.get(&*at.file)) {
                 Some(document) => {
@@ -64,7 +67,7 @@ impl Published {
     }
 }
 
-fn convert(diagnostic: &Diagnostic, document: &Document) -> lsp::Diagnostic {
+pub fn convert(diagnostic: &Diagnostic, document: &Document) -> lsp::Diagnostic {
     let severity = match diagnostic.severity {
         Severity::Error => lsp::DiagnosticSeverity::Error,
         Severity::Warning => lsp::DiagnosticSeverity::Warning,

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use gen_lsp_types::{Location, Position, Range, Uri};
 use line_index::{LineIndex, WideEncoding, WideLineCol};
 
-use super::names::{self, Mention};
 use crate::content::schema::Schema;
 use crate::content::{Loader, MAX_FILE_BYTES, ParsedFile, items_in};
+use crate::edit::Indexed;
+use crate::edit::names::{self, Mention};
 use crate::syntax::source::{Source, Span};
-use crate::syntax::{Syntax, parse_half_typed};
+use crate::syntax::{Arg, Syntax, parse_half_typed};
 
 pub struct Document {
     pub uri: Uri,
@@ -35,7 +36,7 @@ impl Document {
         let items = parsed.items.clone().unwrap_or_else(|| items_in(parse_half_typed(&source.text)));
         Document {
             uri,
-            is_content: items.iter().any(|item| schema.looks_like_item(item)),
+            is_content: items.iter().any(|item| schema.looks_like_item(item) || is_misspelt_item(item, schema)),
             lines: LineIndex::new(&source.text),
             source,
             items,
@@ -52,11 +53,6 @@ impl Document {
         }
     }
 
-    /// Every name that the document declares or uses, in order.
-    pub fn mentions(&self, schema: &Schema) -> &[Mention] {
-        self.mentions
-            .get_or_init(|| self.items.iter().flat_map(|item| names::mentions(schema, item)).collect())
-    }
 
     /// A position counts UTF-16 units. One past the end of its line, or of the text, means that end.
     pub fn offset(&self, position: Position) -> u32 {
@@ -82,4 +78,28 @@ impl Document {
     pub fn location(&self, span: Span) -> Location {
         Location::new(self.uri.clone(), self.range(span))
     }
+}
+
+impl Indexed for Document {
+    fn items(&self) -> impl Iterator<Item = &Syntax> {
+        self.items.iter().map(Arc::as_ref)
+    }
+
+    fn mentions(&self, schema: &Schema) -> &[Mention] {
+        self.mentions.get_or_init(|| self.items().flat_map(|item| names::mentions(schema, item)).collect())
+    }
+}
+
+/// Whether it would be an item but for its first word: that is one slip from an item's, or else all of its
+/// several fields are one item's.
+fn is_misspelt_item(value: &Syntax, schema: &Schema) -> bool {
+    let is_named = !value.name().is_empty() && value.name().len() < 100;
+    is_named && !value.args().is_empty() && Schema::item_words().any(|word| {
+        let item = |args: &[Arg]| Syntax::group(word, args.into(), value.span);
+        if strsim::damerau_levenshtein(&word.to_lowercase(), &value.name().to_lowercase()) <= 1 {
+            return schema.looks_like_item(&item(value.args()));
+        }
+        let fields = schema.fields(&item(&[]), &[]);
+        value.len() >= 3 && value.args().iter().all(|arg| fields.iter().any(|field| field.name == *arg.label))
+    })
 }

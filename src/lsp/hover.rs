@@ -2,21 +2,21 @@
 
 use gen_lsp_types::{Hover, MarkupContent, MarkupKind, TextDocumentPositionParams};
 
-use super::names::{Mention, Namespace};
-use super::navigation::{Index, mention_at};
+use super::navigation::mention_at;
 use super::workspace::Workspace;
 use crate::base::resolve::{NameKind, ParamKind};
 use crate::base::text::printable;
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::NodeDescription;
 use crate::content::schema::{NodeSlot, Schema, Slot};
+use crate::edit::names::{Mention, Namespace};
 use crate::syntax::{Edge, PathStep, Syntax, Wanted};
 
 /// How much of a declaration is shown.
 const MOST_LINES: usize = 12;
 const MOST_BYTES: usize = 1000;
 
-pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Hover> {
+pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams, markdown: bool) -> Option<Hover> {
     let (document, offset) = workspace.cursor(at)?;
     let schema = &workspace.schema;
     let (span, value) = if let Some(mention) = mention_at(workspace, document, offset) {
@@ -33,7 +33,11 @@ pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<H
             _ => return None,
         }
     };
-    let contents = MarkupContent { kind: MarkupKind::Markdown, value };
+    let contents = if markdown {
+        MarkupContent { kind: MarkupKind::Markdown, value }
+    } else {
+        MarkupContent { kind: MarkupKind::PlainText, value: without_fence(&value) }
+    };
     Some(Hover { contents: contents.into(), range: Some(document.range(span)) })
 }
 
@@ -51,6 +55,14 @@ fn code_block(code: &str) -> String {
     let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}ron\n{code}\n{fence}")
+}
+
+/// A text that starts with a code block, as plain text.
+fn without_fence(markdown: &str) -> String {
+    match markdown.split_once("ron\n").filter(|(fence, _)| fence.starts_with("```")) {
+        Some((fence, rest)) => rest.replacen(&format!("\n{fence}"), "", 1),
+        None => markdown.into(),
+    }
 }
 
 fn about_group(schema: &Schema, group: &Syntax, path: &[PathStep]) -> Option<String> {
@@ -122,11 +134,11 @@ fn what_it_takes(slot: Slot) -> Option<String> {
 /// Shows the start of the name's declaration.
 fn about_name(workspace: &Workspace, mention: &Mention) -> Option<String> {
     let namespace = mention.meaning.namespace;
-    let Some(&declared) = Index::new(workspace, namespace).declarations(mention).first() else {
+    let Some(&declared) = workspace.index().declarations(&mention.name, &mention.meaning).first() else {
         let (_, _, kind) = BUILT_IN_KEYS.iter().find(|(_, name, _)| *name == mention.name)?;
         return (namespace == Namespace::Key).then(|| format!("A built-in key of type {kind:?}."));
     };
-    let whole = &declared.document.source.text[declared.mention.extent.range()];
+    let whole = &declared.file.source.text[declared.mention.extent.range()];
     let start = &whole[..whole.floor_char_boundary(MOST_BYTES)];
     let mut lines: Vec<String> =
         start.lines().map(|line| printable(&line.replace('\t', "    ")).into()).collect();

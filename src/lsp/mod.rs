@@ -7,25 +7,28 @@ mod completion;
 mod diagnostics;
 mod document;
 mod hover;
-mod names;
 mod navigation;
 mod outline;
+mod refactor;
 #[cfg(test)]
 mod tests;
+mod transport;
 mod workspace;
 
 use std::error::Error;
 use std::path::PathBuf;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use gen_lsp_types::{self as lsp, LspNotificationMethod, LspRequestMethod, Uri};
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::content::Loader;
+use crate::content::{Diagnostics, Loader};
 use diagnostics::Published;
+use transport::{Incoming, send, send_json};
 use workspace::Workspace;
 
 /// A check waits for a pause this long, so that a burst of edits costs one load.
@@ -37,97 +40,116 @@ type Served<T = ()> = Result<T, Box<dyn Error>>;
 ///
 /// `loader` has the nodes and the units, and no sources. With no `paths`, the content is the workspace.
 pub(crate) fn serve(loader: Loader, paths: Vec<PathBuf>) -> Served {
-    let (connection, threads) = Connection::stdio();
-    let (id, client) = connection.initialize_start()?;
-    let server_info =
-        lsp::ServerInfo { name: "aggro".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
-    let result = lsp::InitializeResult { capabilities: capabilities(), server_info: Some(server_info) };
-    connection.initialize_finish(id, serde_json::to_value(result)?)?;
-
-    let roots = if paths.is_empty() { workspace_folders(&client) } else { paths };
-    let workspace = Workspace::new(loader, roots);
-    let mut server = Server { connection, workspace, published: Published::default(), needs_check: true };
-    if client["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true {
-        server.ask_to_watch_files()?;
-    }
-    let has_shut_down = server.run()?;
-    drop(server);
-    threads.join()?;
-    if has_shut_down { Ok(()) } else { Err("the editor left without a shutdown".into()) }
+    let mut server = Server {
+        messages: transport::listen()?,
+        stage: Stage::Starting,
+        client: Client::default(),
+        workspace: Workspace::new(loader, paths),
+        found: Diagnostics::default(),
+        published: Published::default(),
+        needs_check: false,
+    };
+    server.run()?;
+    if server.stage == Stage::ShutDown { Ok(()) } else { Err("the editor left without a shutdown".into()) }
 }
 
-fn capabilities() -> lsp::ServerCapabilities {
-    let sync = lsp::TextDocumentSyncOptions {
-        open_close: Some(true),
-        change: Some(lsp::TextDocumentSyncKind::Full),
-        save: Some(true.into()),
-        ..Default::default()
-    };
-    let completion = lsp::CompletionOptions {
-        trigger_characters: Some(vec!["\"".into(), "(".into()]),
-        ..Default::default()
-    };
-    lsp::ServerCapabilities {
-        text_document_sync: Some(sync.into()),
-        completion_provider: Some(completion),
-        hover_provider: Some(true.into()),
-        definition_provider: Some(true.into()),
-        references_provider: Some(true.into()),
-        document_symbol_provider: Some(true.into()),
-        ..Default::default()
+fn capabilities(client: Client) -> Value {
+    json!({
+        "textDocumentSync": {"openClose": true, "change": lsp::TextDocumentSyncKind::Full, "save": true},
+        "completionProvider": {"triggerCharacters": ["\"", "("]},
+        "hoverProvider": true,
+        "definitionProvider": true,
+        "referencesProvider": true,
+        "documentSymbolProvider": true,
+        "workspaceSymbolProvider": true,
+        "renameProvider": if client.prepares_renames { json!({"prepareProvider": true}) } else { json!(true) },
+        "codeActionProvider": client.takes_edits_as_actions,
+        "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
+    })
+}
+
+/// What the editor has said that it can take.
+#[derive(Clone, Copy, Default)]
+struct Client {
+    markdown: bool,
+    nested_symbols: bool,
+    snippets: bool,
+    prepares_renames: bool,
+    takes_edits_as_actions: bool,
+    watches_files: bool,
+}
+
+impl Client {
+    /// Only these few fields are read, so no oddity in the rest can stop the server.
+    fn new(capabilities: &Value) -> Client {
+        let document = &capabilities["textDocument"];
+        let formats = document["hover"]["contentFormat"].as_array();
+        Client {
+            markdown: formats.is_some_and(|formats| formats.contains(&json!("markdown"))),
+            nested_symbols: document["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true,
+            snippets: document["completion"]["completionItem"]["snippetSupport"] == true,
+            prepares_renames: document["rename"]["prepareSupport"] == true,
+            takes_edits_as_actions: document["codeAction"]["codeActionLiteralSupport"].is_object(),
+            watches_files: capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true,
+        }
     }
 }
 
-/// Only these few fields of `initialize` are read, so no oddity in the rest can stop the server.
-fn workspace_folders(client: &Value) -> Vec<PathBuf> {
-    let uris: Vec<&Value> = match client["workspaceFolders"].as_array() {
-        Some(folders) if !folders.is_empty() => folders.iter().map(|folder| &folder["uri"]).collect(),
-        _ => vec![&client["rootUri"]],
-    };
-    uris.into_iter().filter_map(|uri| Uri::parse(uri.as_str()?).ok()?.to_file_path().ok()).collect()
+/// The paths of a list of workspace folders.
+fn folders(list: &Value) -> Vec<PathBuf> {
+    let uris = list.as_array().into_iter().flatten().filter_map(|folder| folder["uri"].as_str());
+    uris.filter_map(|uri| Uri::parse(uri).ok()?.to_file_path().ok()).collect()
+}
+
+#[derive(PartialEq)]
+enum Stage {
+    Starting,
+    Serving,
+    ShutDown,
 }
 
 struct Server {
-    connection: Connection,
+    messages: Receiver<Incoming>,
+    stage: Stage,
+    client: Client,
     workspace: Workspace,
+    /// By the last check.
+    found: Diagnostics,
     published: Published,
     needs_check: bool,
 }
 
 impl Server {
-    /// Returns whether the editor asked for a shutdown before it left.
-    fn run(&mut self) -> Served<bool> {
+    fn run(&mut self) -> Served {
         while let Some(message) = self.next_message()? {
             match message {
-                Message::Request(request) if self.connection.handle_shutdown(&request)? => return Ok(true),
-                Message::Request(request) => {
-                    let response = self.answer(request);
-                    self.connection.sender.send(response.into())?;
-                }
-                Message::Notification(notification) => {
-                    if let Err(error) = self.take_note(notification) {
+                Err(refusal) => send_json(&refusal)?,
+                Ok(Message::Request(request)) => send(self.answer(request)?)?,
+                Ok(Message::Notification(note)) if self.stage == Stage::Serving => {
+                    if note.method == "initialized" && self.client.watches_files {
+                        send(request_to_watch_files())?;
+                    }
+                    if let Err(error) = self.take_note(note) {
                         let message = format!("a notification was ignored: {error}");
                         let params = lsp::LogMessageParams { kind: lsp::MessageType::Warning, message };
-                        self.connection
-                            .sender
-                            .send(notification_of::<lsp::LogMessageNotification>(params))?;
+                        send(notification_of::<lsp::LogMessageNotification>(params))?;
                     }
                 }
-                Message::Response(_) => {}
+                Ok(_) => {}
             }
         }
-        Ok(false)
+        Ok(())
     }
 
     /// Waits for a message, and checks the content first if the editor has nothing more to say.
-    fn next_message(&mut self) -> Served<Option<Message>> {
-        if self.needs_check {
-            if let Ok(message) = self.connection.receiver.recv_timeout(PAUSE) {
+    fn next_message(&mut self) -> Served<Option<Incoming>> {
+        if self.needs_check && self.stage == Stage::Serving {
+            if let Ok(message) = self.messages.recv_timeout(PAUSE) {
                 return Ok(Some(message));
             }
             self.check()?;
         }
-        Ok(self.connection.receiver.recv().ok())
+        Ok(self.messages.recv().ok())
     }
 
     fn check(&mut self) -> Served {
@@ -135,36 +157,76 @@ impl Server {
         self.workspace.refresh();
         // It is kept until the editor has been told, because freeing much content takes a while.
         let loaded = self.workspace.load();
-        let found = match &loaded {
-            Ok(content) => content.warnings(),
-            Err(mistakes) => mistakes,
-        };
-        for message in self.published.update(&self.workspace, found) {
-            self.connection.sender.send(message)?;
+        self.found = loaded.as_ref().map_or_else(Clone::clone, |content| content.warnings().clone());
+        for message in self.published.update(&self.workspace, &self.found) {
+            send(message)?;
         }
         Ok(())
     }
 
-    fn answer(&mut self, request: Request) -> Response {
-        self.workspace.refresh();
-        let workspace = &self.workspace;
+    fn initialize(&mut self, params: &Value) -> Value {
+        self.stage = Stage::Serving;
+        self.client = Client::new(&params["capabilities"]);
+        let mut open = folders(&params["workspaceFolders"]);
+        if open.is_empty() {
+            open = folders(&json!([{"uri": params["rootUri"]}]));
+        }
+        self.workspace.change_folders(open, &[]);
+        let server_info = json!({"name": "aggro", "version": env!("CARGO_PKG_VERSION")});
+        json!({"capabilities": capabilities(self.client), "serverInfo": server_info})
+    }
+
+    fn answer(&mut self, request: Request) -> Served<Response> {
+        let refusal = |code: ErrorCode, message: &str| Response::new_err(request.id.clone(), code as i32, message.into());
+        Ok(match (&self.stage, request.method.as_str().into()) {
+            (Stage::Starting, LspRequestMethod::Initialize) => Response::new_ok(request.id, self.initialize(&request.params)),
+            (Stage::Starting, _) => refusal(ErrorCode::ServerNotInitialized, "`initialize` must come first"),
+            (Stage::ShutDown, _) => refusal(ErrorCode::InvalidRequest, "the server has been shut down"),
+            (Stage::Serving, LspRequestMethod::Shutdown) => {
+                self.stage = Stage::ShutDown;
+                Response::new_ok(request.id, ())
+            }
+            (Stage::Serving, method) => {
+                // A fix must fit the text as it is now.
+                if self.needs_check && method == LspRequestMethod::TextDocumentCodeAction {
+                    self.check()?;
+                }
+                self.workspace.refresh();
+                self.answer_about_content(request)
+            }
+        })
+    }
+
+    fn answer_about_content(&self, request: Request) -> Response {
+        let Server { workspace, client, found, .. } = self;
         match request.method.as_str().into() {
             LspRequestMethod::TextDocumentCompletion => {
-                respond(request, |at| completion::complete(workspace, &at))
+                respond(request, |at| Ok(completion::complete(workspace, &at, client.snippets)))
             }
-            LspRequestMethod::TextDocumentHover => respond(request, |at| hover::hover(workspace, &at)),
+            LspRequestMethod::TextDocumentHover => {
+                respond(request, |at| Ok(hover::hover(workspace, &at, client.markdown)))
+            }
             LspRequestMethod::TextDocumentDefinition => {
-                respond(request, |at| navigation::definition(workspace, &at))
+                respond(request, |at| Ok(navigation::definition(workspace, &at)))
             }
             LspRequestMethod::TextDocumentReferences => respond(request, |params: lsp::ReferenceParams| {
                 let at = &params.text_document_position_params;
-                navigation::references(workspace, at, params.context.include_declaration)
+                Ok(navigation::references(workspace, at, params.context.include_declaration))
             }),
-            LspRequestMethod::TextDocumentDocumentSymbol => {
-                respond(request, |params: lsp::DocumentSymbolParams| {
-                    Some(outline::outline(workspace, workspace.content(&params.text_document.uri)?))
-                })
+            LspRequestMethod::TextDocumentDocumentSymbol => respond(request, |params: lsp::DocumentSymbolParams| {
+                let document = workspace.content(&params.text_document.uri);
+                Ok(document.map(|document| outline::outline(workspace, document, client.nested_symbols)))
+            }),
+            LspRequestMethod::WorkspaceSymbol => {
+                respond(request, |params: lsp::WorkspaceSymbolParams| Ok(navigation::symbols(workspace, &params.query)))
             }
+            LspRequestMethod::TextDocumentPrepareRename => respond(request, |at| refactor::prepare_rename(workspace, &at)),
+            LspRequestMethod::TextDocumentRename => respond(request, |params: lsp::RenameParams| {
+                refactor::rename(workspace, &params.text_document_position_params, &params.new_name)
+            }),
+            LspRequestMethod::TextDocumentCodeAction => respond(request, |params: lsp::CodeActionParams| {
+                Ok(refactor::quick_fixes(workspace, found, &params.text_document.uri, params.range))
+            }),
             _ => {
                 let message = format!("`{}` is not supported", request.method);
                 Response::new_err(request.id, ErrorCode::MethodNotFound as i32, message)
@@ -193,7 +255,12 @@ impl Server {
                 let params: lsp::DidCloseTextDocumentParams = serde_json::from_value(notification.params)?;
                 self.workspace.close(&params.text_document.uri);
             }
-            LspNotificationMethod::TextDocumentDidSave
+            LspNotificationMethod::WorkspaceDidChangeWorkspaceFolders => {
+                let event = &notification.params["event"];
+                self.workspace.change_folders(folders(&event["added"]), &folders(&event["removed"]));
+            }
+            LspNotificationMethod::Initialized
+            | LspNotificationMethod::TextDocumentDidSave
             | LspNotificationMethod::WorkspaceDidChangeWatchedFiles => {
                 self.workspace.disk_may_have_changed();
             }
@@ -202,22 +269,28 @@ impl Server {
         self.needs_check = true;
         Ok(())
     }
-
-    /// Then a file that is changed outside the editor, as by `git checkout`, is checked at once.
-    fn ask_to_watch_files(&self) -> Served {
-        let params = json!({"registrations": [{
-            "id": "content",
-            "method": LspNotificationMethod::WorkspaceDidChangeWatchedFiles,
-            "registerOptions": {"watchers": [{"globPattern": "**/*.{ron,RON}"}]},
-        }]});
-        let request = Request::new(1.into(), LspRequestMethod::ClientRegisterCapability.into(), params);
-        Ok(self.connection.sender.send(request.into())?)
-    }
 }
 
-fn respond<P: DeserializeOwned, R: Serialize>(request: Request, answer: impl FnOnce(P) -> R) -> Response {
-    match serde_json::from_value(request.params) {
-        Ok(params) => Response::new_ok(request.id, answer(params)),
+/// Then a file that is changed outside the editor, as by `git checkout`, is checked at once.
+fn request_to_watch_files() -> Request {
+    // A folder that is moved or deleted is told of as one change, under its own name.
+    const MADE_OR_DELETED: u8 = 1 | 4;
+    let watchers = json!([{"globPattern": "**/*.{ron,RON}"}, {"globPattern": "**/*", "kind": MADE_OR_DELETED}]);
+    let params = json!({"registrations": [{
+        "id": "content",
+        "method": LspNotificationMethod::WorkspaceDidChangeWatchedFiles,
+        "registerOptions": {"watchers": watchers},
+    }]});
+    Request::new(1.into(), LspRequestMethod::ClientRegisterCapability.into(), params)
+}
+
+fn respond<P: DeserializeOwned, R: Serialize>(
+    request: Request,
+    answer: impl FnOnce(P) -> Result<R, String>,
+) -> Response {
+    match serde_json::from_value(request.params).map(answer) {
+        Ok(Ok(result)) => Response::new_ok(request.id, result),
+        Ok(Err(reason)) => Response::new_err(request.id, ErrorCode::RequestFailed as i32, reason),
         Err(error) => Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string()),
     }
 }

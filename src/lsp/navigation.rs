@@ -1,20 +1,21 @@
-//! Finds a name's declaration and its uses, across files.
+//! Goes from a name to its declaration and its uses, and lists what the workspace declares.
 
-use std::collections::BTreeMap;
-
-use gen_lsp_types::{Location, TextDocumentPositionParams};
+use gen_lsp_types::{Location, SymbolKind, TextDocumentPositionParams};
+use serde_json::{Value, json};
 
 use super::document::Document;
-use super::names::{ItemId, Meaning, Mention, Namespace, item_id, text_of};
 use super::workspace::Workspace;
-use crate::rules::spawn::Named;
-use crate::syntax::Syntax;
+use crate::base::text::printable;
+use crate::edit::names::{Mention, Namespace};
+use crate::edit::{Found, Indexed};
+
+/// More would only slow the editor, whose user goes on typing.
+const MOST_SYMBOLS: usize = 1000;
 
 pub fn definition(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Vec<Location>> {
     let (document, offset) = workspace.cursor(at)?;
     let mention = mention_at(workspace, document, offset)?;
-    let declarations = Index::new(workspace, mention.meaning.namespace).declarations(mention);
-    Some(declarations.iter().map(Found::location).collect())
+    Some(workspace.index().declarations(&mention.name, &mention.meaning).into_iter().map(location).collect())
 }
 
 pub fn references(
@@ -23,107 +24,58 @@ pub fn references(
     with_declarations: bool,
 ) -> Option<Vec<Location>> {
     let (document, offset) = workspace.cursor(at)?;
-    let wanted = mention_at(workspace, document, offset)?;
-    let mut index = Index::new(workspace, wanted.meaning.namespace);
-    index.mentions.retain(|found| found.mention.name == wanted.name);
-    let declaring: Vec<&ItemId> =
-        index.declared().filter_map(|found| found.mention.meaning.scope.as_ref()).collect();
-    // Two mentions are of one thing if the same item declares them, or none does.
-    let home = |mention: &Mention| {
-        index.scopes(&mention.meaning).into_iter().find(|scope| declaring.contains(&scope))
-    };
-    let wanted_home = home(wanted);
-    let is_wanted = |found: &&Found| {
-        (with_declarations || !found.mention.meaning.declares) && home(found.mention) == wanted_home
-    };
-    Some(index.mentions.iter().filter(is_wanted).map(Found::location).collect())
+    let mut found = workspace.index().references(mention_at(workspace, document, offset)?);
+    found.retain(|found| with_declarations || !found.mention.meaning.declares);
+    Some(found.into_iter().map(location).collect())
+}
+
+/// The declared names that have the query's letters in order, in either case.
+pub fn symbols(workspace: &Workspace, query: &str) -> Vec<Value> {
+    let query = query.to_lowercase();
+    let mut symbols = Vec::new();
+    for document in workspace.all_content() {
+        for Mention { name, span, meaning, .. } in document.mentions(&workspace.schema) {
+            let mut letters = name.chars().flat_map(char::to_lowercase);
+            if let Some(kind) = symbol_kind(meaning.namespace).filter(|_| meaning.declares && !name.trim().is_empty())
+                && query.chars().all(|wanted| letters.any(|letter| letter == wanted))
+            {
+                let container = match (&meaning.scope, meaning.namespace) {
+                    (Some((_, item)), _) => item,
+                    (None, Namespace::Item(kind)) => kind.noun(),
+                    (None, _) => "",
+                };
+                symbols.push((name.len(), name, kind, container, document, *span));
+            }
+        }
+    }
+    // The shortest are the nearest matches.
+    symbols.sort_by_key(|symbol| symbol.0);
+    symbols.truncate(MOST_SYMBOLS);
+    let mut listed = Vec::new();
+    for (_, name, kind, container, document, span) in symbols {
+        listed.push(flat_symbol(&printable(name), kind, &printable(container), document.location(span)));
+    }
+    listed
+}
+
+pub fn flat_symbol(name: &str, kind: SymbolKind, container: &str, location: Location) -> Value {
+    json!({"name": name, "kind": kind, "containerName": container, "location": location})
+}
+
+pub fn symbol_kind(namespace: Namespace) -> Option<SymbolKind> {
+    match namespace {
+        Namespace::Item(_) | Namespace::Pack => Some(SymbolKind::Class),
+        Namespace::Key => Some(SymbolKind::Variable),
+        Namespace::Body | Namespace::Spawner => Some(SymbolKind::Object),
+        Namespace::Route | Namespace::Path => Some(SymbolKind::Array),
+        Namespace::Ability | Namespace::Faction | Namespace::Signal => None,
+    }
 }
 
 pub fn mention_at<'a>(workspace: &Workspace, document: &'a Document, offset: u32) -> Option<&'a Mention> {
     document.mentions(&workspace.schema).iter().find(|mention| mention.span.touches(offset))
 }
 
-#[derive(Clone, Copy)]
-pub struct Found<'a> {
-    pub document: &'a Document,
-    pub mention: &'a Mention,
-}
-
-impl Found<'_> {
-    fn location(&self) -> Location {
-        self.document.location(self.mention.span)
-    }
-}
-
-/// All the mentions of one namespace.
-pub struct Index<'a> {
-    mentions: Vec<Found<'a>>,
-    items: BTreeMap<ItemId, &'a Syntax>,
-}
-
-impl<'a> Index<'a> {
-    pub fn new(workspace: &'a Workspace, namespace: Namespace) -> Index<'a> {
-        let mut index = Index { mentions: Vec::new(), items: BTreeMap::new() };
-        for document in workspace.all_content() {
-            index.items.extend(document.items.iter().filter_map(|item| Some((item_id(item)?, &**item))));
-            for mention in document.mentions(&workspace.schema) {
-                if mention.meaning.namespace == namespace {
-                    index.mentions.push(Found { document, mention });
-                }
-            }
-        }
-        index
-    }
-
-    /// Returns the names that may stand at a place. Those that need no declaration are known by their uses.
-    pub fn choices(&self, meaning: &Meaning) -> Vec<Found<'a>> {
-        match meaning.namespace {
-            Namespace::Ability | Namespace::Faction | Namespace::Pack | Namespace::Signal => {
-                self.mentions.clone()
-            }
-            _ if meaning.declares => Vec::new(),
-            _ => self.visible(meaning),
-        }
-    }
-
-    /// Returns the nearest declaration. An ability may have several: each grant, and each scenario's.
-    pub fn declarations(&self, mention: &Mention) -> Vec<Found<'a>> {
-        let mut found = self.visible(&mention.meaning);
-        found.retain(|each| each.mention.name == mention.name);
-        if mention.meaning.scope.is_some() {
-            found.truncate(1);
-        }
-        found
-    }
-
-    fn declared(&self) -> impl Iterator<Item = Found<'a>> {
-        self.mentions.iter().copied().filter(|found| found.mention.meaning.declares)
-    }
-
-    /// Returns the declarations that can be seen from a place, the nearest first.
-    fn visible(&self, meaning: &Meaning) -> Vec<Found<'a>> {
-        if meaning.scope.is_none() {
-            return self.declared().collect();
-        }
-        let mut visible = Vec::new();
-        for scope in self.scopes(meaning) {
-            visible
-                .extend(self.declared().filter(|found| found.mention.meaning.scope.as_ref() == Some(&scope)));
-        }
-        visible
-    }
-
-    /// Returns a name's scope, and then the items that it draws on: a zone, its parents, and their tree.
-    fn scopes(&self, meaning: &Meaning) -> Vec<ItemId> {
-        let mut scopes = Vec::new();
-        let mut next = meaning.scope.clone();
-        while let Some(id) = next.take().filter(|id| !scopes.contains(id)) {
-            scopes.push(id.clone());
-            let Some(item) = self.items.get(&id) else { break };
-            let named = |kind, field| Some((kind, text_of(item, field)?.to_owned()));
-            scopes.extend(named(Named::Zone, "zone"));
-            next = named(Named::Tree, "tree").or_else(|| named(id.0, "extends"));
-        }
-        scopes
-    }
+fn location(found: Found<Document>) -> Location {
+    found.file.location(found.mention.span)
 }

@@ -1,22 +1,35 @@
 //! A document's items, each with what it declares and with its nodes.
 
-use gen_lsp_types::{DocumentSymbol, SymbolKind};
+use gen_lsp_types::{DocumentSymbol, Location, SymbolKind};
+use serde_json::{Value, json};
 
 use super::document::Document;
-use super::names::{self, Namespace, text_of};
+use super::navigation::{flat_symbol, symbol_kind};
 use super::workspace::Workspace;
 use crate::base::text::printable;
 use crate::content::schema::{NodeSlot, Schema, Slot};
+use crate::edit::names::{self, text_of};
 use crate::syntax::source::Span;
 use crate::syntax::{PathStep, Syntax};
 
 /// In values. Some editors refuse JSON that is nested much deeper.
 const MAX_DEPTH: usize = 50;
 
-pub fn outline(workspace: &Workspace, document: &Document) -> Vec<DocumentSymbol> {
+/// Unless the editor takes them `nested`, the symbols are one list, in which each names its container.
+pub fn outline(workspace: &Workspace, document: &Document, nested: bool) -> Value {
     let outliner = Outliner { schema: &workspace.schema, document };
     let items = document.items.iter().filter(|item| Schema::item_kind(item).is_some());
-    items.map(|item| outliner.item(item)).collect()
+    let symbols = Vec::from_iter(items.map(|item| outliner.item(item)));
+    if nested { json!(symbols) } else { flattened(&symbols, "", document).into() }
+}
+
+fn flattened(symbols: &[DocumentSymbol], container: &str, document: &Document) -> Vec<Value> {
+    let mut flat = Vec::new();
+    for DocumentSymbol { name, kind, range, children, .. } in symbols {
+        flat.push(flat_symbol(name, *kind, container, Location::new(document.uri.clone(), *range)));
+        flat.extend(flattened(children.as_deref().unwrap_or_default(), name, document));
+    }
+    flat
 }
 
 struct Outliner<'a> {
@@ -28,13 +41,10 @@ impl<'a> Outliner<'a> {
     fn item(&self, item: &'a Syntax) -> DocumentSymbol {
         let mut children = Vec::new();
         for mention in names::mentions(self.schema, item).iter().filter(|mention| mention.meaning.declares) {
-            let kind = match mention.meaning.namespace {
-                Namespace::Key => SymbolKind::Variable,
-                Namespace::Body | Namespace::Spawner => SymbolKind::Object,
-                Namespace::Route | Namespace::Path => SymbolKind::Array,
-                _ => continue,
-            };
-            if !mention.name.trim().is_empty() {
+            if let Some(kind) = symbol_kind(mention.meaning.namespace)
+                && mention.meaning.scope.is_some()
+                && !mention.name.trim().is_empty()
+            {
                 children.push(self.symbol(&mention.name, kind, mention.extent, mention.span));
             }
         }

@@ -46,7 +46,7 @@ fn open(root: &str) -> (Workspace, TextDocumentPositionParams) {
 
 fn offered(root: &str) -> Vec<String> {
     let (workspace, at) = open(root);
-    completion::complete(&workspace, &at).unwrap().into_iter().map(|item| item.label).collect()
+    completion::complete(&workspace, &at, false).unwrap().into_iter().map(|item| item.label).collect()
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_game_s_own_node_completes_down_to_its_innermost_setting() {
 fn a_game_s_own_node_is_checked_and_explained() {
     let (workspace, at) = open("Medi|tate(poses: [])");
     assert_eq!(workspace.load().unwrap().warnings().to_string(), "");
-    let hover = serde_json::to_value(hover::hover(&workspace, &at)).unwrap();
+    let hover = serde_json::to_value(hover::hover(&workspace, &at, true)).unwrap();
     assert_eq!(
         hover["contents"]["value"],
         "```ron\nMeditate(mana: 0, poses)\n```\n\nTask. Sits until its mana is back."

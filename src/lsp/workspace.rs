@@ -10,17 +10,22 @@ use walkdir::{DirEntry, WalkDir};
 use super::document::Document;
 use crate::content::schema::Schema;
 use crate::content::{Content, Diagnostics, Loader, is_content, is_hidden, read_bytes};
+use crate::edit::Index;
 
 pub struct Workspace {
     pub schema: Schema,
     /// It has the nodes and the units, and no sources.
     loader: Loader,
     roots: Vec<PathBuf>,
-    /// With no roots given, the folder of each file that is opened becomes one.
+    /// Whether the roots are the editor's folders, and not paths from the command line.
+    follows_editor: bool,
+    /// With no root from either, the folder of each file that is opened becomes one.
     adds_roots: bool,
     /// By canonical path, as an editor may spell a path in its own way.
     files: BTreeMap<PathBuf, (Stamp, Document)>,
     buffers: BTreeMap<PathBuf, Document>,
+    /// The buffers that are under no root, until a folder that is added has them.
+    outsiders: BTreeMap<PathBuf, Document>,
     needs_scan: bool,
 }
 
@@ -32,27 +37,51 @@ impl Workspace {
         Workspace {
             schema: Schema::new(loader.registry().clone()),
             loader,
+            follows_editor: roots.is_empty(),
             adds_roots: roots.is_empty(),
             roots: roots.iter().filter_map(|root| std::path::absolute(root).ok()).collect(),
             files: BTreeMap::new(),
             buffers: BTreeMap::new(),
+            outsiders: BTreeMap::new(),
             needs_scan: true,
         }
+    }
+
+    /// Follows the folders that the editor has open, unless the command line named the content.
+    pub fn change_folders(&mut self, added: Vec<PathBuf>, removed: &[PathBuf]) {
+        if !self.follows_editor {
+            return;
+        }
+        self.roots.retain(|root| !removed.contains(root));
+        self.roots.extend(added);
+        self.adds_roots = self.roots.is_empty();
+        self.needs_scan = true;
+        for (key, buffer) in std::mem::take(&mut self.buffers).into_iter().chain(std::mem::take(&mut self.outsiders)) {
+            self.hold(key, buffer);
+        }
+    }
+
+    pub fn missing_roots(&self) -> impl Iterator<Item = &PathBuf> {
+        self.roots.iter().filter(|root| !self.adds_roots && !root.exists())
     }
 
     /// Takes the text of a buffer that was opened or changed.
     pub fn edit(&mut self, uri: Uri, text: &str) {
         let Ok(path) = uri.to_file_path() else { return };
         let key = canonical(&path);
-        if !self.buffers.contains_key(&key) && !self.admit(&path, &key) {
-            return;
-        }
         // The loader drops a byte-order mark, but the editor that sends one counts it as a column.
         let text = text.strip_prefix('\u{feff}').map_or(text.into(), |rest| format!(" {rest}"));
         let mut document = Document::new(uri, key.display().to_string(), text.as_bytes(), &self.schema);
         // A typing mistake in its only item does not make it someone else's file.
         document.is_content |= self.by_key(&key).is_some_and(|before| before.is_content);
-        self.buffers.insert(key, document);
+        self.hold(key, document);
+    }
+
+    fn hold(&mut self, key: PathBuf, buffer: Document) {
+        let is_inside =
+            self.buffers.contains_key(&key) || buffer.uri.to_file_path().is_ok_and(|path| self.admit(&path, &key));
+        self.outsiders.remove(&key);
+        if is_inside { &mut self.buffers } else { &mut self.outsiders }.insert(key, buffer);
     }
 
     /// Whether a file that was opened is part of the content.
@@ -80,6 +109,7 @@ impl Workspace {
 
     pub fn close(&mut self, uri: &Uri) {
         self.buffers.retain(|_, buffer| buffer.uri != *uri);
+        self.outsiders.retain(|_, buffer| buffer.uri != *uri);
         self.needs_scan = true;
     }
 
@@ -140,8 +170,16 @@ impl Workspace {
         all.into_values().filter(|document| document.is_content).collect()
     }
 
+    pub fn index(&self) -> Index<'_, Document> {
+        Index::new(&self.schema, self.all_content())
+    }
+
+    pub fn empty_loader(&self) -> Loader {
+        self.loader.clone()
+    }
+
     pub fn load(&self) -> Result<Content, Diagnostics> {
-        let mut loader = self.loader.clone();
+        let mut loader = self.empty_loader();
         for document in self.all_content() {
             document.add_to(&mut loader);
         }

@@ -24,6 +24,7 @@ impl Recording {
             "gaps": self.gaps(),
             "metre": self.metre,
             "map": self.map,
+            "searched": self.searched,
             "trees": trees,
             "words": pools.words.items,
             "lists": pools.lists.items,
@@ -60,6 +61,7 @@ impl Pools {
             "born": actor.born,
             "gone": actor.gone,
             "left": actor.has_left,
+            "seen": actor.seen,
             "radius": actor.radius,
             "looks": actor.looks,
             "faction": actor.faction,
@@ -74,6 +76,8 @@ impl Pools {
         let why = npc.why.each_ref().map(|part| part.map(|reasons| self.reasons(reasons)));
         json!({
             "definition": npc.definition,
+            "terms": self.list(npc.terms.iter().cloned()),
+            "runs": npc.runs,
             "ranges": npc.ranges,
             "state": npc.state,
             "target": npc.target,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 
-use crate::{ActorId, Director, Host};
+use crate::{ActorId, Definition, Director, Host};
 
 /// Picks the actors that a [`Recorder`](crate::Recorder) records. Each method narrows it.
 ///
@@ -28,7 +28,7 @@ impl RecordFilter {
         RecordFilter::default()
     }
 
-    /// Only those whose name or display name contains this text, in either case.
+        /// Only those with this text, in either case, in their name or in that of their definition, class, kind or tree.
     #[must_use]
     pub fn search(self, text: &str) -> RecordFilter {
         RecordFilter { search: text.trim().to_lowercase(), ..self }
@@ -71,8 +71,14 @@ impl RecordFilter {
         let matches = |text: &str| text.to_lowercase().contains(&self.search);
         self.search.is_empty()
             || matches(&(scene.name)(id))
-            || scene.director.npc(id).is_some_and(|npc| matches(npc.definition().display_name()))
+            || scene.director.npc(id).is_some_and(|npc| search_terms(npc.definition()).any(matches))
     }
+}
+
+/// What a search finds an NPC by, beside its name. The page searches the same.
+pub(super) fn search_terms(definition: &Definition) -> impl Iterator<Item = &str> {
+    let optional = [definition.class(), definition.kind(), definition.tree()];
+    [definition.name(), definition.display_name()].into_iter().chain(optional.into_iter().flatten())
 }
 
 /// What a host lends for one look.
@@ -109,6 +115,12 @@ impl<Id: ActorId> Selection<Id> {
 
     pub fn picked(&self) -> impl Iterator<Item = Id> {
         self.others.iter().chain(&self.npcs).copied()
+    }
+
+        /// The text that it searches for, once everyone has been tried.
+    pub fn finished_search(&self) -> Option<&str> {
+        let has_tried_all = self.passes > 1 || self.untried.len() == 0;
+        (has_tried_all && !self.filter.search.is_empty()).then_some(&self.filter.search)
     }
 
     /// Drops those that no longer fit, and looks for more: among everyone, or among the next few.

@@ -25,6 +25,9 @@ pub(super) struct Frame {
     pub marks: Vec<Mark>,
     pub cast_ends: Vec<CastEnd>,
     pub departures: Vec<Departure>,
+    pub node_runs: Vec<(Serial, NodeRun)>,
+    /// The searches that have been through everyone.
+    pub searched: Vec<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -35,6 +38,7 @@ pub(super) struct Map {
     pub spawners: BTreeMap<String, [Point; 2]>,
 }
 
+/// An actor is followed, for the first time or again.
 pub(super) struct Arrival {
     pub actor: Serial,
     pub name: String,
@@ -46,7 +50,22 @@ pub(super) struct Arrival {
 pub(super) struct Departure {
     pub actor: Serial,
     /// False if it is still in the game, and is only no longer watched.
-    pub has_left: bool,
+        pub has_left: bool,
+    /// For an NPC that has left, a letter for what each node last did.
+    pub results: Option<String>,
+}
+
+/// A time, a node's place in its tree, a result's letter, and how often the node had that result in that tick.
+#[derive(Serialize)]
+pub(super) struct NodeRun(pub i64, pub usize, pub char, pub u32);
+
+/// How much of an actor is being recorded.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Seen {
+    Nothing,
+    Body,
+    Mind,
 }
 
 pub(super) struct Sample {
@@ -61,6 +80,8 @@ pub(super) struct Sample {
 
 pub(super) struct NpcSample {
     pub definition: String,
+    /// What else a search finds it by.
+    pub terms: Vec<String>,
     pub ranges: Ranges,
     pub state: NpcState,
     pub target: Option<Serial>,

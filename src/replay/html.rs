@@ -8,6 +8,8 @@ const SCRIPTS: &[&str] = &[
     include_str!("page/canvas.js"),
     include_str!("page/look.js"),
     include_str!("page/playback.js"),
+    include_str!("page/links.js"),
+    include_str!("page/panels.js"),
     include_str!("page/camera.js"),
     include_str!("page/scenery.js"),
     include_str!("page/bodies.js"),
@@ -26,22 +28,31 @@ const SCRIPTS: &[&str] = &[
     include_str!("page/main.js"),
 ];
 
+/// What the editor adds to the page.
+#[derive(Default)]
+pub(crate) struct Extension {
+    pub markup: &'static str,
+    pub style: &'static str,
+    /// As `SCRIPTS`. They run after those, in a scope of their own.
+    pub scripts: &'static [&'static str],
+}
+
 /// The page for a recording's JSON. With `null`, the page asks its server for one.
-pub(super) fn page(data: &str) -> String {
-    let is_code = |line: &&str| !line.starts_with("import ");
-    let lines = SCRIPTS.iter().flat_map(|script| script.lines()).filter(is_code);
-    let script: String =
-        lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect();
+pub(crate) fn page(data: &str) -> String {
+    extended_page(data, &Extension::default())
+}
+
+pub(crate) fn extended_page(data: &str, extension: &Extension) -> String {
+    let script = format!("{}{{\n{}}}", joined(SCRIPTS), joined(extension.scripts));
     // The recording goes in last, so that text in it is never taken for a placeholder.
     include_str!("page/index.html")
-        .replacen("/* style */", include_str!("page/style.css"), 1)
+        .replacen("/* style */", &[include_str!("page/style.css"), extension.style].concat(), 1)
+        .replacen("<!-- extension -->", extension.markup, 1)
         .replacen("/* script */", &script, 1)
         .replacen("\"recording goes here\"", data, 1)
 }
 
-/// The recording's JSON within a page. It holds no `<`, so it ends at the next one.
-#[cfg(feature = "cli")]
-pub(super) fn data_of(page: &str) -> Option<&str> {
-    let (_, rest) = page.split_once(r#"<script id="recording" type="application/json">"#)?;
-    rest.split('<').next()
+fn joined(scripts: &[&str]) -> String {
+    let lines = scripts.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import "));
+    lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
 }

@@ -6,7 +6,7 @@
 mod export;
 mod filter;
 mod frame;
-mod html;
+pub(crate) mod html;
 #[cfg(feature = "live")]
 pub(crate) mod live;
 mod marks;
@@ -92,5 +92,16 @@ impl<Id: ActorId> Recorder<Id> {
     /// The page: one file that opens offline.
     pub fn to_html(&self) -> String {
         html::page(&self.recording.to_json())
+    }
+
+    /// From now on, records each start and end of a node.
+    #[cfg(feature = "cli")]
+    pub(crate) fn count_runs(&mut self) {
+        self.sampler.counts_runs = true;
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn to_json(&self) -> String {
+        self.recording.to_json()
     }
 }

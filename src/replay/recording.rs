@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use super::frame::{
-    CastEnd, Frame, Map, Mark, NpcSample, Place, Point, Ranges, Sample, Serial, ThreatRow, Ties, TreeOutline,
+    CastEnd, Departure, Frame, Map, Mark, NodeRun, NpcSample, Place, Point, Ranges, Sample, Seen, Serial,
+    ThreatRow, Ties, TreeOutline,
 };
+use super::sample::UNREACHED;
 use super::tracks::{Path, Steps};
 use crate::{NpcState, Reason, Value};
 
@@ -23,6 +25,8 @@ pub(super) struct Recording {
     pub map: Map,
     pub actors: BTreeMap<Serial, ActorTracks>,
     pub marks: VecDeque<Mark>,
+    /// The searches whose finds are all here.
+    pub searched: Vec<String>,
 }
 
 #[derive(Default)]
@@ -33,6 +37,7 @@ pub(super) struct ActorTracks {
     pub born: i64,
     pub gone: Option<i64>,
     pub has_left: bool,
+    pub seen: Steps<Seen>,
     pub radius: f32,
     /// When it was looked at, if that was not on every frame.
     pub looks: VecDeque<i64>,
@@ -45,6 +50,7 @@ pub(super) struct ActorTracks {
 #[derive(Default)]
 pub(super) struct NpcTracks {
     pub definition: String,
+    pub terms: Vec<String>,
     pub ranges: Steps<Ranges>,
     pub state: Steps<NpcState>,
     pub target: Steps<Option<Serial>>,
@@ -55,6 +61,7 @@ pub(super) struct NpcTracks {
     pub threat: Steps<Vec<ThreatRow>>,
     pub tree: Steps<SharedTree>,
     pub results: Steps<String>,
+    pub runs: Vec<NodeRun>,
     pub values: Steps<Vec<Value<String>>>,
     /// The target, the branch and the last abort.
     pub why: [Steps<Vec<Reason>>; 3],
@@ -91,14 +98,14 @@ impl Recording {
             self.map = map;
         }
         for arrival in frame.arrivals {
-            let tracks = ActorTracks {
+                        let first = || ActorTracks {
                 name: arrival.name,
                 is_player: arrival.is_player,
                 has_whole_history: arrival.has_whole_history,
                 born: time,
                 ..ActorTracks::default()
             };
-            self.actors.insert(arrival.actor, tracks);
+                        self.actors.entry(arrival.actor).or_insert_with(first).gone = None;
         }
         for sample in frame.samples {
             let Some(actor) = self.actors.get_mut(&sample.actor) else { continue };
@@ -108,13 +115,18 @@ impl Recording {
             }
         }
         self.marks.extend(frame.marks);
+        self.searched = frame.searched;
+        for (serial, run) in frame.node_runs {
+            if let Some(npc) = self.actors.get_mut(&serial).and_then(|actor| actor.npc.as_mut()) {
+                npc.runs.push(run);
+            }
+        }
         for end in frame.cast_ends {
             self.end_cast(time, &end);
         }
         for departure in frame.departures {
             if let Some(actor) = self.actors.get_mut(&departure.actor) {
-                actor.gone = Some(time);
-                actor.has_left = departure.has_left;
+                                actor.depart(time, departure);
             }
         }
         if let Some(window) = self.window {
@@ -155,6 +167,7 @@ impl ActorTracks {
             self.path.push(time, at, tolerance);
         }
         self.radius = sample.radius;
+        self.seen.push(time, if sample.npc.is_some() { Seen::Mind } else { Seen::Body });
         self.faction.push(time, sample.faction);
         self.health.push(time, sample.health);
         if let Some(npc) = sample.npc {
@@ -162,7 +175,17 @@ impl ActorTracks {
         }
     }
 
+        fn depart(&mut self, time: i64, departure: Departure) {
+        self.gone = Some(time);
+        self.has_left = departure.has_left;
+        self.seen.push(time, Seen::Nothing);
+        if let (Some(npc), Some(results)) = (&mut self.npc, departure.results) {
+            npc.add_results(time, results);
+        }
+    }
+
     fn trim(&mut self, start: i64) {
+        self.seen.trim(start);
         while self.looks.get(1).is_some_and(|&next| next <= start) {
             self.looks.pop_front();
         }
@@ -178,6 +201,7 @@ impl ActorTracks {
 impl NpcTracks {
     fn add(&mut self, time: i64, sample: NpcSample) {
         self.definition = sample.definition;
+        self.terms = sample.terms;
         self.ranges.push(time, sample.ranges);
         self.state.push(time, sample.state);
         self.target.push(time, sample.target);
@@ -186,12 +210,28 @@ impl NpcTracks {
         self.to_go.push(time, sample.to_go);
         self.ties.push(time, sample.ties);
         self.threat.push(time, sample.threat);
-        self.tree.push(time, SharedTree(sample.tree));
-        self.results.push(time, sample.results);
+                let tree = SharedTree(sample.tree);
+        if self.tree.last() == Some(&tree) {
+            self.add_results(time, sample.results);
+        } else {
+            self.tree.push(time, tree);
+            self.results.push(time, sample.results);
+        }
         self.values.push(time, sample.values);
         self.why[0].push(time, sample.why.target);
         self.why[1].push(time, sample.why.branch);
         self.why[2].push(time, Vec::from_iter(sample.why.abort));
+    }
+
+        /// A reload or a restore makes the director forget, but a node that was reached stays so.
+    fn add_results(&mut self, time: i64, results: String) {
+        let Some(before) = self.results.last().filter(|before| before.len() == results.len()) else { return };
+        let remembered = |(new, old)| match (new, old) {
+            (UNREACHED, 'R') => 'A',
+            (UNREACHED, old) => old,
+            (new, _) => new,
+        };
+        self.results.push(time, results.chars().zip(before.chars()).map(remembered).collect());
     }
 
     fn trim(&mut self, start: i64) {

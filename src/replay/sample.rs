@@ -2,21 +2,30 @@
 
 use std::sync::Arc;
 
-use super::filter::Scene;
-use super::frame::{NodeOutline, NpcSample, Place, Point, Ranges, Sample, ThreatRow, Ties, TreeOutline};
+use super::filter::{Scene, search_terms};
+use super::frame::{
+    Frame, NodeOutline, NodeRun, NpcSample, Place, Point, Ranges, Sample, ThreatRow, Ties, TreeOutline,
+};
 use super::marks::control_text;
-use super::sampler::{Sampler, ground};
+use super::sampler::{Followed, Sampler, ground};
 use crate::base::format::Rounded;
 use crate::base::space::finite;
 use crate::rules::threat::Verdict;
-use crate::{ActorId, Bounds, Goal, NodeResult, NpcView, Time, Up};
+use crate::{ActorId, Bounds, Director, Goal, NodeResult, NpcView, Time, Up};
+
+/// By `NodeResult`. The page knows the same.
+const LETTERS: [char; 4] = ['R', 'S', 'F', 'A'];
+/// The letter of a node with no result.
+pub(super) const UNREACHED: char = '-';
 
 impl<Id: ActorId> Sampler<Id> {
     pub(super) fn sample_actor(&mut self, id: Id, scene: &Scene<Id>) {
         let Scene { director, host, .. } = *scene;
-        let followed = &self.followed[&id];
+                let Some(followed) = self.followed.get_mut(&id) else { return };
         let actor = followed.serial;
         let npc = director.npc(id).filter(|_| followed.is_watched);
+        followed.handle = npc.map(|npc| npc.npc.me);
+        followed.count_runs(director, &mut self.frame);
         let npc = npc.map(|npc| Box::new(self.sample_npc(npc, scene)));
         self.frame.samples.push(Sample {
             actor,
@@ -38,6 +47,7 @@ impl<Id: ActorId> Sampler<Id> {
         };
         NpcSample {
             definition: npc.definition().display_name().into(),
+            terms: search_terms(npc.definition()).map(String::from).collect(),
             ranges: ranges(npc, scene),
             state: npc.state(),
             target: npc.target().and_then(|target| self.serial_of(target, scene)),
@@ -90,6 +100,32 @@ impl<Id: ActorId> Sampler<Id> {
             Arc::new(TreeOutline { name: name.into(), nodes: nodes.collect(), keys })
         });
         outline.clone()
+    }
+}
+
+impl Followed {
+    /// Adds what its nodes have done since the last look, if that is being counted.
+    pub fn count_runs<Id: ActorId>(&mut self, director: &Director<Id>, frame: &mut Frame) {
+        let (Some(handle), Some(before)) = (self.handle, &mut self.counts) else { return };
+        let now = Vec::from_iter(director.node_history(handle).into_iter().map(|(_, counts)| counts));
+        // A reload or a restore starts every count again.
+        let has_fallen = |(old, new): (&u32, &u32)| new < old;
+        if before.len() != now.len() || before.iter().flatten().zip(now.iter().flatten()).any(has_fallen) {
+            *before = vec![[0; 4]; now.len()];
+        }
+        for (node, (old, new)) in before.iter().zip(&now).enumerate() {
+            for result in (0..LETTERS.len()).filter(|&result| new[result] > old[result]) {
+                let run = NodeRun(frame.time, node, LETTERS[result], new[result] - old[result]);
+                frame.node_runs.push((self.serial, run));
+            }
+        }
+        *before = now;
+    }
+
+    /// What each node last did, of an NPC that has just left.
+    pub fn last_results<Id: ActorId>(&self, director: &Director<Id>) -> Option<String> {
+        let history = director.node_history(self.handle?);
+        (!history.is_empty()).then(|| history.into_iter().map(|(result, _)| letter(result)).collect())
     }
 }
 
@@ -157,17 +193,15 @@ fn room<Id: ActorId>(npc: NpcView<Id>, scene: &Scene<Id>) -> Vec<Point> {
     corners.into_iter().map(|corner| ground(scene.director, in_world(corner))).collect()
 }
 
+fn letter(result: Option<NodeResult>) -> char {
+    result.map_or(UNREACHED, |result| LETTERS[result as usize])
+}
+
 fn results<Id: ActorId>(npc: NpcView<Id>) -> String {
-    let letter = |result| match result {
-        None => '-',
-        Some((NodeResult::Running, _)) => 'R',
-        Some((NodeResult::Success, _)) => 'S',
-        Some((NodeResult::Failure, _)) => 'F',
-        Some((NodeResult::Aborted, _)) => 'A',
-    };
-    let mut letters: Vec<char> = npc.nodes().map(|node| letter(node.last_result())).collect();
+    let last_results = npc.nodes().map(|node| node.last_result().map(|(result, _)| result));
+    let mut letters: Vec<char> = last_results.map(letter).collect();
     for node in npc.active_path() {
-        letters[node.index()] = 'R';
+        letters[node.index()] = letter(Some(NodeResult::Running));
     }
     letters.into_iter().collect()
 }

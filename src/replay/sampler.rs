@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::filter::{RecordFilter, Scene, Selection};
 use super::frame::{Arrival, Departure, Frame, Map, Mark, MarkKind, Point, Serial, TreeOutline};
-use crate::{ActorId, Control, Director, Event, EventKind, Host, Spawner, Time};
+use crate::{Actor, ActorId, Control, Director, Event, EventKind, Host, Spawner, Time};
 
 /// Milliseconds between looks at the map and, when the work is spread out, at an actor with no event.
 const INTERVAL: i64 = 200;
@@ -24,6 +24,10 @@ pub(super) struct Followed {
     next_look: i64,
     /// The crowd control that it was under at the last look.
     pub controls: Vec<(Control, Time)>,
+    /// While it is a watched NPC, the handle by which its last tick can be read after it has left.
+    pub handle: Option<Actor>,
+    /// How often each node had had each result at the last look, if runs are counted.
+    pub counts: Option<Vec<[u32; 4]>>,
 }
 
 pub(super) struct Sampler<Id> {
@@ -31,7 +35,11 @@ pub(super) struct Sampler<Id> {
     spreads_out: bool,
     selections: Vec<Selection<Id>>,
     pub(super) followed: FxHashMap<Id, Followed>,
+        /// Those that were followed and are still in the game, with their names. Each is the same actor when it is back.
+    unfollowed: FxHashMap<Id, (Serial, String)>,
     next_serial: Serial,
+    /// Whether each start and end of a node is recorded, and not only its last result.
+    pub(super) counts_runs: bool,
     /// By name, and the fingerprints of the tree and of its reactions.
     pub(super) trees: BTreeMap<(String, Vec<u64>), Arc<TreeOutline>>,
     obstacles: Vec<[[f32; 3]; 2]>,
@@ -49,7 +57,9 @@ impl<Id: ActorId> Sampler<Id> {
             spreads_out: false,
             selections: vec![Selection::new(RecordFilter::all())],
             followed: FxHashMap::default(),
+                        unfollowed: FxHashMap::default(),
             next_serial: 0,
+            counts_runs: false,
             trees: BTreeMap::new(),
             obstacles: Vec::new(),
             events: Vec::new(),
@@ -123,11 +133,12 @@ impl<Id: ActorId> Sampler<Id> {
         if now >= self.next_map {
             self.next_map = now.saturating_add(if self.spreads_out { SLOW_INTERVAL } else { INTERVAL });
             self.frame.map = Some(self.map(director));
+            self.unfollowed.retain(|&id, _| director.contains(id));
         }
 
         let watched = self.update_watched(&scene);
         self.mark_all(&scene);
-        self.drop_unwanted(director, &watched);
+        self.drop_unwanted(&scene, &watched);
         // A look at an NPC can bring in the bodies that it deals with, which need a look of their own.
         loop {
             let mut due = Vec::new();
@@ -160,6 +171,7 @@ impl<Id: ActorId> Sampler<Id> {
     /// The clock has gone back, as after a restore. The recording starts again too.
     fn start_again(&mut self) {
         self.followed.clear();
+        self.unfollowed.clear();
         self.first_time = None;
         self.next_map = i64::MIN;
     }
@@ -167,6 +179,7 @@ impl<Id: ActorId> Sampler<Id> {
     fn update_watched(&mut self, scene: &Scene<Id>) -> BTreeSet<Id> {
         for selection in &mut self.selections {
             selection.update(scene, self.spreads_out);
+            self.frame.searched.extend(selection.finished_search().map(String::from));
         }
         let watched: BTreeSet<Id> = self.selections.iter().flat_map(Selection::picked).collect();
         for &id in &watched {
@@ -191,16 +204,23 @@ impl<Id: ActorId> Sampler<Id> {
         }
     }
 
-    fn drop_unwanted(&mut self, director: &Director<Id>, watched: &BTreeSet<Id>) {
+        fn drop_unwanted(&mut self, scene: &Scene<Id>, watched: &BTreeSet<Id>) {
         let frame = &mut self.frame;
         self.followed.retain(|&id, followed| {
-            let has_left = !director.contains(id);
-            let is_wanted =
-                if followed.is_watched { watched.contains(&id) } else { frame.time <= followed.needed_until };
-            if has_left || !is_wanted {
-                frame.departures.push(Departure { actor: followed.serial, has_left });
+            let has_left = !scene.director.contains(id);
+            followed.is_watched &= watched.contains(&id);
+            if !has_left && (followed.is_watched || frame.time <= followed.needed_until) {
+                return true;
             }
-            is_wanted && !has_left
+            let mut results = None;
+            if has_left {
+                followed.count_runs(scene.director, frame);
+                results = followed.last_results(scene.director);
+            } else {
+                self.unfollowed.insert(id, (followed.serial, (scene.name)(id)));
+            }
+            frame.departures.push(Departure { actor: followed.serial, has_left, results });
+            false
         });
     }
 
@@ -217,8 +237,16 @@ impl<Id: ActorId> Sampler<Id> {
 
     fn follow(&mut self, id: Id, scene: &Scene<Id>) -> &mut Followed {
         self.followed.entry(id).or_insert_with(|| {
-            let serial = self.next_serial;
-            self.next_serial += 1;
+                        let name = (scene.name)(id);
+            let serial = match self.unfollowed.remove(&id) {
+                // A host may give an id out again, to someone else.
+                Some((serial, old_name)) if old_name == name => serial,
+                _ => {
+                    self.next_serial += 1;
+                    self.next_serial - 1
+                }
+            };
+            self.frame.departures.retain(|departure| departure.actor != serial);
             // A restored director has no history, and a first look that comes late may be of one.
             let is_from_the_start = self.first_time.is_some_and(|first| first <= INTERVAL);
             let is_newborn = || {
@@ -228,11 +256,11 @@ impl<Id: ActorId> Sampler<Id> {
             let has_whole_history = scene.director.settings().record && (is_from_the_start || is_newborn());
             self.frame.arrivals.push(Arrival {
                 actor: serial,
-                name: (scene.name)(id),
+                                name,
                 is_player: scene.director.is_player(id),
                 has_whole_history,
             });
-            Followed { serial, is_watched: false, needed_until: 0, next_look: i64::MIN, controls: Vec::new() }
+            Followed { serial, is_watched: false, needed_until: i64::MIN, next_look: i64::MIN, controls: Vec::new(), handle: None, counts: self.counts_runs.then(Vec::new) }
         })
     }
 

@@ -30,6 +30,10 @@ impl<T> Steps<T> {
         }
     }
 
+        pub fn last(&self) -> Option<&T> {
+        self.v.back()
+    }
+
     /// Drops the values that were over by `start`.
     pub fn trim(&mut self, start: i64) {
         while self.t.get(1).is_some_and(|&next| next <= start) {

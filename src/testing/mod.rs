@@ -54,6 +54,8 @@ mod suite;
 #[cfg(feature = "cli")]
 pub(crate) mod sweep;
 mod tally;
+#[cfg(feature = "cli")]
+pub(crate) mod verdicts;
 mod trace;
 mod upsets;
 pub(crate) mod workers;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::tally::Tally;
 use super::workers::in_order;
 use super::{Options, Sandbox};
-use crate::{Content, Error};
+use crate::{Content, Error, NpcState};
 
 /// Times are counted in whole microseconds, which is the shortest tick.
 const MICROS: f64 = 1e6;
@@ -19,12 +19,25 @@ pub(crate) struct Figures {
     pub first_seed: u64,
     pub wipes: Share,
     pub leashes: Share,
+    /// The runs that ended with a fight still going, and so were neither won nor lost.
+    pub unfinished: Share,
     /// The runs in which an expectation failed.
     pub failures: Share,
     /// All that one spawner or summons makes count as one, called `name#*`.
     pub npcs: BTreeMap<String, Deaths>,
     pub players: BTreeMap<String, Deaths>,
     pub damage: BTreeMap<String, Damage>,
+    #[serde(skip)]
+    pub chief: Option<Chief>,
+}
+
+/// The NPC that a sweep is about, whether or not it dies. The fields are in order of weight.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Chief {
+    has_fought: bool,
+    category: u8,
+    health: u64,
+    pub name: String,
 }
 
 /// The runs in which something happened.
@@ -83,6 +96,8 @@ pub(crate) struct Extremes {
 struct Run {
     tally: Tally,
     has_failed: bool,
+    is_unfinished: bool,
+    chief: Option<Chief>,
     npcs: BTreeSet<String>,
     players: BTreeSet<String>,
 }
@@ -115,11 +130,27 @@ impl Sweep<'_> {
         let events = crate::EventFilter::default();
         let options = Options { seed: Some(seed), log: false, record: false, events, ..self.options.clone() };
         let mut sandbox = Sandbox::with_options(content, Some(self.scenario), options)?;
-        sandbox.play();
+                // It is looked for as the run goes, for a body that has been cleared away has no definition.
+        let mut chief = None;
+        let mut seen = BTreeSet::new();
+        while !sandbox.has_reached(sandbox.duration()) {
+            sandbox.tick();
+            for npc in sandbox.director.npcs() {
+                let has_fought = matches!(npc.state(), NpcState::Combat | NpcState::Dead);
+                if seen.insert((npc.id(), has_fought)) {
+                    let body = &sandbox.game.bodies[npc.id() as usize];
+                    let (category, health) = (npc.definition().category() as u8, body.max_health as u64);
+                    chief = chief.max(Some(Chief { has_fought, category, health, name: family(&body.name) }));
+                }
+            }
+        }
+        let tally = &sandbox.log.tally;
+        let is_unfinished = !tally.has_wiped && sandbox.director.npcs().any(|npc| npc.state() == NpcState::Combat);
         let players: BTreeSet<_> = sandbox.scenario.actors.iter().map(|actor| actor.name.clone()).collect();
         let npcs = sandbox.game.bodies.iter().filter(|body| !players.contains(&*body.name));
         let npcs = npcs.map(|body| family(&body.name)).collect();
-        Ok(Run { tally: sandbox.log.tally, has_failed: !sandbox.failures.is_empty(), npcs, players })
+                let has_failed = !sandbox.failures.is_empty();
+        Ok(Run { tally: sandbox.log.tally, has_failed, is_unfinished, chief, npcs, players })
     }
 }
 
@@ -136,6 +167,8 @@ impl Figures {
         self.wipes.add_if(run.tally.has_wiped, seed);
         self.leashes.add_if(run.tally.has_leashed, seed);
         self.failures.add_if(run.has_failed, seed);
+        self.unfinished.add_if(run.is_unfinished, seed);
+        self.chief = self.chief.take().max(run.chief.clone());
         self.add_deaths(seed, &run);
         for ability in run.tally.damage.keys() {
             // An ability that is new to a later run did no damage in the first.
@@ -177,7 +210,7 @@ impl Figures {
 
     fn finish(&mut self) {
         let runs = self.runs as f64;
-        let mut shares = vec![&mut self.wipes, &mut self.leashes, &mut self.failures];
+        let mut shares = vec![&mut self.wipes, &mut self.leashes, &mut self.unfinished, &mut self.failures];
         for Deaths { died, time_to_die, died_at, .. } in
             self.npcs.values_mut().chain(self.players.values_mut())
         {

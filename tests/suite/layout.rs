@@ -7,7 +7,8 @@ use std::path::Path;
 const ROWS: &[&[&str]] = &[
     &["bin"],
     &["cli"],
-    &["lsp"],
+    &["lsp", "editor"],
+    &["edit"],
     &["testing"],
     &["replay"],
     &["director"],

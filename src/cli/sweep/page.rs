@@ -112,12 +112,16 @@ fn meter(class: &str, share: &Share) -> String {
 
 fn outcomes(all: &[Combination]) -> String {
     let has_failures = all.iter().any(|each| each.figures.failures.runs > 0);
-    let longest_fight = names_by_time(all, &NPCS).0.into_iter().next();
+        let has_unfinished = all.iter().any(|each| each.figures.unfinished.runs > 0);
+    let chief = all.iter().filter_map(|each| each.figures.chief.as_ref()).max().map(|chief| &chief.name);
     let mut headings = varied_headings(all) + r#"<th class="left">Wipes</th><th class="left">Leashes</th>"#;
+        if has_unfinished {
+        headings += r#"<th class="left">Out of time</th>"#;
+    }
     if has_failures {
         headings += r#"<th class="left">An expectation fails</th>"#;
     }
-    if let Some(name) = longest_fight {
+    if let Some(name) = chief {
         headings += &format!(r#"<th class="left">{} dies</th><th>after</th>"#, text(name));
     }
     headings += "<th>Player deaths a run</th><th>Damage a run</th>";
@@ -126,10 +130,13 @@ fn outcomes(all: &[Combination]) -> String {
     for combination in all {
         let figures = &combination.figures;
         let mut cells = meter("player", &figures.wipes) + &meter("leash", &figures.leashes);
+                if has_unfinished {
+            cells += &meter("damage", &figures.unfinished);
+        }
         if has_failures {
             cells += &meter("damage", &figures.failures);
         }
-        if let Some(name) = longest_fight {
+        if let Some(name) = chief {
             let absent = Deaths::default();
             let deaths = figures.npcs.get(name).unwrap_or(&absent);
             let median =
@@ -141,8 +148,13 @@ fn outcomes(all: &[Combination]) -> String {
         cells += &format!("<td>{:.2}</td><td>{}</td>", deaths / figures.runs as f64, Rounded(damage));
         rows += &row(combination, &cells);
     }
-    let about = "The share of runs in which all the players were dead at once, and in which an NPC leashed.";
-    section("Outcomes", about, &card("outcomes", "", &headings, &rows))
+        let mut about =
+        "The share of runs in which all the players were dead at once, and in which an NPC leashed.".to_owned();
+    if has_unfinished {
+        about += " A run that is out of time ended in mid-fight, neither won nor lost: give the scenario a longer \
+            <code>duration</code>.";
+    }
+    section("Outcomes", &about, &card("outcomes", "", &headings, &rows))
 }
 
 fn timeline(all: &[Combination]) -> String {

@@ -8,8 +8,8 @@ const BINS: usize = 60;
 /// The height of the tallest bar, and so the baseline, in pixels.
 const BAR_HEIGHT: f64 = 22.0;
 
-/// The height of one line of names on a timeline, in pixels.
-const LANE_HEIGHT: usize = 15;
+/// The height of one lane of a timeline, in pixels.
+const LANE_HEIGHT: usize = 18;
 /// About how much of a timeline's width one letter takes, in percent.
 const LETTER_WIDTH: f64 = 0.85;
 
@@ -104,31 +104,33 @@ impl Axis {
         self.row(&marks)
     }
 
-    /// A dot at each median, with its name above it. Names that would overlap go in lanes.
+        /// A band and a dot for each, with its name beside it. Those that would touch go in lanes of their own.
     pub fn timeline(&self, mut markers: Vec<Marker>) -> String {
-        markers.sort_by(|a, b| a.times.median.total_cmp(&b.times.median));
+        markers.sort_by(|a, b| a.times.p5.total_cmp(&b.times.p5));
         let mut lane_ends: Vec<f64> = Vec::new();
-        let mut lanes = Vec::new();
-        for Marker { label, times, .. } in &markers {
-            let half = (label.chars().count() + 1) as f64 * LETTER_WIDTH / 2.0;
-            let centre = self.at(times.median);
-            let lane = lane_ends.iter().position(|&end| end <= centre - half).unwrap_or(lane_ends.len());
-            lane_ends.resize(lane_ends.len().max(lane + 1), 0.0);
-            lane_ends[lane] = centre + half;
-            lanes.push(lane);
-        }
-        let y = lane_ends.len().max(1) * LANE_HEIGHT + 14;
         let mut marks = String::new();
-        for (Marker { label, class, times }, lane) in markers.iter().zip(lanes) {
-            let x = self.at(times.median);
+        for Marker { label, class, times } in &markers {
+            let (from, to) = (self.at(times.p5) - LETTER_WIDTH, self.at(times.p95) + LETTER_WIDTH);
+            let width = (label.chars().count() + 1) as f64 * LETTER_WIDTH;
+            let (start, end, name_at, anchor) = if to + width <= 100.0 {
+                (from, to + width, to, "start")
+            } else {
+                (from - width, to, from, "end")
+            };
+            let lane = lane_ends.iter().position(|&taken| taken <= start).unwrap_or(lane_ends.len());
+            lane_ends.resize(lane_ends.len().max(lane + 1), 0.0);
+            lane_ends[lane] = end;
+            let y = (lane + 1) * LANE_HEIGHT;
             marks += &format!(
-                r#"<g class="{class}"><title>{label}: {:.2} s</title>{}<circle cx="{x:.2}%" cy="{y}" r="4.5"/><text x="{x:.2}%" y="{}">{label}</text></g>"#,
+                r#"<g class="{class}"><title>{label}: {:.2} s</title>{}<circle cx="{:.2}%" cy="{y}" r="4.5"/><text x="{name_at:.2}%" y="{}" text-anchor="{anchor}">{label}</text></g>"#,
                 times.median,
                 self.span("band", times.p5, times.p95, y as f64),
-                y - 10 - lane * LANE_HEIGHT,
+                self.at(times.median),
+                y + 4,
             );
         }
-        self.with_grid(&format!(r#"class="timeline" height="{}""#, y + 11), &marks)
+        let height = (lane_ends.len().max(1) + 1) * LANE_HEIGHT;
+        self.with_grid(&format!(r#"class="timeline" height="{height}""#), &marks)
     }
 
     /// A bar to the mean, with a line from the least to the most.

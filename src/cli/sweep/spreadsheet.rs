@@ -61,6 +61,7 @@ fn rows(figures: &Figures) -> Vec<Row> {
         Row::named("wipes", "").with_share(&figures.wipes),
         Row::named("leashes", "").with_share(&figures.leashes),
         Row::named("failures", "").with_share(&figures.failures),
+        Row::named("unfinished", "").with_share(&figures.unfinished),
     ];
     for (name, deaths) in &figures.npcs {
         rows.push(Row::named("time_to_die", name).with_share(&deaths.died).with_times(&deaths.time_to_die));

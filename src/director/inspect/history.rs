@@ -1,7 +1,7 @@
 //! What nodes last did. It is kept only with [`Settings::record`](crate::Settings::record), and by the
 //! director, so that an NPC is no larger for it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -16,6 +16,8 @@ use crate::npc::{NodeResult, Recorded, World};
 pub(super) struct Past {
     /// By outline item.
     pub results: Vec<Option<(NodeResult, Time)>>,
+    /// By outline item, how often it has had each result.
+    pub counts: Vec<[u32; 4]>,
     pub abort: Option<PastAbort>,
     pub warning: Option<(Time, String)>,
     /// When the rules last made each kind of decision, and about whom.
@@ -35,6 +37,8 @@ pub(super) struct Refusals {
 
 /// A refusal this many seconds after the last begins a new run.
 const RUN_GAP: f64 = 10.0;
+/// For how many seconds the past of an NPC that has left is kept, so that a recorder can see its last tick.
+const FAREWELL: f64 = 1.0;
 
 pub(crate) struct PastAbort {
     pub task: u32,
@@ -46,6 +50,8 @@ pub(crate) struct PastAbort {
 #[derive(Default)]
 pub(in crate::director) struct History {
     pub(super) npcs: FxHashMap<Actor, Past>,
+    /// Those who have just left, and when.
+    departed: VecDeque<(Actor, Time)>,
     /// For each tree, and then each definition with reactions: a profile that runs it, and the outline items reached.
     pub(super) reached: BTreeMap<(bool, String), (u32, BTreeSet<u32>)>,
 }
@@ -77,8 +83,22 @@ impl History {
         refusals.insert(ability.clone(), Refusals { count, first, last: world.now, reason });
     }
 
-    pub fn forget(&mut self, actor: Actor) {
-        self.npcs.remove(&actor);
+        pub fn forget(&mut self, actor: Actor, now: Time) {
+        while let Some(&(earlier, _)) = self.departed.front().filter(|(_, at)| now.since(*at) > FAREWELL) {
+            self.npcs.remove(&earlier);
+            self.departed.pop_front();
+        }
+        if self.npcs.contains_key(&actor) {
+            self.departed.push_back((actor, now));
+        }
+    }
+
+    /// The last result of each of an NPC's nodes, and how often it has had each result.
+    #[cfg(feature = "replay")]
+    pub fn nodes_of(&self, actor: Actor) -> Vec<(Option<NodeResult>, [u32; 4])> {
+        let Some(past) = self.npcs.get(&actor) else { return Vec::new() };
+        let results = past.results.iter().map(|last| last.map(|(result, _)| result));
+        results.zip(past.counts.iter().copied()).collect()
     }
 
     pub fn record(&mut self, actor: Actor, recorded: Recorded, world: &World) {
@@ -88,6 +108,9 @@ impl History {
                 let profile = world.actors.records[actor.slot()].profile;
                 let programs = world.profiles[profile as usize].programs();
                 past.results.resize(programs.item_count(), None);
+                past.counts.resize(programs.item_count(), [0; 4]);
+                let count = &mut past.counts[item as usize][result as usize];
+                *count = count.saturating_add(1);
                 if past.results[item as usize].is_none() {
                     let (program, _) = programs.item(item);
                     let key = (program.is_reactions, program.name.clone());

@@ -239,7 +239,7 @@ impl<Id: ActorId> Population<Id> {
         self.world.actors.clear(actor);
         self.world.set_in_band(actor.0, false);
         self.npcs.clear_slot(actor.0);
-        self.history.forget(actor);
+        self.history.forget(actor, self.world.now);
         self.ids.release(actor.0, self.world.now);
     }
 

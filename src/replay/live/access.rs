@@ -1,4 +1,4 @@
-//! Who may read the page: the token, and the checks that keep other web sites out.
+//! Who may use the page: the token, and the checks that keep other web sites out.
 
 use std::fs::OpenOptions;
 use std::io::{self, Write};
@@ -43,7 +43,7 @@ pub(super) fn refusal(headers: &HeaderMap, local: IpAddr, given: &str, token: &s
         return Some("Wrong Host: open this page by its IP address, or as localhost.");
     }
     if headers.get(ORIGIN).is_some_and(|origin| origin != format!("http://{host}").as_str()) {
-        return Some("Wrong Origin: another site may not read this page.");
+        return Some("Wrong Origin: another site may not use this page.");
     }
     if !bool::from(given.as_bytes().ct_eq(token.as_bytes())) {
         return Some("Wrong token: open the address that the program printed.");

@@ -1,66 +1,101 @@
-//! Serves the last good run of a scenario, with the mistakes that have been made since.
+//! Serves the last good run of a scenario, with what has gone wrong since, and how far the next one has come.
 
 use std::io;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde_json::{Value, json};
 
 use super::LiveOptions;
-use super::server::{Server, Source};
-use crate::replay::html;
+use super::server::{Editor, Server, Source};
 
-pub(crate) struct RunServer {
-    server: Server,
-    news: Sender<News>,
-}
+/// A handle that the server, the player and whoever asks for runs all share.
+#[derive(Clone, Default)]
+pub(crate) struct LatestRun(Arc<Mutex<Shown>>);
 
-enum News {
-    Run(String),
-    Mistakes(String),
-}
+/// Stands for one run. It lapses when a later run is asked for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Turn(u64);
 
-struct LatestRun {
-    news: Receiver<News>,
+#[derive(Default)]
+struct Shown {
     version: u64,
-    recording: String,
+    turn: Turn,
+    /// In percent, while a run is being played.
+    progress: Option<u8>,
+    recording: Option<String>,
+    outcome: Value,
     mistakes: String,
+    warnings: String,
 }
 
-impl RunServer {
-    pub fn start(options: &LiveOptions) -> io::Result<RunServer> {
-        let (sender, news) = channel();
-        let source = LatestRun { news, version: 0, recording: "null".into(), mistakes: String::new() };
-        Ok(RunServer { server: Server::start(options, source)?, news: sender })
+impl LatestRun {
+    /// Without an editor, the server only reads.
+    pub fn serve(&self, options: &LiveOptions, editor: Option<Editor>) -> io::Result<Server> {
+        Server::start(options, self.clone(), editor)
     }
 
-    pub fn url(&self) -> &str {
-        self.server.url()
+    pub fn begin(&self) -> Turn {
+        let mut shown = self.lock();
+        shown.turn.0 += 1;
+        shown.progress = Some(0);
+        shown.turn
     }
 
-    /// Shows the run of an offline page.
-    pub fn show_run(&self, page: &str) {
-        _ = self.news.send(News::Run(html::data_of(page).unwrap_or("null").into()));
+    /// Returns whether the run is still wanted.
+    pub fn advance(&self, turn: Turn, percent: u8) -> bool {
+        let mut shown = self.lock();
+        if shown.turn == turn {
+            shown.progress = Some(percent);
+        }
+        shown.turn == turn
     }
 
+    /// Shows a recording's JSON with what came of the run, or else why it could not be played.
+    pub fn finish(&self, turn: Turn, result: Result<(String, Value), String>) {
+        let mut shown = self.lock();
+        if shown.turn != turn {
+            return;
+        }
+        shown.version += 1;
+        shown.progress = None;
+        shown.mistakes.clear();
+        match result {
+            Ok((recording, outcome)) => (shown.recording, shown.outcome) = (Some(recording), outcome),
+            Err(mistakes) => shown.mistakes = mistakes,
+        }
+    }
+
+    /// Shows these over the last good run, and gives up any run that is being played.
     pub fn show_mistakes(&self, text: String) {
-        _ = self.news.send(News::Mistakes(text));
+        self.finish(self.begin(), Err(text));
+    }
+
+    /// Shows what a load that succeeded has to say, in the place of all that earlier loads said.
+    pub fn show_warnings(&self, text: String) {
+        let mut shown = self.lock();
+        shown.version += 1;
+        shown.mistakes.clear();
+        shown.warnings = text;
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Shown> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Source for LatestRun {
     fn update(&mut self) -> u64 {
-        for news in self.news.try_iter() {
-            self.version += 1;
-            match news {
-                News::Run(recording) => {
-                    self.recording = recording;
-                    self.mistakes.clear();
-                }
-                News::Mistakes(text) => self.mistakes = text,
-            }
-        }
-        self.version
+        self.lock().version
+    }
+
+    fn progress(&self) -> Option<u8> {
+        self.lock().progress
     }
 
     fn answer(&self) -> String {
-        format!(r#"{{"mistakes":{},"recording":{}}}"#, serde_json::json!(self.mistakes), self.recording)
+        let Shown { recording, outcome, mistakes, warnings, .. } = &*self.lock();
+        let (mistakes, warnings) = (json!(mistakes), json!(warnings));
+        let recording = recording.as_deref().unwrap_or("null");
+        format!(r#"{{"mistakes":{mistakes},"warnings":{warnings},"outcome":{outcome},"recording":{recording}}}"#)
     }
 }

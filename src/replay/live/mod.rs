@@ -3,7 +3,7 @@
 mod access;
 #[cfg(feature = "cli")]
 pub(crate) mod latest_run;
-mod server;
+pub(crate) mod server;
 mod window;
 
 use std::io;
@@ -29,7 +29,7 @@ pub struct LiveOptions {
     pub address: SocketAddr,
     /// How many seconds of the past it keeps: 60 by default.
     pub window: f64,
-    /// The most NPCs that one page watches: 100 by default.
+        /// The most NPCs that one page watches, and the most that its search adds: 100 by default.
     pub limit: usize,
     /// A file that keeps the random token from run to run, so that an open page goes on after a restart.
     /// It is made if it is missing. With `None`, each run has a new token.
@@ -87,7 +87,7 @@ impl<Id: ActorId> Live<Id> {
         }
         let (frames, frames_in) = mpsc::channel(WAITING_FRAMES);
         let (filters_out, filters) = mpsc::channel(1);
-        let server = Server::start(options, Window::new(title, options, frames_in, filters_out))?;
+        let server = Server::start(options, Window::new(title, options, frames_in, filters_out), None)?;
         // If standard error is closed, there is no one to tell.
         _ = io::Write::write_all(&mut io::stderr(), format!("aggro: watch at {}\n", server.url()).as_bytes());
         Ok(Live { sampler: Sampler::spread_out(), frames, filters, server })

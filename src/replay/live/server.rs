@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use http_body_util::Full;
+use http_body_util::{BodyExt, Full, Limited};
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{self, HeaderValue};
 use hyper::server::conn::http1;
@@ -27,6 +27,16 @@ const CONNECTION_TIME: Duration = Duration::from_secs(10);
 /// Past this many connections, the oldest is dropped. So stalled clients hold little memory, and keep no one out.
 const MOST_CONNECTIONS: usize = 16;
 const UPDATE_EVERY: Duration = Duration::from_millis(50);
+/// Room for a whole file of content.
+const MOST_POSTED: usize = 32 << 20;
+/// As a main thread has, for the editor loads content on this one.
+const STACK_BYTES: usize = 8 << 20;
+
+/// What makes a server write. Only `aggro edit` has one.
+pub(crate) struct Editor {
+    pub page: String,
+    pub answer: Box<dyn FnMut(&[u8]) -> String + Send>,
+}
 
 /// Where the server gets what the page shows.
 pub(super) trait Source: Send + 'static {
@@ -34,6 +44,10 @@ pub(super) trait Source: Send + 'static {
     fn update(&mut self) -> u64;
     /// Hears what a page wants to watch.
     fn hear(&mut self, _query: &Query) {}
+        /// How far it has come with the next answer, in percent, if it is at work on one.
+    fn progress(&self) -> Option<u8> {
+        None
+    }
     /// The answer, as JSON: see `page/live.js`.
     fn answer(&self) -> String;
 }
@@ -46,6 +60,8 @@ pub(super) struct Query {
     has: String,
     /// A number that tells one open page from another.
     pub page: u64,
+    /// The page is being closed or loaded again.
+    pub closes: bool,
     pub search: String,
     pub selected: Option<String>,
     pub left: Option<f32>,
@@ -55,7 +71,7 @@ pub(super) struct Query {
 }
 
 /// Serves until it is dropped.
-pub(super) struct Server {
+pub(crate) struct Server {
     url: String,
     stop: Option<oneshot::Sender<()>>,
     thread: Option<JoinHandle<()>>,
@@ -67,12 +83,13 @@ struct Site {
     run: String,
     page: Bytes,
     source: Box<dyn Source>,
+    editor: Option<Editor>,
     /// The last answer, with its version. Every client shares it.
     answer: Option<(u64, Bytes)>,
 }
 
 impl Server {
-    pub fn start(options: &LiveOptions, source: impl Source) -> io::Result<Server> {
+        pub(super) fn start(options: &LiveOptions, source: impl Source, editor: Option<Editor>) -> io::Result<Server> {
         let explain =
             |what: String, error: io::Error| io::Error::new(error.kind(), format!("{what}: {error}"));
         let token = match &options.token_file {
@@ -84,8 +101,8 @@ impl Server {
             .map_err(|error| explain(format!("cannot listen on {}", options.address), error))?;
         listener.set_nonblocking(true)?;
         let url = format!("http://{}/?token={token}", reachable(listener.local_addr()?));
-        let page = html::page("null").into();
-        let site = Site { token, run: access::random_token()?, page, source: Box::new(source), answer: None };
+                let page = editor.as_ref().map_or_else(|| html::page("null"), |editor| editor.page.clone()).into();
+        let site = Site { token, run: access::random_token()?, page, source: Box::new(source), editor, answer: None };
         let site = Arc::new(Mutex::new(site));
 
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -98,6 +115,7 @@ impl Server {
         let (stop, stopped) = oneshot::channel();
         let thread = std::thread::Builder::new()
             .name("aggro live".into())
+            .stack_size(STACK_BYTES)
             .spawn(move || _ = runtime.block_on(stopped))?;
         Ok(Server { url, stop: Some(stop), thread: Some(thread) })
     }
@@ -159,22 +177,35 @@ async fn accept(listener: TcpListener, site: Arc<Mutex<Site>>) {
 
 async fn serve(stream: TcpStream, site: Arc<Mutex<Site>>) {
     let Ok(local) = stream.local_addr() else { return };
-    let service = service_fn(|request| {
-        std::future::ready(Ok::<_, Infallible>(lock(&site).respond(&request, local.ip())))
-    });
+        let service = service_fn(|request| async { Ok::<_, Infallible>(respond(&site, request, local.ip()).await) });
     let connection = http1::Builder::new().keep_alive(false).serve_connection(TokioIo::new(stream), service);
     // However it ends, the page asks again.
     _ = tokio::time::timeout(CONNECTION_TIME, connection).await;
 }
 
+async fn respond(site: &Mutex<Site>, request: Request<Incoming>, local: IpAddr) -> Response<Full<Bytes>> {
+    let Ok(query) = serde_urlencoded::from_str::<Query>(request.uri().query().unwrap_or_default()) else {
+        return plain(StatusCode::BAD_REQUEST, "The address is damaged: open the one that was printed.");
+    };
+    if let Some(reason) = access::refusal(request.headers(), local, &query.token, &lock(site).token) {
+        return plain(StatusCode::FORBIDDEN, reason);
+    }
+    if !(request.method() == Method::POST && request.uri().path() == "/editor" && lock(site).editor.is_some()) {
+        return lock(site).read(&request, &query);
+    }
+    // A browser always tells where a `POST` is from, and `refusal` has found any `Origin` to be the page's own.
+    if !request.headers().contains_key(header::ORIGIN) {
+        return plain(StatusCode::FORBIDDEN, "Wrong Origin: only the editor's own page may write.");
+    }
+    let Ok(body) = Limited::new(request.into_body(), MOST_POSTED).collect().await else {
+        return plain(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large, or was cut short.");
+    };
+    let answer = lock(site).editor.as_mut().map(|editor| (editor.answer)(&body.to_bytes()));
+    response(StatusCode::OK, "application/json", answer.unwrap_or_default().into())
+}
+
 impl Site {
-    fn respond(&mut self, request: &Request<Incoming>, local: IpAddr) -> Response<Full<Bytes>> {
-        let Ok(query) = serde_urlencoded::from_str::<Query>(request.uri().query().unwrap_or_default()) else {
-            return plain(StatusCode::BAD_REQUEST, "The address is damaged: open the one that was printed.");
-        };
-        if let Some(reason) = access::refusal(request.headers(), local, &query.token, &self.token) {
-            return plain(StatusCode::FORBIDDEN, reason);
-        }
+    fn read(&mut self, request: &Request<Incoming>, query: &Query) -> Response<Full<Bytes>> {
         // `hyper` leaves the body out of the answer to a `HEAD`.
         if ![Method::GET, Method::HEAD].contains(request.method()) {
             let mut refusal = plain(StatusCode::METHOD_NOT_ALLOWED, "This page is read-only.");
@@ -183,7 +214,15 @@ impl Site {
         }
         match request.uri().path() {
             "/" => response(StatusCode::OK, "text/html; charset=utf-8", self.page.clone()),
-            "/recording" => self.recording(&query),
+                        "/recording" => {
+                // It is read first, so that the end of a run is never told without the run.
+                let progress = self.source.progress();
+                let mut answer = self.recording(query);
+                if let Some(percent) = progress {
+                    answer.headers_mut().insert("aggro-progress", u16::from(percent).into());
+                }
+                answer
+            }
             _ => plain(StatusCode::NOT_FOUND, "There is no such page."),
         }
     }

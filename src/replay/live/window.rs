@@ -13,12 +13,14 @@ use crate::replay::recording::Recording;
 
 /// A page that has not asked for this long is taken to be closed. A hidden tab may ask only once a minute.
 const PAGE_LAPSES: Duration = Duration::from_secs(70);
+/// A page that says that it closes is kept so long, in which a reload takes its place with no gap in the past.
+const CLOSED_PAGE_LAPSES: Duration = Duration::from_secs(2);
 /// Past this many pages, the one that asked longest ago loses its filters.
 const MOST_PAGES: usize = 4;
 
 struct Page {
     id: u64,
-    asked_at: Instant,
+        lapses_at: Instant,
     filters: Vec<RecordFilter>,
 }
 
@@ -56,10 +58,9 @@ impl Source for Window {
                 self.version += 1;
             }
         }
-        while self.pages.front().is_some_and(|page| page.asked_at.elapsed() > PAGE_LAPSES) {
-            self.pages.pop_front();
-            self.has_news = true;
-        }
+                let (open, now) = (self.pages.len(), Instant::now());
+        self.pages.retain(|page| now < page.lapses_at);
+        self.has_news |= self.pages.len() < open;
         if self.has_news {
             let wanted = self.pages.iter().flat_map(|page| page.filters.clone()).collect();
             self.has_news = self.filters.try_send(wanted).is_err();
@@ -68,19 +69,24 @@ impl Source for Window {
     }
 
     fn hear(&mut self, query: &Query) {
-        let mut filter = RecordFilter::all().search(&query.search).limit(self.limit);
+        let mut filter = RecordFilter::all().limit(self.limit);
         if let (Some(left), Some(bottom), Some(right), Some(top)) =
             (query.left, query.bottom, query.right, query.top)
         {
             filter = filter.area([left, bottom], [right, top]);
         }
         let mut filters = vec![filter];
+        // A search adds to those who are watched, from the whole world, so that a typo costs no one's past.
+        if !query.search.trim().is_empty() {
+            filters.push(RecordFilter::all().search(&query.search).limit(self.limit));
+        }
         filters.extend(query.selected.as_deref().map(RecordFilter::exactly));
 
         let known = self.pages.iter().position(|page| page.id == query.page);
         let before = known.and_then(|index| self.pages.remove(index));
         self.has_news |= before.is_none_or(|page| page.filters != filters);
-        self.pages.push_back(Page { id: query.page, asked_at: Instant::now(), filters });
+                let lapses_at = Instant::now() + if query.closes { CLOSED_PAGE_LAPSES } else { PAGE_LAPSES };
+        self.pages.push_back(Page { id: query.page, lapses_at, filters });
         if self.pages.len() > MOST_PAGES {
             self.pages.pop_front();
         }

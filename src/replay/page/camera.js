@@ -1,7 +1,8 @@
 // Which part of the world the map shows. The world's y runs up the screen.
 
-import { recording } from "./recording.js";
-/** @import { Point } from "./recording.js" */
+import { view } from "./playback.js";
+import { isPresent, recording } from "./recording.js";
+/** @import { ActorTracks, Point } from "./recording.js" */
 
 export const camera = {
   /** @type {Point} */
@@ -15,29 +16,29 @@ export const camera = {
   fitted: true,
 };
 
-/** The box round the scenery and everywhere that anyone goes. */
-function measureScene() {
+/** The box round everywhere that these actors go, or else round the scenery and everyone. @param {ActorTracks[] | null} only */
+function measureScene(only) {
   const low = [Infinity, Infinity];
   const high = [-Infinity, -Infinity];
   const { obstacles, routes, paths, spawners } = recording.map;
   const scenery = [...obstacles, ...[routes, paths, spawners].flatMap((named) => Object.values(named))];
-  // A running game's map may be far larger than the part that is watched.
-  const isPartial = recording.actors.some(({ looks }) => looks.length > 0);
-  const actors = recording.actors.filter(({ gone }) => !isPartial || gone === null);
-  for (const point of [...(isPartial ? [] : scenery), ...actors.map(({ path }) => path.v)].flat()) {
+  for (const point of [...(only ? [] : scenery), ...(only ?? recording.actors).map(({ path }) => path.v)].flat()) {
     for (const axis of [0, 1]) {
       low[axis] = Math.min(low[axis], point[axis]);
       high[axis] = Math.max(high[axis], point[axis]);
     }
   }
-  const box = low[0] <= high[0] ? { low, high } : { low: [0, 0], high: [0, 0] };
-  return { ...box, revision: recording.revision };
+  return low[0] <= high[0] ? { low, high } : { low: [0, 0], high: [0, 0] };
 }
 
-let scene = measureScene();
+let scene = { key: "", ...measureScene(null) };
 
 export function fitCamera() {
-  if (scene.revision !== recording.revision) scene = measureScene();
+  // A running game's map may be far larger than the part that is watched.
+  const isPartial = recording.actors.some(({ looks }) => looks.length > 0);
+  const watched = isPartial ? recording.actors.filter((actor) => isPresent(actor, view.time)) : null;
+  const key = `${recording.revision} ${watched?.map(({ id }) => id)}`;
+  if (scene.key !== key) scene = { key, ...measureScene(watched) };
   const { low, high } = scene;
   const [across, down] = [0, 1].map((axis) => Math.max(high[axis] - low[axis], 30 * recording.metre) * 1.1);
   camera.centre = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2];

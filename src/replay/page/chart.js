@@ -1,7 +1,8 @@
 // The selected NPC's threat over time, and its table now.
 
 import { fill, freshPen, multiples, roundStep, stroke, traceCircle, traceLine, write } from "./canvas.js";
-import { byId, make, onDrag, refill, swatch, typed } from "./dom.js";
+import { byId, make, onDrag, refill, setText, swatch, typed } from "./dom.js";
+import { linked } from "./links.js";
 import { INK, SERIES, asTold, figure } from "./look.js";
 import { seek, view } from "./playback.js";
 import { actorOf, npcAt, recording, stepAt } from "./recording.js";
@@ -79,7 +80,9 @@ function challenger(rows) {
 /** @param {Pen} pen @param {string} text @param {Point} at */
 function labelBar(pen, text, [x, y]) {
   const width = pen.measureText(text).width;
-  const left = x - width - 10 > MARGIN.left ? x - width - 8 : x + 8;
+  const beside = x - width - 10 > MARGIN.left ? x - width - 8 : x + 8;
+  // Where there is no room, it is the end that stays, for the figure is there.
+  const left = Math.min(beside, chartSize.width - width - 2);
   const middle = Math.max(y - 9, 7);
   pen.fillStyle = `${INK.ground}d0`;
   pen.fillRect(left - 2, middle - 7, width + 4, 13);
@@ -90,7 +93,7 @@ function labelBar(pen, text, [x, y]) {
 function showTable(rows) {
   refill(byId("sources"), `${recording.revision} ${plan.actor?.id} ${rows.join()}`, () =>
     rows.flatMap(([source, value, bar]) => [
-      make("dt", "", swatch(sourceColour(source)), actorOf(source)?.name ?? ""),
+      make("dt", "", swatch(sourceColour(source)), ...linked(actorOf(source)?.name ?? "")),
       make("dd", "value", asTold(value)),
       make("dd", "bar quiet", bar === null ? "" : asTold(bar)),
     ]),
@@ -104,10 +107,9 @@ export function drawChart() {
   const rows = stepAt(npcAt(view.selected, view.time)?.threat, view.time) ?? [];
   showTable(rows);
   chartCanvas.ariaLabel = "Threat over time";
-  if (plan.spans.length === 0) {
-    const text = view.selected?.npc ? "No one is on its threat table in this recording." : "Select an NPC to see its threat.";
-    return write(pen, text, [width / 2, height / 2], INK.quiet);
-  }
+  const excuse = view.selected?.npc ? "No one is on its threat table in this recording." : "Select an NPC to see its threat.";
+  setText(byId("no-threat"), plan.spans.length === 0 ? excuse : "");
+  if (plan.spans.length === 0 || width === 0) return;
   drawAxes(pen);
   for (const source of plan.sources) {
     traceSteps(pen, (each) => each.find((row) => row[0] === source)?.[1]);

@@ -41,12 +41,18 @@ const filledFor = new WeakMap();
 
 /**
  * Rebuilds an element's children if `key` is not what it was last time.
- * @param {HTMLElement} element @param {unknown} key @param {() => Node[]} build
+ * @param {HTMLElement} element @param {unknown} key @param {() => (Node | string)[]} build
  */
 export function refill(element, key, build) {
   if (filledFor.get(element) === key) return;
   filledFor.set(element, key);
   element.replaceChildren(...build());
+}
+
+/** Scrolls a list until its row shows. Unlike `scrollIntoView`, it leaves the page where it is. @param {Element} list @param {Element} row */
+export function revealRow(list, row) {
+  const [outer, inner] = [list.getBoundingClientRect(), row.getBoundingClientRect()];
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(inner.bottom - outer.bottom, 0));
 }
 
 /** Calls `move` on a press, and then until the release. @param {HTMLElement} element @param {(event: PointerEvent) => void} move */
@@ -59,4 +65,9 @@ export function onDrag(element, move) {
   element.addEventListener("pointermove", (event) => {
     if (element.hasPointerCapture(event.pointerId)) move(event);
   });
+}
+
+/** How far a wheel has turned, across and down. @param {WheelEvent} event */
+export function wheelPixels({ deltaX, deltaY, deltaMode }) {
+  return [deltaX, deltaY].map((delta) => delta * (deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30));
 }

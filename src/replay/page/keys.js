@@ -5,6 +5,7 @@ import { recording } from "./recording.js";
 import { fitMap, toggleFollow, zoomMap } from "./map.js";
 import { SPEEDS, goToEnd, jumpToMark, seek, select, setSpeed, stepBy, togglePlay, view } from "./playback.js";
 import { selectNeighbour } from "./roster.js";
+import { zoomTimeline } from "./timeline.js";
 
 /** What each group of keys is for, and then each key as the hint shows it. @type {[string, Record<string, () => void>][]} */
 const BINDINGS = [
@@ -19,16 +20,17 @@ const BINDINGS = [
   ["zoom", { "-": () => zoomMap(1 / 1.4), "+": () => zoomMap(1.4) }],
   ["fit", { 0: fitMap }],
   ["follow", { F: toggleFollow }],
+  ["zoom time", { Z: () => zoomTimeline(2), X: () => zoomTimeline(1 / 2) }],
 ];
 
 const ACTIONS = new Map(BINDINGS.flatMap(([, keys]) => Object.entries(keys)));
 
 /** @type {Record<string, string>} */
-const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc", "=": "+", f: "F" };
+const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc", "=": "+", f: "F", z: "Z", x: "X" };
 
 /** Whether the element that has the focus has its own use for a key. @param {Element} focused @param {string} key */
 function belongsTo(focused, key) {
-  if (focused.matches("input")) return true;
+  if (focused.matches("input, dialog *")) return true;
   if (key === "Space") return focused.matches("button, select");
   const scrolls = focused.matches("select") || focused.closest(".scroll:not(#roster)") !== null;
   return scrolls && ["↑", "↓", "Home", "End"].includes(key);

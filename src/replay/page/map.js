@@ -3,7 +3,7 @@
 import { bodiesInView, drawBodies } from "./bodies.js";
 import { camera, fitCamera, pinCamera, toWorld, zoomCamera } from "./camera.js";
 import { freshPen } from "./canvas.js";
-import { byId, make, onDrag, refill, setText, swatch, tinted, typed } from "./dom.js";
+import { byId, make, onDrag, refill, setText, swatch, tinted, typed, wheelPixels } from "./dom.js";
 import { positionAt } from "./recording.js";
 import { INK, STATE_COLOURS, factionColours, pointText } from "./look.js";
 import { drawCasts, drawOverlay } from "./overlay.js";
@@ -90,8 +90,7 @@ export function setUpMap() {
   mapCanvas.addEventListener("pointerleave", () => setText(byId("pointer"), ""));
   mapCanvas.addEventListener("wheel", (event) => {
     event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    zoomMap(Math.exp(-pixels / 400), pixelOf(event));
+    zoomMap(Math.exp(-wheelPixels(event)[1] / 400), pixelOf(event));
   }, { passive: false });
   byId("fit").addEventListener("click", fitMap);
   byId("follow").addEventListener("click", toggleFollow);

@@ -1,6 +1,6 @@
 // What is being watched: the time, the speed and the selected actor.
 
-import { actorNamed, indexAt, isPresent, nearestTick, recording, setRecording } from "./recording.js";
+import { actorNamed, arrivalOf, indexAt, isPresent, nearestTick, recording, setRecording } from "./recording.js";
 /** @import { ActorTracks, Mark, Point, Recording } from "./recording.js" */
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
@@ -95,11 +95,11 @@ export function setSpeed(index) {
   announce();
 }
 
-/** Selects an actor, and goes to its first moment if it is not on the map. @param {ActorTracks | null} actor */
+/** Selects an actor, and goes to its arrival if it is not on the map. One that is still in a running game is watched again instead. @param {ActorTracks | null} actor */
 export function select(actor) {
   view.selected = actor;
   view.awaited = null;
-  if (actor && !isPresent(actor, view.time)) seek(actor.born);
+  if (actor && !isPresent(actor, view.time) && (actor.left || !view.keepsUp)) seek(arrivalOf(actor, view.time));
   else announce();
 }
 

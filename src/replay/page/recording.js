@@ -14,7 +14,9 @@
 
 /**
  * @typedef {object} NpcTracks
- * @property {string} definition
+  * @property {string} definition
+ * @property {number} terms The list of what else a search finds it by.
+ * @property {[time: number, node: number, letter: string, count: number][]} runs Each result of each node, in the editor.
  * @property {Steps<Ranges>} ranges
  * @property {Steps<string>} state
  * @property {Steps<number | null>} target
@@ -38,6 +40,7 @@
  * @property {number} born
  * @property {number | null} gone
  * @property {boolean} left False if it was only no longer watched.
+  * @property {Steps<"nothing" | "body" | "mind">} seen How much of it was being recorded.
  * @property {number} radius
  * @property {number[]} looks When it was looked at, if that was not on every tick.
  * @property {Steps<string | null>} faction
@@ -56,6 +59,7 @@
  * @property {Tree[]} trees
  * @property {ActorTracks[]} actors
  * @property {Mark[]} marks
+  * @property {string[]} searched The searches of a running game whose finds are all here.
  * @property {string[]} words
  * @property {number[][]} lists
  * @property {string} [opensAt] In a page that was saved from another, the address's fragment at that moment.
@@ -71,6 +75,7 @@ export const recording = {
   trees: [],
   actors: [],
   marks: [],
+  searched: [],
   words: [],
   lists: [],
   end: 0,
@@ -131,7 +136,13 @@ export function stepAt(steps, time) {
 
 /** @param {ActorTracks} actor @param {number} time */
 export function isPresent(actor, time) {
-  return actor.born <= time && time < (actor.gone ?? Infinity);
+  return (stepAt(actor.seen, time) ?? "nothing") !== "nothing";
+}
+
+/** The start of the stretch on the map that is nearest before `time`, or else of its first. @param {ActorTracks} actor @param {number} time */
+export function arrivalOf({ seen, born }, time) {
+  const arrivals = seen.t.filter((_, index) => seen.v[index] !== "nothing");
+  return arrivals.findLast((each) => each <= time) ?? arrivals.at(0) ?? born;
 }
 
 /** @param {ActorTracks | null} actor @param {number} time @returns {Point | null} */
@@ -153,15 +164,17 @@ export function placeAt(place, time) {
 /** An NPC's state, or the nearest thing to one for any other actor. @param {ActorTracks} actor @param {number} time */
 export function stateAt(actor, time) {
   if (time < actor.born) return actor.looks.length > 0 ? "Not watched" : "Not spawned";
-  if (!isPresent(actor, time)) return actor.left ? "Gone" : "Not watched";
+  if (!isPresent(actor, time)) return actor.left && time >= (actor.gone ?? 0) ? "Gone" : "Not watched";
   const plain = actor.player ? "Player" : "Actor";
-  return stepAt(actor.npc?.state, time) ?? (stepAt(actor.health, time) === 0 ? "Dead" : plain);
+  return stepAt(npcAt(actor, time)?.state, time) ?? (stepAt(actor.health, time) === 0 ? "Dead" : plain);
 }
 
-/** When an NPC died or an actor left the game, if it does. @param {ActorTracks} actor */
-export function endOf(actor) {
-  const death = actor.npc?.state.t[actor.npc.state.v.indexOf("Dead")];
-  return death ?? (actor.left ? actor.gone : null);
+/** When an NPC died or an actor left the game, if it is dead or gone at `time`. @param {ActorTracks} actor @param {number} time */
+export function endOf(actor, time) {
+  const { t, v } = actor.npc?.state ?? { t: [], v: [] };
+  const index = indexAt(t, time);
+  if (v[index] === "Dead") return t[index];
+  return stateAt(actor, time) === "Gone" ? actor.gone : null;
 }
 
 /** @param {ActorTracks} actor @param {number} time */
@@ -171,7 +184,7 @@ export function factionAt(actor, time) {
 
 /** @param {ActorTracks | null} actor @param {number} time */
 export function npcAt(actor, time) {
-  return actor && isPresent(actor, time) ? actor.npc : null;
+  return actor && stepAt(actor.seen, time) === "mind" ? actor.npc : null;
 }
 
 /** @param {ActorTracks | null} actor @param {number} time */

@@ -1,9 +1,9 @@
 // The list of actors: those on the map now, or all that match the search.
 
-import { byId, make, setText, swatch, tinted, typed } from "./dom.js";
+import { byId, make, revealRow, setText, swatch, tinted, typed } from "./dom.js";
 import { INK, factionColour, seconds, stateColour } from "./look.js";
-import { select, view } from "./playback.js";
-import { actorOf, endOf, factionAt, isPresent, recording, stateAt } from "./recording.js";
+import { announce, goToEnd, select, view } from "./playback.js";
+import { actorOf, endOf, factionAt, isPresent, recording, stateAt, wordsOf } from "./recording.js";
 /** @import { ActorTracks } from "./recording.js" */
 
 const search = typed("search", HTMLInputElement);
@@ -29,14 +29,37 @@ export function searchText() {
 function listedActors() {
   const wanted = searchText();
   if (!wanted) return recording.actors.filter((actor) => isPresent(actor, view.time));
-  const found = recording.actors.filter(({ name, npc }) => [name, npc?.definition].some((text) => text?.toLowerCase().includes(wanted)));
-  // In a running game, one that was watched twice is listed once.
-  return found.filter((actor) => actor.left || actor.gone === null || isPresent(actor, view.time) || found.findLast(({ name }) => name === actor.name) === actor);
+  return recording.actors.filter(({ name, npc }) => [name, ...wordsOf(npc?.terms ?? null)].some((text) => text.toLowerCase().includes(wanted)));
+}
+
+/** Whether all that the search can find is in the recording. A running game has to be asked first. */
+function isSearchDone() {
+  return !view.isLive || recording.searched.includes(searchText());
+}
+
+/** @param {number} found */
+function searchStatus(found) {
+  if (searchText() === "") return "";
+  if (isSearchDone()) return found > 0 ? "" : "No match.";
+  return view.keepsUp ? "Searching the game…" : "The view is paused. Press Enter to catch up, and search the whole game.";
+}
+
+/** The search whose best match is to be selected, as soon as that is known. @type {string | null} */
+let enteredSearch = null;
+
+function selectBestMatch() {
+  const listed = listedActors();
+  const exact = listed.findLast(({ name }) => name.toLowerCase() === searchText());
+  if (!exact && !isSearchDone()) return;
+  enteredSearch = null;
+  const best = exact ?? listed.at(0);
+  selectRow(best, false);
+  if (best) search.blur();
 }
 
 /** From its birth to its death. @param {ActorTracks} actor */
 function lifetimeText(actor) {
-  const end = endOf(actor);
+  const end = endOf(actor, recording.end);
   return end === null ? `from ${seconds(actor.born)} s` : `${seconds(actor.born)}–${seconds(end)} s`;
 }
 
@@ -65,8 +88,11 @@ export function showRoster() {
     button.ariaPressed = String(actor === view.selected);
   }
   byId("roster").classList.toggle("found", isSearch && !view.isLive);
-  byId("no-match").hidden = !isSearch || listed.size > 0;
+  setText(byId("no-match"), searchStatus(listed.size));
+  byId("no-match").hidden = byId("no-match").textContent === "";
   setText(byId("headcount"), `${listed.size} of ${recording.actors.length}`);
+  if (enteredSearch === searchText()) selectBestMatch();
+  else enteredSearch = null;
 }
 
 /** @param {ActorTracks | undefined} actor @param {boolean} takesFocus */
@@ -74,8 +100,8 @@ function selectRow(actor, takesFocus) {
   if (!actor) return;
   select(actor);
   const button = rosterRows.get(actor.id)?.button;
-  button?.scrollIntoView({ block: "nearest" });
-  if (takesFocus) button?.focus();
+  if (button) revealRow(byId("roster"), button);
+  if (takesFocus) button?.focus({ preventScroll: true });
 }
 
 /** Selects the next or previous actor in the list. @param {1 | -1} direction */
@@ -90,16 +116,15 @@ export function selectNeighbour(direction) {
 function handleSearchKey(event) {
   if (event.isComposing) return;
   if (event.key === "Enter") {
-    const listed = listedActors();
-    const best = listed.find(({ name }) => name.toLowerCase() === searchText()) ?? listed.at(0);
-    selectRow(best, false);
-    if (best) search.blur();
+    enteredSearch = searchText() || null;
+    showRoster();
+    if (enteredSearch !== null) goToEnd();
   } else if (event.key === "ArrowDown") {
     selectRow(listedActors().at(0), true);
   } else if (event.key === "Escape") {
     search.value = "";
     search.blur();
-    showRoster();
+    announce();
   } else {
     return;
   }
@@ -107,6 +132,6 @@ function handleSearchKey(event) {
 }
 
 export function setUpRoster() {
-  search.addEventListener("input", showRoster);
+  search.addEventListener("input", announce);
   search.addEventListener("keydown", handleSearchKey);
 }

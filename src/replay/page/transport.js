@@ -8,16 +8,26 @@ import { recording } from "./recording.js";
 const clock = typed("clock", HTMLInputElement);
 const speedMenu = typed("speed", HTMLSelectElement);
 
+/** The time that the clock last showed. When the time moves, that wins over whatever is being typed. */
+let clockTime = NaN;
+
 export function showTransport() {
   setText(byId("play"), view.playing || view.keepsUp ? "Pause" : "Play");
   setText(byId("length"), `of ${seconds(recording.end)} s`);
   speedMenu.selectedIndex = SPEEDS.indexOf(view.speed);
-  if (document.activeElement !== clock) clock.value = seconds(view.time);
+  if (document.activeElement !== clock || view.time !== clockTime) clock.value = seconds(view.time);
+  clockTime = view.time;
 }
 
-/** Goes to the time that was typed, if it is one. A comma serves as a decimal point. */
+/** Reads `65`, `65.5 s`, `1:05` or `1:01:05` as seconds. A comma serves as a decimal point. @param {string} text */
+function readClock(text) {
+  const parts = text.replace(",", ".").match(/^\s*((?:\d+:){0,2}(?:\d+\.?\d*|\.\d+))\s*s?\s*$/)?.[1].split(":");
+  return parts?.reduce((total, part) => total * 60 + Number(part), 0) ?? NaN;
+}
+
+/** Goes to the time that was typed, if it is one. */
 function applyClock() {
-  const typedTime = parseFloat(clock.value.replace(",", "."));
+  const typedTime = readClock(clock.value);
   const isChanged = Number.isFinite(typedTime) && clock.value !== seconds(view.time);
   stopAt(isChanged ? typedTime * 1000 : view.time);
 }

@@ -7,7 +7,7 @@ import { view } from "./playback.js";
 /** @import { Tree } from "./recording.js" */
 
 /** By the letters that the recorder writes. @type {Record<string, string>} */
-const RESULTS = { "-": "unreached", R: "running", S: "succeeded", F: "failed", A: "aborted" };
+export const RESULTS = { "-": "unreached", R: "running", S: "succeeded", F: "failed", A: "aborted" };
 
 /** @type {Record<string, string>} */
 const PREFIXES = { decorator: "when", service: "service" };
@@ -61,25 +61,25 @@ function revealRunningTask() {
 
 export function showTree() {
   const { selected } = view;
-  // One that has died or left shows its tree as it was just before.
-  const end = selected && endOf(selected);
-  const hasEnded = end !== null && view.time >= end;
-  const time = hasEnded ? Math.max(end - 1, selected?.born ?? 0) : view.time;
-  const npc = npcAt(selected, time);
-  const tree = recording.trees[stepAt(npc?.tree, time) ?? -1];
-  const letters = recording.words[stepAt(npc?.results, time) ?? -1] ?? "";
-  setText(byId("tree-name"), tree ? tree.name + (hasEnded ? `, as it was before ${seconds(end)} s` : "") : "");
+  // One that has died or left shows its tree as its last tick left it, and what it was running when that came.
+  const end = selected && endOf(selected, view.time);
+  const npc = end === null ? npcAt(selected, view.time) : selected?.npc;
+  const tree = recording.trees[stepAt(npc?.tree, view.time) ?? -1];
+  /** @param {number} time */
+  const lettersAt = (time) => recording.words[stepAt(npc?.results, time) ?? -1] ?? "";
+  const [letters, before] = [lettersAt(view.time), end === null ? "" : lettersAt(end - 1)];
+  setText(byId("tree-name"), tree ? tree.name + (end === null ? "" : `, as it ended at ${seconds(end)} s`) : "");
   if (tree !== shownTree.tree) shownTree = { tree, key: JSON.stringify(tree ?? null) };
   refill(treeBox, shownTree.key, () => {
     litFor = "";
     return tree ? treeRows(tree) : [];
   });
-  const wanted = [letters, hasEnded, selected?.wholeHistory, innerWidth, innerHeight].join();
+  const wanted = [letters, end, selected?.wholeHistory, innerWidth, innerHeight].join();
   if (litFor === wanted) return;
   litFor = wanted;
   treeBox.querySelectorAll("div").forEach((row, node) => {
     let result = RESULTS[letters[node]];
-    if (result === "running" && hasEnded) result = "last";
+    if (end !== null && (result === "running" || before[node] === "R")) result = "last";
     if (result === "unreached" && !selected?.wholeHistory) result = "unknown";
     if (row.dataset.result !== result) row.dataset.result = result;
   });

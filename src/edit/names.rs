@@ -8,7 +8,7 @@ use crate::syntax::source::Span;
 use crate::syntax::{De, Edge, PathStep, Syntax, Unlinked, Wanted};
 
 /// What a name is of.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Namespace {
     Item(Named),
     Ability,
@@ -21,6 +21,13 @@ pub enum Namespace {
     Spawner,
     Route,
     Path,
+}
+
+impl Namespace {
+    /// Whether a name in it needs no declaration.
+    pub fn is_open(self) -> bool {
+        matches!(self, Namespace::Ability | Namespace::Faction | Namespace::Pack | Namespace::Signal)
+    }
 }
 
 /// An item, by its kind and name.
@@ -57,6 +64,15 @@ pub struct Mention {
     /// Of all that it declares: the item, the entry or the group.
     pub extent: Span,
     pub meaning: Meaning,
+    /// For a key, the texts that are given to it or compared with it here.
+    pub given: Vec<Given>,
+}
+
+#[derive(Debug)]
+pub struct Given {
+    pub text: String,
+    pub span: Span,
+    pub item: Option<ItemId>,
 }
 
 /// Returns every name in an item, in order.
@@ -83,7 +99,16 @@ fn collect<'a>(schema: &Schema, value: &'a Syntax, path: &mut Vec<PathStep<'a>>,
                     meaning.key_kinds.push(value.kind());
                 }
             }
-            found.push(Mention { name: name.into(), span: step.child.span, extent, meaning });
+            let values = match step.edge {
+                _ if meaning.namespace != Namespace::Key => Vec::new(),
+                Edge::Key => Vec::from_iter(steps.get(index + 1).map(|entry| entry.child)),
+                _ if step.label() != "key" => Vec::new(),
+                _ => ["value", "equals", "not_equals"].iter().filter_map(|field| step.parent.field(field)).collect(),
+            };
+            let given = values.into_iter().filter_map(|value| {
+                Some(Given { text: value.text()?.into(), span: value.unwrapped().span, item: item_id(path[0].parent) })
+            });
+            found.push(Mention { name: name.into(), span: step.child.span, extent, meaning, given: given.collect() });
         }
         collect(schema, step.child, path, found);
         path.pop();
@@ -138,6 +163,7 @@ fn by_field(path: &[PathStep]) -> Option<Meaning> {
     let declared = |meaning| Meaning { declares: true, ..meaning };
     let key_of = |kind, name: Option<&str>| Some(local(N::Key, Some((kind, name?.into()))));
     Some(match labels[..] {
+        ["name"] if kind == Named::Pack => declared(global(N::Pack)),
         ["name"] => declared(global(N::Item(kind))),
         ["extends"] => global(N::Item(kind)),
         ["blackboard"] => declared(here(N::Key)),
@@ -154,6 +180,8 @@ fn by_field(path: &[PathStep]) -> Option<Meaning> {
         ["actors" | "npcs", "name"] => declared(here(N::Body)),
         ["spawn_points" | "spawn_volumes" | "factories", "name"] => declared(here(N::Spawner)),
         ["script", "name"] if !is_in_step => declared(here(N::Spawner)),
+        ["script", "name"] if text_of(group, "event") == Some("ability") => global(N::Ability),
+        ["script", "name"] if text_of(group, "event") == Some("signal") => global(N::Signal),
         ["routes"] => declared(here(N::Route)),
         ["paths"] => declared(here(N::Path)),
         [_, "npc" | "who" | "from" | "to" | "by" | "actor" | "target"] if is_in_step => here(N::Body),
