@@ -1,14 +1,13 @@
 //! The files that a command writes. No mistake in a path, and no failure, may cost the user a file.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 use super::failure::Failure;
 use crate::Loader;
 use crate::content::is_content;
+use crate::edit::{folder_of, stage};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -73,8 +72,8 @@ impl<'a> OutputFile<'a> {
             return Err(Failure::Usage(format!("{flag} `{}` {fault}: name another file", path.display())));
         }
         let file = OutputFile { path, target: names.last().cloned().unwrap_or_default(), kind };
-        // This draft is removed at once, so that a run that is interrupted leaves nothing behind.
-        file.draft().map_err(cannot_write)?;
+        // This trial is removed at once, so that a run that is interrupted leaves nothing behind.
+        stage(&file.target, b"").map_err(cannot_write)?;
         file.check_kind()?;
         Ok(file)
     }
@@ -107,37 +106,8 @@ impl<'a> OutputFile<'a> {
     pub fn write(&self, text: &str) -> Result<(), Failure> {
         // It may have been made during a long run.
         self.check_kind()?;
-        let write = || -> io::Result<()> {
-            let mut draft = self.draft()?;
-            draft.write_all(text.as_bytes())?;
-            draft.as_file().sync_all()?;
-            draft.persist(&self.target)?;
-            Ok(())
-        };
-        write().map_err(|error| Failure::file("write", self.path, error))
-    }
-
-    /// Makes an empty file beside the target, with the target's permissions.
-    fn draft(&self) -> io::Result<NamedTempFile> {
-        let old = fs::metadata(&self.target).ok();
-        if let Some(old) = &old {
-            if !old.is_file() {
-                return Err(io::Error::other("it is not an ordinary file"));
-            }
-            if old.permissions().readonly() {
-                return Err(io::Error::other("it is read-only"));
-            }
-            // A rename would replace even a file that this user may not write.
-            OpenOptions::new().write(true).open(&self.target)?;
-        }
-        // Unlike the default, `create_new` gives a new file the user's usual permissions.
-        let draft = tempfile::Builder::new().make_in(folder_of(&self.target), |path| File::create_new(path));
-        // The full error would name the draft, which means nothing to the user.
-        let draft = draft.map_err(|error| error.kind())?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(draft)
+        let written = stage(&self.target, text.as_bytes()).and_then(|staged| Ok(staged.persist(&self.target)?));
+        written.map(drop).map_err(|error| Failure::file("write", self.path, error))
     }
 }
 
@@ -162,6 +132,3 @@ fn follow_links(path: &Path) -> io::Result<Vec<PathBuf>> {
     Err(io::Error::other("its links go round in a loop"))
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}

@@ -18,7 +18,7 @@ use crate::syntax::source::{Source, Span};
 use crate::syntax::{Arg, Form, Syntax, parse};
 
 /// The attributes that the sandbox reads, even of a definition that does not give them.
-const BODY_ATTRIBUTES: [&str; 4] = ["health", "attack_power", "speed", "radius"];
+pub(crate) const BODY_ATTRIBUTES: [&str; 4] = ["health", "attack_power", "speed", "radius"];
 /// A definition's maps from text, whose keys may hold dots.
 const MAPS_FROM_TEXT: [&str; 2] = ["attributes", "with"];
 /// Its maps from bare names.

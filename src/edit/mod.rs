@@ -4,6 +4,7 @@
 
 mod change;
 mod container;
+mod disk;
 mod fix;
 mod index;
 mod layout;
@@ -12,6 +13,7 @@ mod path;
 mod snippet;
 mod text;
 
+pub(crate) use disk::{folder_of, stage};
 pub(crate) use fix::quick_fix;
 pub(crate) use index::{Found, Index, Indexed};
 pub(crate) use path::{Step, inner_values, path_to};

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, InsertTextFormat, TextDocumentPositionParams, TextEdit};
 
 use super::document::Document;
-use super::hover::signature;
 use super::workspace::Workspace;
 use crate::base::resolve::{NameKind, ValueKind};
 use crate::base::signal::BUILT_IN_SIGNALS;
@@ -13,6 +12,8 @@ use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::items_in;
 use crate::content::schema::{Schema, Slot, kinds_for};
 use crate::edit::names::{self, Meaning, Mention, Namespace};
+use crate::nodes::{Manifest, SettingKind};
+use crate::npc::NodeKind;
 use crate::rules::spawn::Named;
 use crate::syntax::source::Span;
 use crate::syntax::{Edge, Form, PathStep, Syntax, Wanted, parse_half_typed, raw_prefix};
@@ -29,7 +30,7 @@ struct Choice {
     snippet: Option<String>,
     kind: Kind,
     detail: Option<String>,
-    about: Option<&'static str>,
+    about: Option<String>,
 }
 
 impl Choice {
@@ -45,7 +46,7 @@ impl Choice {
     }
 
     fn quoted(label: &str, kind: Kind) -> Choice {
-        Choice { text: ron::to_string(label).unwrap_or_default(), ..Choice::word(label, kind) }
+        Choice { text: crate::syntax::to_ron(&label).unwrap_or_default(), ..Choice::word(label, kind) }
     }
 }
 
@@ -111,7 +112,7 @@ impl Completer<'_> {
     fn for_word(&self, path: &[PathStep]) -> Vec<Choice> {
         let schema = &self.workspace.schema;
         let slot = schema.slot(path);
-        let mut choices = values(schema, slot);
+        let mut choices = values(schema, slot.clone());
         choices.extend(self.names(path));
         if let (Slot::Name(NameKind::Param(kind)), Some(first)) = (slot, path.first()) {
             for key in self.keys(&Meaning::key(first.parent, kinds_for(kind)), true) {
@@ -216,15 +217,36 @@ fn values(schema: &Schema, slot: Slot) -> Vec<Choice> {
             let nodes = schema.nodes().iter().filter(|node| slot.takes(node.kind));
             nodes
                 .map(|node| Choice {
-                    detail: Some(signature(node)),
-                    about: Some(node.about),
+                    detail: Some(node.to_string()),
+                    about: Some(node.about.clone()),
+                    snippet: snippet(node),
                     ..Choice::word(&node.name, Kind::Function)
                 })
                 .collect()
         }
         Slot::Value(Wanted::Bool) => words(&["true", "false"], Kind::Keyword),
         Slot::Value(Wanted::Signal) => words(&BUILT_IN_SIGNALS.map(|(_, name)| name), Kind::Event),
-        Slot::Value(Wanted::Variant(variants)) => words(variants, Kind::EnumMember),
+        Slot::Choice(choices) => choices.iter().map(|word| Choice::word(word, Kind::EnumMember)).collect(),
         _ => Vec::new(),
     }
+}
+
+/// A node with a stop for each setting that it must have, unless it has none.
+fn snippet(node: &Manifest) -> Option<String> {
+    use SettingKind as K;
+    let mut fields = Vec::new();
+    for setting in node.settings.iter().filter(|setting| setting.required) {
+        let stop = format!("${}", fields.len() + 1);
+        let value = match setting.kind {
+            K::Text | K::Key(_) | K::Ability | K::Definition | K::Tree => format!("\"{stop}\""),
+            K::Children | K::Guards | K::Services | K::List(_) => format!("[{stop}]"),
+            K::Place | K::Offset => format!("({stop})"),
+            _ => stop,
+        };
+        // As in `Not(HasThreat)`.
+        let is_operand = node.kind == NodeKind::Decorator && matches!(setting.name.as_str(), "child" | "children");
+        let label = format!("{}{}: ", raw_prefix(&setting.name), setting.name);
+        fields.push(if is_operand { value } else { label + &value });
+    }
+    (!fields.is_empty()).then(|| format!("{}{}({})", raw_prefix(&node.name), node.name, fields.join(", ")))
 }
