@@ -11,6 +11,8 @@ mod layout;
 pub(crate) mod names;
 mod path;
 mod snippet;
+#[cfg(test)]
+pub(crate) mod tests;
 mod text;
 
 pub(crate) use disk::{folder_of, stage};

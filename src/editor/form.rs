@@ -116,9 +116,8 @@ impl Site<'_> {
     fn below<T>(&self, written: Option<&Syntax>, step: Step, look: impl FnOnce(&Site) -> T) -> T {
         let span = Span::default();
         let blank = Syntax::group("", Vec::new(), span);
-        let arg = |label: &str| Arg { label: label.into(), span, value: blank.clone() };
         let parent = written.unwrap_or(&blank);
-        let label = arg(if let Step::Field(name) = &step { name } else { "" });
+        let label = blank_arg(if let Step::Field(name) = &step { name } else { "" });
         let key = match &step {
             Step::Key { key } => Syntax { span, form: Form::Text(key.as_str().into()) },
             Step::Word { word } => Syntax::group(word, Vec::new(), span),
@@ -128,7 +127,7 @@ impl Site<'_> {
         let stand_in = match step {
             Step::Field(_) => PathStep { parent, edge: Edge::Field(&label), child: &blank },
             Step::Index(index) if matches!(parent.form, Form::Group { .. }) => {
-                padded = Syntax::group(parent.name(), vec![arg(""); parent.len().max(index + 1)], span);
+                padded = Syntax::group(parent.name(), vec![blank_arg(""); parent.len().max(index + 1)], span);
                 PathStep { parent: &padded, edge: Edge::Position(index), child: &blank }
             }
             Step::Index(_) => PathStep { parent, edge: Edge::Element, child: &blank },
@@ -146,10 +145,14 @@ fn summary(value: &Syntax) -> String {
     format!("{start}{}", if start.len() < whole.len() { "…" } else { "" })
 }
 
+fn blank_arg(label: &str) -> Arg {
+    let span = Span::default();
+    Arg { label: label.into(), span, value: Syntax { span, form: Form::Placeholder } }
+}
+
 /// A tuple of this many blanks, to ask what each of them is.
 fn tuple_of(length: usize) -> Syntax {
-    let blank = Syntax::group("", Vec::new(), Span::default());
-    Syntax::group("", vec![Arg { label: "".into(), span: blank.span, value: blank }; length], Span::default())
+    Syntax::group("", vec![blank_arg(""); length], Span::default())
 }
 
 const EMPTY_LIST: &Syntax = &Syntax { span: Span { start: 0, end: 0 }, form: Form::List(Vec::new()) };

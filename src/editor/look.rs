@@ -1,13 +1,15 @@
 //! All that the page shows, for one selected place. `page/desk.js` has the same shapes as types.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::Session;
 use super::files::File;
 use super::ops::Path;
 use super::{form, graph};
-use crate::edit::names::text_of;
-use crate::edit::{Step, Text, path_to, quick_fix};
+use crate::edit::names::{Namespace, text_of};
+use crate::edit::{Indexed, Step, Text, path_to, quick_fix};
 use crate::syntax::Syntax;
 use crate::{Diagnostic, Severity};
 
@@ -76,8 +78,7 @@ impl Session {
         let at = &at[..open.map_or(0, |item| item.path.len() + trail.len())];
         let names = |keep: fn(&File) -> bool| Vec::from_iter(self.files.iter().filter(|file| keep(file)).map(|file| &file.name));
         let listed = |item: &Item| {
-            let tree = text_of(item.syntax, "tree");
-            json!({"word": item.syntax.name(), "name": item.name(), "path": item.path, "tree": tree})
+            json!({"word": item.syntax.name(), "name": item.name(), "path": item.path, "abilities": self.abilities_in(item)})
         };
         let unread = self.files.unread.iter().map(|message| json!({"isError": true, "message": message, "cure": ""}));
         let problems = self.diagnostics.iter().map(|each| self.problem(each)).chain(unread);
@@ -100,6 +101,14 @@ impl Session {
             "graph": open.map(|item| graph::graph(&self.schema, item)),
             "form": open.map(|item| form::form(self, &items, item, at, &trail)),
         })
+    }
+
+    /// Those that an item names, which a new definition or scenario starts with.
+    fn abilities_in(&self, item: &Item) -> BTreeSet<&str> {
+        let mentions = self.files.get(&item.text.source.name).map_or(&[][..], |file| file.mentions(&self.schema));
+        let from = mentions.partition_point(|each| each.span.start < item.syntax.span.start);
+        let own = mentions[from..].iter().take_while(|each| each.span.end <= item.syntax.span.end);
+        own.filter(|each| each.meaning.namespace == Namespace::Ability).map(|each| each.name.as_str()).collect()
     }
 
     fn problem(&self, diagnostic: &Diagnostic) -> Value {

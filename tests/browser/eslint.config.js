@@ -9,7 +9,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["src/replay/page/*.js"],
+    files: ["src/*/page/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": ["error", ...PARSES_HTML.map((property) => ({ property, message: "A user's text must stay text." }))],

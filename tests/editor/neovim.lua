@@ -9,14 +9,23 @@ local function wait_until(what, holds)
   assert(vim.wait(PATIENCE, holds, 10), "it never happened that " .. what)
 end
 
----@param file string
-local function open(file)
-  vim.cmd("edit " .. file)
+---@param command string
+local function attach_by(command)
+  vim.cmd(command)
   wait_until("the server attached", function()
     local clients = vim.lsp.get_clients and vim.lsp.get_clients({ bufnr = 0 }) or vim.lsp.buf_get_clients(0)
-    local _, client = next(clients)
-    return client ~= nil and client.initialized == true
+    for _, client in pairs(clients) do
+      if client.initialized and not client.is_stopped(client) then
+        return true
+      end
+    end
+    return false
   end)
+end
+
+---@param file string
+local function open(file)
+  attach_by("edit " .. file)
 end
 
 ---Puts the cursor just after the first match of a Vim pattern.
@@ -75,8 +84,29 @@ local function go_to_definition_crosses_files()
   assert(vim.fn.getline("."):find('"fighter"', 1, true) == vim.fn.col("."), vim.fn.getline("."))
 end
 
+local function a_rename_changes_both_files()
+  vim.lsp.buf.rename("brawler")
+  wait_until("the definition followed", function()
+    return table.concat(vim.fn.getbufline("npc.ron", 1, "$")):find('tree: "brawler"', 1, true) ~= nil
+  end)
+  assert(vim.fn.getline("."):find('name: "brawler"', 1, true), vim.fn.getline("."))
+end
+
+local function a_new_buffer_is_served_after_a_restart()
+  vim.cmd("silent wall")
+  vim.lsp.stop_client((vim.lsp.get_clients or vim.lsp.get_active_clients)())
+  vim.cmd("enew")
+  vim.fn.setline(1, 'Npc(name: "cub", tree: "brawlr")')
+  attach_by("silent write cub.ron")
+  wait_until("the new buffer was checked", function()
+    return #vim.diagnostic.get(0) == 1
+  end)
+end
+
 a_diagnostic_appears_and_clears()
 completion_offers_a_declared_key()
 go_to_definition_crosses_files()
+a_rename_changes_both_files()
+a_new_buffer_is_served_after_a_restart()
 print("Neovim: all checks passed\n")
 vim.cmd("qall!")

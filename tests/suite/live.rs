@@ -6,7 +6,7 @@ mod meadow;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use aggro::{Live, LiveOptions, RecordFilter, Recorder};
+use aggro::{Director, Live, LiveOptions, RecordFilter, Recorder};
 use serde_json::Value;
 
 use crate::memory::heap;
@@ -43,16 +43,17 @@ fn options() -> LiveOptions {
     options
 }
 
-fn ask(live: &Live<usize>) -> TcpStream {
+/// `more` goes at the end of the address.
+fn ask(live: &Live<usize>, more: &str) -> TcpStream {
     let (address, query) = live.url().trim_start_matches("http://").split_once('/').unwrap();
     let mut stream = TcpStream::connect(address).unwrap();
-    write!(stream, "GET /recording{query} HTTP/1.1\r\nHost: {address}\r\n\r\n").unwrap();
+    write!(stream, "GET /recording{query}{more} HTTP/1.1\r\nHost: {address}\r\n\r\n").unwrap();
     stream
 }
 
-fn read_recording(live: &Live<usize>) -> Value {
+fn read_recording(live: &Live<usize>, more: &str) -> Value {
     let mut answer = String::new();
-    ask(live).read_to_string(&mut answer).unwrap();
+    ask(live, more).read_to_string(&mut answer).unwrap();
     let mut body: Value = serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap();
     body["recording"].take()
 }
@@ -137,14 +138,14 @@ fn watching_changes_no_event_and_clients_that_do_not_read_hold_up_no_tick() {
         }
         live.record(&director, &game, meadow::name);
         if tick % 20 == 0 {
-            stalled.push(ask(&live));
+            stalled.push(ask(&live, ""));
         }
         if tick == 0 {
-            read_recording(&live);
+            read_recording(&live, "");
         }
     }
     assert!(count > 20, "{count} events");
-    let recording = read_recording(&live);
+    let recording = read_recording(&live, "");
     assert_eq!(watched(&recording).len(), 60);
     assert_eq!(recording["gaps"], serde_json::json!([[50, 598]]));
 }
@@ -206,4 +207,66 @@ fn head_is_answered_as_get_is_and_a_refusal_lists_the_methods() {
     assert_eq!(answer("HEAD"), (headers, 0));
     let (headers, _) = answer("POST");
     assert!(headers[0].contains("405") && headers.contains(&"allow: GET, HEAD".into()), "{headers:?}");
+}
+
+/// A meadow that is being watched.
+struct Watched {
+    game: meadow::Meadow,
+    director: Director<usize>,
+    live: Live<usize>,
+}
+
+impl Watched {
+    /// Asks as a page does, plays a second, and returns what the page then gets.
+    fn second(&mut self, query: &str) -> Value {
+        read_recording(&self.live, query);
+        for _ in 0..20 {
+            self.game.tick(&mut self.director);
+            self.director.drain_events().for_each(|event| self.live.note(&event));
+            self.live.record(&self.director, &self.game, meadow::name);
+        }
+        read_recording(&self.live, query)
+    }
+}
+
+/// The one actor of this name.
+#[track_caller]
+fn only<'a>(recording: &'a Value, name: &str) -> &'a Value {
+    let named = Vec::from_iter(recording["actors"].as_array().unwrap().iter().filter(|actor| actor["name"] == name));
+    assert_eq!(named.len(), 1, "{name}");
+    named[0]
+}
+
+#[test]
+fn an_npc_is_one_actor_through_searches_a_reload_and_its_death_and_a_restore_starts_afresh() {
+    let (game, director) = meadow::start(30).unwrap();
+    let mut few = options();
+    few.limit = 3;
+    let mut watched = Watched { game, director, live: Live::start_with("busy", &few).unwrap() };
+    watched.second("&search=wolf+25");
+    let save = watched.director.save().unwrap();
+    assert_eq!(watched.second("&search=wofl")["searched"], serde_json::json!(["wofl"]));
+    let content = watched.director.content().clone();
+    watched.director.reload(&mut watched.game, content.clone()).unwrap();
+    let recording = watched.second("&search=wolf+25");
+    assert_eq!(only(&recording, "wolf 25")["seen"]["v"], serde_json::json!(["mind", "nothing", "mind"]));
+    assert_eq!(only(&recording, "wolf 1")["seen"]["v"], serde_json::json!(["mind"]), "a search costs no one else's past");
+    let results = only(&recording, "wolf 1")["npc"]["results"]["v"].as_array().unwrap().iter();
+    let unreached = results.map(|word| recording["words"][word.as_u64().unwrap() as usize].as_str().unwrap().matches('-').count());
+    assert!(unreached.rev().is_sorted(), "a reload makes no node unreached again");
+
+    watched.director.report_death(&mut watched.game, 25, None);
+    let recording = watched.second("&search=wolf+25");
+    assert_eq!(only(&recording, "wolf 25")["npc"]["state"]["v"].as_array().unwrap().last().unwrap(), "Dead");
+    watched.director.remove(&mut watched.game, 25);
+    assert_eq!(only(&watched.second("&search=wolf+25"), "wolf 25")["left"], true);
+    watched.director.add_npc(&mut watched.game, 25, "wolf").unwrap();
+    let recording = watched.second("&search=wolf+25");
+    let lives = recording["actors"].as_array().unwrap().iter().filter(|actor| actor["name"] == "wolf 25");
+    assert_eq!(Vec::from_iter(lives.map(|actor| actor["left"].clone())), [true, false], "a spawn is someone new");
+
+    let settings = watched.director.settings().clone();
+    watched.director = Director::restore(&mut watched.game, content, settings, &save, |id| Some(*id)).unwrap();
+    let recording = watched.second("&search=wolf+25");
+    assert_eq!((&recording["start"], &only(&recording, "wolf 25")["gone"]), (&1050.into(), &Value::Null));
 }

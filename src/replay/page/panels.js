@@ -13,7 +13,7 @@ const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 /**
  * Lets one edge of a panel be dragged, or moved by the arrow keys. A double click or Enter folds it away, and back.
- * @param {Element | null} panel @param {keyof EDGES} edge @param {string} variable The style's variable for its size. @param {string} label
+ * @param {Element | null} panel @param {string} edge @param {string} variable The style's variable for its size. @param {string} label
  */
 export function addSplitter(panel, edge, variable, label) {
   if (!panel) return;

@@ -1,7 +1,7 @@
 //! An editor, as far as `aggro lsp` can tell.
 
 use std::collections::BTreeMap;
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
@@ -14,10 +14,21 @@ use tempfile::TempDir;
 
 pub struct Editor {
     server: Child,
-    messages: Receiver<Message>,
+    messages: Receiver<Value>,
     folder: TempDir,
     /// The latest of each file that has any, as `line:column-line:column message`.
     diagnostics: BTreeMap<String, Vec<String>>,
+}
+
+/// The content of the next message.
+fn read_message(output: &mut impl std::io::BufRead) -> Option<Value> {
+    let mut header = String::new();
+    for _ in 0..2 {
+        output.read_line(&mut header).ok()?;
+    }
+    let mut body = vec![0; header.trim().strip_prefix("Content-Length: ")?.parse().unwrap()];
+    output.read_exact(&mut body).unwrap();
+    Some(serde_json::from_slice(&body).unwrap())
 }
 
 impl Editor {
@@ -28,6 +39,16 @@ impl Editor {
 
     /// `root` is the folder that the editor has open, if any.
     pub fn start_with(arguments: &[&str], root: Option<&str>, files: &[(&str, &str)]) -> Editor {
+        let capabilities = json!({
+            "textDocument": {
+                "hover": {"contentFormat": ["markdown"]},
+                "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+            },
+        });
+        Editor::start_as(capabilities, arguments, root, files)
+    }
+
+    pub fn start_as(capabilities: Value, arguments: &[&str], root: Option<&str>, files: &[(&str, &str)]) -> Editor {
         let folder = tempfile::Builder::new().prefix("my gäme ").tempdir().unwrap();
         let mut server = Command::new(env!("CARGO_BIN_EXE_aggro"))
             .arg("lsp")
@@ -40,7 +61,7 @@ impl Editor {
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, messages) = channel();
         std::thread::spawn(move || {
-            while let Ok(Some(message)) = Message::read(&mut output) {
+            while let Some(message) = read_message(&mut output) {
                 _ = sender.send(message);
             }
         });
@@ -49,7 +70,7 @@ impl Editor {
             editor.save(name, text);
         }
         editor
-            .request("initialize", json!({"rootUri": root.map(|root| editor.uri(root)), "capabilities": {}}))
+            .request("initialize", json!({"rootUri": root.map(|root| editor.uri(root)), "capabilities": capabilities}))
             .unwrap();
         editor.notify("initialized", json!({}));
         editor
@@ -111,11 +132,26 @@ impl Editor {
 
     pub fn request(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
         self.send(Request::new(1.into(), method.into(), params).into());
+        let mut response = self.wait_for(|message| message.get("method").is_none());
+        match response.get("error") {
+            Some(error) => Err(serde_json::from_value(error.clone()).unwrap()),
+            None => Ok(response["result"].take()),
+        }
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
-            if let Message::Response(response) = self.receive() {
-                return response.response_result;
+            let message = self.receive();
+            if is_wanted(&message) {
+                return message;
             }
         }
+    }
+
+    /// Sends a message that need not be JSON.
+    pub fn send_text(&mut self, text: &str) {
+        write!(self.server.stdin.as_mut().unwrap(), "Content-Length: {}\r\n\r\n{text}", text.len()).unwrap();
     }
 
     /// Waits until exactly these diagnostics are shown, each as `file line:column-line:column message`.
@@ -137,14 +173,13 @@ impl Editor {
     }
 
     #[track_caller]
-    fn receive(&mut self) -> Message {
+    fn receive(&mut self) -> Value {
         // The limit is only so that a failure ends.
         let Ok(message) = self.messages.recv_timeout(Duration::from_secs(60)) else {
             panic!("the server says no more, and shows {:#?}", self.diagnostics);
         };
-        if let Message::Notification(Notification { method, params }) = &message
-            && method == "textDocument/publishDiagnostics"
-        {
+        if message["method"] == "textDocument/publishDiagnostics" {
+            let params = &message["params"];
             let name = self.name_of(&params["uri"]);
             let briefly = |each: &Value| {
                 let message = each["message"].as_str().unwrap().lines().next().unwrap();

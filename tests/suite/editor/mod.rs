@@ -3,6 +3,8 @@
 mod client;
 mod completion;
 mod damaged;
+mod protocol;
+mod refactoring;
 
 use serde_json::{Value, json};
 
@@ -205,7 +207,7 @@ fn the_outline_has_items_keys_and_nodes_even_with_a_bracket_left_open() {
 #[test]
 fn a_bad_message_gets_an_error_and_the_exit_code_tells_of_a_shutdown() {
     let mut editor = in_the_wood();
-    assert_eq!(editor.request("textDocument/rename", json!({})).unwrap_err().code, -32601);
+    assert_eq!(editor.request("textDocument/formatting", json!({})).unwrap_err().code, -32601);
     assert_eq!(editor.request("textDocument/hover", json!({"position": 1})).unwrap_err().code, -32602);
     editor.notify("textDocument/didChange", json!([]));
     assert_eq!(editor.ask("hover", "absent.ron", (0, 0)), Value::Null);
