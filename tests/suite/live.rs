@@ -266,7 +266,7 @@ fn an_npc_is_one_actor_through_searches_a_reload_and_its_death_and_a_restore_sta
     assert_eq!(Vec::from_iter(lives.map(|actor| actor["left"].clone())), [true, false], "a spawn is someone new");
 
     let settings = watched.director.settings().clone();
-    watched.director = Director::restore(&mut watched.game, content, settings, &save, |id| Some(*id)).unwrap();
+    watched.director = Director::restore(&mut watched.game, content, settings, &save, Some).unwrap();
     let recording = watched.second("&search=wolf+25");
     assert_eq!((&recording["start"], &only(&recording, "wolf 25")["gone"]), (&1050.into(), &Value::Null));
 }
