@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { CONTENT, SCENARIOS, aggro, assertNear, newFolder, once, pageTest, record } from "./harness.js";
+import { CONTENT, SCENARIOS, aggro, assertNear, newFolder, once, pageTest, quickPageTest, record } from "./harness.js";
 
 const CAST_COLOUR = [233, 143, 216];
 const dungeon = once(() => record("dungeon"));
@@ -64,7 +64,7 @@ pageTest("a reload, a copied address and Back give the same moment, actor and vi
   await page.goto(address);
   assert.deepEqual(await shown(), before, "copy");
   await page.evaluate(() => (location.hash = "#t=soon&actor=nobody&view=1_2_0"));
-  await viewer.waitForText("#name", "No selection");
+  await viewer.waitForText("#why", "No actor called “nobody” is in this recording.");
   assert.equal(await viewer.time(), 0);
 });
 
@@ -131,6 +131,15 @@ pageTest("the clock is replaced by typing, left by Enter and put back by Esc", a
   await viewer.page.click("#clock");
   await viewer.press("Enter", "ArrowRight");
   assert.equal(await viewer.time(), 52.15);
+  for (const [typed, time] of [["1:05", 65], ["1:02,5 s", 62.5], ["7up", 62.5]]) {
+    await viewer.page.click("#clock");
+    await viewer.page.keyboard.type(`${typed}\n`);
+    assert.equal(await viewer.time(), time, typed);
+  }
+  await viewer.page.click("#clock");
+  await viewer.press("3");
+  await viewer.page.click("#timeline", { position: { x: 0, y: 5 } });
+  assert.equal(await viewer.time(), 0);
 });
 
 pageTest("keys do what the focus implies", async (viewer) => {
@@ -164,6 +173,8 @@ pageTest("at 720 px, which is also 200% zoom, the caption, the health and the tr
   assert.ok(await viewer.page.$eval("#caption", (box) => box.scrollHeight <= box.clientHeight));
   const freeRows = await viewer.page.$eval("#tree", (tree) => tree.clientHeight / 19 - tree.querySelectorAll(".pinned").length);
   assert.ok(freeRows >= 10, `${freeRows} rows`);
+  await viewer.press("ArrowUp");
+  assert.deepEqual([await viewer.text("#name"), await viewer.page.evaluate(() => scrollY)], ["acolyte", 0]);
 });
 
 pageTest("a dead NPC shows its killer and its last tree, and a resumed run dims nothing", async (viewer) => {
@@ -194,4 +205,64 @@ pageTest("the tree has a key, and its dim rows have a contrast of 4.5 to 1", asy
   };
   assert.equal(opacity, "1");
   assert.ok((luminance(ink) + 0.05) / (luminance(paper) + 0.05) >= 4.5);
+});
+
+quickPageTest("at its end, an NPC's tree dims no task or branch that the trace tells of", async (viewer) => {
+  await viewer.open(dungeon(), "#t=90");
+  for (const [who, last] of [["morvane", "I will return"], ["servant#1", "Despawn"]]) {
+    await viewer.page.evaluate((name) => (location.hash = `#t=90&actor=${encodeURIComponent(name)}`), who);
+    await viewer.waitForText("#name", who);
+    const reached = (await viewer.texts("#tree .node:not([data-result=unreached])")).join("\n");
+    const told = dungeon().events.filter(({ npc, event }) => npc === who && (event === "task" || event === "branch"));
+    assert.ok(told.length > 0 && reached.includes(last), last);
+    for (const { task, name } of told) assert.ok(reached.includes((task ?? name).replace(/^on /, "")), task ?? name);
+  }
+});
+
+quickPageTest("the last switch may be a taunt, a name is a link, and the timeline zooms", async (viewer) => {
+  await viewer.open(dungeon(), "#t=64.5&actor=morvane");
+  assert.equal(await viewer.text("#why .event"), "At 64.00 s, morvane is taunted by tank.");
+  for (const part of ["#why .event", "#target", "#sources", "#keys", "#casts"]) {
+    await viewer.choose("morvane");
+    await viewer.page.click(`${part} a:text-is("tank")`);
+    assert.deepEqual([await viewer.text("#name"), await viewer.time()], ["tank", 64.5], part);
+  }
+  await viewer.press("z", "z");
+  await viewer.page.click("#timeline", { position: { x: 0, y: 5 } });
+  assertNear(await viewer.time(), 64.5 * 0.75, 0.1, "the zoomed timeline's start");
+  await viewer.page.click("#whole-run");
+  await viewer.page.click("#timeline", { position: { x: 0, y: 5 } });
+  assert.equal(await viewer.time(), 0);
+});
+
+quickPageTest("every cast is listed, and a search finds a definition, a kind and a tree", async (viewer) => {
+  const run = record("many casts", SCENARIOS);
+  await viewer.open(run, "#t=60&actor=tom");
+  const casts = run.events.filter(({ event, phase }) => event === "ability" && phase === "start").length;
+  assert.ok(casts > 100);
+  assert.equal((await viewer.texts("#casts .row")).length, casts);
+  for (const word of ["drummer", "musician", "beat"]) {
+    await viewer.page.fill("#search", word);
+    assert.deepEqual(await listed(viewer), ["tom"], word);
+  }
+});
+
+quickPageTest("at 1024 by 700 no sentence is cut, and panels resize and fold", async (viewer) => {
+  const { page } = viewer;
+  await page.setViewportSize({ width: 1024, height: 700 });
+  const isWhole = (part) => page.$eval(part, (box) => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight);
+  await viewer.open(dungeon(), "#t=52.05&actor=morvane");
+  assert.ok((await viewer.text("#caption")).includes("3,912") && (await isWhole("#caption")));
+  await viewer.open(record("signals", SCENARIOS), "#actor=crier");
+  assert.ok((await viewer.text("#no-threat")).startsWith("No one") && (await isWhole("#no-threat")));
+
+  const width = () => page.$eval("#map", (map) => map.width);
+  const before = await width();
+  await page.focus("aside > .splitter");
+  await viewer.press("ArrowRight");
+  assert.equal(await width(), before + 20);
+  await viewer.press("Enter");
+  assert.ok((await page.isHidden("#why")) && (await width()) > before + 300);
+  await page.click(".fold:text-is('Actors')");
+  assert.ok(await page.isHidden("#roster"));
 });

@@ -1,8 +1,10 @@
 // Writes replays with the `aggro` binary in $AGGRO, and opens them in Chromium and in Firefox.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once as event } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { request as httpRequest } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -38,6 +40,34 @@ export function record(scenario, ...more) {
   return { file, events: lines.split("\n").filter(Boolean).map((line) => JSON.parse(line)) };
 }
 
+/** Starts a program, and waits for the address that it prints. @param {string} program @param {string[]} args */
+export async function start(program, ...args) {
+  const child = spawn(program, args);
+  const exited = event(child, "exit");
+  const url = await new Promise((tell, reject) => {
+    let printed = "";
+    const read = (text) => {
+      printed += text;
+      const found = printed.match(/(http:\S+)\n/);
+      if (found) tell(found[1]);
+    };
+    child.stdout.on("data", read);
+    child.stderr.on("data", read);
+    exited.then(() => reject(new Error(printed)), reject);
+  });
+  const stop = () => {
+    child.kill();
+    return exited;
+  };
+  return { url, stop, pid: child.pid };
+}
+
+/** @param {string | URL} url @returns {Promise<[status: number, body: string]>} */
+export async function get(url, { body = undefined, ...options } = {}) {
+  const [response] = await event(httpRequest(url, options).end(body), "response");
+  return [response.statusCode, (await response.toArray()).join("")];
+}
+
 /** Calls `make` the first time only. @template T @param {() => T} make @returns {() => T} */
 export function once(make) {
   let made;
@@ -61,13 +91,13 @@ export function launch(name = "chromium") {
 const launched = new Map();
 
 /** Declares a test for each browser. `drive` gets a viewer with no page yet, and any fault in the page fails it. @param {string} title @param {(viewer: Viewer) => Promise<void>} drive */
-export function pageTest(title, drive) {
+export function pageTest(title, drive, browsers = BROWSERS) {
   if (launched.size === 0) {
     const used = [];
     for (const name of BROWSERS) launched.set(name, once(() => (used[used.length] = launch(name))));
     after(() => Promise.all(used.map(async (browser) => (await browser).close())));
   }
-  for (const name of BROWSERS) {
+  for (const name of browsers) {
     test(`${name}: ${title}`, async () => {
       const viewer = await Viewer.create(await launched.get(name)());
       try {
@@ -78,6 +108,11 @@ export function pageTest(title, drive) {
       }
     });
   }
+}
+
+/** The same in one browser, for what does not depend on which. @param {string} title @param {(viewer: Viewer) => Promise<void>} drive */
+export function quickPageTest(title, drive) {
+  pageTest(title, drive, BROWSERS.slice(0, 1));
 }
 
 export function assertNear(shown, wanted, slack, what) {

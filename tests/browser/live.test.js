@@ -1,45 +1,16 @@
 // The live view and `aggro serve`, each started here on loopback. The game is the example `live`.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once as event } from "node:events";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { request } from "node:http";
 import { connect } from "node:net";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { BINARY, newFolder, pageTest } from "./harness.js";
+import { BINARY, get, newFolder, pageTest, quickPageTest, start } from "./harness.js";
 
 const GAME = join(dirname(BINARY), "examples/live");
 
-/** Starts a program, and waits for the address that it prints. @param {string} program @param {string[]} args */
-async function start(program, ...args) {
-  const child = spawn(program, args);
-  const exited = event(child, "exit");
-  const url = await new Promise((resolve, reject) => {
-    let printed = "";
-    const read = (text) => {
-      printed += text;
-      const found = printed.match(/(http:\S+)\n/);
-      if (found) resolve(found[1]);
-    };
-    child.stdout.on("data", read);
-    child.stderr.on("data", read);
-    exited.then(() => reject(new Error(printed)), reject);
-  });
-  const stop = () => {
-    child.kill();
-    return exited;
-  };
-  return { url, stop };
-}
-
-/** @param {string | URL} url @returns {Promise<[status: number, body: string]>} */
-async function get(url, options = {}) {
-  const [response] = await event(request(url, options).end(), "response");
-  return [response.statusCode, (await response.toArray()).join("")];
-}
-
+const listed = (viewer) => viewer.texts("#roster .actor:not([hidden]) span");
 const recordingUrl = (url) => url.replace("/?", "/recording?");
 const clockPasses = ({ page }, time) => page.waitForFunction((least) => document.querySelector("#clock").value > least, time);
 
@@ -105,7 +76,7 @@ pageTest("a designer finds an NPC, pauses, scrubs back, saves, and goes on after
   }
 });
 
-pageTest("a designer watches an area", async (viewer) => {
+pageTest("a designer watches an area, searches beyond it, and reloads", async (viewer) => {
   const game = await start(GAME, "127.0.0.1:0");
   try {
     // Wolf 210 is in the middle of the meadow, and its neighbours are 20 m away.
@@ -113,8 +84,71 @@ pageTest("a designer watches an area", async (viewer) => {
     await viewer.waitForText("#limit", "At most 100 NPCs");
     await viewer.page.click("#area");
     await viewer.page.waitForFunction(() => /^1 of/.test(document.querySelector("#headcount").textContent));
-    assert.deepEqual(await viewer.texts("#roster .actor:not([hidden]) span"), ["wolf 210"]);
+    assert.deepEqual(await listed(viewer), ["wolf 210"]);
+    await viewer.page.waitForFunction(() => location.hash.includes("area="));
+    const closing = viewer.page.url();
+    await viewer.page.reload();
+    await viewer.page.waitForSelector("#area[aria-pressed=true]");
+    assert.deepEqual(await listed(viewer), ["wolf 210"]);
+    await viewer.page.fill("#search", "wolf 399");
+    await viewer.press("Enter");
+    await viewer.waitForText("#name", "wolf 399");
     await viewer.page.goto("about:blank");
+
+    // A page that has closed watches no one, long before it would lapse.
+    await viewer.visit(closing.replace(/area=[^&]*/, "area=-9000_-9000_-8000_-8000").replace(/actor=[^&]*/, ""));
+    await viewer.page.waitForFunction(() => /^0 of [1-9]/.test(document.querySelector("#headcount").textContent), null, { timeout: 30_000 });
+    await viewer.page.goto("about:blank");
+  } finally {
+    await game.stop();
+  }
+});
+
+quickPageTest("a typo, a pause and a second tab cost no NPC's past, and the page says what it is doing", async (viewer) => {
+  const { page } = viewer;
+  const game = await start(GAME, "127.0.0.1:0");
+  try {
+    await viewer.visit(game.url);
+    await viewer.waitForText("#limit", "At most 100 NPCs");
+    await clockPasses(viewer, (await viewer.time()) + 0.3);
+    const before = await viewer.time();
+    // Wolf 30 is watched already, and wolf 300 has to be found.
+    await page.fill("#search", "wolf 300");
+    await viewer.waitForText("#roster", "wolf 300");
+    const found = await viewer.time();
+    await page.fill("#search", "wofl 30");
+    await viewer.waitForText("#no-match", "No match.");
+    await page.fill("#search", "wolf 30");
+    await viewer.waitForText("#roster", "wolf 309");
+    assert.equal(new Set(await listed(viewer)).size, 11);
+    assert.equal((await listed(viewer)).length, 11);
+    for (const [name, time] of [["wolf 30", before], ["wolf 300", found]]) {
+      await viewer.choose(name);
+      await viewer.goTo(time);
+      assert.deepEqual([await viewer.text("#name"), /Running /.test(await viewer.text("#why"))], [name, true]);
+    }
+    assert.match(await viewer.text("#status"), /^Paused/);
+
+    await viewer.goTo(before);
+    await viewer.choose("wolf 30");
+    await page.click("#fit");
+    const [[left, top], [right, bottom]] = [await viewer.worldAt(250, 60), await viewer.worldAt(990, 560)];
+    const [x, y] = await viewer.point("#position");
+    assert.ok(left < x && x < right && bottom < y && y < top, "Fit shows those who were watched then");
+
+    await page.fill("#search", "wolf 250");
+    assert.match(await viewer.text("#no-match"), /paused. Press Enter/);
+    await viewer.press("Enter");
+    await viewer.waitForText("#name", "wolf 250");
+    assert.equal(await viewer.text("#status"), "");
+
+    for (const fragment of ["", "#t=99999"]) {
+      await page.goto("about:blank");
+      await viewer.visit(game.url + fragment);
+      await page.waitForSelector("#live[aria-pressed=true]");
+      await clockPasses(viewer, await viewer.time());
+    }
+    await page.goto("about:blank");
   } finally {
     await game.stop();
   }
@@ -176,7 +210,7 @@ pageTest("`aggro serve` shows each save at the same moment and actor, or its mis
   const file = join(newFolder(), "idle.ron");
   const content = (task) => `[
     Tree(name: "idle", root: ${task}),
-    Npc(name: "idler", tree: "idle"),
+    Npc(name: "idler", tree: "idle", abilities: ["nod"]),
     Scenario(name: "yard", duration: 9, npcs: [(name: "a", npc: "idler", at: (0, 0, 0)), (name: "b", npc: "idler", at: (500, 0, 0))]),
   ]`;
   writeFileSync(file, content("Wait(seconds: 20)"));
@@ -192,6 +226,15 @@ pageTest("`aggro serve` shows each save at the same moment and actor, or its mis
     writeFileSync(file, content("Wait(seconds: 30)"));
     await viewer.waitForText("#why", "Running Wait(seconds: 30)");
     assert.deepEqual([await viewer.time(), await viewer.text("#name"), await viewer.text("#mistakes")], [4.5, "b", ""]);
+
+    writeFileSync(file, content('PlayAbility(ability: "nodd")'));
+    await viewer.waitForText("#mistakes", "nodd");
+    assert.ok(await viewer.page.isVisible("#mistakes.warnings"));
+    writeFileSync(file, content("Wait(seconds: 40)").replace("duration: 9", "duration: 25000000"));
+    await viewer.waitForText("#status", "Playing the scenario");
+    writeFileSync(file, content("Wait(seconds: 50)"));
+    await viewer.waitForText("#why", "Running Wait(seconds: 50)");
+    await viewer.page.waitForSelector("#status", { state: "hidden" });
     await viewer.page.goto("about:blank");
   } finally {
     await server.stop();

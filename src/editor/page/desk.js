@@ -79,6 +79,7 @@ const tabNumber = Number(sessionStorage.getItem("aggro-tab")) || crypto.getRando
 /** @type {(() => void)[]} */
 const lookers = [];
 let queue = Promise.resolve();
+let waiting = 0;
 let changesUnderway = 0;
 let noticeTimer = 0;
 let pressedAt = -Infinity;
@@ -137,6 +138,14 @@ async function lookAgain() {
   for (const looker of lookers) looker();
 }
 
+/** Tells a screen reader that the panels are about to change. @template T @param {() => Promise<T>} work */
+function busyWith(work) {
+  waiting += 1;
+  byId("details").ariaBusy = "true";
+  // What follows on from one request, in the same turn, is a part of it.
+  return inTurn(work).finally(() => setTimeout(() => (byId("details").ariaBusy = String((waiting -= 1) > 0))));
+}
+
 /** @template T @param {() => Promise<T>} work */
 function inTurn(work) {
   const done = queue.then(work);
@@ -147,7 +156,7 @@ function inTurn(work) {
 /** @param {Path} path */
 export function selectPath(path) {
   desk.at = path;
-  return inTurn(lookAgain);
+  return busyWith(lookAgain);
 }
 
 /**
@@ -157,7 +166,7 @@ export function selectPath(path) {
 export function request(ask, next, since = desk.foreignChanges) {
   changesUnderway += 1;
   const selected = desk.at;
-  return inTurn(async () => {
+  return busyWith(async () => {
     const isStale = since !== desk.foreignChanges;
     const answer = isStale ? { revision: 0, result: undefined, error: `${desk.look?.news} So this was not done` } : await post(ask);
     if (answer.error === undefined) {
