@@ -30,7 +30,7 @@ pub enum Command {
     Run(Run),
     /// Serve a scenario's replay page, and play it again whenever a file is saved
     Serve(super::serve::Serve),
-        /// Edit trees, definitions and scenarios in a browser, with the fight played again at every change
+    /// Edit trees, definitions and scenarios in a browser, with the fight played again at every change
     Edit(super::serve::Serve),
     /// Play every scenario that has an expectation, and report those that fail
     Test(Test),

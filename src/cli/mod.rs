@@ -99,7 +99,7 @@ impl Cli {
             Command::Check(sources) => inspect::check(self, &sources, &mut out),
             Command::Run(arguments) => run::run(self, &arguments, &mut out),
             Command::Serve(arguments) => serve::serve(self, &arguments, &mut out),
-                        Command::Edit(arguments) => serve::edit(self, &arguments, &mut out),
+            Command::Edit(arguments) => serve::edit(self, &arguments, &mut out),
             Command::Test(arguments) => test::test(self, &arguments, program, &mut out),
             Command::Playtest(arguments) => playtest::playtest(self, &arguments, program, &mut out),
             Command::Sweep(arguments) => sweep::sweep(self, &arguments, program, &mut out),

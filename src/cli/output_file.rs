@@ -106,7 +106,8 @@ impl<'a> OutputFile<'a> {
     pub fn write(&self, text: &str) -> Result<(), Failure> {
         // It may have been made during a long run.
         self.check_kind()?;
-        let written = stage(&self.target, text.as_bytes()).and_then(|staged| Ok(staged.persist(&self.target)?));
+        let written =
+            stage(&self.target, text.as_bytes()).and_then(|staged| Ok(staged.persist(&self.target)?));
         written.map(drop).map_err(|error| Failure::file("write", self.path, error))
     }
 }
@@ -131,4 +132,3 @@ fn follow_links(path: &Path) -> io::Result<Vec<PathBuf>> {
     }
     Err(io::Error::other("its links go round in a loop"))
 }
-

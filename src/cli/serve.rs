@@ -48,7 +48,7 @@ pub fn serve(cli: &Cli, arguments: &Serve, out: &mut Output) -> Result<(), Failu
     };
     if let Some(Ok(content)) = &loaded {
         // A wrong `--scenario` is not something that a save will mend.
-                run_of(cli, arguments, content.clone())?.open()?;
+        run_of(cli, arguments, content.clone())?.open()?;
     }
     let player = start_player(terminal::print_error)?;
     let server = listen(arguments, &player.shown, None)?;

@@ -134,7 +134,7 @@ impl Variants {
             if self.original.definition(path).is_some() {
                 return Err(format!("no field is named: add one, as in `{path}.attributes.health`"));
             }
-                        for (name, rest) in path.match_indices('.').map(|(at, _)| path.split_at(at)) {
+            for (name, rest) in path.match_indices('.').map(|(at, _)| path.split_at(at)) {
                 if let Some(definition) = self.definition_of(name) {
                     return Err(format!(
                         "`{name}` is no definition, and its definition is `{definition}`: write `{definition}{rest}`"
@@ -170,7 +170,7 @@ impl Variants {
             _ if !steps.iter().all(is_word) => {
                 return Err(format!("`{rest}` is no field: join names with dots, as in `leash.radius`"));
             }
-                        _ => {}
+            _ => {}
         }
         let homes = self.homes_of(definition, rest);
         if !homes.is_empty() {
@@ -207,7 +207,8 @@ impl Variants {
             "with" => self.original.0.programs_of(definition).keys().any(|key| key.name == word),
             _ => {
                 let value = Syntax::group("", Vec::new(), span);
-                let item = Syntax::group("Npc", vec![Arg { label: field.as_str().into(), span, value }], span);
+                let item =
+                    Syntax::group("Npc", vec![Arg { label: field.as_str().into(), span, value }], span);
                 let path = item.steps();
                 schema.fields(path[0].child, &path).iter().any(|inner| inner.name == word)
             }

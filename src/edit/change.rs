@@ -9,8 +9,20 @@ use crate::syntax::{Form, Syntax};
 const GONE: &str = "that is no longer in the file";
 
 /// The order in which fields are written. All others go at the empty name.
-const FIELD_ORDER: [&str; 12] =
-    ["name", "extends", "", "blackboard", "on", "when", "services", "child", "children", "then", "root", "script"];
+const FIELD_ORDER: [&str; 12] = [
+    "name",
+    "extends",
+    "",
+    "blackboard",
+    "on",
+    "when",
+    "services",
+    "child",
+    "children",
+    "then",
+    "root",
+    "script",
+];
 
 /// With these left out, what holds them would be missing a field.
 const KEPT_WHEN_EMPTY: [&str; 2] = ["children", "then"];
@@ -28,19 +40,28 @@ impl Text {
         let entry = &container.entries[index];
         let indent = indent_at(self.as_str(), entry.value.span.start as usize);
         let comments = Splice::at(entry.start, value.comments_above(indent));
-        self.splice(vec![comments, Splice::new(entry.value.span.range(), value.value(indent, self.indent_unit()))])?;
+        self.splice(vec![
+            comments,
+            Splice::new(entry.value.span.range(), value.value(indent, self.indent_unit())),
+        ])?;
         // A new number or name never moves what is round it.
         match self.root.at(path) {
-            Some(new) if new.steps().iter().any(|step| !step.label().is_empty() || step.child.len() > 0) => self.tidy(path),
+            Some(new) if new.steps().iter().any(|step| !step.label().is_empty() || step.child.len() > 0) => {
+                self.tidy(path)
+            }
             _ => Ok(()),
         }
     }
 
     /// Adds an element to a list, at the index that ends the path or else at the end. Returns where it is.
     pub fn insert(&mut self, path: &[Step], value: &Snippet) -> Result<Vec<Step>, String> {
-        let Some((&Step::Index(index), list)) = path.split_last() else { return Err("that is no list".into()) };
+        let Some((&Step::Index(index), list)) = path.split_last() else {
+            return Err("that is no list".into());
+        };
         // One node may stand in the place of a list of them.
-        if let Some(lone) = self.root.at(list).filter(|old| !matches!(old.form, Form::List(_)) && !old.is_none()) {
+        if let Some(lone) =
+            self.root.at(list).filter(|old| !matches!(old.form, Form::List(_)) && !old.is_none())
+        {
             let range = lone.span.range();
             self.splice(vec![Splice::at(range.start, "["), Splice::at(range.end, "]")])?;
         }
@@ -56,7 +77,8 @@ impl Text {
 
         let above = &path[..path.len() - 1];
         let Some(parent) = self.root.at(above) else { return Ok(()) };
-        let Some(container) = Container::of(self, parent).filter(|each| each.is_blank() && !each.is_file) else {
+        let Some(container) = Container::of(self, parent).filter(|each| each.is_blank() && !each.is_file)
+        else {
             return Ok(());
         };
         if !parent.name().is_empty() {
@@ -67,9 +89,12 @@ impl Text {
         }
         // An empty list in an item that extends another says that it has none of the other's.
         let owner = above.split_last().and_then(|(_, owner)| self.root.at(owner));
-        let overrides = matches!(parent.form, Form::List(_)) && owner.is_some_and(|it| it.field("extends").is_some());
+        let overrides =
+            matches!(parent.form, Form::List(_)) && owner.is_some_and(|it| it.field("extends").is_some());
         match above.last() {
-            Some(Step::Field(name)) if !overrides && !KEPT_WHEN_EMPTY.contains(&name.as_str()) => self.remove(above),
+            Some(Step::Field(name)) if !overrides && !KEPT_WHEN_EMPTY.contains(&name.as_str()) => {
+                self.remove(above)
+            }
             _ => self.splice(vec![Splice::new(container.inside, "")]),
         }
     }
@@ -136,7 +161,14 @@ impl Container<'_> {
         line_start(self.text, next).checked_sub(1).filter(|_| starts_line(self.text, next))
     }
 
-    fn insertion(&self, index: usize, label: &str, value: &Snippet, unit: &str, is_item: bool) -> Vec<Splice> {
+    fn insertion(
+        &self,
+        index: usize,
+        label: &str,
+        value: &Snippet,
+        unit: &str,
+        is_item: bool,
+    ) -> Vec<Splice> {
         let before = index.checked_sub(1);
         let indent = self.inner_indent(unit);
         let comma = if self.is_file { "" } else { "," };
@@ -190,7 +222,9 @@ impl Container<'_> {
             start = spaces_before(text, start);
         } else if index + 1 < self.entries.len() {
             end = text.len() - text[end..].trim_start_matches([' ', '\t']).len();
-        } else if let Some(comma) = self.gap(index).comma.filter(|&comma| text[comma + 1..start].trim().is_empty()) {
+        } else if let Some(comma) =
+            self.gap(index).comma.filter(|&comma| text[comma + 1..start].trim().is_empty())
+        {
             start = comma;
         }
         let far_comma = far_comma.map(|comma| Splice::new(comma..comma + 1, ""));

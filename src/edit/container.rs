@@ -90,7 +90,9 @@ impl<'a> Container<'a> {
         let entry = |start: u32, value| Entry { start: start as usize, value };
         let (open, entries) = match &value.form {
             Form::List(items) => (start, items.iter().map(|item| entry(item.span.start, item)).collect()),
-            Form::Map(pairs) => (start, pairs.iter().map(|(key, value)| entry(key.span.start, value)).collect()),
+            Form::Map(pairs) => {
+                (start, pairs.iter().map(|(key, value)| entry(key.span.start, value)).collect())
+            }
             // Doubled brackets, as in `Patrol((wait_min: 1))`.
             Form::Group { args, .. } if !args.is_empty() && !std::ptr::eq(value.args(), &args[..]) => {
                 return Container::of(file, &args[0].value);
@@ -176,7 +178,8 @@ impl<'a> Container<'a> {
 /// Where each line of a value starts, but the first and any that starts between quotation marks.
 pub(super) fn inner_line_starts(text: &str, value: &Syntax) -> Vec<usize> {
     let range = value.span.range();
-    let mut starts = Vec::from_iter(text[range.clone()].match_indices('\n').map(|(at, _)| range.start + at + 1));
+    let mut starts =
+        Vec::from_iter(text[range.clone()].match_indices('\n').map(|(at, _)| range.start + at + 1));
     let mut waiting = vec![value];
     while let Some(each) = waiting.pop().filter(|_| !starts.is_empty()) {
         let is_literal = matches!(each.unwrapped().form, Form::Text(_) | Form::Bytes(_) | Form::Char(_));

@@ -46,7 +46,11 @@ impl<'a, F: Indexed> Index<'a, F> {
                 let Meaning { namespace, scope, declares, .. } = &mention.meaning;
                 index.mentions.push(Found { file, mention });
                 if *declares {
-                    index.declared.entry((*namespace, scope.clone())).or_default().push(Found { file, mention });
+                    index
+                        .declared
+                        .entry((*namespace, scope.clone()))
+                        .or_default()
+                        .push(Found { file, mention });
                 }
             }
         }
@@ -98,9 +102,10 @@ impl<'a, F: Indexed> Index<'a, F> {
         self.check_is_own(wanted)?;
         let (old, namespace) = (&wanted.name, wanted.meaning.namespace);
         let references = self.references(wanted);
-        let is_taken = references.iter().any(|found| !self.declarations(new, &found.mention.meaning).is_empty())
-            || (namespace.is_open() && self.all(namespace).any(|found| found.mention.name == new))
-            || (namespace == Namespace::Key && BUILT_IN_KEYS.iter().any(|&(_, name, _)| name == new));
+        let is_taken =
+            references.iter().any(|found| !self.declarations(new, &found.mention.meaning).is_empty())
+                || (namespace.is_open() && self.all(namespace).any(|found| found.mention.name == new))
+                || (namespace == Namespace::Key && BUILT_IN_KEYS.iter().any(|&(_, name, _)| name == new));
         if new.is_empty() {
             return Err("a name cannot be empty".into());
         } else if is_taken && new != old {
@@ -112,8 +117,11 @@ impl<'a, F: Indexed> Index<'a, F> {
         }
         // What a spawner or a summons makes is named after it, as in `den#1`.
         for Found { file, mention } in self.all(Namespace::Body) {
-            let Some((_, number)) = mention.name.rsplit_once('#').filter(|(maker, _)| maker == old) else { continue };
-            let spawner = self.home(old, &Meaning { namespace: Namespace::Spawner, ..mention.meaning.clone() });
+            let Some((_, number)) = mention.name.rsplit_once('#').filter(|(maker, _)| maker == old) else {
+                continue;
+            };
+            let spawner =
+                self.home(old, &Meaning { namespace: Namespace::Spawner, ..mention.meaning.clone() });
             let is_its = match namespace {
                 Namespace::Spawner => spawner == self.home(old, &wanted.meaning),
                 _ => namespace == Namespace::Item(Named::Definition) && spawner.is_none(),
@@ -131,7 +139,8 @@ impl<'a, F: Indexed> Index<'a, F> {
                     [ValueKind::Npc] => namespace == Namespace::Item(Named::Definition),
                     [ValueKind::Actor] => {
                         let body = Meaning { scope: given.item.clone(), ..wanted.meaning.clone() };
-                        namespace == Namespace::Body && self.home(old, &body) == self.home(old, &wanted.meaning)
+                        namespace == Namespace::Body
+                            && self.home(old, &body) == self.home(old, &wanted.meaning)
                     }
                     _ => false,
                 };
@@ -151,7 +160,8 @@ impl<'a, F: Indexed> Index<'a, F> {
 
     /// Returns the declarations that can be seen from a place, the nearest first.
     fn visible(&self, meaning: &Meaning) -> Vec<Found<'a, F>> {
-        let declared_in = |scope| self.declared.get(&(meaning.namespace, scope)).into_iter().flatten().copied();
+        let declared_in =
+            |scope| self.declared.get(&(meaning.namespace, scope)).into_iter().flatten().copied();
         if meaning.scope.is_none() {
             return declared_in(None).collect();
         }

@@ -33,7 +33,8 @@ impl Text {
             steps.push(step);
             waiting.extend(step.child.steps().into_iter().rev());
         }
-        let inline = |value| Container::of(self, value).filter(|each| each.is_inline() && !each.entries.is_empty());
+        let inline =
+            |value| Container::of(self, value).filter(|each| each.is_inline() && !each.entries.is_empty());
         for step in steps {
             let Some(container) = inline(step.child) else { continue };
             if wants_lines(&step) {
@@ -94,7 +95,8 @@ impl Container<'_> {
     pub(super) fn explosion(&self, unit: &str, packs: bool) -> Vec<Splice> {
         let text = self.text;
         let indent = self.inner_indent(unit);
-        let break_before = |at, indent: &str| Splice::new(spaces_before(text, at)..at, ["\n", indent].concat());
+        let break_before =
+            |at, indent: &str| Splice::new(spaces_before(text, at)..at, ["\n", indent].concat());
         let mut splices = Vec::new();
         // The width of the line so far, while it has only plain fields.
         let mut packed = None;

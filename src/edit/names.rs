@@ -103,12 +103,25 @@ fn collect<'a>(schema: &Schema, value: &'a Syntax, path: &mut Vec<PathStep<'a>>,
                 _ if meaning.namespace != Namespace::Key => Vec::new(),
                 Edge::Key => Vec::from_iter(steps.get(index + 1).map(|entry| entry.child)),
                 _ if step.label() != "key" => Vec::new(),
-                _ => ["value", "equals", "not_equals"].iter().filter_map(|field| step.parent.field(field)).collect(),
+                _ => ["value", "equals", "not_equals"]
+                    .iter()
+                    .filter_map(|field| step.parent.field(field))
+                    .collect(),
             };
             let given = values.into_iter().filter_map(|value| {
-                Some(Given { text: value.text()?.into(), span: value.unwrapped().span, item: item_id(path[0].parent) })
+                Some(Given {
+                    text: value.text()?.into(),
+                    span: value.unwrapped().span,
+                    item: item_id(path[0].parent),
+                })
             });
-            found.push(Mention { name: name.into(), span: step.child.span, extent, meaning, given: given.collect() });
+            found.push(Mention {
+                name: name.into(),
+                span: step.child.span,
+                extent,
+                meaning,
+                given: given.collect(),
+            });
         }
         collect(schema, step.child, path, found);
         path.pop();

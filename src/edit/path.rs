@@ -12,9 +12,13 @@ pub(crate) enum Step {
     Index(usize),
     Field(String),
     /// To a map's value, by a key in quotes.
-    Key { key: String },
+    Key {
+        key: String,
+    },
     /// The same, by any other key.
-    Word { word: String },
+    Word {
+        word: String,
+    },
 }
 
 impl Step {
@@ -75,7 +79,9 @@ impl Syntax {
         let mut trail: Vec<PathStep> = Vec::new();
         for wanted in path {
             let here = trail.last().map_or(self, |step| step.child);
-            let Some((_, step)) = inner_values(here).into_iter().find(|(each, _)| each == wanted) else { break };
+            let Some((_, step)) = inner_values(here).into_iter().find(|(each, _)| each == wanted) else {
+                break;
+            };
             trail.push(step);
         }
         trail

@@ -14,7 +14,8 @@ pub(crate) struct Snippet {
 impl Snippet {
     /// It fails unless the text is one value.
     pub fn parse(ron: &str) -> Result<Snippet, String> {
-        let text = Text::decode("", ron.as_bytes()).map_err(|mistake| format!("that is not RON: {mistake}"))?;
+        let text =
+            Text::decode("", ron.as_bytes()).map_err(|mistake| format!("that is not RON: {mistake}"))?;
         match Container::of(&text, &text.root) {
             Some(file) if file.entries.len() == 1 => Ok(Snippet::of(&text, &file, 0)),
             _ => Err("expected one value".into()),

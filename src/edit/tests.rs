@@ -28,7 +28,9 @@ pub(crate) const SAVERS: [fn(&str) -> Vec<u8>; 6] = [
     |text| text.into(),
     |text| text.replace('\n', "\r\n").into(),
     |text| format!("\u{feff}{text}").into(),
-    |text| format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    |text| {
+        format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    },
     |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     |text| text.replace('\n', "\r").into(),
 ];
@@ -90,18 +92,33 @@ fn changes_read_as_if_they_were_typed() {
         ("A(\n\tb: 1 // c\n)", put("0 d", "2"), "A(\n\tb: 1, // c\n\td: 2,\n)"),
         ("A(children: [B])", insert("0 children 1", "C"), "A(children: [\n    B,\n    C,\n])"),
         ("A(when: B)", insert("0 when 0", "C"), "A(when: [C, B])"),
-        ("[\n  A(c: [B]),\n]", insert("0 0 c 0", "// Why.\nD(\n    e: 1,\n) // So."), "[\n  A(c: [\n    // Why.\n    D(\n      e: 1,\n    ), // So.\n    B,\n  ]),\n]"),
+        (
+            "[\n  A(c: [B]),\n]",
+            insert("0 0 c 0", "// Why.\nD(\n    e: 1,\n) // So."),
+            "[\n  A(c: [\n    // Why.\n    D(\n      e: 1,\n    ), // So.\n    B,\n  ]),\n]",
+        ),
         ("[\n    A,\n\n    B,\n]", insert("0 9", "C"), "[\n    A,\n\n    B,\n\n    C,\n]"),
         ("A // a", insert("1", "B"), "A // a\n\nB"),
         ("// Empty.", insert("0", "B"), "// Empty.\nB\n"),
-        ("S(a: 1, b: 2, children: [B])", insert("0 when 0", &long), &format!("S(a: 1, b: 2, when: [{long}], children: [B])").replace("S(a", "S(\n    a").replace(", when", ",\n    when").replace(", children: [B])", ",\n    children: [B],\n)")),
+        (
+            "S(a: 1, b: 2, children: [B])",
+            insert("0 when 0", &long),
+            &format!("S(a: 1, b: 2, when: [{long}], children: [B])")
+                .replace("S(a", "S(\n    a")
+                .replace(", when", ",\n    when")
+                .replace(", children: [B])", ",\n    children: [B],\n)"),
+        ),
         ("[A, B, C]", remove("0 1"), "[A, C]"),
         ("[A, B]", remove("0 1"), "[A]"),
         ("[\n    A,\n\n    // Of B.\n    B, // Too.\n\n    C,\n]", remove("0 1"), "[\n    A,\n\n    C,\n]"),
         ("[\n    // Of both.\n    A, B,\n]", remove("0 0"), "[\n    // Of both.\n    B,\n]"),
         ("A(when: [B])", remove("0 when 0"), "A"),
         ("A(children: [\n    B,\n])", remove("0 children 0"), "A(children: [])"),
-        ("A(extends: \"b\", abilities: [\"c\"])", remove("0 abilities 0"), "A(extends: \"b\", abilities: [])"),
+        (
+            "A(extends: \"b\", abilities: [\"c\"])",
+            remove("0 abilities 0"),
+            "A(extends: \"b\", abilities: [])",
+        ),
         ("A(when: [\n    // Kept.\n\n    B,\n])", remove("0 when 0"), "A(when: [\n    // Kept.\n])"),
     ] {
         assert_eq!(changed(before.as_bytes(), &change).as_str(), after, "{before}");
@@ -119,7 +136,9 @@ fn only_one_value_can_be_written_and_only_ron_can_be_edited() {
 
 /// The words, texts and comments of some RON, with no brackets, commas or spaces.
 fn tokens(text: &str) -> Vec<&str> {
-    text.split(|c: char| c.is_whitespace() || "()[]{},:".contains(c)).filter(|token| !token.is_empty()).collect()
+    text.split(|c: char| c.is_whitespace() || "()[]{},:".contains(c))
+        .filter(|token| !token.is_empty())
+        .collect()
 }
 
 /// What is left of each when their common start and end are taken off, and the length of that start.
@@ -169,13 +188,17 @@ fn check_touches_only_its_span(old: &Text, new: &Text, change: &Change) {
         }
         Change::Put(at, ron) | Change::Insert(at, ron) => {
             let label = matches!(change, Change::Put(..)).then_some("new");
-            assert_eq!((gone, sorted(added)), (&[][..], sorted(&[tokens(ron), Vec::from_iter(label)].concat())));
+            assert_eq!(
+                (gone, sorted(added)),
+                (&[][..], sorted(&[tokens(ron), Vec::from_iter(label)].concat()))
+            );
             let value = Text::decode("", ron.as_bytes()).unwrap();
             assert_eq!(new.root.at(at).unwrap().to_string(), value.root.at(&path("0")).unwrap().to_string());
             at
         }
         Change::Remove(at) => {
-            let (copied, labels) = (old.copy(at).unwrap().to_string(), String::from_iter(at.iter().map(Step::label)));
+            let (copied, labels) =
+                (old.copy(at).unwrap().to_string(), String::from_iter(at.iter().map(Step::label)));
             let mut others = sorted(gone);
             for token in tokens(&copied) {
                 others.remove(others.binary_search(&token).unwrap_or_else(|_| panic!("`{token}` stayed")));
@@ -208,12 +231,17 @@ fn any_change_parses_touches_only_its_span_and_is_the_same_however_the_file_is_s
         for _ in 0..4 {
             let change = random_change(&old, &mut dice);
             let new = changed(old.as_str().as_bytes(), &change);
-            let checked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check_touches_only_its_span(&old, &new, &change)));
+            let checked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                check_touches_only_its_span(&old, &new, &change)
+            }));
             assert!(checked.is_ok(), "seed {seed}:\n{}\nbecame\n{}", old.as_str(), new.as_str());
             // A file of one line has no line end to go by.
             let saver = SAVERS[dice.random_range(0..SAVERS.len())];
             if old.as_str().contains('\n') {
-                assert!(changed(&saver(old.as_str()), &change).encode() == saver(new.as_str()), "seed {seed}");
+                assert!(
+                    changed(&saver(old.as_str()), &change).encode() == saver(new.as_str()),
+                    "seed {seed}"
+                );
             }
             old = new;
         }

@@ -54,7 +54,17 @@ pub(super) struct Files {
 impl File {
     fn absent(name: &str, path: PathBuf) -> File {
         let (name, text, mentions) = (name.into(), Err("it is not there".into()), OnceCell::new());
-        File { name, path, stamp: None, saved: None, bytes: None, text, parsed: None, mentions, fingerprint: 0 }
+        File {
+            name,
+            path,
+            stamp: None,
+            saved: None,
+            bytes: None,
+            text,
+            parsed: None,
+            mentions,
+            fingerprint: 0,
+        }
     }
 
     pub fn set(&mut self, bytes: Bytes) {
@@ -112,7 +122,13 @@ impl Indexed for File {
 
 impl Files {
     pub fn new(roots: &[PathBuf]) -> Files {
-        Files { roots: roots.into(), all: BTreeMap::new(), folders: Vec::new(), unread: Vec::new(), stranded: Vec::new() }
+        Files {
+            roots: roots.into(),
+            all: BTreeMap::new(),
+            folders: Vec::new(),
+            unread: Vec::new(),
+            stranded: Vec::new(),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &File> + Clone {
@@ -125,7 +141,9 @@ impl Files {
 
     /// The file that a path starts with, its text, and the rest of the path.
     pub fn split<'p>(&self, path: &'p [Step]) -> Result<(&File, &Text, &'p [Step]), String> {
-        let Some((Step::Field(name), rest)) = path.split_first() else { return Err("no file is named".into()) };
+        let Some((Step::Field(name), rest)) = path.split_first() else {
+            return Err("no file is named".into());
+        };
         let file = self.get(name).ok_or(format!("`{name}` is not one of the content's files"))?;
         Ok((file, file.text.as_ref().map_err(|reason| file.cannot("edit", reason))?, rest))
     }
@@ -144,11 +162,14 @@ impl Files {
     pub fn reserve(&mut self, folder: &str, name: &str) -> Result<String, String> {
         let known = self.folders.iter().find(|each| each.display().to_string() == folder);
         let folder = known.ok_or(format!("`{folder}` is not one of the content's folders"))?;
-        if !is_content(Path::new(name)) || name.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c)) {
+        if !is_content(Path::new(name))
+            || name.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c))
+        {
             return Err(format!("`{name}` is no name for a content file: give one such as `boss.ron`"));
         }
         let whole = folder.join(name).display().to_string();
-        let path = folder.canonicalize().map_err(|error| format!("cannot write `{whole}`: {error}"))?.join(name);
+        let path =
+            folder.canonicalize().map_err(|error| format!("cannot write `{whole}`: {error}"))?.join(name);
         self.all.entry(whole.clone()).or_insert_with(|| File::absent(&whole, path));
         Ok(whole)
     }
@@ -226,14 +247,17 @@ impl Files {
         for entry in self.roots.iter().flat_map(|root| walk(root)).flatten() {
             let Ok(path) = entry.path().canonicalize() else { continue };
             let name = entry.path().display().to_string();
-            let drafted = name.strip_suffix(NEW_DRAFT).zip(path.to_str().and_then(|path| path.strip_suffix(NEW_DRAFT)));
+            let drafted =
+                name.strip_suffix(NEW_DRAFT).zip(path.to_str().and_then(|path| path.strip_suffix(NEW_DRAFT)));
             let (name, path) = match drafted {
                 _ if entry.file_type().is_dir() => {
                     self.folders.extend(is_inside(&self.roots, &path).then(|| entry.path().into()));
                     continue;
                 }
                 Some((name, path)) if is_content(Path::new(name)) => (name.into(), path.into()),
-                _ if entry.file_type().is_file() && (entry.depth() == 0 || is_content(entry.path())) => (name, path),
+                _ if entry.file_type().is_file() && (entry.depth() == 0 || is_content(entry.path())) => {
+                    (name, path)
+                }
                 _ => continue,
             };
             if seen.insert(PathBuf::clone(&path)) {
@@ -252,14 +276,18 @@ impl Files {
             staged.push(whole.map_err(|error| file.cannot("write", error))?);
         }
         // The disk is looked at last, and by its bytes, so that another program's save has the least time to slip in.
-        if let Some(changed) = unsaved.iter().position(|file| read_bytes(&file.path).ok().map(Arc::from) != file.saved) {
+        if let Some(changed) =
+            unsaved.iter().position(|file| read_bytes(&file.path).ok().map(Arc::from) != file.saved)
+        {
             let mut unsaved = unsaved;
             unsaved[changed].stamp = None;
             return Err(unsaved[changed].cannot("write", "it has just changed on disk"));
         }
         for (index, (file, staged)) in unsaved.iter().zip(staged).enumerate() {
             let written = match staged {
-                Some(staged) if file.saved.is_none() => staged.persist_noclobber(&file.path).map(drop).map_err(Into::into),
+                Some(staged) if file.saved.is_none() => {
+                    staged.persist_noclobber(&file.path).map(drop).map_err(Into::into)
+                }
                 Some(staged) => staged.persist(&file.path).map(drop).map_err(Into::into),
                 None => fs::remove_file(&file.path),
             };

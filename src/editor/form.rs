@@ -166,7 +166,8 @@ impl<'a> Former<'a> {
         if !is_leaf || site.level > MOST_LEVELS {
             let is_entry = !matches!(site.path.last(), Some(Step::Field(_)));
             let is_in_list = site.trail.last().is_some_and(|step| !matches!(step.edge, Edge::Position(_)));
-            field.inherited = self.inherited(site, &[]).filter(|_| written.is_none() && !self.is_merged(site, 0));
+            field.inherited =
+                self.inherited(site, &[]).filter(|_| written.is_none() && !self.is_merged(site, 0));
             if (site.level > 0 && is_entry && is_in_list) || site.level > MOST_LEVELS {
                 field.summary = written.map(summary);
             } else if field.inherited.is_none() {
@@ -177,7 +178,9 @@ impl<'a> Former<'a> {
         field.modes = self.modes(site, &slot);
         field.value = written.map(|value| Leaf::of(value, self.item.text.as_str(), &field.modes));
         field.inherited = self.inherited(site, &field.modes).filter(|_| written.is_none());
-        if let Some(Leaf { way, .. }) = field.value.as_ref().filter(|value| field.modes.iter().all(|mode| mode.way != value.way)) {
+        if let Some(Leaf { way, .. }) =
+            field.value.as_ref().filter(|value| field.modes.iter().all(|mode| mode.way != value.way))
+        {
             field.modes.push(Mode::free(*way));
         }
         if let (Slot::Choice(_), Some(variant)) = (&slot, written.filter(|value| !value.name().is_empty())) {
@@ -185,16 +188,26 @@ impl<'a> Former<'a> {
         }
         if site.trail.first().is_some_and(|first| first.label() == "blackboard") && site.trail.len() == 2 {
             field.blanks = &NEW_KEYS;
+            // The key's type has settled how its first value is given.
+            for Field { modes, value, .. } in &mut field.fields {
+                modes.retain(|mode| value.as_ref().is_none_or(|value| value.way == mode.way));
+            }
         }
         field
     }
 
     fn is_container(&self, site: &Site, slot: &Slot, written: Option<&Syntax>) -> bool {
         match slot {
-            Slot::Item | Slot::Node(_) | Slot::Reaction | Slot::Value(Wanted::List | Wanted::Struct(_)) => true,
+            Slot::Item | Slot::Node(_) | Slot::Reaction | Slot::Value(Wanted::List | Wanted::Struct(_)) => {
+                true
+            }
             Slot::Value(Wanted::Tuple(length)) => {
-                let is_number = |site: &Site| matches!(self.schema.slot(&site.trail), Slot::Value(Wanted::Number) | Slot::Unknown);
-                !(2..=3).contains(length) || !(0..*length).all(|at| site.below(Some(&tuple_of(*length)), Step::Index(at), is_number))
+                let is_number = |site: &Site| {
+                    matches!(self.schema.slot(&site.trail), Slot::Value(Wanted::Number) | Slot::Unknown)
+                };
+                !(2..=3).contains(length)
+                    || !(0..*length)
+                        .all(|at| site.below(Some(&tuple_of(*length)), Step::Index(at), is_number))
             }
             // All that is known of it is how it is written.
             Slot::Value(Wanted::Any) | Slot::Unknown => written.is_some_and(|value| {
@@ -205,25 +218,37 @@ impl<'a> Former<'a> {
     }
 
     /// Gives a container its fields, and the means to add one.
-    fn fill(&self, field: &mut Field<'a>, site: &Site, slot: &Slot, written: Option<&'a Syntax>, keys: Option<Mode>) {
+    fn fill(
+        &self,
+        field: &mut Field<'a>,
+        site: &Site,
+        slot: &Slot,
+        written: Option<&'a Syntax>,
+        keys: Option<Mode>,
+    ) {
         let written = written.filter(|value| !value.is_none());
         let steps = Vec::from_iter(written.into_iter().flat_map(inner_values).map(|(step, _)| step));
         if let Some(keys) = keys {
             let mut steps = steps;
             for ancestor in self.ancestors.iter().filter(|_| self.is_merged(site, 0)) {
-                let theirs = ancestor.syntax.at(&site.path[self.item.path.len()..]).into_iter().flat_map(inner_values);
-                steps.extend(Vec::from_iter(theirs.map(|(step, _)| step).filter(|step| !steps.contains(step))));
+                let theirs =
+                    ancestor.syntax.at(&site.path[self.item.path.len()..]).into_iter().flat_map(inner_values);
+                steps.extend(Vec::from_iter(
+                    theirs.map(|(step, _)| step).filter(|step| !steps.contains(step)),
+                ));
             }
             field.fields = steps.into_iter().map(|step| self.inner(site, written, step)).collect();
             let first = keys.choices.first().cloned().unwrap_or_default();
-            let step = if keys.way == Way::Word { Step::Word { word: first } } else { Step::Key { key: first } };
+            let step =
+                if keys.way == Way::Word { Step::Word { word: first } } else { Step::Key { key: first } };
             field.blank = Some(site.below(written, step, |entry| self.blank(entry)));
             field.keys = Some(keys);
         } else if *slot == Slot::Value(Wanted::List) {
             field.fields = steps.into_iter().map(|step| self.inner(site, written, step)).collect();
             // An empty line at the end adds a value, and a button adds a record.
             let end = Step::Index(field.fields.len());
-            let (mut next, blank) = site.below(Some(EMPTY_LIST), end, |end| (self.field(end, None), self.blank(end)));
+            let (mut next, blank) =
+                site.below(Some(EMPTY_LIST), end, |end| (self.field(end, None), self.blank(end)));
             if let Some(last) = field.fields.last().and_then(|last| last.value.as_ref()) {
                 next.modes.sort_by_key(|mode| mode.way != last.way);
             }
@@ -247,22 +272,36 @@ impl<'a> Former<'a> {
         for (position, mut setting) in self.schema.fields(group, &site.trail).into_iter().enumerate() {
             let mut field = match written.and_then(|owner| socket(&setting, kind, owner, &site.path)) {
                 Some(socket) => {
-                    let link = |(path, node): &(Path, &Syntax)| {
-                        Field { path: path.clone(), is_written: true, summary: Some(summary(node)), ..Field::default() }
+                    let link = |(path, node): &(Path, &Syntax)| Field {
+                        path: path.clone(),
+                        is_written: true,
+                        summary: Some(summary(node)),
+                        ..Field::default()
                     };
                     let path = [&site.path[..], &[Step::field(&setting.name)]].concat();
-                    Field { path, fields: socket.held.iter().map(link).collect(), socket: Some(socket), ..Field::default() }
+                    Field {
+                        path,
+                        fields: socket.held.iter().map(link).collect(),
+                        socket: Some(socket),
+                        ..Field::default()
+                    }
                 }
                 None if group.args().get(position).is_some_and(|arg| arg.label.is_empty()) => {
                     self.inner(site, written, Step::Index(position))
                 }
                 None => self.inner(site, written, Step::field(&setting.name)),
             };
-            if let (SettingKind::Distance, Some(Ok(default))) = (&setting.kind, setting.default.as_deref().map(str::parse::<f32>)) {
+            if let (SettingKind::Distance, Some(Ok(default))) =
+                (&setting.kind, setting.default.as_deref().map(str::parse::<f32>))
+            {
                 setting.default = Some((default * self.scale / STANDARD_UNITS_PER_METRE).to_string());
             }
             if setting.kind == SettingKind::Offset {
-                field.modes.iter_mut().filter(|mode| mode.way == Way::Place).for_each(|mode| mode.way = Way::Pair);
+                field
+                    .modes
+                    .iter_mut()
+                    .filter(|mode| mode.way == Way::Place)
+                    .for_each(|mode| mode.way = Way::Pair);
             }
             field.name.clone_from(&setting.name);
             field.setting = Some(setting);
@@ -270,7 +309,9 @@ impl<'a> Former<'a> {
         }
         for (step, _) in inner_values(group) {
             let path = [&site.path[..], std::slice::from_ref(&step)].concat();
-            let shows_it = |field: &Field| field.path == path || (field.socket.is_some() && matches!(step, Step::Index(_)));
+            let shows_it = |field: &Field| {
+                field.path == path || (field.socket.is_some() && matches!(step, Step::Index(_)))
+            };
             if !fields.iter().any(shows_it) {
                 fields.push(self.inner(site, written, step));
             }
@@ -281,7 +322,9 @@ impl<'a> Former<'a> {
     /// What is in the brackets after a word, as in `Friends(900)` or `Damage(from: "ann")`.
     fn payload(&self, site: &Site, variant: &'a Syntax) -> Vec<Field<'a>> {
         let mut fields = self.settings(site, Some(variant));
-        let takes_one = |inner: &Site| !matches!(self.schema.slot(&inner.trail), Slot::Unknown | Slot::Value(Wanted::Field(_)));
+        let takes_one = |inner: &Site| {
+            !matches!(self.schema.slot(&inner.trail), Slot::Unknown | Slot::Value(Wanted::Field(_)))
+        };
         if fields.is_empty() && site.below(Some(variant), Step::Index(0), takes_one) {
             fields.push(self.inner(site, Some(variant), Step::Index(0)));
         }
@@ -291,6 +334,9 @@ impl<'a> Former<'a> {
     fn inner(&self, site: &Site, written: Option<&'a Syntax>, step: Step) -> Field<'a> {
         let value = written.and_then(|parent| parent.at(std::slice::from_ref(&step)));
         let name = match &step {
+            Step::Index(index) if site.trail.len() == 2 && site.trail[0].label() == "script" => {
+                if *index == 0 { "time" } else { "step" }.into()
+            }
             Step::Index(_) => String::new(),
             Step::Field(name) | Step::Key { key: name } | Step::Word { word: name } => name.clone(),
         };
@@ -300,11 +346,16 @@ impl<'a> Former<'a> {
     /// How a key is given, if the value is a map.
     fn keys(&self, site: &Site, slot: &Slot) -> Option<Mode> {
         let last = site.trail.last().filter(|_| matches!(slot, Slot::Value(Wanted::Map) | Slot::Unknown))?;
-        let trail = [&site.trail[..], &[PathStep { parent: last.child, edge: Edge::Key, child: last.child }]].concat();
+        let trail = [&site.trail[..], &[PathStep { parent: last.child, edge: Edge::Key, child: last.child }]]
+            .concat();
         match self.schema.slot(&trail) {
             Slot::Choice(words) => Some(Mode::among(Way::Word, words)),
-            Slot::Value(Wanted::Text) if last.label() == "attributes" => Some(Mode::among(Way::Text, BODY_ATTRIBUTES)),
-            Slot::Value(Wanted::Text) => Some(self.names(Way::Text, names::meaning(self.schema, &trail), false)),
+            Slot::Value(Wanted::Text) if last.label() == "attributes" => {
+                Some(Mode::among(Way::Text, BODY_ATTRIBUTES))
+            }
+            Slot::Value(Wanted::Text) => {
+                Some(self.names(Way::Text, names::meaning(self.schema, &trail), false))
+            }
             _ => None,
         }
     }
@@ -319,7 +370,9 @@ impl<'a> Former<'a> {
             Slot::Choice(ref words) => vec![Mode::among(Way::Word, words)],
             Slot::Name(NameKind::Param(kind)) => {
                 let fixed = match kind {
-                    ParamKind::Number | ParamKind::Count | ParamKind::Distance => vec![free(Way::Number), free(Way::Range)],
+                    ParamKind::Number | ParamKind::Count | ParamKind::Distance => {
+                        vec![free(Way::Number), free(Way::Range)]
+                    }
                     ParamKind::Ability | ParamKind::Definition | ParamKind::Text => vec![text()],
                     ParamKind::Place => vec![free(Way::Place)],
                     ParamKind::Value => any(),
@@ -331,10 +384,17 @@ impl<'a> Former<'a> {
             Slot::Value(Wanted::Number) => vec![free(Way::Number)],
             Slot::Value(Wanted::Tuple(2)) => vec![free(Way::Pair)],
             Slot::Value(Wanted::Tuple(_)) => vec![free(Way::Place)],
-            Slot::Value(Wanted::Signal) => vec![Mode::among(Way::Word, BUILT_IN_SIGNALS.map(|(_, name)| name)), text()],
+            Slot::Value(Wanted::Signal) => {
+                vec![Mode::among(Way::Word, BUILT_IN_SIGNALS.map(|(_, name)| name)), text()]
+            }
             _ => {
-                let is_binding = self.item.syntax.name() == "Tree" && site.trail.iter().any(|step| step.label() == "with");
-                any().into_iter().chain(is_binding.then(|| key(ParamKind::Value))).chain([free(Way::Ron)]).collect()
+                let is_binding =
+                    self.item.syntax.name() == "Tree" && site.trail.iter().any(|step| step.label() == "with");
+                any()
+                    .into_iter()
+                    .chain(is_binding.then(|| key(ParamKind::Value)))
+                    .chain([free(Way::Ron)])
+                    .collect()
             }
         }
     }
@@ -342,11 +402,17 @@ impl<'a> Former<'a> {
     /// The names that may stand where one has this meaning.
     fn names(&self, way: Way, meaning: Option<Meaning>, with_built_in: bool) -> Mode {
         let Some(meaning) = meaning else { return Mode::free(way) };
-        let fits = |kinds: &[_]| meaning.key_kinds.is_empty() || kinds.iter().any(|kind| meaning.key_kinds.contains(kind));
-        let own = self.index.choices(&meaning).into_iter().filter(|found| fits(&found.mention.meaning.key_kinds));
+        let fits = |kinds: &[_]| {
+            meaning.key_kinds.is_empty() || kinds.iter().any(|kind| meaning.key_kinds.contains(kind))
+        };
+        let own =
+            self.index.choices(&meaning).into_iter().filter(|found| fits(&found.mention.meaning.key_kinds));
         let own = BTreeSet::from_iter(own.map(|found| found.mention.name.as_str()));
         let has_built_in = with_built_in && meaning.namespace == Namespace::Key && !meaning.declares;
-        let built_in = BUILT_IN_KEYS.iter().filter(|&&(.., kind)| has_built_in && fits(&[kind])).map(|&(_, name, _)| name);
+        let built_in = BUILT_IN_KEYS
+            .iter()
+            .filter(|&&(.., kind)| has_built_in && fits(&[kind]))
+            .map(|&(_, name, _)| name);
         Mode::among(way, own.into_iter().chain(built_in))
     }
 
@@ -356,7 +422,8 @@ impl<'a> Former<'a> {
         match slot {
             _ if site.trail[0].label() == "blackboard" => NEW_KEYS[0].into(),
             Slot::Value(Wanted::Tuple(length)) => {
-                let part = |at| site.below(Some(&tuple_of(length)), Step::Index(at), |inner| self.blank(inner));
+                let part =
+                    |at| site.below(Some(&tuple_of(length)), Step::Index(at), |inner| self.blank(inner));
                 format!("({})", Vec::from_iter((0..length).map(part)).join(", "))
             }
             Slot::Choice(words) => words.first().cloned().unwrap_or_default(),
@@ -383,7 +450,8 @@ impl<'a> Former<'a> {
         if is_own || (steps.len() > 1 && !self.is_merged(site, 1)) {
             return None;
         }
-        let (ancestor, value) = self.ancestors.iter().find_map(|each| Some((each, each.syntax.at(steps)?)))?;
+        let (ancestor, value) =
+            self.ancestors.iter().find_map(|each| Some((each, each.syntax.at(steps)?)))?;
         Some(Inherited {
             from: if ancestor.name().is_empty() { ancestor.syntax.name() } else { ancestor.name() }.into(),
             path: [&ancestor.path[..], steps].concat(),

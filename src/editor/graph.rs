@@ -63,10 +63,17 @@ pub(super) fn graph<'a>(schema: &Schema, item: &Item<'a>) -> Node<'a> {
     root
 }
 
-fn node<'a>(schema: &Schema, item: &Item<'a>, path: Path, syntax: &'a Syntax, settings: &[Setting]) -> Node<'a> {
+fn node<'a>(
+    schema: &Schema,
+    item: &Item<'a>,
+    path: Path,
+    syntax: &'a Syntax,
+    settings: &[Setting],
+) -> Node<'a> {
     let kind = schema.node(syntax.name()).filter(|_| path != item.path).map(|manifest| manifest.kind);
     let sockets = Vec::from_iter(settings.iter().filter_map(|setting| socket(setting, kind, syntax, &path)));
-    let is_branch = settings.iter().any(|setting| setting.kind == SettingKind::Guards && setting.name == "when");
+    let is_branch =
+        settings.iter().any(|setting| setting.kind == SettingKind::Guards && setting.name == "when");
     let title = text_of(syntax, "name").filter(|_| is_branch);
     // A guard is one line, with all that is in it.
     let is_shown = |label: &str| {
@@ -74,7 +81,8 @@ fn node<'a>(schema: &Schema, item: &Item<'a>, path: Path, syntax: &'a Syntax, se
         kind == Some(NodeKind::Decorator) || !(is_socket || (label == "name" && title.is_some()))
     };
     let shown = syntax.args().iter().filter(|arg| is_shown(&arg.label));
-    let shown = shown.map(|arg| format!("{}{}{}", arg.label, if arg.label.is_empty() { "" } else { ": " }, arg.value));
+    let shown = shown
+        .map(|arg| format!("{}{}{}", arg.label, if arg.label.is_empty() { "" } else { ": " }, arg.value));
     let shown = shown.collect();
     let fill = |socket: Socket<'a>| {
         let inner = |(path, held): &(Path, &'a Syntax)| {
@@ -91,7 +99,10 @@ fn node<'a>(schema: &Schema, item: &Item<'a>, path: Path, syntax: &'a Syntax, se
         kind,
         title,
         settings: shown,
-        tree: settings.iter().find(|each| each.kind == SettingKind::Tree).and_then(|each| text_of(syntax, &each.name)),
+        tree: settings
+            .iter()
+            .find(|each| each.kind == SettingKind::Tree)
+            .and_then(|each| text_of(syntax, &each.name)),
         place: item.text.source.place(syntax.head()).location().to_string(),
         sockets: sockets.into_iter().map(fill).collect(),
         path,
@@ -99,8 +110,14 @@ fn node<'a>(schema: &Schema, item: &Item<'a>, path: Path, syntax: &'a Syntax, se
 }
 
 /// `owner` is at `path`, and is a node of this kind, or else an item or a reaction.
-pub(super) fn socket<'a>(setting: &Setting, kind: Option<NodeKind>, owner: &'a Syntax, path: &[Step]) -> Option<Socket<'a>> {
-    let is_operand = kind == Some(NodeKind::Decorator) && matches!(setting.name.as_str(), "child" | "children");
+pub(super) fn socket<'a>(
+    setting: &Setting,
+    kind: Option<NodeKind>,
+    owner: &'a Syntax,
+    path: &[Step],
+) -> Option<Socket<'a>> {
+    let is_operand =
+        kind == Some(NodeKind::Decorator) && matches!(setting.name.as_str(), "child" | "children");
     let takes = match setting.kind {
         _ if is_operand => Takes::Guard,
         SettingKind::Child | SettingKind::Children => Takes::Child,
@@ -124,8 +141,12 @@ pub(super) fn socket<'a>(setting: &Setting, kind: Option<NodeKind>, owner: &'a S
             let end = Spot::Before(below(&own, Step::Index(list.len())));
             (all_in(&own, list), (!is_one || list.len() == 0).then_some(end))
         }
-        Some(_) if is_bare && owner.len() > 1 => (all_in(path, owner), Some(Spot::At(below(path, Step::Index(owner.len()))))),
-        Some(lone) => (vec![(own.clone(), lone)], (!is_one).then(|| Spot::Before(below(&own, Step::Index(1))))),
+        Some(_) if is_bare && owner.len() > 1 => {
+            (all_in(path, owner), Some(Spot::At(below(path, Step::Index(owner.len())))))
+        }
+        Some(lone) => {
+            (vec![(own.clone(), lone)], (!is_one).then(|| Spot::Before(below(&own, Step::Index(1)))))
+        }
         None if is_one => (Vec::new(), Some(Spot::At(own))),
         None => (Vec::new(), Some(Spot::Before(below(&own, Step::Index(0))))),
     };

@@ -44,8 +44,12 @@ impl History {
         let Tab { done, undone, .. } = self.tab(tab);
         let (from, to, verb) = if is_undo { (done, undone, "undo") } else { (undone, done, "redo") };
         let last = from.back().ok_or(format!("there is nothing to {verb}"))?;
-        if let Some((name, _)) = last.iter().find(|(name, [_, after])| files.get(name).is_none_or(|now| now.bytes != *after)) {
-            return Err(format!("cannot {verb}: another tab or program has changed `{name}` since, and that work would be lost"));
+        if let Some((name, _)) =
+            last.iter().find(|(name, [_, after])| files.get(name).is_none_or(|now| now.bytes != *after))
+        {
+            return Err(format!(
+                "cannot {verb}: another tab or program has changed `{name}` since, and that work would be lost"
+            ));
         }
         let last = from.pop_back().into_iter().flatten();
         let reversed: Change = last.map(|(name, [before, after])| (name, [after, before])).collect();

@@ -61,7 +61,9 @@ impl Leaf {
     /// `text` is that of the value's file. Where a value could be given in two ways, `modes` settles it.
     pub fn of(value: &Syntax, text: &str, modes: &[Mode]) -> Leaf {
         let written = |value: &Syntax| text[value.span.range()].to_owned();
-        let is_word = modes.iter().any(|mode| mode.way == Way::Word && mode.choices.iter().any(|word| word == value.name()));
+        let is_word = modes
+            .iter()
+            .any(|mode| mode.way == Way::Word && mode.choices.iter().any(|word| word == value.name()));
         let inner_text = value.only_value().and_then(Syntax::text);
         let (way, parts) = match (&value.form, numbers_in(value).filter(|_| value.name().is_empty())) {
             _ if is_number(value) => (Way::Number, vec![written(value)]),
@@ -71,10 +73,15 @@ impl Leaf {
             (_, Some(numbers)) => {
                 let offers = |way| modes.iter().any(|mode| mode.way == way);
                 let of_two = if offers(Way::Range) { Way::Range } else { Way::Pair };
-                (if numbers.len() == 2 { of_two } else { Way::Place }, numbers.into_iter().map(written).collect())
+                (
+                    if numbers.len() == 2 { of_two } else { Way::Place },
+                    numbers.into_iter().map(written).collect(),
+                )
             }
             _ if is_word => (Way::Word, vec![value.name().into()]),
-            _ if value.name() == "Key" && inner_text.is_some() => (Way::Key, Vec::from_iter(inner_text.map(String::from))),
+            _ if value.name() == "Key" && inner_text.is_some() => {
+                (Way::Key, Vec::from_iter(inner_text.map(String::from)))
+            }
             _ if !value.name().is_empty() && value.len() == 0 => (Way::Word, vec![value.name().into()]),
             _ => (Way::Ron, vec![value.to_string()]),
         };

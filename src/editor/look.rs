@@ -11,6 +11,7 @@ use super::{form, graph};
 use crate::edit::names::{Namespace, text_of};
 use crate::edit::{Indexed, Step, Text, path_to, quick_fix};
 use crate::syntax::Syntax;
+use crate::syntax::source::Place;
 use crate::{Diagnostic, Severity};
 
 /// An item, and where it is.
@@ -76,11 +77,12 @@ impl Session {
         // What was selected may have gone, and then what held it is.
         let trail = open.map(|item| item.syntax.follow(&at[item.path.len()..])).unwrap_or_default();
         let at = &at[..open.map_or(0, |item| item.path.len() + trail.len())];
-        let names = |keep: fn(&File) -> bool| Vec::from_iter(self.files.iter().filter(|file| keep(file)).map(|file| &file.name));
-        let listed = |item: &Item| {
-            json!({"word": item.syntax.name(), "name": item.name(), "path": item.path, "abilities": self.abilities_in(item)})
+        let names = |keep: fn(&File) -> bool| {
+            Vec::from_iter(self.files.iter().filter(|file| keep(file)).map(|file| &file.name))
         };
-        let unread = self.files.unread.iter().map(|message| json!({"isError": true, "message": message, "cure": ""}));
+        let listed = |item: &Item| json!({"word": item.syntax.name(), "name": item.name(), "path": item.path, "abilities": self.abilities_in(item)});
+        let unread =
+            self.files.unread.iter().map(|message| json!({"isError": true, "message": message, "cure": ""}));
         let problems = self.diagnostics.iter().map(|each| self.problem(each)).chain(unread);
         json!({
             "tag": tag,
@@ -98,17 +100,46 @@ impl Session {
             "playtest": playtest,
             "map": self.map(&items),
             "at": at,
+            "playedIn": open.and_then(|item| self.scenario_with(item)),
             "graph": open.map(|item| graph::graph(&self.schema, item)),
             "form": open.map(|item| form::form(self, &items, item, at, &trail)),
         })
     }
 
+    /// A scenario that starts with an NPC which runs some of an item's nodes.
+    fn scenario_with(&self, item: &Item) -> Option<&str> {
+        let content = &self.content.0;
+        let is_its = |place: &Place| {
+            place.source.name == item.text.source.name && item.syntax.span.touches(place.span.start)
+        };
+        let runs_it = |name: &String| {
+            let programs = content.definition(name).map(|definition| content.programs_of(definition));
+            programs
+                .is_some_and(|all| (0..all.item_count()).any(|node| is_its(&all.item(node as u32).1.place)))
+        };
+        let found = content.scenarios.iter().find(|(_, scenario)| {
+            let own = scenario.own_zone();
+            let mut names = BTreeSet::from_iter(scenario.npcs.iter().map(|placed| &placed.npc));
+            for zone in scenario.zone.iter().filter_map(|name| content.zones.get(name)).chain([&own]) {
+                names.extend(zone.spawn_points.iter().map(|point| &point.npc));
+                for factory in &zone.factories {
+                    names.extend(factory.wave.iter().map(|member| &member.npc).chain(&factory.npc));
+                }
+            }
+            names.into_iter().any(runs_it)
+        });
+        found.map(|(name, _)| name.as_str())
+    }
+
     /// Those that an item names, which a new definition or scenario starts with.
     fn abilities_in(&self, item: &Item) -> BTreeSet<&str> {
-        let mentions = self.files.get(&item.text.source.name).map_or(&[][..], |file| file.mentions(&self.schema));
+        let mentions =
+            self.files.get(&item.text.source.name).map_or(&[][..], |file| file.mentions(&self.schema));
         let from = mentions.partition_point(|each| each.span.start < item.syntax.span.start);
         let own = mentions[from..].iter().take_while(|each| each.span.end <= item.syntax.span.end);
-        own.filter(|each| each.meaning.namespace == Namespace::Ability).map(|each| each.name.as_str()).collect()
+        own.filter(|each| each.meaning.namespace == Namespace::Ability)
+            .map(|each| each.name.as_str())
+            .collect()
     }
 
     fn problem(&self, diagnostic: &Diagnostic) -> Value {

@@ -18,22 +18,51 @@ pub(super) type Path = Vec<Step>;
 #[serde(rename_all = "snake_case")]
 pub(super) enum Op {
     /// Writes RON somewhere. Where it replaces a name that is declared, all its uses follow.
-    Write { to: Spot, ron: String },
-    Move { from: Path, to: Spot },
-    Duplicate { from: Path, to: Spot },
+    Write {
+        to: Spot,
+        ron: String,
+    },
+    Move {
+        from: Path,
+        to: Spot,
+    },
+    Duplicate {
+        from: Path,
+        to: Spot,
+    },
     Remove(Path),
     /// Puts a node in a new one, at the path `inside` that.
-    Wrap { at: Path, ron: String, inside: Spot },
+    Wrap {
+        at: Path,
+        ron: String,
+        inside: Spot,
+    },
     /// Makes a node one of another kind, with the same settings.
-    Retitle { at: Path, word: String },
+    Retitle {
+        at: Path,
+        word: String,
+    },
     /// Changes the key of a map's entry.
-    Rekey { at: Path, key: String },
+    Rekey {
+        at: Path,
+        key: String,
+    },
     /// Makes a branch a tree of its own.
-    Extract { at: Path, name: String },
+    Extract {
+        at: Path,
+        name: String,
+    },
     /// Adds an item at the end of a file, which is made if there is a folder for it.
-    Create { folder: Option<String>, file: String, ron: String },
+    Create {
+        folder: Option<String>,
+        file: String,
+        ron: String,
+    },
     /// Moves one of the map's handles.
-    Drag { at: Path, to: [f32; 2] },
+    Drag {
+        at: Path,
+        to: [f32; 2],
+    },
     /// Takes the suggestion of the diagnostic at this index.
     Fix(usize),
 }
@@ -70,7 +99,9 @@ impl Session {
                 self.write(inside, &wrapped)?;
                 Some(at)
             }
-            Op::Retitle { at, word } => self.edit(&at, |text, path| text.retitle(path, &word)).map(|()| None)?,
+            Op::Retitle { at, word } => {
+                self.edit(&at, |text, path| text.retitle(path, &word)).map(|()| None)?
+            }
             Op::Rekey { at, key } => self.rekey(&at, &key).map(|()| None)?,
             Op::Extract { at, name } => self.extract(&at, &name).map(|()| Some(at))?,
             Op::Create { folder, file, ron } => Some(self.create(folder, file, &Snippet::parse(&ron)?)?),
@@ -83,14 +114,20 @@ impl Session {
             Op::Fix(index) => {
                 let diagnostic = self.diagnostics.iter().nth(index).cloned().ok_or("that mistake is gone")?;
                 let file = [Step::field(diagnostic.location.as_ref().map_or("", |at| &at.file))];
-                let fix = |text: &Text| quick_fix(text.as_str(), &diagnostic).ok_or("there is no suggestion to take");
+                let fix = |text: &Text| {
+                    quick_fix(text.as_str(), &diagnostic).ok_or("there is no suggestion to take")
+                };
                 self.edit(&file, |text, _| text.splice(vec![fix(text)?]))?;
                 None
             }
         })
     }
 
-    fn edit<T>(&mut self, path: &[Step], edit: impl FnOnce(&mut Text, &[Step]) -> Result<T, String>) -> Result<T, String> {
+    fn edit<T>(
+        &mut self,
+        path: &[Step],
+        edit: impl FnOnce(&mut Text, &[Step]) -> Result<T, String>,
+    ) -> Result<T, String> {
         let (file, text, path) = self.files.split(path)?;
         let (name, mut text) = (file.name.clone(), text.clone());
         let result = edit(&mut text, path)?;
@@ -164,7 +201,8 @@ impl Session {
     /// Returns false, and does nothing, unless the text at this span is the one declaration of a name.
     fn rename(&mut self, at: &[Step], span: Span, new: &str) -> Result<bool, String> {
         let (file, ..) = self.files.split(at)?;
-        let declares = |each: &&Mention| each.span == span && each.meaning.declares && !each.meaning.namespace.is_open();
+        let declares =
+            |each: &&Mention| each.span == span && each.meaning.declares && !each.meaning.namespace.is_open();
         let Some(mention) = file.mentions(&self.schema).iter().find(declares) else { return Ok(false) };
         let index = Index::new(&self.schema, self.files.iter());
         // A copy is being given a name of its own.
@@ -175,7 +213,9 @@ impl Session {
         for (File { name, .. }, splice) in index.rename(mention, new)? {
             by_file.entry(name.clone()).or_default().push(splice);
         }
-        if mention.meaning.namespace == Namespace::Item(Named::Scenario) && self.scenario.as_ref() == Some(&mention.name) {
+        if mention.meaning.namespace == Namespace::Item(Named::Scenario)
+            && self.scenario.as_ref() == Some(&mention.name)
+        {
             self.scenario = Some(new.into());
         }
         for (name, splices) in by_file {
@@ -188,13 +228,23 @@ impl Session {
     fn extract(&mut self, at: &[Step], name: &str) -> Result<(), String> {
         let (file, text, path) = self.files.split(at)?;
         let is_its_tree = |(path, item): &(Path, &Syntax)| at.starts_with(path) && item.name() == "Tree";
-        let (tree_path, tree) = file.placed_items().into_iter().find(is_its_tree).ok_or("only a branch of a tree can be extracted")?;
+        let (tree_path, tree) = file
+            .placed_items()
+            .into_iter()
+            .find(is_its_tree)
+            .ok_or("only a branch of a tree can be extracted")?;
         let branch = text.root.at(path).ok_or("that is no longer in the file")?.span;
         let mut keys = BTreeMap::new();
         for used in file.mentions(&self.schema).iter().filter(|each| branch.touches(each.span.start)) {
             let entry = [Step::field("blackboard"), Step::Key { key: used.name.clone() }];
-            if used.meaning.namespace == Namespace::Key && used.meaning.scope == item_id(tree) && tree.at(&entry).is_some() {
-                keys.insert(used.name.clone(), self.copy(&[&tree_path[..], &entry].concat())?.without_comments());
+            if used.meaning.namespace == Namespace::Key
+                && used.meaning.scope == item_id(tree)
+                && tree.at(&entry).is_some()
+            {
+                keys.insert(
+                    used.name.clone(),
+                    self.copy(&[&tree_path[..], &entry].concat())?.without_comments(),
+                );
             }
         }
         let root = self.copy(at)?.without_comments();
@@ -202,12 +252,15 @@ impl Session {
         if let Some(Step::Index(index)) = next.last_mut() {
             *index += 1;
         }
-        let new = self.write(Spot::Before(next), &Snippet::parse(&format!("Tree(\n    name: {},\n)", quoted(name)))?)?;
+        let new = self
+            .write(Spot::Before(next), &Snippet::parse(&format!("Tree(\n    name: {},\n)", quoted(name)))?)?;
         self.write(Spot::At([&new[..], &[Step::field("root")]].concat()), &root)?;
         self.write(Spot::At(at.into()), &Snippet::parse(&format!("Subtree(tree: {})", quoted(name)))?)?;
         for (key, first_value) in keys {
             let binding = Snippet::parse(&format!("Key({})", quoted(&key)))?;
-            let entry = |owner: &[Step], map| Spot::At([owner, &[Step::field(map), Step::Key { key: key.clone() }]].concat());
+            let entry = |owner: &[Step], map| {
+                Spot::At([owner, &[Step::field(map), Step::Key { key: key.clone() }]].concat())
+            };
             self.write(entry(&new, "blackboard"), &first_value)?;
             self.write(entry(at, "with"), &binding)?;
         }

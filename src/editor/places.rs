@@ -14,8 +14,18 @@ use crate::edit::{Step, inner_values};
 use crate::syntax::Syntax;
 
 /// The fields of a scenario, a zone or a pack that have places in them.
-const LISTS: [&str; 10] =
-    ["obstacles", "bounds", "routes", "paths", "spawn_volumes", "spawn_points", "factories", "script", "actors", "npcs"];
+const LISTS: [&str; 10] = [
+    "obstacles",
+    "bounds",
+    "routes",
+    "paths",
+    "spawn_volumes",
+    "spawn_points",
+    "factories",
+    "script",
+    "actors",
+    "npcs",
+];
 /// Below those, the fields that are places, or hold nothing else.
 const PLACES: [&str; 8] = ["at", "to", "min", "max", "bounds", "routes", "paths", "patrol_points"];
 
@@ -59,9 +69,13 @@ fn gather(value: &Syntax, field: &str, mut around: Handle, up: Up, handles: &mut
         around.path.push(step.clone());
         let mut next = around.clone();
         around.path.pop();
-        if around.path == around.owner && matches!(around.path.last(), Some(Step::Field(_))) && field != "bounds" {
+        if around.path == around.owner
+            && matches!(around.path.last(), Some(Step::Field(_)))
+            && field != "bounds"
+        {
             next.owner.clone_from(&next.path);
-            let name = if let Step::Key { key } = &step { Some(key.as_str()) } else { text_of(inner.child, "name") };
+            let name =
+                if let Step::Key { key } = &step { Some(key.as_str()) } else { text_of(inner.child, "name") };
             next.name = name.unwrap_or_default().into();
         }
         if let Some(who) = text_of(value, "who") {
@@ -71,7 +85,8 @@ fn gather(value: &Syntax, field: &str, mut around: Handle, up: Up, handles: &mut
             next.kind = inner.label().into();
         }
         if inner.label() == "patrol_points" {
-            let origin = value.field("at").and_then(numbers).map_or(Vec2::ZERO, |at| up.flatten(in_world(&at, up)));
+            let origin =
+                value.field("at").and_then(numbers).map_or(Vec2::ZERO, |at| up.flatten(in_world(&at, up)));
             next.frame = (origin, value.field("facing").and_then(number).unwrap_or(0.0));
         }
         gather(inner.child, if inner.label().is_empty() { field } else { inner.label() }, next, up, handles);
@@ -93,8 +108,13 @@ impl Session {
     fn handles(&self, items: &Items) -> Vec<Handle> {
         let given = |field| self.giver(items, field)?.syntax.field(field);
         let zone = given("zone").and_then(|name| items.named("Zone", name.text()?));
-        let members = [given("npcs"), given("spawn_points"), zone.and_then(|zone| zone.syntax.field("spawn_points"))];
-        let packs = members.into_iter().flatten().flat_map(Syntax::steps).filter_map(|step| text_of(step.child, "pack"));
+        let members =
+            [given("npcs"), given("spawn_points"), zone.and_then(|zone| zone.syntax.field("spawn_points"))];
+        let packs = members
+            .into_iter()
+            .flatten()
+            .flat_map(Syntax::steps)
+            .filter_map(|step| text_of(step.child, "pack"));
         let packs = std::collections::BTreeSet::from_iter(packs);
         let packs = Vec::from_iter(packs.into_iter().filter_map(|name| items.named("Pack", name)));
         let mut handles = Vec::new();
@@ -102,7 +122,8 @@ impl Session {
             for item in self.giver(items, field).into_iter().chain(zone).chain(packs.iter().copied()) {
                 let Some(value) = item.syntax.field(field) else { continue };
                 let (path, name) = (item.path_to(field), item.name().into());
-                let around = Handle { owner: path.clone(), path, kind: field.into(), name, ..Handle::default() };
+                let around =
+                    Handle { owner: path.clone(), path, kind: field.into(), name, ..Handle::default() };
                 gather(value.unwrapped(), field, around, self.up(), &mut handles);
             }
         }
@@ -110,7 +131,9 @@ impl Session {
     }
 
     pub(super) fn map(&self, items: &Items) -> Value {
-        let lists = LISTS.iter().filter_map(|&field| Some((field.into(), json!(self.giver(items, field)?.path_to(field)))));
+        let lists = LISTS
+            .iter()
+            .filter_map(|&field| Some((field.into(), json!(self.giver(items, field)?.path_to(field)))));
         let metre = self.content.0.units.per_metre;
         json!({"handles": self.handles(items), "lists": Value::Object(lists.collect()), "up": self.up(), "metre": metre})
     }

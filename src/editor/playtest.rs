@@ -26,7 +26,12 @@ struct Job {
 
 impl Playtester {
     /// With no scenario, it plays all of the content.
-    pub fn start(&mut self, content: &Content, scenario: Option<&str>, options: &Options) -> Result<(), String> {
+    pub fn start(
+        &mut self,
+        content: &Content,
+        scenario: Option<&str>,
+        options: &Options,
+    ) -> Result<(), String> {
         if self.latest.as_ref().is_some_and(|job| job.result.get().is_none()) {
             return Err("a playtest is under way".into());
         }
@@ -44,10 +49,12 @@ impl Playtester {
                 job.runs.store(runs, Ordering::Relaxed);
                 job.done.fetch_add(1, Ordering::Relaxed);
             };
-            _ = job.result.set(match catch_unwind(AssertUnwindSafe(|| playtest.run_with_progress(progress))) {
-                Ok(result) => result.map_err(|error| error.to_string()),
-                Err(_) => Err("the playtest panicked: the terminal says where".into()),
-            });
+            _ = job.result.set(
+                match catch_unwind(AssertUnwindSafe(|| playtest.run_with_progress(progress))) {
+                    Ok(result) => result.map_err(|error| error.to_string()),
+                    Err(_) => Err("the playtest panicked: the terminal says where".into()),
+                },
+            );
         };
         let thread = std::thread::Builder::new().name("aggro playtest".into()).stack_size(STACK_BYTES);
         thread.spawn(work).map_err(|error| format!("cannot start a thread: {error}"))?;
@@ -60,7 +67,8 @@ impl Playtester {
     pub fn state(&self) -> Value {
         let Some(job) = &self.latest else { return Value::Null };
         let share = job.done.load(Ordering::Relaxed) * 100 / job.runs.load(Ordering::Relaxed).max(1);
-        let told = |finding: &crate::testing::Finding| json!({"name": finding.name(), "text": finding.to_string()});
+        let told =
+            |finding: &crate::testing::Finding| json!({"name": finding.name(), "text": finding.to_string()});
         match job.result.get() {
             None => json!({"progress": [self.count, share.min(99)]}),
             Some(Err(error)) => json!({"progress": [self.count, 100], "error": error}),

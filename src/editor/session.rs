@@ -54,7 +54,10 @@ struct Request {
 enum Ask {
     Manifests,
     /// `has` is the `tag` of the page's last look at the same place.
-    Look { at: Vec<Step>, has: Option<String> },
+    Look {
+        at: Vec<Step>,
+        has: Option<String>,
+    },
     Copy(Vec<Step>),
     Change(Vec<Op>),
     Undo,
@@ -106,7 +109,8 @@ impl Session {
     /// Takes and gives JSON: see `page/desk.js`.
     pub(super) fn answer(&mut self, request: &[u8]) -> Value {
         self.follow_disk();
-        let request = serde_json::from_slice(request).map_err(|error| format!("the request is damaged: {error}"));
+        let request =
+            serde_json::from_slice(request).map_err(|error| format!("the request is damaged: {error}"));
         match request.and_then(|request| self.act(request)) {
             Ok(result) => json!({"result": result, "revision": self.files.revision()}),
             Err(error) => json!({"error": error}),
@@ -114,7 +118,8 @@ impl Session {
     }
 
     fn act(&mut self, Request { tab, revision, ask }: Request) -> Result<Value, String> {
-        let uses_text = matches!(ask, Ask::Copy(_) | Ask::Change(_) | Ask::Undo | Ask::Redo | Ask::Discard | Ask::Save);
+        let uses_text =
+            matches!(ask, Ask::Copy(_) | Ask::Change(_) | Ask::Undo | Ask::Redo | Ask::Discard | Ask::Save);
         if uses_text && revision != Some(self.files.revision()) {
             return Err(format!("{} So this was not done: look, and try again", self.news));
         }
@@ -158,7 +163,8 @@ impl Session {
                 self.playtester.start(&self.content, scenario, &self.options)?;
             }
             Ask::PlayFinding(index) => {
-                let (name, ron) = self.playtester.scenario_of(index, &self.content).ok_or("that finding is gone")?;
+                let (name, ron) =
+                    self.playtester.scenario_of(index, &self.content).ok_or("that finding is gone")?;
                 (self.scenario, self.finding) = (Some(name), Some(ron));
                 self.play();
             }
@@ -167,12 +173,19 @@ impl Session {
     }
 
     /// Makes all that `make` does one step of a tab's history. If it fails, nothing has changed.
-    fn change(&mut self, tab: u32, make: impl FnOnce(&mut Session) -> Result<(), String>) -> Result<(), String> {
+    fn change(
+        &mut self,
+        tab: u32,
+        make: impl FnOnce(&mut Session) -> Result<(), String>,
+    ) -> Result<(), String> {
         let before = Vec::from_iter(self.files.iter().map(|file| (file.name.clone(), file.bytes.clone())));
         let made = make(self);
         let mut change = Change::new();
         for file in self.files.iter() {
-            let old = before.binary_search_by(|(name, _)| name.cmp(&file.name)).ok().and_then(|at| before[at].1.clone());
+            let old = before
+                .binary_search_by(|(name, _)| name.cmp(&file.name))
+                .ok()
+                .and_then(|at| before[at].1.clone());
             if old != file.bytes {
                 change.push((file.name.clone(), [old, file.bytes.clone()]));
             }

@@ -109,7 +109,9 @@ impl Desk {
 
     /// A field of the form at a path, by the names that lead to it.
     fn field(&mut self, path: &str, names: &[&str]) -> Value {
-        let inner = |form: Value, name: &&str| form["fields"].as_array().unwrap().iter().find(|each| each["name"] == *name).unwrap().clone();
+        let inner = |form: Value, name: &&str| {
+            form["fields"].as_array().unwrap().iter().find(|each| each["name"] == *name).unwrap().clone()
+        };
         names.iter().fold(self.look(self.at(path))["form"].take(), inner)
     }
 
@@ -134,7 +136,8 @@ fn random_op(desk: &Desk, dice: &mut Pcg64) -> Value {
         paths.extend(paths_in(item.syntax).into_iter().map(|inner| [item.path.clone(), inner].concat()));
     }
     // Half of the picks are of nodes, so that many changes load and are written.
-    let nodes = Vec::from_iter(paths.iter().filter(|path| json!(path[path.len() - 2]) == "children").cloned());
+    let nodes =
+        Vec::from_iter(paths.iter().filter(|path| json!(path[path.len() - 2]) == "children").cloned());
     let among = if nodes.is_empty() || dice.random() { &paths } else { &nodes };
     let [at, other] = [(); 2].map(|()| json!(among[dice.random_range(0..among.len())]));
     let name = format!("n{}", dice.random::<u32>());
@@ -147,26 +150,37 @@ fn random_op(desk: &Desk, dice: &mut Pcg64) -> Value {
         5 => json!({"remove": at}),
         6 => json!({"wrap": {"at": at, "ron": "Sequence", "inside": {"before": ["children", 0]}}}),
         7 => json!({"extract": {"at": at, "name": name}}),
-        _ => json!({"create": {"folder": desk.folder.path(), "file": "new.ron", "ron": format!("Npc(name: {name:?})")}}),
+        _ => {
+            json!({"create": {"folder": desk.folder.path(), "file": "new.ron", "ron": format!("Npc(name: {name:?})")}})
+        }
     }
 }
 
 #[test]
 fn any_changes_leave_files_that_load_and_are_undone_to_the_same_bytes() {
-    let shipped = ["boss.ron", "melee.ron"].map(|name| fs::read_to_string(Path::new("trees").join(name)).unwrap());
+    let shipped =
+        ["boss.ron", "melee.ron"].map(|name| fs::read_to_string(Path::new("trees").join(name)).unwrap());
     let mut written = 0;
     for seed in seeds(24) {
         let mut dice = Pcg64::seed_from_u64(seed);
         let servant = "Npc(name: \"servant\", tree: \"servant\")\n";
         let bytes = [&shipped[0], &shipped[1], servant, AWKWARD].map(SAVERS[seed as usize % SAVERS.len()]);
-        let mut desk = Desk::new(&[("a.ron", &bytes[0]), ("b.ron", &bytes[1]), ("c.ron", &bytes[2]), ("d.ron", &bytes[3])]);
+        let mut desk = Desk::new(&[
+            ("a.ron", &bytes[0]),
+            ("b.ron", &bytes[1]),
+            ("c.ron", &bytes[2]),
+            ("d.ron", &bytes[3]),
+        ]);
         let mut disks = vec![desk.disk()];
         for _ in 0..6 {
             let (op, revision) = (random_op(&desk, &mut dice), desk.revision.clone());
             let focus = desk.change(op.clone()).unwrap_or_default();
             desk.look(if focus.is_null() { json!([]) } else { focus });
             assert!(Content::load(desk.folder.path()).is_ok(), "seed {seed}: {op}");
-            assert!(desk.session.files.iter().all(|file| file.bytes.is_none() || file.text.is_ok()), "seed {seed}: {op}");
+            assert!(
+                desk.session.files.iter().all(|file| file.bytes.is_none() || file.text.is_ok()),
+                "seed {seed}: {op}"
+            );
             if desk.revision == revision {
                 assert!(disks.last() == Some(&desk.disk()), "seed {seed}: {op} was refused, and wrote");
                 continue;
@@ -190,9 +204,17 @@ fn any_changes_leave_files_that_load_and_are_undone_to_the_same_bytes() {
 #[test]
 fn a_comment_moves_with_its_node_and_an_extracted_tree_keeps_its_keys() {
     let mut desk = Desk::den();
-    let (bite, add) = (desk.at("wolf.ron 0 root children 0"), desk.at("wolf.ron 0 root children 0 children 0"));
-    assert!(desk.change(json!({"move": {"from": bite, "to": {"before": add}}})).unwrap_err().contains("into itself"));
-    desk.change(json!({"move": {"from": add, "to": {"before": desk.at("wolf.ron 0 root children 0 children 2")}}})).unwrap();
+    let (bite, add) =
+        (desk.at("wolf.ron 0 root children 0"), desk.at("wolf.ron 0 root children 0 children 0"));
+    assert!(
+        desk.change(json!({"move": {"from": bite, "to": {"before": add}}}))
+            .unwrap_err()
+            .contains("into itself")
+    );
+    desk.change(
+        json!({"move": {"from": add, "to": {"before": desk.at("wolf.ron 0 root children 0 children 2")}}}),
+    )
+    .unwrap();
     desk.change(json!({"extract": {"at": bite, "name": "bite"}})).unwrap();
     let wanted = r#"Tree(
     name: "wolf",
@@ -220,7 +242,10 @@ Tree(
 fn a_half_filled_node_is_a_draft_that_outlives_the_process() {
     let mut desk = Desk::den();
     desk.write("wolf.ron 0 root children 1", "Meditate").unwrap();
-    desk.change(json!({"create": {"folder": desk.folder.path(), "file": "new.ron", "ron": "Npc(name: \"new\")"}})).unwrap();
+    desk.change(
+        json!({"create": {"folder": desk.folder.path(), "file": "new.ron", "ron": "Npc(name: \"new\")"}}),
+    )
+    .unwrap();
     assert_eq!((desk.read("wolf.ron").as_str(), desk.drafts().len()), (WOLF, 2));
 
     desk.session = session(desk.folder.path());
@@ -264,7 +289,9 @@ fn a_tab_cannot_act_on_text_that_it_has_not_seen_or_undo_another_s_work() {
     let first_saw = desk.revision.clone();
     desk.write("wolf.ron 0 root children 1", "Succeed").unwrap();
     (desk.tab, desk.revision) = (2, first_saw);
-    assert!(desk.write("wolf.ron 0 root children 1", "Fail").unwrap_err().starts_with("Another tab has changed"));
+    assert!(
+        desk.write("wolf.ron 0 root children 1", "Fail").unwrap_err().starts_with("Another tab has changed")
+    );
     desk.look(json!([]));
     assert_eq!(desk.ask(json!("undo")).unwrap_err(), "there is nothing to undo");
     desk.write("wolf.ron 0 root children 0 name", "\"nip\"").unwrap();
@@ -284,23 +311,38 @@ fn nothing_is_written_but_content_inside_the_given_paths() {
     desk.look(json!([]));
     let (inside, ron) = (desk.folder.path().to_owned(), "Npc(name: \"x\")");
     let mut ops = Vec::new();
-    for file in [other.clone(), inside.join("notes.txt"), inside.join("link/other.ron"), inside.join("../other.ron")] {
+    for file in
+        [other.clone(), inside.join("notes.txt"), inside.join("link/other.ron"), inside.join("../other.ron")]
+    {
         ops.extend([json!({"remove": [file, 0]}), json!({"create": {"file": file, "ron": ron}})]);
     }
-    for (folder, file) in [(outside.path(), "a.ron"), (&inside.join("link"), "a.ron"), (&inside, "../a.ron"), (&inside, "a.txt"), (&inside, ".a.ron")] {
+    for (folder, file) in [
+        (outside.path(), "a.ron"),
+        (&inside.join("link"), "a.ron"),
+        (&inside, "../a.ron"),
+        (&inside, "a.txt"),
+        (&inside, ".a.ron"),
+    ] {
         ops.push(json!({"create": {"folder": folder, "file": file, "ron": ron}}));
     }
     for op in ops {
         assert!(desk.change(op.clone()).is_err(), "{op}");
     }
-    assert_eq!((fs::read_to_string(other).unwrap().as_str(), outside.path().read_dir().unwrap().count()), ("Npc(name: \"other\")", 1));
+    assert_eq!(
+        (fs::read_to_string(other).unwrap().as_str(), outside.path().read_dir().unwrap().count()),
+        ("Npc(name: \"other\")", 1)
+    );
 }
 
 #[test]
 fn a_new_name_is_followed_by_its_uses_and_a_misspelling_is_fixed() {
     let mut desk = Desk::den();
-    desk.change(json!({"rekey": {"at": desk.at(r#"wolf.ron 0 blackboard {"key":"bites"}"#), "key": "nips"}})).unwrap();
-    assert_eq!((desk.read("wolf.ron"), desk.read("den.ron")), (WOLF.replace("bites", "nips"), DEN.replace("bites", "nips")));
+    desk.change(json!({"rekey": {"at": desk.at(r#"wolf.ron 0 blackboard {"key":"bites"}"#), "key": "nips"}}))
+        .unwrap();
+    assert_eq!(
+        (desk.read("wolf.ron"), desk.read("den.ron")),
+        (WOLF.replace("bites", "nips"), DEN.replace("bites", "nips"))
+    );
     assert!(desk.write("den.ron 0 name", "\"wolf\"").unwrap_err().contains("is taken"));
     desk.write("den.ron 1 tree", "\"wolff\"").unwrap();
     assert_eq!(desk.look(json!([]))["problems"][0]["fix"], "\"wolf\"");
@@ -311,12 +353,19 @@ fn a_new_name_is_followed_by_its_uses_and_a_misspelling_is_fixed() {
 #[test]
 fn a_form_has_choices_bounds_and_what_is_inherited() {
     let mut desk = Desk::den();
-    assert_eq!(desk.field("wolf.ron 0 root children 0 children 0", &["key"])["modes"][0]["choices"][0], "bites");
+    assert_eq!(
+        desk.field("wolf.ron 0 root children 0 children 0", &["key"])["modes"][0]["choices"][0],
+        "bites"
+    );
     let seconds = desk.field("wolf.ron 0 root children 0 children 1", &["seconds"]);
     assert_eq!((&seconds["setting"]["min"], &seconds["value"]["parts"]), (&json!(0.0), &json!(["1"])));
-    let keys = seconds["modes"].as_array().unwrap().iter().find(|mode| mode["way"] == "key").unwrap()["choices"].clone();
+    let keys =
+        seconds["modes"].as_array().unwrap().iter().find(|mode| mode["way"] == "key").unwrap()["choices"]
+            .clone();
     assert!(keys[0] == "bites" && !keys.as_array().unwrap().contains(&json!("unused")), "{keys}");
-    for (names, wanted) in [(&["aggro_radius"][..], "700"), (&["leash", "radius"], "2000"), (&["abilities"], r#"["howl"]"#)] {
+    for (names, wanted) in
+        [(&["aggro_radius"][..], "700"), (&["leash", "radius"], "2000"), (&["abilities"], r#"["howl"]"#)]
+    {
         let inherited = &desk.field("den.ron 1", names)["inherited"];
         assert_eq!((&inherited["from"], &inherited["summary"]), (&json!("beast"), &json!(wanted)));
     }
@@ -325,9 +374,12 @@ fn a_form_has_choices_bounds_and_what_is_inherited() {
 #[test]
 fn a_drag_changes_only_the_ground_numbers_in_the_content_s_own_frame() {
     let y_up = format!("Units(per_metre: 100, up: Y)\n{DEN}");
-    for (den, item, at, point) in [(DEN, 2, "(300, 40, 7)", "(60, 0)"), (&y_up, 3, "(300, 0, -40)", "(60, 0)")] {
+    for (den, item, at, point) in
+        [(DEN, 2, "(300, 40, 7)", "(60, 0)"), (&y_up, 3, "(300, 0, -40)", "(60, 0)")]
+    {
         let mut desk = Desk::new(&[("wolf.ron", WOLF.as_bytes()), ("den.ron", den.as_bytes())]);
-        desk.change(json!({"drag": {"at": desk.at(&format!("den.ron {item} npcs 0 at")), "to": [300, 40]}})).unwrap();
+        desk.change(json!({"drag": {"at": desk.at(&format!("den.ron {item} npcs 0 at")), "to": [300, 40]}}))
+            .unwrap();
         // It faces up the map, and its points are ahead of it.
         desk.change(json!({"drag": {"at": desk.at(&format!("den.ron {item} npcs 0 patrol_points 0")), "to": [300, 100]}})).unwrap();
         assert_eq!(desk.read("den.ron"), den.replace("(100, 0, 7)", at).replace("(50, 0)", point));
@@ -336,7 +388,11 @@ fn a_drag_changes_only_the_ground_numbers_in_the_content_s_own_frame() {
 
 /// Whether a form, or a form that it links to, could show this path.
 fn shows(field: &Value, path: &Value) -> bool {
-    let is_own = field["path"] == *path && (!field["value"].is_null() || !field["summary"].is_null() || field["isWritten"] == true || !field["socket"].is_null());
+    let is_own = field["path"] == *path
+        && (!field["value"].is_null()
+            || !field["summary"].is_null()
+            || field["isWritten"] == true
+            || !field["socket"].is_null());
     is_own || field["fields"].as_array().unwrap().iter().any(|inner| shows(inner, path))
 }
 
@@ -356,8 +412,18 @@ fn every_field_of_the_shipped_content_is_in_a_form_and_none_needs_ron() {
             let trail = item.syntax.follow(&path[item.path.len()..]);
             let form = json!(super::form::form(&session, &items, item, &path, &trail));
             links(&form, &mut waiting);
-            for arg in trail.last().map_or(item.syntax, |step| step.child).args().iter().filter(|arg| !arg.label.is_empty()) {
-                assert!(shows(&form, &json!([&path[..], &[crate::edit::Step::field(&arg.label)]].concat())), "{at} {}", arg.label);
+            for arg in trail
+                .last()
+                .map_or(item.syntax, |step| step.child)
+                .args()
+                .iter()
+                .filter(|arg| !arg.label.is_empty())
+            {
+                assert!(
+                    shows(&form, &json!([&path[..], &[crate::edit::Step::field(&arg.label)]].concat())),
+                    "{at} {}",
+                    arg.label
+                );
             }
         }
     }

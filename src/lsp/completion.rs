@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, InsertTextFormat, TextDocumentPositionParams, TextEdit};
+use gen_lsp_types::{
+    CompletionItem, CompletionItemKind as Kind, InsertTextFormat, TextDocumentPositionParams, TextEdit,
+};
 
 use super::document::Document;
 use super::workspace::Workspace;
@@ -50,7 +52,11 @@ impl Choice {
     }
 }
 
-pub fn complete(workspace: &Workspace, at: &TextDocumentPositionParams, snippets: bool) -> Option<Vec<CompletionItem>> {
+pub fn complete(
+    workspace: &Workspace,
+    at: &TextDocumentPositionParams,
+    snippets: bool,
+) -> Option<Vec<CompletionItem>> {
     let document = workspace.document(&at.text_document.uri)?;
     let cursor = document.offset(at.position);
     let (before, after) = document.source.text.split_at(cursor as usize);
@@ -85,7 +91,8 @@ pub fn complete(workspace: &Workspace, at: &TextDocumentPositionParams, snippets
     let mut seen = BTreeSet::new();
     let unique = choices.into_iter().filter(|choice| seen.insert(choice.label.clone()));
     // A word that has its brackets already needs no more.
-    let takes_snippet = snippets && !after.trim_start_matches(char::is_alphanumeric).trim_start().starts_with('(');
+    let takes_snippet =
+        snippets && !after.trim_start_matches(char::is_alphanumeric).trim_start().starts_with('(');
     let convert = |choice: Choice| {
         let snippet = choice.snippet.filter(|_| takes_snippet);
         CompletionItem {
@@ -244,7 +251,8 @@ fn snippet(node: &Manifest) -> Option<String> {
             _ => stop,
         };
         // As in `Not(HasThreat)`.
-        let is_operand = node.kind == NodeKind::Decorator && matches!(setting.name.as_str(), "child" | "children");
+        let is_operand =
+            node.kind == NodeKind::Decorator && matches!(setting.name.as_str(), "child" | "children");
         let label = format!("{}{}: ", raw_prefix(&setting.name), setting.name);
         fields.push(if is_operand { value } else { label + &value });
     }

@@ -36,7 +36,9 @@ impl Document {
         let items = parsed.items.clone().unwrap_or_else(|| items_in(parse_half_typed(&source.text)));
         Document {
             uri,
-            is_content: items.iter().any(|item| schema.looks_like_item(item) || is_misspelt_item(item, schema)),
+            is_content: items
+                .iter()
+                .any(|item| schema.looks_like_item(item) || is_misspelt_item(item, schema)),
             lines: LineIndex::new(&source.text),
             source,
             items,
@@ -52,7 +54,6 @@ impl Document {
             None => loader.parsed(self.parsed.clone()),
         }
     }
-
 
     /// A position counts UTF-16 units. One past the end of its line, or of the text, means that end.
     pub fn offset(&self, position: Position) -> u32 {
@@ -94,12 +95,15 @@ impl Indexed for Document {
 /// several fields are one item's.
 fn is_misspelt_item(value: &Syntax, schema: &Schema) -> bool {
     let is_named = !value.name().is_empty() && value.name().len() < 100;
-    is_named && !value.args().is_empty() && Schema::item_words().any(|word| {
-        let item = |args: &[Arg]| Syntax::group(word, args.into(), value.span);
-        if strsim::damerau_levenshtein(&word.to_lowercase(), &value.name().to_lowercase()) <= 1 {
-            return schema.looks_like_item(&item(value.args()));
-        }
-        let fields = schema.fields(&item(&[]), &[]);
-        value.len() >= 3 && value.args().iter().all(|arg| fields.iter().any(|field| field.name == *arg.label))
-    })
+    is_named
+        && !value.args().is_empty()
+        && Schema::item_words().any(|word| {
+            let item = |args: &[Arg]| Syntax::group(word, args.into(), value.span);
+            if strsim::damerau_levenshtein(&word.to_lowercase(), &value.name().to_lowercase()) <= 1 {
+                return schema.looks_like_item(&item(value.args()));
+            }
+            let fields = schema.fields(&item(&[]), &[]);
+            value.len() >= 3
+                && value.args().iter().all(|arg| fields.iter().any(|field| field.name == *arg.label))
+        })
 }

@@ -177,9 +177,13 @@ impl Server {
     }
 
     fn answer(&mut self, request: Request) -> Served<Response> {
-        let refusal = |code: ErrorCode, message: &str| Response::new_err(request.id.clone(), code as i32, message.into());
+        let refusal = |code: ErrorCode, message: &str| {
+            Response::new_err(request.id.clone(), code as i32, message.into())
+        };
         Ok(match (&self.stage, request.method.as_str().into()) {
-            (Stage::Starting, LspRequestMethod::Initialize) => Response::new_ok(request.id, self.initialize(&request.params)),
+            (Stage::Starting, LspRequestMethod::Initialize) => {
+                Response::new_ok(request.id, self.initialize(&request.params))
+            }
             (Stage::Starting, _) => refusal(ErrorCode::ServerNotInitialized, "`initialize` must come first"),
             (Stage::ShutDown, _) => refusal(ErrorCode::InvalidRequest, "the server has been shut down"),
             (Stage::Serving, LspRequestMethod::Shutdown) => {
@@ -213,14 +217,18 @@ impl Server {
                 let at = &params.text_document_position_params;
                 Ok(navigation::references(workspace, at, params.context.include_declaration))
             }),
-            LspRequestMethod::TextDocumentDocumentSymbol => respond(request, |params: lsp::DocumentSymbolParams| {
-                let document = workspace.content(&params.text_document.uri);
-                Ok(document.map(|document| outline::outline(workspace, document, client.nested_symbols)))
-            }),
-            LspRequestMethod::WorkspaceSymbol => {
-                respond(request, |params: lsp::WorkspaceSymbolParams| Ok(navigation::symbols(workspace, &params.query)))
+            LspRequestMethod::TextDocumentDocumentSymbol => {
+                respond(request, |params: lsp::DocumentSymbolParams| {
+                    let document = workspace.content(&params.text_document.uri);
+                    Ok(document.map(|document| outline::outline(workspace, document, client.nested_symbols)))
+                })
             }
-            LspRequestMethod::TextDocumentPrepareRename => respond(request, |at| refactor::prepare_rename(workspace, &at)),
+            LspRequestMethod::WorkspaceSymbol => respond(request, |params: lsp::WorkspaceSymbolParams| {
+                Ok(navigation::symbols(workspace, &params.query))
+            }),
+            LspRequestMethod::TextDocumentPrepareRename => {
+                respond(request, |at| refactor::prepare_rename(workspace, &at))
+            }
             LspRequestMethod::TextDocumentRename => respond(request, |params: lsp::RenameParams| {
                 refactor::rename(workspace, &params.text_document_position_params, &params.new_name)
             }),
@@ -275,7 +283,8 @@ impl Server {
 fn request_to_watch_files() -> Request {
     // A folder that is moved or deleted is told of as one change, under its own name.
     const MADE_OR_DELETED: u8 = 1 | 4;
-    let watchers = json!([{"globPattern": "**/*.{ron,RON}"}, {"globPattern": "**/*", "kind": MADE_OR_DELETED}]);
+    let watchers =
+        json!([{"globPattern": "**/*.{ron,RON}"}, {"globPattern": "**/*", "kind": MADE_OR_DELETED}]);
     let params = json!({"registrations": [{
         "id": "content",
         "method": LspNotificationMethod::WorkspaceDidChangeWatchedFiles,

@@ -36,7 +36,8 @@ pub fn symbols(workspace: &Workspace, query: &str) -> Vec<Value> {
     for document in workspace.all_content() {
         for Mention { name, span, meaning, .. } in document.mentions(&workspace.schema) {
             let mut letters = name.chars().flat_map(char::to_lowercase);
-            if let Some(kind) = symbol_kind(meaning.namespace).filter(|_| meaning.declares && !name.trim().is_empty())
+            if let Some(kind) =
+                symbol_kind(meaning.namespace).filter(|_| meaning.declares && !name.trim().is_empty())
                 && query.chars().all(|wanted| letters.any(|letter| letter == wanted))
             {
                 let container = match (&meaning.scope, meaning.namespace) {

@@ -18,7 +18,9 @@ fn name_at<'a>(
     workspace: &'a Workspace,
     at: &TextDocumentPositionParams,
 ) -> Result<(&'a Document, &'a Mention), String> {
-    let found = workspace.cursor(at).and_then(|(document, at)| Some((document, mention_at(workspace, document, at)?)));
+    let found = workspace
+        .cursor(at)
+        .and_then(|(document, at)| Some((document, mention_at(workspace, document, at)?)));
     found.ok_or("there is no name here: put the cursor on one in quotes".into())
 }
 
@@ -65,9 +67,12 @@ fn check_still_loads(workspace: &Workspace, mut changes: Vec<(&Document, Splice)
 pub fn quick_fixes(workspace: &Workspace, found: &Diagnostics, uri: &Uri, range: Range) -> Vec<Value> {
     let Some(document) = workspace.content(uri) else { return Vec::new() };
     let mut actions = Vec::new();
-    for diagnostic in found.iter().filter(|each| each.location.as_ref().is_some_and(|at| at.file == document.source.name)) {
+    for diagnostic in
+        found.iter().filter(|each| each.location.as_ref().is_some_and(|at| at.file == document.source.name))
+    {
         let shown = diagnostics::convert(diagnostic, document);
-        let is_asked_for = shown.range.start.line <= range.end.line && range.start.line <= shown.range.end.line;
+        let is_asked_for =
+            shown.range.start.line <= range.end.line && range.start.line <= shown.range.end.line;
         if let Some(fix) = quick_fix(&document.source.text, diagnostic).filter(|_| is_asked_for) {
             actions.push(json!({
                 "title": format!("Change to {}", fix.text),

@@ -55,11 +55,10 @@ fn read_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
 }
 
 fn parse(body: &[u8]) -> Incoming {
-    let refusal = |id: &Value, code: ErrorCode, error: serde_json::Error| {
-        json!({"jsonrpc": "2.0", "id": id, "error": {"code": code as i32, "message": error.to_string()}})
-    };
+    let refusal = |id: &Value, code: ErrorCode, error: serde_json::Error| json!({"jsonrpc": "2.0", "id": id, "error": {"code": code as i32, "message": error.to_string()}});
     let text = without_lone_surrogates(&String::from_utf8_lossy(body));
-    let value: Value = serde_json::from_str(&text).map_err(|error| refusal(&Value::Null, ErrorCode::ParseError, error))?;
+    let value: Value =
+        serde_json::from_str(&text).map_err(|error| refusal(&Value::Null, ErrorCode::ParseError, error))?;
     let id = value["id"].clone();
     serde_json::from_value(value).map_err(|error| refusal(&id, ErrorCode::InvalidRequest, error))
 }

@@ -56,7 +56,9 @@ impl Workspace {
         self.roots.extend(added);
         self.adds_roots = self.roots.is_empty();
         self.needs_scan = true;
-        for (key, buffer) in std::mem::take(&mut self.buffers).into_iter().chain(std::mem::take(&mut self.outsiders)) {
+        for (key, buffer) in
+            std::mem::take(&mut self.buffers).into_iter().chain(std::mem::take(&mut self.outsiders))
+        {
             self.hold(key, buffer);
         }
     }
@@ -78,8 +80,8 @@ impl Workspace {
     }
 
     fn hold(&mut self, key: PathBuf, buffer: Document) {
-        let is_inside =
-            self.buffers.contains_key(&key) || buffer.uri.to_file_path().is_ok_and(|path| self.admit(&path, &key));
+        let is_inside = self.buffers.contains_key(&key)
+            || buffer.uri.to_file_path().is_ok_and(|path| self.admit(&path, &key));
         self.outsiders.remove(&key);
         if is_inside { &mut self.buffers } else { &mut self.outsiders }.insert(key, buffer);
     }

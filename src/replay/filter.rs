@@ -28,7 +28,7 @@ impl RecordFilter {
         RecordFilter::default()
     }
 
-        /// Only those with this text, in either case, in their name or in that of their definition, class, kind or tree.
+    /// Only those with this text, in either case, in their name or in that of their definition, class, kind or tree.
     #[must_use]
     pub fn search(self, text: &str) -> RecordFilter {
         RecordFilter { search: text.trim().to_lowercase(), ..self }
@@ -117,7 +117,7 @@ impl<Id: ActorId> Selection<Id> {
         self.others.iter().chain(&self.npcs).copied()
     }
 
-        /// The text that it searches for, once everyone has been tried.
+    /// The text that it searches for, once everyone has been tried.
     pub fn finished_search(&self) -> Option<&str> {
         let has_tried_all = self.passes > 1 || self.untried.len() == 0;
         (has_tried_all && !self.filter.search.is_empty()).then_some(&self.filter.search)

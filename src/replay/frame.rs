@@ -50,7 +50,7 @@ pub(super) struct Arrival {
 pub(super) struct Departure {
     pub actor: Serial,
     /// False if it is still in the game, and is only no longer watched.
-        pub has_left: bool,
+    pub has_left: bool,
     /// For an NPC that has left, a letter for what each node last did.
     pub results: Option<String>,
 }

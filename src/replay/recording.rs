@@ -98,14 +98,14 @@ impl Recording {
             self.map = map;
         }
         for arrival in frame.arrivals {
-                        let first = || ActorTracks {
+            let first = || ActorTracks {
                 name: arrival.name,
                 is_player: arrival.is_player,
                 has_whole_history: arrival.has_whole_history,
                 born: time,
                 ..ActorTracks::default()
             };
-                        self.actors.entry(arrival.actor).or_insert_with(first).gone = None;
+            self.actors.entry(arrival.actor).or_insert_with(first).gone = None;
         }
         for sample in frame.samples {
             let Some(actor) = self.actors.get_mut(&sample.actor) else { continue };
@@ -126,7 +126,7 @@ impl Recording {
         }
         for departure in frame.departures {
             if let Some(actor) = self.actors.get_mut(&departure.actor) {
-                                actor.depart(time, departure);
+                actor.depart(time, departure);
             }
         }
         if let Some(window) = self.window {
@@ -175,7 +175,7 @@ impl ActorTracks {
         }
     }
 
-        fn depart(&mut self, time: i64, departure: Departure) {
+    fn depart(&mut self, time: i64, departure: Departure) {
         self.gone = Some(time);
         self.has_left = departure.has_left;
         self.seen.push(time, Seen::Nothing);
@@ -210,7 +210,7 @@ impl NpcTracks {
         self.to_go.push(time, sample.to_go);
         self.ties.push(time, sample.ties);
         self.threat.push(time, sample.threat);
-                let tree = SharedTree(sample.tree);
+        let tree = SharedTree(sample.tree);
         if self.tree.last() == Some(&tree) {
             self.add_results(time, sample.results);
         } else {
@@ -223,7 +223,7 @@ impl NpcTracks {
         self.why[2].push(time, Vec::from_iter(sample.why.abort));
     }
 
-        /// A reload or a restore makes the director forget, but a node that was reached stays so.
+    /// A reload or a restore makes the director forget, but a node that was reached stays so.
     fn add_results(&mut self, time: i64, results: String) {
         let Some(before) = self.results.last().filter(|before| before.len() == results.len()) else { return };
         let remembered = |(new, old)| match (new, old) {

@@ -21,7 +21,7 @@ pub(super) const UNREACHED: char = '-';
 impl<Id: ActorId> Sampler<Id> {
     pub(super) fn sample_actor(&mut self, id: Id, scene: &Scene<Id>) {
         let Scene { director, host, .. } = *scene;
-                let Some(followed) = self.followed.get_mut(&id) else { return };
+        let Some(followed) = self.followed.get_mut(&id) else { return };
         let actor = followed.serial;
         let npc = director.npc(id).filter(|_| followed.is_watched);
         followed.handle = npc.map(|npc| npc.npc.me);

@@ -35,7 +35,7 @@ pub(super) struct Sampler<Id> {
     spreads_out: bool,
     selections: Vec<Selection<Id>>,
     pub(super) followed: FxHashMap<Id, Followed>,
-        /// Those that were followed and are still in the game, with their names. Each is the same actor when it is back.
+    /// Those that were followed and are still in the game, with their names. Each is the same actor when it is back.
     unfollowed: FxHashMap<Id, (Serial, String)>,
     next_serial: Serial,
     /// Whether each start and end of a node is recorded, and not only its last result.
@@ -57,7 +57,7 @@ impl<Id: ActorId> Sampler<Id> {
             spreads_out: false,
             selections: vec![Selection::new(RecordFilter::all())],
             followed: FxHashMap::default(),
-                        unfollowed: FxHashMap::default(),
+            unfollowed: FxHashMap::default(),
             next_serial: 0,
             counts_runs: false,
             trees: BTreeMap::new(),
@@ -204,7 +204,7 @@ impl<Id: ActorId> Sampler<Id> {
         }
     }
 
-        fn drop_unwanted(&mut self, scene: &Scene<Id>, watched: &BTreeSet<Id>) {
+    fn drop_unwanted(&mut self, scene: &Scene<Id>, watched: &BTreeSet<Id>) {
         let frame = &mut self.frame;
         self.followed.retain(|&id, followed| {
             let has_left = !scene.director.contains(id);
@@ -237,7 +237,7 @@ impl<Id: ActorId> Sampler<Id> {
 
     fn follow(&mut self, id: Id, scene: &Scene<Id>) -> &mut Followed {
         self.followed.entry(id).or_insert_with(|| {
-                        let name = (scene.name)(id);
+            let name = (scene.name)(id);
             let serial = match self.unfollowed.remove(&id) {
                 // A host may give an id out again, to someone else.
                 Some((serial, old_name)) if old_name == name => serial,
@@ -256,11 +256,19 @@ impl<Id: ActorId> Sampler<Id> {
             let has_whole_history = scene.director.settings().record && (is_from_the_start || is_newborn());
             self.frame.arrivals.push(Arrival {
                 actor: serial,
-                                name,
+                name,
                 is_player: scene.director.is_player(id),
                 has_whole_history,
             });
-            Followed { serial, is_watched: false, needed_until: i64::MIN, next_look: i64::MIN, controls: Vec::new(), handle: None, counts: self.counts_runs.then(Vec::new) }
+            Followed {
+                serial,
+                is_watched: false,
+                needed_until: i64::MIN,
+                next_look: i64::MIN,
+                controls: Vec::new(),
+                handle: None,
+                counts: self.counts_runs.then(Vec::new),
+            }
         })
     }
 

@@ -30,7 +30,7 @@ impl<T> Steps<T> {
         }
     }
 
-        pub fn last(&self) -> Option<&T> {
+    pub fn last(&self) -> Option<&T> {
         self.v.back()
     }
 

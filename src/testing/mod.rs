@@ -53,10 +53,10 @@ mod suite;
 #[cfg(feature = "cli")]
 pub(crate) mod sweep;
 mod tally;
-#[cfg(feature = "cli")]
-pub(crate) mod verdicts;
 mod trace;
 mod upsets;
+#[cfg(feature = "cli")]
+pub(crate) mod verdicts;
 pub(crate) mod workers;
 
 pub use hook::{Hook, Tick};

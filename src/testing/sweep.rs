@@ -130,7 +130,7 @@ impl Sweep<'_> {
         let events = crate::EventFilter::default();
         let options = Options { seed: Some(seed), log: false, record: false, events, ..self.options.clone() };
         let mut sandbox = Sandbox::with_options(content, Some(self.scenario), options)?;
-                // It is looked for as the run goes, for a body that has been cleared away has no definition.
+        // It is looked for as the run goes, for a body that has been cleared away has no definition.
         let mut chief = None;
         let mut seen = BTreeSet::new();
         while !sandbox.has_reached(sandbox.duration()) {
@@ -145,11 +145,12 @@ impl Sweep<'_> {
             }
         }
         let tally = &sandbox.log.tally;
-        let is_unfinished = !tally.has_wiped && sandbox.director.npcs().any(|npc| npc.state() == NpcState::Combat);
+        let is_unfinished =
+            !tally.has_wiped && sandbox.director.npcs().any(|npc| npc.state() == NpcState::Combat);
         let players: BTreeSet<_> = sandbox.scenario.actors.iter().map(|actor| actor.name.clone()).collect();
         let npcs = sandbox.game.bodies.iter().filter(|body| !players.contains(&*body.name));
         let npcs = npcs.map(|body| family(&body.name)).collect();
-                let has_failed = !sandbox.failures.is_empty();
+        let has_failed = !sandbox.failures.is_empty();
         Ok(Run { tally: sandbox.log.tally, has_failed, is_unfinished, chief, npcs, players })
     }
 }

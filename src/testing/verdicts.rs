@@ -27,7 +27,8 @@ impl Sandbox {
         let mut verdicts = Vec::new();
         for (index, (time, step)) in scenario.script.iter().enumerate() {
             if step.is_expectation() && scenario.reaches(*time) {
-                let mismatch = self.failures.iter().find(|each| each.step == index).map(|each| &each.mismatch);
+                let mismatch =
+                    self.failures.iter().find(|each| each.step == index).map(|each| &each.mismatch);
                 verdicts.push(Verdict {
                     time: *time,
                     text: scenario.script_text[index].clone(),

@@ -3,10 +3,12 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { CONTENT, SCENARIOS, aggro, assertNear, newFolder, once, pageTest, quickPageTest, record } from "./harness.js";
+import { CONTENT, SCENARIOS, aggro, assertNear, newFolder, once, pageTest, quickPageTest, record, recordFrom } from "./harness.js";
 
 const CAST_COLOUR = [233, 143, 216];
 const dungeon = once(() => record("dungeon"));
+/** Today's dungeon, whose boss has reactions. */
+const shippedDungeon = once(() => recordFrom("trees", "dungeon"));
 const moba = once(() => record("short-moba", SCENARIOS));
 
 const focused = ({ page }) => page.evaluate(() => document.activeElement.id || document.activeElement.title);
@@ -208,19 +210,19 @@ pageTest("the tree has a key, and its dim rows have a contrast of 4.5 to 1", asy
 });
 
 quickPageTest("at its end, an NPC's tree dims no task or branch that the trace tells of", async (viewer) => {
-  await viewer.open(dungeon(), "#t=90");
+  await viewer.open(shippedDungeon(), "#t=90");
   for (const [who, last] of [["morvane", "I will return"], ["servant#1", "Despawn"]]) {
     await viewer.page.evaluate((name) => (location.hash = `#t=90&actor=${encodeURIComponent(name)}`), who);
     await viewer.waitForText("#name", who);
     const reached = (await viewer.texts("#tree .node:not([data-result=unreached])")).join("\n");
-    const told = dungeon().events.filter(({ npc, event }) => npc === who && (event === "task" || event === "branch"));
+    const told = shippedDungeon().events.filter(({ npc, event }) => npc === who && (event === "task" || event === "branch"));
     assert.ok(told.length > 0 && reached.includes(last), last);
-    for (const { task, name } of told) assert.ok(reached.includes((task ?? name).replace(/^on /, "")), task ?? name);
+    for (const { node, name } of told) assert.ok(reached.includes((node ?? name).replace(/^on /, "")), node ?? name);
   }
 });
 
 quickPageTest("the last switch may be a taunt, a name is a link, and the timeline zooms", async (viewer) => {
-  await viewer.open(dungeon(), "#t=64.5&actor=morvane");
+  await viewer.open(shippedDungeon(), "#t=64.5&actor=morvane");
   assert.equal(await viewer.text("#why .event"), "At 64.00 s, morvane is taunted by tank.");
   for (const part of ["#why .event", "#target", "#sources", "#keys", "#casts"]) {
     await viewer.choose("morvane");

@@ -49,6 +49,12 @@ export class Designer {
     await this.answer(name);
   }
 
+  async add(what) {
+    await this.page.click("#add-to-map");
+    await this.page.click(`#question button:text-is("${what}")`);
+    await this.settled();
+  }
+
   async fill(label, text) {
     await this.settled();
     await this.page.fill(`#form [aria-label='${label}']`, text);

@@ -67,11 +67,11 @@ quickPageTest("a boss is built, placed, tested and tuned in an empty folder, wit
   await viewer.waitForText("#roster", "player");
   await designer.fill("duration", "40");
   await designer.drag("[aria-label='NPC ogre']", -40, 0);
-  await page.selectOption("#add-to-map", "Player");
+  await designer.add("Player");
   await designer.fill("name", "mage");
   await viewer.goTo(35);
   await viewer.choose("ogre");
-  await page.selectOption("#add-to-map", "Expectation of this moment");
+  await designer.add("Expectation of this moment");
   await viewer.waitForText("#check-count", "✓ 1");
 
   await page.click(".item[title^=Npc]");
@@ -88,13 +88,14 @@ quickPageTest("a boss is built, placed, tested and tuned in an empty folder, wit
 pageTest("the graph is lit by the run, and is changed by mouse and keyboard, and undone to the same bytes", (viewer) => edit(viewer, { "a.ron": GUARD }, async (designer) => {
   const { page } = viewer;
   await viewer.waitForText("#lit-by", "Counts are for sam");
+  await viewer.goTo(0.5);
   assert.deepEqual([await viewer.texts(".card.running > .head > :first-child"), await viewer.texts(".card.never b")], [["Selector", "Wait"], ["never"]]);
   await designer.pick("Wait");
   assert.deepEqual(await viewer.texts("#jumps button"), ["starts ×3", "fails ×0", "is aborted ×1"]);
   await viewer.press("3");
   assert.deepEqual([await viewer.time(), await viewer.texts(".card.running b")], [2.5, ["<i>fight"]]);
 
-  await designer.drag(".card:has-text('Wait') > .head", 0, ".card:has-text('never') > .head");
+  await designer.drag(".card:has-text('Wait') > .head", 0, ".card:has(b:text-is('never')) > .head");
   assert.ok(designer.read("a.ron").includes("            Succeed,\r\n            Wait(seconds: 1), // Then it rests.\r\n"), designer.read("a.ron"));
   await viewer.press("ArrowLeft", "ArrowUp", "ArrowUp", "Control+c", "ArrowLeft", "Control+v", "w");
   await designer.choose("Timeout");
@@ -107,7 +108,7 @@ pageTest("the graph is lit by the run, and is changed by mouse and keyboard, and
   await viewer.waitForText("#graph-title", "guard");
   await viewer.press("ArrowUp", "Delete");
   await designer.settled();
-  assert.equal(designer.read("a.ron").match(/First things first/g).length, 2);
+  assert.equal(designer.read("a.ron").match(/First things first/g).length, 2, designer.read("a.ron"));
   assert.ok(!/[^\r]\n/.test(designer.read("a.ron")) && !designer.read("a.ron").includes("never"));
 
   await viewer.press("ArrowLeft", "c");
@@ -138,6 +139,10 @@ quickPageTest("the map is edited, a slip is fixed on its node, and a finding ope
   await designer.fill("tree", "gaurd");
   await page.click("#form .problem button:text-is('Fix')");
   await viewer.waitForText("#saving", "Saved");
+  // With this much patience for a path, it can be killed from a ledge.
+  await page.click("#form summary:text-is('more')");
+  await page.click("#form summary:text-is('leash')");
+  await designer.fill("unreachable_after", "600");
   await page.click("#tab-checks");
   await page.click("button:text-is('Playtest')");
   await page.click(".finding");
@@ -153,10 +158,10 @@ quickPageTest("a file changed on disk, a second tab and a full disk lose nothing
   return edit(viewer, { "a.ron": GUARD }, async (designer) => {
     const limit = (bytes) => execFileSync("prlimit", [`--pid=${designer.server.pid}`, `--fsize=${bytes}:`]);
     await designer.pick("Wait");
-    const theirs = `Npc(name: "first")\r\n${GUARD.replace("seconds: 1", "seconds: 7")}`;
+    const theirs = `Npc(name: "first")\r\n${GUARD.replace("Wait(", "Wait(seconds: 7),\r\nWait(")}`;
     writeFileSync(join(designer.folder, "a.ron"), theirs);
     await viewer.waitForText("#notice", "has changed on disk");
-    assert.equal(await viewer.page.inputValue("[aria-label=seconds]"), "7");
+    assert.equal(await viewer.page.inputValue("[aria-label=seconds]"), "1", "the same node is still selected");
 
     limit(100);
     await designer.fill("seconds", "8");
@@ -173,7 +178,7 @@ quickPageTest("a file changed on disk, a second tab and a full disk lose nothing
     await viewer.waitForText("#notice", "Another tab has changed");
     await viewer.page.click("#undo");
     await viewer.waitForText("#notice", "Cannot undo");
-    assert.equal(designer.read("a.ron"), theirs.replace("seconds: 7", "seconds: 8").replace('ability: "poke"', '$&, range: 120'));
+    assert.equal(designer.read("a.ron"), theirs.replace("seconds: 1", "seconds: 8").replace('ability: "poke"', '$&, range: 120'));
   }, launcher);
 });
 

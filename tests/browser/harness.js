@@ -20,7 +20,7 @@ const BROWSERS = (process.env.BROWSERS ?? "chromium,firefox").split(",");
 const OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
 export function aggro(...args) {
-  return execFileSync(BINARY, args, { cwd: ROOT, encoding: "utf8", maxBuffer: 2 ** 28 });
+  return execFileSync(BINARY, args, { cwd: ROOT, encoding: "utf8", maxBuffer: 2 ** 28, stdio: "pipe" });
 }
 
 const scratch = mkdtempSync(join(tmpdir(), "aggro-page-"));
@@ -32,8 +32,13 @@ export function newFolder() {
 
 /** Plays a scenario, and returns the path of its page and its events. @param {string} scenario @param {string[]} more Paths, and then flags. */
 export function record(scenario, ...more) {
+  return recordFrom(CONTENT, scenario, ...more);
+}
+
+/** The same from other content. @param {string} content @param {string} scenario @param {string[]} more */
+export function recordFrom(content, scenario, ...more) {
   const file = join(newFolder(), "replay.html");
-  const args = ["run", CONTENT, ...more, "--scenario", scenario, "--format", "jsonl", "--html", file];
+  const args = ["run", content, ...more, "--scenario", scenario, "--format", "jsonl", "--html", file];
   // A run with a failed expectation may end with an error, and still writes its page.
   const { stdout: lines, stderr } = spawnSync(BINARY, args, { cwd: ROOT, encoding: "utf8", maxBuffer: 2 ** 28 });
   assert.ok(existsSync(file), stderr);
@@ -115,6 +120,12 @@ export function quickPageTest(title, drive) {
   pageTest(title, drive, BROWSERS.slice(0, 1));
 }
 
+/** @param {number[]} times In milliseconds. */
+export function spread(times) {
+  const [median, slow] = [0.5, 0.95].map((share) => times.toSorted((a, b) => a - b)[Math.floor(share * times.length)].toFixed(1));
+  return `median ${median} ms, 95th percentile ${slow} ms`;
+}
+
 export function assertNear(shown, wanted, slack, what) {
   assert.ok(Math.abs(shown - wanted) <= slack, `${what}: ${shown} is not within ${slack} of ${wanted}`);
 }
@@ -128,7 +139,7 @@ export class Viewer {
     const viewer = new Viewer();
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     viewer.page = page;
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
     page.on("pageerror", (error) => viewer.faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && viewer.faults.push(message.text()));
     page.on("request", (request) => /^(data:|blob:)/.test(request.url()) || request.url().startsWith(viewer.home) || viewer.faults.push(request.url()));

@@ -1,7 +1,7 @@
 // Prints the size of the MOBA replay, and how fast it scrubs. It asserts nothing.
 
 import { statSync } from "node:fs";
-import { Viewer, launch, record } from "./harness.js";
+import { Viewer, launch, record, spread } from "./harness.js";
 
 const FRAMES = 600;
 
@@ -29,11 +29,6 @@ const { opened, work, gaps } = await page.evaluate(async (frames) => {
   return timings;
 }, FRAMES);
 await browser.close();
-
-function spread(times) {
-  const [median, slow] = [0.5, 0.95].map((share) => times.toSorted((a, b) => a - b)[Math.floor(share * times.length)].toFixed(1));
-  return `median ${median} ms, 95th percentile ${slow} ms`;
-}
 
 console.log(`size: ${statSync(file).size} bytes`);
 console.log(`opens in: ${opened.toFixed(0)} ms`);

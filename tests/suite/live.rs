@@ -232,7 +232,8 @@ impl Watched {
 /// The one actor of this name.
 #[track_caller]
 fn only<'a>(recording: &'a Value, name: &str) -> &'a Value {
-    let named = Vec::from_iter(recording["actors"].as_array().unwrap().iter().filter(|actor| actor["name"] == name));
+    let named =
+        Vec::from_iter(recording["actors"].as_array().unwrap().iter().filter(|actor| actor["name"] == name));
     assert_eq!(named.len(), 1, "{name}");
     named[0]
 }
@@ -250,9 +251,15 @@ fn an_npc_is_one_actor_through_searches_a_reload_and_its_death_and_a_restore_sta
     watched.director.reload(&mut watched.game, content.clone()).unwrap();
     let recording = watched.second("&search=wolf+25");
     assert_eq!(only(&recording, "wolf 25")["seen"]["v"], serde_json::json!(["mind", "nothing", "mind"]));
-    assert_eq!(only(&recording, "wolf 1")["seen"]["v"], serde_json::json!(["mind"]), "a search costs no one else's past");
+    assert_eq!(
+        only(&recording, "wolf 1")["seen"]["v"],
+        serde_json::json!(["mind"]),
+        "a search costs no one else's past"
+    );
     let results = only(&recording, "wolf 1")["npc"]["results"]["v"].as_array().unwrap().iter();
-    let unreached = results.map(|word| recording["words"][word.as_u64().unwrap() as usize].as_str().unwrap().matches('-').count());
+    let unreached = results.map(|word| {
+        recording["words"][word.as_u64().unwrap() as usize].as_str().unwrap().matches('-').count()
+    });
     assert!(unreached.rev().is_sorted(), "a reload makes no node unreached again");
 
     watched.director.report_death(&mut watched.game, 25, None);
@@ -263,7 +270,11 @@ fn an_npc_is_one_actor_through_searches_a_reload_and_its_death_and_a_restore_sta
     watched.director.add_npc(&mut watched.game, 25, "wolf").unwrap();
     let recording = watched.second("&search=wolf+25");
     let lives = recording["actors"].as_array().unwrap().iter().filter(|actor| actor["name"] == "wolf 25");
-    assert_eq!(Vec::from_iter(lives.map(|actor| actor["left"].clone())), [true, false], "a spawn is someone new");
+    assert_eq!(
+        Vec::from_iter(lives.map(|actor| actor["left"].clone())),
+        [true, false],
+        "a spawn is someone new"
+    );
 
     let settings = watched.director.settings().clone();
     watched.director = Director::restore(&mut watched.game, content, settings, &save, Some).unwrap();

@@ -233,7 +233,9 @@ fn no_part_of_a_name_is_a_formula_where_cells_split_at_semicolons() {
 fn the_headline_is_the_boss_s_though_it_never_dies_and_a_fight_that_runs_out_of_time_is_told() {
     let folder = folder(DUEL);
     let sweep = "sweep a.ron --seeds 4 --vary big.ogre.attributes.health=9000 --vary big.ogre.with.luck=0";
-    assert!(output(&folder, &format!("{sweep} --html page.html")).contains("out of time, still fighting  100%"));
+    assert!(
+        output(&folder, &format!("{sweep} --html page.html")).contains("out of time, still fighting  100%")
+    );
     let page = std::fs::read_to_string(folder.path().join("page.html")).unwrap();
     assert!(page.contains(">grub dies</th>") && page.contains(">Out of time</th>"));
     assert_eq!(json(&folder, sweep)[0]["unfinished"]["share"], 1.0);
@@ -246,9 +248,16 @@ fn bands_that_overlap_have_lanes_of_their_own() {
     let folder = folder(DUEL);
     output(&folder, "sweep a.ron --seeds 40 --html page.html");
     let page = std::fs::read_to_string(folder.path().join("page.html")).unwrap();
-    let band = |rest: &str| [1, 3, 5].map(|at| rest.split('"').nth(at).unwrap().trim_end_matches('%').parse::<f64>().unwrap());
+    let band = |rest: &str| {
+        [1, 3, 5].map(|at| rest.split('"').nth(at).unwrap().trim_end_matches('%').parse::<f64>().unwrap())
+    };
     let bands = Vec::from_iter(page.split(r#"<line class="band""#).skip(1).map(band));
-    let pairs = bands.iter().enumerate().flat_map(|(at, one)| bands[..at].iter().map(move |other| (one, other)));
-    let overlapping = Vec::from_iter(pairs.filter(|([from, to, _], [start, end, _])| from <= end && start <= to));
-    assert!(!overlapping.is_empty() && overlapping.iter().all(|(one, other)| one[2] != other[2]), "{bands:?}");
+    let pairs =
+        bands.iter().enumerate().flat_map(|(at, one)| bands[..at].iter().map(move |other| (one, other)));
+    let overlapping =
+        Vec::from_iter(pairs.filter(|([from, to, _], [start, end, _])| from <= end && start <= to));
+    assert!(
+        !overlapping.is_empty() && overlapping.iter().all(|(one, other)| one[2] != other[2]),
+        "{bands:?}"
+    );
 }

@@ -112,10 +112,10 @@ fn meter(class: &str, share: &Share) -> String {
 
 fn outcomes(all: &[Combination]) -> String {
     let has_failures = all.iter().any(|each| each.figures.failures.runs > 0);
-        let has_unfinished = all.iter().any(|each| each.figures.unfinished.runs > 0);
+    let has_unfinished = all.iter().any(|each| each.figures.unfinished.runs > 0);
     let chief = all.iter().filter_map(|each| each.figures.chief.as_ref()).max().map(|chief| &chief.name);
     let mut headings = varied_headings(all) + r#"<th class="left">Wipes</th><th class="left">Leashes</th>"#;
-        if has_unfinished {
+    if has_unfinished {
         headings += r#"<th class="left">Out of time</th>"#;
     }
     if has_failures {
@@ -130,7 +130,7 @@ fn outcomes(all: &[Combination]) -> String {
     for combination in all {
         let figures = &combination.figures;
         let mut cells = meter("player", &figures.wipes) + &meter("leash", &figures.leashes);
-                if has_unfinished {
+        if has_unfinished {
             cells += &meter("damage", &figures.unfinished);
         }
         if has_failures {
@@ -148,8 +148,9 @@ fn outcomes(all: &[Combination]) -> String {
         cells += &format!("<td>{:.2}</td><td>{}</td>", deaths / figures.runs as f64, Rounded(damage));
         rows += &row(combination, &cells);
     }
-        let mut about =
-        "The share of runs in which all the players were dead at once, and in which an NPC leashed.".to_owned();
+    let mut about =
+        "The share of runs in which all the players were dead at once, and in which an NPC leashed."
+            .to_owned();
     if has_unfinished {
         about += " A run that is out of time ended in mid-fight, neither won nor lost: give the scenario a longer \
             <code>duration</code>.";

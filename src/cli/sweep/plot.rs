@@ -104,7 +104,7 @@ impl Axis {
         self.row(&marks)
     }
 
-        /// A band and a dot for each, with its name beside it. Those that would touch go in lanes of their own.
+    /// A band and a dot for each, with its name beside it. Those that would touch go in lanes of their own.
     pub fn timeline(&self, mut markers: Vec<Marker>) -> String {
         markers.sort_by(|a, b| a.times.p5.total_cmp(&b.times.p5));
         let mut lane_ends: Vec<f64> = Vec::new();

@@ -44,7 +44,7 @@ fn outcomes(figures: &Figures) -> Vec<Row> {
         ]
     };
     let mut rows = vec![row("wipes", &figures.wipes), row("leashes", &figures.leashes)];
-        if figures.unfinished.runs > 0 {
+    if figures.unfinished.runs > 0 {
         rows.push(row("out of time, still fighting", &figures.unfinished));
     }
     if figures.failures.runs > 0 {

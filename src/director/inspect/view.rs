@@ -89,7 +89,7 @@ impl<Id: ActorId> Director<Id> {
         })
     }
 
-        /// What each node has done, of an NPC that is here or has just left.
+    /// What each node has done, of an NPC that is here or has just left.
     #[cfg(feature = "replay")]
     pub(crate) fn node_history(&self, npc: Actor) -> Vec<(Option<NodeResult>, [u32; 4])> {
         self.core.population.history.nodes_of(npc)

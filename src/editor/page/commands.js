@@ -112,19 +112,21 @@ function remove({ node, socket, index, parent }) {
 }
 
 /** It is kept where other tabs can paste it, and goes to the system's clipboard as RON. @param {Cell} cell */
-async function copy({ node, socket }) {
-  const ron = await request({ copy: node.path });
-  if (ron === undefined) return false;
-  localStorage.setItem("aggro-clipboard", JSON.stringify({ ron, takes: socket.takes }));
-  navigator.clipboard?.writeText(ron).catch(() => {});
-  say(`Copied ${node.title ?? (node.word || "the reaction")}.`);
-  return true;
+function copy({ node, socket }) {
+  /** @param {string} ron */
+  const keep = (ron) => {
+    localStorage.setItem("aggro-clipboard", JSON.stringify({ ron, takes: socket.takes }));
+    navigator.clipboard?.writeText(ron).catch(() => {});
+    say(`Copied ${node.title ?? (node.word || "the reaction")}.`);
+    return null;
+  };
+  request({ copy: node.path }, keep);
 }
 
 /** @param {Cell} cell */
-async function cut(cell) {
-  const since = desk.foreignChanges;
-  if ((await copy(cell)) && since === desk.foreignChanges) remove(cell);
+function cut(cell) {
+  copy(cell);
+  remove(cell);
 }
 
 function paste() {

@@ -2,6 +2,7 @@
 
 import { byId, setText } from "../../replay/page/dom.js";
 import { askNow, pageToken } from "../../replay/page/live.js";
+import { allNodes } from "./layout.js";
 import { isWithin, keyOf } from "./paths.js";
 /** @import { Point } from "../../replay/page/recording.js" */
 /** @import { Path, Spot } from "./paths.js" */
@@ -52,11 +53,12 @@ import { isWithin, keyOf } from "./paths.js";
  * @property {Playtest | null} playtest
  * @property {{handles: Handle[], lists: Record<string, Path>, up: "Y" | "Z", metre: number}} map
  * @property {Path} at
+ * @property {string | null} playedIn A scenario that runs the open item.
  * @property {GraphNode | null} graph
  * @property {Field | null} form
  */
 
-const LOOK_EVERY = 300;
+const LOOK_EVERY = 100;
 const NOTICE_LASTS = 6000;
 /** The longest that a press of the pointer holds the page still. */
 const PRESS_LASTS = 600;
@@ -112,29 +114,41 @@ async function post(ask) {
   }
 }
 
+/**
+ * Where what was selected has gone in another's change: its item may have moved, and so may a node in that.
+ * @param {Look} before @param {Look} after
+ */
+function movedSelection(before, after) {
+  const item = before.items.find(({ path }) => isWithin(before.at, path));
+  const moved = item && after.items.find(({ word, name }) => word === item.word && name === item.name);
+  if (!moved) return after.at;
+  if (!isWithin(after.at, moved.path)) return [...moved.path, ...before.at.slice(item.path.length)];
+  const [old, now] = [before, after].map(({ graph, at }) => graph && allNodes(graph).slice(1).find(({ path }) => keyOf(path) === keyOf(at)));
+  /** @param {GraphNode | null | undefined} node */
+  const isSame = (node) => !!old && JSON.stringify([node?.word, node?.title, node?.settings]) === JSON.stringify([old.word, old.title, old.settings]);
+  return (!isSame(now) && after.graph && allNodes(after.graph).find(isSame)?.path) || after.at;
+}
+
 async function lookAgain() {
-  const [at, item] = [desk.at, openItem()];
-  const has = desk.look && keyOf(desk.look.at) === keyOf(at) ? desk.look.tag : null;
-  const { result, revision } = await post({ look: { at, has } });
-  if (!result) return;
+  const [at, before] = [desk.at, desk.look];
+  const has = before && keyOf(before.at) === keyOf(at) ? before.tag : null;
+  let answer = await post({ look: { at, has } });
+  // At most once for its item, and once for its node.
+  for (let tries = 0; tries < 2 && before && has && answer.result && answer.revision !== desk.revision; tries += 1) {
+    const next = movedSelection(before, answer.result);
+    if (keyOf(next) !== keyOf(answer.result.at)) answer = await post({ look: { at: next } });
+  }
+  /** @type {Look | undefined} */
+  const look = answer.result;
+  if (!look) return;
   // A box that is left by a click is saved at the press. The button under the pointer must still be there at the release.
   while (performance.now() - pressedAt < PRESS_LASTS) await new Promise((resolve) => setTimeout(resolve, 10));
-  /** @type {Look} */
-  const look = result;
-  const isForeign = desk.look !== null && revision !== desk.revision;
-  Object.assign(desk, { look, revision });
-  if (isForeign) {
+  if (before && answer.revision !== desk.revision) {
     desk.foreignChanges += 1;
     say(look.news, look.news.includes("unsaved"));
     askNow();
-    // The item may have moved in its file, or to another.
-    const moved = item && look.items.find(({ word, name }) => word === item.word && name === item.name);
-    if (moved && desk.at === at && !isWithin(at, moved.path)) {
-      desk.at = [...moved.path, ...at.slice(item.path.length)];
-      return lookAgain();
-    }
   }
-  if (desk.at === at) desk.at = look.at;
+  Object.assign(desk, { look, revision: answer.revision, at: desk.at === at ? look.at : desk.at });
   for (const looker of lookers) looker();
 }
 
@@ -161,7 +175,7 @@ export function selectPath(path) {
 
 /**
  * Resolves to the server's result once the page shows its effect, or to undefined if it was refused.
- * @param {unknown} ask @param {(result: any) => Path | null | undefined} [next] What to select then.
+ * @param {unknown} ask @param {(result: any) => Path | null | undefined} [next] Hears the result first, and says what to select.
  */
 export function request(ask, next, since = desk.foreignChanges) {
   changesUnderway += 1;
@@ -171,8 +185,9 @@ export function request(ask, next, since = desk.foreignChanges) {
     const answer = isStale ? { revision: 0, result: undefined, error: `${desk.look?.news} So this was not done` } : await post(ask);
     if (answer.error === undefined) {
       desk.revision = answer.revision;
-      if (desk.at === selected) desk.at = next?.(answer.result) ?? selected;
       say("");
+      const wanted = next?.(answer.result);
+      if (wanted && desk.at === selected) desk.at = wanted;
       askNow();
     }
     await lookAgain().finally(() => (changesUnderway -= 1));

@@ -73,6 +73,14 @@ export function pickNode(title, fits, use) {
   box.dispatchEvent(new Event("input"));
 }
 
+/** @param {string} title @param {Record<string, () => unknown>} actions */
+export function offer(title, actions) {
+  const dialog = typed("question", HTMLDialogElement);
+  const buttons = Object.entries(actions).map(([name, act]) => actionButton(name, "", () => [dialog.close(), act()], "command"));
+  byId("question-form").replaceChildren(make("h3", "", title), ...buttons);
+  dialog.showModal();
+}
+
 /**
  * Asks for a few things. One with choices is a menu, and any other is a box that must be filled.
  * @param {string} title @param {Record<string, string[] | null>} questions @param {(answers: Record<string, string>) => void} use

@@ -3,7 +3,7 @@
 import { byId, make, refill } from "../../replay/page/dom.js";
 import { figure } from "../../replay/page/look.js";
 import { view } from "../../replay/page/playback.js";
-import { addNode } from "./commands.js";
+import { addNode, enterSubtree } from "./commands.js";
 import { changeAndSelect, desk, openItem, request, selectPath } from "./desk.js";
 import { actionButton, withCode } from "./dialogs.js";
 import { graphBox, selectedCell } from "./graph.js";
@@ -88,7 +88,9 @@ function fieldRows(field, isInList = false) {
   if (field.modes.length > 0) {
     const isRemovable = isInList || typeof field.path.at(-1) !== "number";
     const row = make("div", "field", ...label, ...leafControls(field), ...(isRemovable ? [removeButton(field)] : []));
-    row.classList.toggle("missing", !field.isWritten && !!field.setting?.required);
+    // Only a node's manifest tells what is required. For anything else, the load does.
+    const isAskedFor = desk.look?.problems.some(({ message, path }) => message === `missing field \`${field.name}\`` && keyOf(path ?? []) === keyOf(field.path.slice(0, -1)));
+    row.classList.toggle("missing", !field.isWritten && !!(field.setting?.required || isAskedFor));
     const inner = field.fields.flatMap((each) => fieldRows(each));
     return [row, ...sourceNote(field), ...(inner.length > 0 ? [make("div", "inner", ...inner)] : []), ...takeProblems(field.path)];
   }
@@ -171,7 +173,9 @@ function heading(form) {
   const title = form.name || (selectedCell() ? "reaction" : form.path.findLast((step) => typeof step === "string") ?? "");
   const kind = manifest && selectedCell() ? [make("small", `kind ${manifest.kind}`, manifest.kind)] : [];
   const about = manifest && selectedCell() ? [Object.assign(make("p", "about", ...withCode(manifest.about)), { title: manifest.about, tabIndex: 0 })] : [];
-  return [make("h3", "", up, make("span", "", title), ...kind), Object.assign(make("p", ""), { id: "jumps" }), ...about];
+  const cell = selectedCell();
+  const enter = cell?.node.tree ? [actionButton("Open", `Open ${cell.node.tree} (O)`, () => enterSubtree(cell), "small")] : [];
+  return [make("h3", "", up, make("span", "", title), ...kind, ...enter), Object.assign(make("p", ""), { id: "jumps" }), ...about];
 }
 
 /** @param {Field} form */

@@ -65,7 +65,7 @@ function cellElement(cell) {
   const title = [node.title ?? node.tree].filter((text) => text !== null).map((text) => make("b", "", text));
   const word = make("span", "word", cell.isPin ? pinText(node) : node.word || "reaction");
   const element = make("div", cell.isPin ? "pin" : `card ${node.kind ?? "reaction"}`, make("p", "head", ...tag, ...title, word, make("small", "count")));
-  Object.assign(element, { id: `cell-${graph.elements.size}`, role: "treeitem", title: nodeText(node) });
+  Object.assign(element, { id: `cell-${graph.elements.size}`, role: "treeitem", ariaLevel: String(cell.x / (CARD.width + CARD.across) + (cell.isPin ? 2 : 1)), title: nodeText(node) });
   element.dataset.key = cell.key;
   graph.elements.set(cell.key, element);
   if (cell.isPin) return element;
@@ -181,6 +181,9 @@ export function lightGraph() {
   }
   countedFor = tallied;
   setText(byId("lit-by"), litByText());
+  const other = desk.look?.playedIn;
+  setText(byId("play-other"), `Play ${other}`);
+  byId("play-other").hidden = !other || other === desk.look?.scenario || !isRunCurrent() || tallied.actors.length > 0;
 }
 
 function litByText() {

@@ -27,8 +27,14 @@ export async function showItem({ word, name, path }) {
   byId("tab-settings").click();
   await selectPath(path);
   if (word === "Scenario" && name !== desk.look?.scenario && desk.look?.loads) request({ play: name });
+  selectRunner();
+}
+
+/** Selects an NPC that runs the open item, unless one is selected. With no one selected, any NPC will do. */
+export function selectRunner() {
   const { runners } = tallyRun();
-  if (runners.length > 0 && !runners.some((actor) => actor === view.selected)) select(runners[0]);
+  const next = runners.at(0) ?? view.selected ?? recording.actors.find(({ npc }) => npc);
+  if (next && next !== view.selected && !runners.some((actor) => actor === view.selected)) select(next);
 }
 
 /** @param {Look} look */
@@ -140,6 +146,7 @@ export function setUpLists() {
   });
   const menu = typed("scenario", HTMLSelectElement);
   menu.addEventListener("change", () => request({ play: menu.value }));
+  byId("play-other").addEventListener("click", () => request({ play: desk.look?.playedIn }));
   for (const [id, ask] of Object.entries({ undo: "undo", redo: "redo", "save-now": "save", discard: "discard" })) {
     byId(id).addEventListener("click", () => request(ask));
   }

@@ -1,15 +1,18 @@
 // Rearranges the replay page round the editor, and starts it.
 
-import { byId, typed } from "../../replay/page/dom.js";
+import { byId } from "../../replay/page/dom.js";
+import { fitMap } from "../../replay/page/map.js";
 import { addSplitter } from "../../replay/page/panels.js";
-import { announce, onChange, view } from "../../replay/page/playback.js";
+import { announce, onChange, stopAt, view } from "../../replay/page/playback.js";
 import { recording } from "../../replay/page/recording.js";
 import { desk, followDesk, onLook, openItem } from "./desk.js";
+import { offer } from "./dialogs.js";
 import { setUpForm, showForm, showJumps } from "./form.js";
 import { setUpGestures } from "./gestures.js";
 import { lightGraph, setUpGraphSearch, showGraph } from "./graph.js";
 import { placeHandles, takeHandles } from "./handles.js";
-import { setUpLists, showChecks, showItem, showLists } from "./lists.js";
+import { isRunCurrent } from "./lighting.js";
+import { selectRunner, setUpLists, showChecks, showItem, showLists } from "./lists.js";
 import { keyOf } from "./paths.js";
 import { MAP_ADDITIONS } from "./templates.js";
 
@@ -47,13 +50,20 @@ function setUpTabs() {
 }
 
 function setUpMapMenu() {
-  const menu = typed("add-to-map", HTMLSelectElement);
-  menu.append(...Object.keys(MAP_ADDITIONS).map((name) => new Option(name)));
-  menu.addEventListener("change", () => {
-    const add = MAP_ADDITIONS[menu.value];
-    menu.selectedIndex = 0;
-    add?.();
-  });
+  byId("add-to-map").addEventListener("click", () => offer("Add to the scenario", MAP_ADDITIONS));
+}
+
+let scenarioShown = "";
+
+/** Another scenario has other actors, in other places. */
+function meetScenario() {
+  if (scenarioShown === recording.title || !isRunCurrent()) return;
+  const isFirst = scenarioShown === "";
+  scenarioShown = recording.title;
+  if (isFirst) return;
+  fitMap();
+  stopAt(recording.start);
+  selectRunner();
 }
 
 let hasChosenItem = false;
@@ -74,5 +84,5 @@ addEventListener("pagehide", () => sessionStorage.setItem("aggro-at", keyOf(desk
 for (const setUp of [rearrange, setUpTabs, setUpMapMenu, setUpGestures, setUpGraphSearch, setUpForm, setUpLists]) setUp();
 // The map's size depends on whether there is a graph, so the replay is drawn again before the handles go on it.
 [showGraph, showForm, showLists, announce, takeHandles].forEach(onLook);
-[lightGraph, showJumps, showChecks, placeHandles, openFirstItem].forEach(onChange);
+[lightGraph, showJumps, showChecks, placeHandles, openFirstItem, meetScenario].forEach(onChange);
 followDesk();

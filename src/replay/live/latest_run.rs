@@ -96,6 +96,8 @@ impl Source for LatestRun {
         let Shown { recording, outcome, mistakes, warnings, .. } = &*self.lock();
         let (mistakes, warnings) = (json!(mistakes), json!(warnings));
         let recording = recording.as_deref().unwrap_or("null");
-        format!(r#"{{"mistakes":{mistakes},"warnings":{warnings},"outcome":{outcome},"recording":{recording}}}"#)
+        format!(
+            r#"{{"mistakes":{mistakes},"warnings":{warnings},"outcome":{outcome},"recording":{recording}}}"#
+        )
     }
 }

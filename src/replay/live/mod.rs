@@ -29,7 +29,7 @@ pub struct LiveOptions {
     pub address: SocketAddr,
     /// How many seconds of the past it keeps: 60 by default.
     pub window: f64,
-        /// The most NPCs that one page watches, and the most that its search adds: 100 by default.
+    /// The most NPCs that one page watches, and the most that its search adds: 100 by default.
     pub limit: usize,
     /// A file that keeps the random token from run to run, so that an open page goes on after a restart.
     /// It is made if it is missing. With `None`, each run has a new token.

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use http_body_util::{BodyExt, Full, Limited};
+use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{self, HeaderValue};
 use hyper::server::conn::http1;
@@ -27,12 +27,11 @@ const CONNECTION_TIME: Duration = Duration::from_secs(10);
 /// Past this many connections, the oldest is dropped. So stalled clients hold little memory, and keep no one out.
 const MOST_CONNECTIONS: usize = 16;
 const UPDATE_EVERY: Duration = Duration::from_millis(50);
-/// Room for a whole file of content.
-const MOST_POSTED: usize = 32 << 20;
 /// As a main thread has, for the editor loads content on this one.
 const STACK_BYTES: usize = 8 << 20;
 
 /// What makes a server write. Only `aggro edit` has one.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) struct Editor {
     pub page: String,
     pub answer: Box<dyn FnMut(&[u8]) -> String + Send>,
@@ -44,7 +43,7 @@ pub(super) trait Source: Send + 'static {
     fn update(&mut self) -> u64;
     /// Hears what a page wants to watch.
     fn hear(&mut self, _query: &Query) {}
-        /// How far it has come with the next answer, in percent, if it is at work on one.
+    /// How far it has come with the next answer, in percent, if it is at work on one.
     fn progress(&self) -> Option<u8> {
         None
     }
@@ -89,7 +88,11 @@ struct Site {
 }
 
 impl Server {
-        pub(super) fn start(options: &LiveOptions, source: impl Source, editor: Option<Editor>) -> io::Result<Server> {
+    pub(super) fn start(
+        options: &LiveOptions,
+        source: impl Source,
+        editor: Option<Editor>,
+    ) -> io::Result<Server> {
         let explain =
             |what: String, error: io::Error| io::Error::new(error.kind(), format!("{what}: {error}"));
         let token = match &options.token_file {
@@ -101,8 +104,15 @@ impl Server {
             .map_err(|error| explain(format!("cannot listen on {}", options.address), error))?;
         listener.set_nonblocking(true)?;
         let url = format!("http://{}/?token={token}", reachable(listener.local_addr()?));
-                let page = editor.as_ref().map_or_else(|| html::page("null"), |editor| editor.page.clone()).into();
-        let site = Site { token, run: access::random_token()?, page, source: Box::new(source), editor, answer: None };
+        let page = editor.as_ref().map_or_else(|| html::page("null"), |editor| editor.page.clone()).into();
+        let site = Site {
+            token,
+            run: access::random_token()?,
+            page,
+            source: Box::new(source),
+            editor,
+            answer: None,
+        };
         let site = Arc::new(Mutex::new(site));
 
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -177,7 +187,8 @@ async fn accept(listener: TcpListener, site: Arc<Mutex<Site>>) {
 
 async fn serve(stream: TcpStream, site: Arc<Mutex<Site>>) {
     let Ok(local) = stream.local_addr() else { return };
-        let service = service_fn(|request| async { Ok::<_, Infallible>(respond(&site, request, local.ip()).await) });
+    let service =
+        service_fn(|request| async { Ok::<_, Infallible>(respond(&site, request, local.ip()).await) });
     let connection = http1::Builder::new().keep_alive(false).serve_connection(TokioIo::new(stream), service);
     // However it ends, the page asks again.
     _ = tokio::time::timeout(CONNECTION_TIME, connection).await;
@@ -190,9 +201,19 @@ async fn respond(site: &Mutex<Site>, request: Request<Incoming>, local: IpAddr) 
     if let Some(reason) = access::refusal(request.headers(), local, &query.token, &lock(site).token) {
         return plain(StatusCode::FORBIDDEN, reason);
     }
-    if !(request.method() == Method::POST && request.uri().path() == "/editor" && lock(site).editor.is_some()) {
-        return lock(site).read(&request, &query);
+    #[cfg(feature = "cli")]
+    if request.method() == Method::POST && request.uri().path() == "/editor" && lock(site).editor.is_some() {
+        return post(site, request).await;
     }
+    lock(site).read(&request, &query)
+}
+
+#[cfg(feature = "cli")]
+async fn post(site: &Mutex<Site>, request: Request<Incoming>) -> Response<Full<Bytes>> {
+    use http_body_util::{BodyExt, Limited};
+    /// Room for a whole file of content.
+    const MOST_POSTED: usize = 32 << 20;
+
     // A browser always tells where a `POST` is from, and `refusal` has found any `Origin` to be the page's own.
     if !request.headers().contains_key(header::ORIGIN) {
         return plain(StatusCode::FORBIDDEN, "Wrong Origin: only the editor's own page may write.");
@@ -214,7 +235,7 @@ impl Site {
         }
         match request.uri().path() {
             "/" => response(StatusCode::OK, "text/html; charset=utf-8", self.page.clone()),
-                        "/recording" => {
+            "/recording" => {
                 // It is read first, so that the end of a run is never told without the run.
                 let progress = self.source.progress();
                 let mut answer = self.recording(query);

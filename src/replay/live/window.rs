@@ -20,7 +20,7 @@ const MOST_PAGES: usize = 4;
 
 struct Page {
     id: u64,
-        lapses_at: Instant,
+    lapses_at: Instant,
     filters: Vec<RecordFilter>,
 }
 
@@ -58,7 +58,7 @@ impl Source for Window {
                 self.version += 1;
             }
         }
-                let (open, now) = (self.pages.len(), Instant::now());
+        let (open, now) = (self.pages.len(), Instant::now());
         self.pages.retain(|page| now < page.lapses_at);
         self.has_news |= self.pages.len() < open;
         if self.has_news {
@@ -85,7 +85,7 @@ impl Source for Window {
         let known = self.pages.iter().position(|page| page.id == query.page);
         let before = known.and_then(|index| self.pages.remove(index));
         self.has_news |= before.is_none_or(|page| page.filters != filters);
-                let lapses_at = Instant::now() + if query.closes { CLOSED_PAGE_LAPSES } else { PAGE_LAPSES };
+        let lapses_at = Instant::now() + if query.closes { CLOSED_PAGE_LAPSES } else { PAGE_LAPSES };
         self.pages.push_back(Page { id: query.page, lapses_at, filters });
         if self.pages.len() > MOST_PAGES {
             self.pages.pop_front();

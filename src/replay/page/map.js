@@ -4,7 +4,7 @@ import { bodiesInView, drawBodies } from "./bodies.js";
 import { camera, fitCamera, pinCamera, toWorld, zoomCamera } from "./camera.js";
 import { freshPen } from "./canvas.js";
 import { byId, make, onDrag, refill, setText, swatch, tinted, typed, wheelPixels } from "./dom.js";
-import { positionAt } from "./recording.js";
+import { positionAt, recording } from "./recording.js";
 import { INK, STATE_COLOURS, factionColours, pointText } from "./look.js";
 import { drawCasts, drawOverlay } from "./overlay.js";
 import { announce, select, view } from "./playback.js";
@@ -59,7 +59,8 @@ function actorUnder([x, y]) {
 }
 
 function legendRows() {
-  const factions = [...factionColours].map(([name, colour]) => make("p", "", swatch(colour), name ?? ""));
+  const present = new Set(recording.actors.flatMap(({ faction }) => faction.v));
+  const factions = [...factionColours].filter(([name]) => present.has(name)).map(([name, colour]) => make("p", "", swatch(colour), name ?? ""));
   /** @param {string} shape @param {Record<string, string>} colours */
   const group = (shape, colours) =>
     Object.entries(colours).map(([name, colour], index) => make("p", index ? "" : "break", tinted(make("i", `swatch ${shape}`), colour), name));
@@ -67,7 +68,7 @@ function legendRows() {
 }
 
 function showLegend() {
-  refill(byId("legend"), factionColours.size, legendRows);
+  refill(byId("legend"), recording.revision, legendRows);
 }
 
 export function setUpMap() {

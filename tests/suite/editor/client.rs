@@ -48,7 +48,12 @@ impl Editor {
         Editor::start_as(capabilities, arguments, root, files)
     }
 
-    pub fn start_as(capabilities: Value, arguments: &[&str], root: Option<&str>, files: &[(&str, &str)]) -> Editor {
+    pub fn start_as(
+        capabilities: Value,
+        arguments: &[&str],
+        root: Option<&str>,
+        files: &[(&str, &str)],
+    ) -> Editor {
         let folder = tempfile::Builder::new().prefix("my gäme ").tempdir().unwrap();
         let mut server = Command::new(env!("CARGO_BIN_EXE_aggro"))
             .arg("lsp")
@@ -70,7 +75,10 @@ impl Editor {
             editor.save(name, text);
         }
         editor
-            .request("initialize", json!({"rootUri": root.map(|root| editor.uri(root)), "capabilities": capabilities}))
+            .request(
+                "initialize",
+                json!({"rootUri": root.map(|root| editor.uri(root)), "capabilities": capabilities}),
+            )
             .unwrap();
         editor.notify("initialized", json!({}));
         editor

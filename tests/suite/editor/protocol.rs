@@ -12,7 +12,8 @@ fn a_file_whose_only_item_is_misspelt_is_content() {
         ("b.ron", r#"Creature(name: "boar", faction: "beasts", aggro_radius: 5)"#),
         ("c.ron", r#"Tile(name: "grass")"#),
     ];
-    Editor::start(&files).expect_diagnostics(&["a.ron 0:0-0:3 unknown item `NPC`", "b.ron 0:0-0:8 unknown item `Creature`"]);
+    Editor::start(&files)
+        .expect_diagnostics(&["a.ron 0:0-0:3 unknown item `NPC`", "b.ron 0:0-0:8 unknown item `Creature`"]);
 }
 
 #[test]
@@ -21,7 +22,8 @@ fn a_missing_path_is_told_and_folders_may_come_and_go() {
     let told = editor.wait_for(|message| message["method"] == "window/showMessage");
     assert!(told["params"]["message"].as_str().unwrap().ends_with("nowhere`: check the path"), "{told}");
 
-    let files = [("one/a.ron", r#"Npc(name: "n", tree: "t")"#), ("two/b.ron", r#"Tree(name: "t", root: Patrol)"#)];
+    let files =
+        [("one/a.ron", r#"Npc(name: "n", tree: "t")"#), ("two/b.ron", r#"Tree(name: "t", root: Patrol)"#)];
     let mut editor = Editor::start_with(&[], Some("one"), &files);
     let unknown = ["one/a.ron 0:21-0:24 unknown tree `t`"];
     editor.open("two/b.ron", r#"Tree(name: "t", root: Patroll)"#);
@@ -39,13 +41,19 @@ fn it_asks_to_hear_of_a_deleted_folder() {
     let mut editor = Editor::start_as(capabilities, &[], Some(""), &[]);
     let request = editor.wait_for(|message| message["method"] == "client/registerCapability");
     let watchers = request["params"]["registrations"][0]["registerOptions"]["watchers"].as_array().unwrap();
-    assert!(watchers.iter().any(|each| each["globPattern"] == "**/*" && each["kind"].as_u64().unwrap() & 4 != 0));
+    assert!(
+        watchers.iter().any(|each| each["globPattern"] == "**/*" && each["kind"].as_u64().unwrap() & 4 != 0)
+    );
 }
 
 #[test]
 fn no_message_ends_it_but_exit() {
     let mut editor = in_the_wood();
-    for (text, id, code) in [("{\"id\": 7, ", Value::Null, -32700), (r#"{"id": 7}"#, json!(7), -32600), ("\"\\", Value::Null, -32700)] {
+    for (text, id, code) in [
+        ("{\"id\": 7, ", Value::Null, -32700),
+        (r#"{"id": 7}"#, json!(7), -32600),
+        ("\"\\", Value::Null, -32700),
+    ] {
         editor.send_text(text);
         let refusal = editor.wait_for(|message| message.get("error").is_some());
         assert_eq!((&refusal["id"], &refusal["error"]["code"]), (&id, &json!(code)));
@@ -70,7 +78,12 @@ fn an_editor_gets_markdown_nesting_and_snippets_only_if_it_asks() {
     let mut plain = Editor::start_as(json!({}), &[], Some(""), &[("trees.ron", TREES)]);
     let hover = plain.ask("hover", "trees.ron", (2, 45));
     assert_eq!(hover["contents"]["kind"], "plaintext");
-    assert!(hover["contents"]["value"].as_str().is_some_and(|text| text.starts_with("key") && !text.contains("```")), "{hover}");
+    assert!(
+        hover["contents"]["value"]
+            .as_str()
+            .is_some_and(|text| text.starts_with("key") && !text.contains("```")),
+        "{hover}"
+    );
     let symbols = plain.ask("documentSymbol", "trees.ron", (0, 0));
     assert_eq!((&symbols[1]["name"], &symbols[1]["containerName"]), (&json!("prey"), &json!("hunt")));
     assert!(symbols[0]["children"].is_null() && symbols[0]["location"]["uri"].is_string());

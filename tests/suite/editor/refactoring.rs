@@ -36,7 +36,12 @@ fn a_rename_changes_one_thing_in_every_file_and_no_namesake() {
     let wanted = TREES.replacen("phase", "stage", 2).replace(r#"Key("phase")"#, r#"Key("stage")"#);
     assert_eq!(edited(&editor, &edit, "trees.ron", TREES), wanted);
     assert_eq!(edited(&editor, &edit, "deep/npcs.ron", NPCS), NPCS.replace("phase", "stage"));
-    for (old, new, says) in [("phase", "prey", "is taken"), ("phase", "TargetActor", "is taken"), ("hunt", "rest", "is taken"), ("hunt", "", "empty")] {
+    for (old, new, says) in [
+        ("phase", "prey", "is taken"),
+        ("phase", "TargetActor", "is taken"),
+        ("hunt", "rest", "is taken"),
+        ("hunt", "", "empty"),
+    ] {
         assert!(rename(&mut editor, "trees.ron", TREES, old, new).unwrap_err().contains(says), "{new}");
     }
 }
@@ -59,14 +64,23 @@ fn a_rename_follows_a_name_into_spawned_names_keys_and_expectations() {
     let (tree, rest) = text.split_once("Npc(").unwrap();
     let edit = rename(&mut editor, "a.ron", &text.replacen("ann", "___", 1), "ann", "bo").unwrap();
     assert_eq!(edited(&editor, &edit, "a.ron", text), format!("{tree}Npc({}", rest.replace("ann", "bo")));
-    assert!(rename(&mut editor, "a.ron", text, "TargetActor", "x").unwrap_err().contains("cannot be renamed"));
+    assert!(
+        rename(&mut editor, "a.ron", text, "TargetActor", "x").unwrap_err().contains("cannot be renamed")
+    );
 }
 
 #[test]
 fn each_did_you_mean_has_a_fix() {
-    let right = r#"Tree(name: "hunt", root: Wait(seconds: 1)) Npc(name: "wolf", tree: "hunt", category: Boss)"#;
+    let right =
+        r#"Tree(name: "hunt", root: Wait(seconds: 1)) Npc(name: "wolf", tree: "hunt", category: Boss)"#;
     let mut editor = Editor::start(&[("a.ron", right)]);
-    for (word, slip) in [("Wait", "Wiat"), ("seconds", "secnds"), ("tree: \"hunt\"", "tree: \"hunts\""), ("Boss", "Bos"), ("Npc", "NPC")] {
+    for (word, slip) in [
+        ("Wait", "Wiat"),
+        ("seconds", "secnds"),
+        ("tree: \"hunt\"", "tree: \"hunts\""),
+        ("Boss", "Bos"),
+        ("Npc", "NPC"),
+    ] {
         let wrong = right.replace(word, slip);
         editor.edit("a.ron", &wrong);
         let range = json!({"start": {"line": 0, "character": 0}, "end": {"line": 0, "character": 0}});
@@ -82,7 +96,13 @@ fn workspace_symbols_are_found_by_some_of_their_letters() {
     let found = editor.request("workspace/symbol", json!({"query": "Pe"})).unwrap();
     let briefly = |each: &Value| {
         let place = &each["location"];
-        format!("{} in {} {} {}", each["name"], each["containerName"], editor.name_of(&place["uri"]), range_text(&place["range"]))
+        format!(
+            "{} in {} {} {}",
+            each["name"],
+            each["containerName"],
+            editor.name_of(&place["uri"]),
+            range_text(&place["range"])
+        )
     };
     assert_eq!(
         Vec::from_iter(found.as_array().unwrap().iter().map(briefly)),
