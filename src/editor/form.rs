@@ -12,6 +12,7 @@ use super::graph::{Socket, socket};
 use super::leaf::{Leaf, Mode, Way, numbers_in};
 use super::look::{Item, Items};
 use super::ops::Path;
+use super::site::{EMPTY_LIST, Site, tuple_of};
 use crate::base::resolve::{NameKind, ParamKind};
 use crate::base::signal::BUILT_IN_SIGNALS;
 use crate::base::space::STANDARD_UNITS_PER_METRE;
@@ -21,8 +22,7 @@ use crate::content::vary::BODY_ATTRIBUTES;
 use crate::edit::names::{self, Meaning, Namespace};
 use crate::edit::{Index, Step, inner_values};
 use crate::nodes::{Setting, SettingKind};
-use crate::syntax::source::Span;
-use crate::syntax::{Arg, Edge, Form, PathStep, Syntax, Wanted};
+use crate::syntax::{Edge, PathStep, Syntax, Wanted};
 
 /// The fields that a definition inherits part by part. It inherits any other whole.
 const MERGED: [&str; 5] = ["leash", "threat", "attributes", "with", "tier_scaling"];
@@ -75,15 +75,6 @@ struct Inherited {
     value: Leaf,
 }
 
-/// Where a value is, or would be.
-struct Site<'s> {
-    path: Path,
-    /// From the item. Where nothing is written, it leads through stand-ins.
-    trail: Vec<PathStep<'s>>,
-    /// How far it is below the value that the form is for.
-    level: usize,
-}
-
 struct Former<'a> {
     schema: &'a Schema,
     index: Index<'a, File>,
@@ -111,51 +102,11 @@ pub(super) fn form<'a>(
     Field { name: value.name().into(), ..former.field(&site, Some(value)) }
 }
 
-impl Site<'_> {
-    /// Calls `look` with the site one step down. `written` is the value here, which may lack that step.
-    fn below<T>(&self, written: Option<&Syntax>, step: Step, look: impl FnOnce(&Site) -> T) -> T {
-        let span = Span::default();
-        let blank = Syntax::group("", Vec::new(), span);
-        let parent = written.unwrap_or(&blank);
-        let label = blank_arg(if let Step::Field(name) = &step { name } else { "" });
-        let key = match &step {
-            Step::Key { key } => Syntax { span, form: Form::Text(key.as_str().into()) },
-            Step::Word { word } => Syntax::group(word, Vec::new(), span),
-            _ => blank.clone(),
-        };
-        let padded;
-        let stand_in = match step {
-            Step::Field(_) => PathStep { parent, edge: Edge::Field(&label), child: &blank },
-            Step::Index(index) if matches!(parent.form, Form::Group { .. }) => {
-                padded = Syntax::group(parent.name(), vec![blank_arg(""); parent.len().max(index + 1)], span);
-                PathStep { parent: &padded, edge: Edge::Position(index), child: &blank }
-            }
-            Step::Index(_) => PathStep { parent, edge: Edge::Element, child: &blank },
-            _ => PathStep { parent, edge: Edge::Value(&key), child: &blank },
-        };
-        let real = parent.follow(std::slice::from_ref(&step)).pop();
-        let trail = [&self.trail[..], &[real.unwrap_or(stand_in)]].concat();
-        look(&Site { path: [&self.path[..], &[step]].concat(), trail, level: self.level + 1 })
-    }
-}
-
 fn summary(value: &Syntax) -> String {
     let whole = value.to_string();
     let start = &whole[..whole.floor_char_boundary(LONGEST_SUMMARY)];
     format!("{start}{}", if start.len() < whole.len() { "…" } else { "" })
 }
-
-fn blank_arg(label: &str) -> Arg {
-    let span = Span::default();
-    Arg { label: label.into(), span, value: Syntax { span, form: Form::Placeholder } }
-}
-
-/// A tuple of this many blanks, to ask what each of them is.
-fn tuple_of(length: usize) -> Syntax {
-    Syntax::group("", vec![blank_arg(""); length], Span::default())
-}
-
-const EMPTY_LIST: &Syntax = &Syntax { span: Span { start: 0, end: 0 }, form: Form::List(Vec::new()) };
 
 impl<'a> Former<'a> {
     fn field(&self, site: &Site, written: Option<&'a Syntax>) -> Field<'a> {

@@ -14,6 +14,7 @@ mod places;
 mod player;
 mod playtest;
 mod session;
+mod site;
 #[cfg(test)]
 mod tests;
 

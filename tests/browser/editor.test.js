@@ -109,7 +109,7 @@ pageTest("the graph is lit by the run, and is changed by mouse and keyboard, and
   await viewer.press("ArrowUp", "Delete");
   await designer.settled();
   assert.equal(designer.read("a.ron").match(/First things first/g).length, 2, designer.read("a.ron"));
-  assert.ok(!/[^\r]\n/.test(designer.read("a.ron")) && !designer.read("a.ron").includes("never"));
+  assert.ok(!/[^\r]\n/.test(designer.read("a.ron")) && !designer.read("a.ron").includes("never"), designer.read("a.ron"));
 
   await viewer.press("ArrowLeft", "c");
   await page.waitForFunction(() => document.querySelectorAll(".card").length === 1);

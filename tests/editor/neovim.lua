@@ -94,7 +94,11 @@ end
 
 local function a_new_buffer_is_served_after_a_restart()
   vim.cmd("silent wall")
-  vim.lsp.stop_client((vim.lsp.get_clients or vim.lsp.get_active_clients)())
+  local clients = vim.lsp.get_clients or vim.lsp.get_active_clients
+  vim.lsp.stop_client(clients())
+  wait_until("the server stopped", function()
+    return #clients() == 0
+  end)
   vim.cmd("enew")
   vim.fn.setline(1, 'Npc(name: "cub", tree: "brawlr")')
   attach_by("silent write cub.ron")

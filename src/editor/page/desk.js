@@ -82,6 +82,7 @@ const tabNumber = Number(sessionStorage.getItem("aggro-tab")) || crypto.getRando
 const lookers = [];
 let queue = Promise.resolve();
 let waiting = 0;
+let selections = 0;
 let changesUnderway = 0;
 let noticeTimer = 0;
 let pressedAt = -Infinity;
@@ -170,6 +171,7 @@ function inTurn(work) {
 /** @param {Path} path */
 export function selectPath(path) {
   desk.at = path;
+  selections += 1;
   return busyWith(lookAgain);
 }
 
@@ -179,7 +181,7 @@ export function selectPath(path) {
  */
 export function request(ask, next, since = desk.foreignChanges) {
   changesUnderway += 1;
-  const selected = desk.at;
+  const selectionsThen = selections;
   return busyWith(async () => {
     const isStale = since !== desk.foreignChanges;
     const answer = isStale ? { revision: 0, result: undefined, error: `${desk.look?.news} So this was not done` } : await post(ask);
@@ -187,7 +189,8 @@ export function request(ask, next, since = desk.foreignChanges) {
       desk.revision = answer.revision;
       say("");
       const wanted = next?.(answer.result);
-      if (wanted && desk.at === selected) desk.at = wanted;
+      // What the user has selected since then stays selected.
+      if (wanted && selections === selectionsThen) desk.at = wanted;
       askNow();
     }
     await lookAgain().finally(() => (changesUnderway -= 1));

@@ -34,8 +34,11 @@ const STACK_BYTES: usize = 8 << 20;
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) struct Editor {
     pub page: String,
-    pub answer: Box<dyn FnMut(&[u8]) -> String + Send>,
+    pub answer: Answerer,
 }
+
+/// From the JSON of a `POST` to that of its answer.
+type Answerer = Box<dyn FnMut(&[u8]) -> String + Send>;
 
 /// Where the server gets what the page shows.
 pub(super) trait Source: Send + 'static {
