@@ -70,7 +70,7 @@ impl Text {
         Ok(path)
     }
 
-    /// Removes a value with its comments, and any field that this leaves empty.
+    /// Removes a value with its comments, and any field that this leaves empty and that has no comment.
     pub fn remove(&mut self, path: &[Step]) -> Result<(), String> {
         let (container, index) = self.entry(path)?;
         self.splice(container.removal(index))?;
@@ -91,8 +91,9 @@ impl Text {
         let owner = above.split_last().and_then(|(_, owner)| self.root.at(owner));
         let overrides =
             matches!(parent.form, Form::List(_)) && owner.is_some_and(|it| it.field("extends").is_some());
+        let is_spare = !overrides && self.copy(above).is_ok_and(|field| !field.has_comments());
         match above.last() {
-            Some(Step::Field(name)) if !overrides && !KEPT_WHEN_EMPTY.contains(&name.as_str()) => {
+            Some(Step::Field(name)) if is_spare && !KEPT_WHEN_EMPTY.contains(&name.as_str()) => {
                 self.remove(above)
             }
             _ => self.splice(vec![Splice::new(container.inside, "")]),

@@ -113,6 +113,7 @@ fn changes_read_as_if_they_were_typed() {
         ("[\n    A,\n\n    // Of B.\n    B, // Too.\n\n    C,\n]", remove("0 1"), "[\n    A,\n\n    C,\n]"),
         ("[\n    // Of both.\n    A, B,\n]", remove("0 0"), "[\n    // Of both.\n    B,\n]"),
         ("A(when: [B])", remove("0 when 0"), "A"),
+        ("A(\n    // Why.\n    b: (c: 1),\n)", remove("0 b c"), "A(\n    // Why.\n    b: (),\n)"),
         ("A(children: [\n    B,\n])", remove("0 children 0"), "A(children: [])"),
         (
             "A(extends: \"b\", abilities: [\"c\"])",

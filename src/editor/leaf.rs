@@ -50,6 +50,10 @@ pub(super) fn is_number(value: &Syntax) -> bool {
     matches!(value.form, Form::Whole { .. } | Form::Wide { .. } | Form::Float(_))
 }
 
+pub(super) fn number(value: &Syntax) -> Option<f32> {
+    value.to_string().parse().ok()
+}
+
 /// The numbers of a place or a range.
 pub(super) fn numbers_in(value: &Syntax) -> Option<Vec<&Syntax>> {
     let steps = value.steps();

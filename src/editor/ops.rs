@@ -6,11 +6,12 @@ use serde::Deserialize;
 
 use super::Session;
 use super::files::File;
+use super::leaf::number;
 use crate::edit::names::{Mention, Namespace, item_id};
 use crate::edit::{Index, Indexed, Snippet, Splice, Step, Text, quick_fix, quoted};
 use crate::rules::spawn::Named;
 use crate::syntax::source::Span;
-use crate::syntax::{Edge, Form, Syntax};
+use crate::syntax::{Edge, Form, Syntax, parse};
 
 pub(super) type Path = Vec<Step>;
 
@@ -88,7 +89,10 @@ impl Session {
     pub(super) fn apply(&mut self, op: Op) -> Result<Option<Path>, String> {
         Ok(match op {
             Op::Write { to: Spot::At(at), ron } if self.renames(&at, &ron)? => Some(at),
-            Op::Write { to, ron } => Some(self.write(to, &Snippet::parse(&ron)?)?),
+            Op::Write { to, ron } => {
+                let to = self.place_in_script(&to, &ron).unwrap_or(to);
+                Some(self.write(to, &Snippet::parse(&ron)?)?)
+            }
             Op::Move { from, to } => Some(self.move_value(&from, to)?),
             Op::Duplicate { from, to } => Some(self.write(to, &self.copy(&from)?)?),
             Op::Remove(at) => self.edit(&at, Text::remove).map(|()| None)?,
@@ -150,6 +154,20 @@ impl Session {
         }
     }
 
+    /// A step that is added to a script goes after the last that is no later.
+    fn place_in_script(&self, to: &Spot, ron: &str) -> Option<Spot> {
+        let Spot::Before(path) = to else { return None };
+        let script = path
+            .split_last()
+            .map(|(_, list)| list)
+            .filter(|list| list.last() == Some(&Step::field("script")))?;
+        let time = |step: &Syntax| number(step.element(0)?);
+        let new = time(parse(ron, &mut Vec::new())?.first()?)?;
+        let (_, text, inner) = self.files.split(script).ok()?;
+        let before = text.root.at(inner)?.steps().iter().rposition(|step| time(step.child) <= Some(new));
+        Some(Spot::Before([script, &[Step::Index(before.map_or(0, |index| index + 1))]].concat()))
+    }
+
     fn move_value(&mut self, from: &[Step], mut to: Spot) -> Result<Path, String> {
         let value = self.copy(from)?;
         match &to {
@@ -175,7 +193,7 @@ impl Session {
     /// Renames a thing everywhere, if the path leads to where it is declared and the RON is a name.
     fn renames(&mut self, at: &[Step], ron: &str) -> Result<bool, String> {
         let (_, text, path) = self.files.split(at)?;
-        let new = crate::syntax::parse(ron, &mut Vec::new()).unwrap_or_default();
+        let new = parse(ron, &mut Vec::new()).unwrap_or_default();
         match (text.root.at(path), new.first().and_then(Syntax::text)) {
             (Some(old), Some(new)) => self.rename(at, old.span, new),
             _ => Ok(false),

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Session;
-use super::leaf::numbers_in;
+use super::leaf::{number, numbers_in};
 use super::look::{Item, Items};
 use super::ops::Path;
 use crate::base::space::Up;
@@ -44,10 +44,6 @@ struct Handle {
     /// What it is measured from: a place on the map, and a facing.
     #[serde(skip)]
     frame: (Vec2, f32),
-}
-
-fn number(value: &Syntax) -> Option<f32> {
-    value.to_string().parse().ok()
 }
 
 fn numbers(value: &Syntax) -> Option<Vec<f32>> {

@@ -386,6 +386,17 @@ fn a_drag_changes_only_the_ground_numbers_in_the_content_s_own_frame() {
     }
 }
 
+#[test]
+fn a_new_step_goes_in_its_script_by_its_time() {
+    let mut desk = Desk::den();
+    for time in ["0.5", "1", "0", "0.7"] {
+        let to = json!({"before": desk.at("den.ron 2 script 99")});
+        desk.change(json!({"write": {"to": to, "ron": format!("({time}, ProbeAll)")}})).unwrap();
+    }
+    let steps = ["0", "0.5", "0.7", "1"].map(|time| format!("        ({time}, ProbeAll),\n"));
+    assert!(desk.read("den.ron").contains(&steps.concat()), "{}", desk.read("den.ron"));
+}
+
 /// Whether a form, or a form that it links to, could show this path.
 fn shows(field: &Value, path: &Value) -> bool {
     let is_own = field["path"] == *path

@@ -100,10 +100,22 @@ function gripButton(key) {
   return button;
 }
 
+/** The map draws only the selected NPC's room, and a corner needs its walls to be understood. */
+function outlineRooms() {
+  const corners = (desk.look?.map.handles ?? []).filter(({ kind }) => kind === "bounds");
+  const rooms = Map.groupBy(corners, ({ path }) => keyOf(path.slice(0, -1)));
+  const outlines = [...rooms.values()].map((room) => {
+    const [[x, y], ...rest] = room.map(({ at }) => toScreen(at));
+    return rest.length === 1 ? `M${x} ${y}H${rest[0][0]}V${rest[0][1]}H${x}Z` : `M${x} ${y}L${rest.flat().join(" ")}Z`;
+  });
+  document.getElementById("rooms")?.setAttribute("d", outlines.filter((outline) => !outline.includes("LZ")).join(""));
+}
+
 export function placeHandles() {
   const wanted = [camera.centre, camera.scale, camera.width, camera.height, view.time, recording.revision].join();
   if (wanted === gripsPlacedFor) return;
   gripsPlacedFor = wanted;
+  outlineRooms();
   const inView = [...grips.values()].filter(({ at }) => toScreen(at).every((pixel, axis) => pixel >= 0 && pixel <= [camera.width, camera.height][axis]));
   const shown = new Set(inView.slice(-MOST_GRIPS).map(({ key }) => key));
   for (const [key, button] of gripButtons) {

@@ -46,7 +46,7 @@ const span = { from: 0, length: 1, isZoomed: false, time: 0 };
 
 /** Keeps the stretch within the recording, and turns the page when the time leaves it. */
 function placeSpan() {
-  const whole = Math.max(recording.end - recording.start, 1);
+  const whole = recording.end - recording.start || 1000;
   span.isZoomed &&= span.length < whole;
   if (!span.isZoomed) span.length = whole;
   const hasLeft = view.time !== span.time && (view.time < span.from || view.time > span.from + span.length);
