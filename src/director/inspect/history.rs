@@ -83,9 +83,13 @@ impl History {
         refusals.insert(ability.clone(), Refusals { count, first, last: world.now, reason });
     }
 
-    pub fn forget(&mut self, actor: Actor, now: Time) {
+    pub fn forget(&mut self, actor: Actor) {
+        self.npcs.remove(&actor);
+    }
+
+    pub fn forget_soon(&mut self, actor: Actor, now: Time) {
         while let Some(&(earlier, _)) = self.departed.front().filter(|(_, at)| now.since(*at) > FAREWELL) {
-            self.npcs.remove(&earlier);
+            self.forget(earlier);
             self.departed.pop_front();
         }
         if self.npcs.contains_key(&actor) {

@@ -222,7 +222,7 @@ impl Population {
         self.world.actors.clear(actor);
         self.world.set_in_band(actor.0, false);
         self.npcs.clear_slot(actor.0);
-        self.history.forget(actor, self.world.now);
+        self.history.forget_soon(actor, self.world.now);
         self.resting.push_back((self.world.now.after(REST_SECONDS), actor.0));
     }
 

@@ -85,6 +85,7 @@ struct Site {
     run: String,
     page: Bytes,
     source: Box<dyn Source>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     editor: Option<Editor>,
     /// The last answer, with its version. Every client shares it.
     answer: Option<(u64, Bytes)>,
