@@ -26,6 +26,10 @@ pub mod cli;
 mod content;
 mod director;
 mod expr;
+#[cfg(feature = "cli")]
+mod edit;
+#[cfg(feature = "cli")]
+mod editor;
 mod host;
 #[cfg(feature = "cli")]
 mod lsp;

@@ -22,7 +22,7 @@ pub(crate) fn is_hidden(path: &Path) -> bool {
 }
 
 /// Returns `root` and all that is below it and not hidden, in order of path. It follows links.
-pub(super) fn walk(root: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> + use<> {
+pub(crate) fn walk(root: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> + use<> {
     let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()))
 }

@@ -39,7 +39,7 @@ pub use builder::{NodeBuilder, TreeBuilder};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub(crate) use expect::{Expect, ExpectEvents};
 #[cfg(feature = "cli")]
-pub(crate) use files::{MAX_FILE_BYTES, is_content, is_hidden, read_bytes};
+pub(crate) use files::{MAX_FILE_BYTES, is_content, is_hidden, read_bytes, walk};
 pub(crate) use items::Defaults;
 pub use loader::Loader;
 #[cfg(feature = "cli")]

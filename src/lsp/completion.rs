@@ -2,17 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, TextDocumentPositionParams, TextEdit};
+use gen_lsp_types::{
+    CompletionItem, CompletionItemKind as Kind, InsertTextFormat, TextDocumentPositionParams, TextEdit,
+};
 
 use super::document::Document;
-use super::names::{self, Meaning, Mention, Namespace};
-use super::navigation::Index;
 use super::workspace::Workspace;
 use crate::base::resolve::{NameKind, ValueKind};
 use crate::base::signal::BUILT_IN_SIGNALS;
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::items_in;
 use crate::content::schema::{Schema, Slot, kinds_for};
+use crate::edit::names::{self, Meaning, Mention, Namespace};
+use crate::nodes::{Manifest, SettingKind};
+use crate::npc::NodeKind;
 use crate::rules::spawn::Named;
 use crate::syntax::source::Span;
 use crate::syntax::{Edge, Form, PathStep, Syntax, Wanted, parse_half_typed, raw_prefix};
@@ -25,6 +28,8 @@ struct Choice {
     label: String,
     /// What is typed for it.
     text: String,
+    /// The same with a node's required settings, for an editor that takes snippets.
+    snippet: Option<String>,
     kind: Kind,
     detail: Option<String>,
     about: Option<String>,
@@ -35,6 +40,7 @@ impl Choice {
         Choice {
             label: label.into(),
             text: format!("{}{label}", raw_prefix(label)),
+            snippet: None,
             kind,
             detail: None,
             about: None,
@@ -46,7 +52,11 @@ impl Choice {
     }
 }
 
-pub fn complete(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Vec<CompletionItem>> {
+pub fn complete(
+    workspace: &Workspace,
+    at: &TextDocumentPositionParams,
+    snippets: bool,
+) -> Option<Vec<CompletionItem>> {
     let document = workspace.document(&at.text_document.uri)?;
     let cursor = document.offset(at.position);
     let (before, after) = document.source.text.split_at(cursor as usize);
@@ -80,13 +90,20 @@ pub fn complete(workspace: &Workspace, at: &TextDocumentPositionParams) -> Optio
     let range = document.range(Span { start: start.min(cursor), end: cursor });
     let mut seen = BTreeSet::new();
     let unique = choices.into_iter().filter(|choice| seen.insert(choice.label.clone()));
-    let convert = |choice: Choice| CompletionItem {
-        label: choice.label,
-        kind: Some(choice.kind),
-        detail: choice.detail,
-        documentation: choice.about.map(Into::into),
-        text_edit: Some(TextEdit::new(range, choice.text).into()),
-        ..Default::default()
+    // A word that has its brackets already needs no more.
+    let takes_snippet =
+        snippets && !after.trim_start_matches(char::is_alphanumeric).trim_start().starts_with('(');
+    let convert = |choice: Choice| {
+        let snippet = choice.snippet.filter(|_| takes_snippet);
+        CompletionItem {
+            label: choice.label,
+            kind: Some(choice.kind),
+            detail: choice.detail,
+            documentation: choice.about.map(Into::into),
+            insert_text_format: snippet.is_some().then_some(InsertTextFormat::Snippet),
+            text_edit: Some(TextEdit::new(range, snippet.unwrap_or(choice.text)).into()),
+            ..Default::default()
+        }
     };
     Some(unique.map(convert).collect())
 }
@@ -143,10 +160,10 @@ impl Completer<'_> {
     }
 
     fn declared(&self, meaning: &Meaning) -> Vec<&Mention> {
-        let mut all = Index::new(self.workspace, meaning.namespace).choices(meaning);
+        let mut all = self.workspace.index().choices(meaning);
         // The name that is being typed is no choice.
         all.retain(|found| {
-            !(std::ptr::eq(found.document, self.document) && found.mention.span.touches(self.cursor))
+            !(std::ptr::eq(found.file, self.document) && found.mention.span.touches(self.cursor))
         });
         all.into_iter().map(|found| found.mention).collect()
     }
@@ -209,6 +226,7 @@ fn values(schema: &Schema, slot: Slot) -> Vec<Choice> {
                 .map(|node| Choice {
                     detail: Some(node.to_string()),
                     about: Some(node.about.clone()),
+                    snippet: snippet(node),
                     ..Choice::word(&node.name, Kind::Function)
                 })
                 .collect()
@@ -218,4 +236,25 @@ fn values(schema: &Schema, slot: Slot) -> Vec<Choice> {
         Slot::Choice(choices) => choices.iter().map(|word| Choice::word(word, Kind::EnumMember)).collect(),
         _ => Vec::new(),
     }
+}
+
+/// A node with a stop for each setting that it must have, unless it has none.
+fn snippet(node: &Manifest) -> Option<String> {
+    use SettingKind as K;
+    let mut fields = Vec::new();
+    for setting in node.settings.iter().filter(|setting| setting.required) {
+        let stop = format!("${}", fields.len() + 1);
+        let value = match setting.kind {
+            K::Text | K::Key(_) | K::Ability | K::Definition | K::Tree => format!("\"{stop}\""),
+            K::Children | K::Guards | K::Services | K::List(_) => format!("[{stop}]"),
+            K::Place | K::Offset => format!("({stop})"),
+            _ => stop,
+        };
+        // As in `Not(HasThreat)`.
+        let is_operand =
+            node.kind == NodeKind::Decorator && matches!(setting.name.as_str(), "child" | "children");
+        let label = format!("{}{}: ", raw_prefix(&setting.name), setting.name);
+        fields.push(if is_operand { value } else { label + &value });
+    }
+    (!fields.is_empty()).then(|| format!("{}{}({})", raw_prefix(&node.name), node.name, fields.join(", ")))
 }

@@ -55,6 +55,8 @@ pub(crate) mod sweep;
 mod tally;
 mod trace;
 mod upsets;
+#[cfg(feature = "cli")]
+pub(crate) mod verdicts;
 pub(crate) mod workers;
 
 pub use hook::{Hook, Tick};

@@ -1,8 +1,10 @@
 // Writes replays with the `aggro` binary in $AGGRO, and opens them in Chromium and in Firefox.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once as event } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { request as httpRequest } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -18,7 +20,7 @@ const BROWSERS = (process.env.BROWSERS ?? "chromium,firefox").split(",");
 const OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
 export function aggro(...args) {
-  return execFileSync(BINARY, args, { cwd: ROOT, encoding: "utf8", maxBuffer: 2 ** 28 });
+  return execFileSync(BINARY, args, { cwd: ROOT, encoding: "utf8", maxBuffer: 2 ** 28, stdio: "pipe" });
 }
 
 const scratch = mkdtempSync(join(tmpdir(), "aggro-page-"));
@@ -30,12 +32,45 @@ export function newFolder() {
 
 /** Plays a scenario, and returns the path of its page and its events. @param {string} scenario @param {string[]} more Paths, and then flags. */
 export function record(scenario, ...more) {
+  return recordFrom(CONTENT, scenario, ...more);
+}
+
+/** The same from other content. @param {string} content @param {string} scenario @param {string[]} more */
+export function recordFrom(content, scenario, ...more) {
   const file = join(newFolder(), "replay.html");
-  const args = ["run", CONTENT, ...more, "--scenario", scenario, "--format", "jsonl", "--html", file];
+  const args = ["run", content, ...more, "--scenario", scenario, "--format", "jsonl", "--html", file];
   // A run with a failed expectation may end with an error, and still writes its page.
   const { stdout: lines, stderr } = spawnSync(BINARY, args, { cwd: ROOT, encoding: "utf8", maxBuffer: 2 ** 28 });
   assert.ok(existsSync(file), stderr);
   return { file, events: lines.split("\n").filter(Boolean).map((line) => JSON.parse(line)) };
+}
+
+/** Starts a program, and waits for the address that it prints. @param {string} program @param {string[]} args */
+export async function start(program, ...args) {
+  const child = spawn(program, args);
+  const exited = event(child, "exit");
+  const url = await new Promise((tell, reject) => {
+    let printed = "";
+    const read = (text) => {
+      printed += text;
+      const found = printed.match(/(http:\S+)\n/);
+      if (found) tell(found[1]);
+    };
+    child.stdout.on("data", read);
+    child.stderr.on("data", read);
+    exited.then(() => reject(new Error(printed)), reject);
+  });
+  const stop = () => {
+    child.kill();
+    return exited;
+  };
+  return { url, stop, pid: child.pid };
+}
+
+/** @param {string | URL} url @returns {Promise<[status: number, body: string]>} */
+export async function get(url, { body = undefined, ...options } = {}) {
+  const [response] = await event(httpRequest(url, options).end(body), "response");
+  return [response.statusCode, (await response.toArray()).join("")];
 }
 
 /** Calls `make` the first time only. @template T @param {() => T} make @returns {() => T} */
@@ -61,13 +96,13 @@ export function launch(name = "chromium") {
 const launched = new Map();
 
 /** Declares a test for each browser. `drive` gets a viewer with no page yet, and any fault in the page fails it. @param {string} title @param {(viewer: Viewer) => Promise<void>} drive */
-export function pageTest(title, drive) {
+export function pageTest(title, drive, browsers = BROWSERS) {
   if (launched.size === 0) {
     const used = [];
     for (const name of BROWSERS) launched.set(name, once(() => (used[used.length] = launch(name))));
     after(() => Promise.all(used.map(async (browser) => (await browser).close())));
   }
-  for (const name of BROWSERS) {
+  for (const name of browsers) {
     test(`${name}: ${title}`, async () => {
       const viewer = await Viewer.create(await launched.get(name)());
       try {
@@ -78,6 +113,17 @@ export function pageTest(title, drive) {
       }
     });
   }
+}
+
+/** The same in one browser, for what does not depend on which. @param {string} title @param {(viewer: Viewer) => Promise<void>} drive */
+export function quickPageTest(title, drive) {
+  pageTest(title, drive, BROWSERS.slice(0, 1));
+}
+
+/** @param {number[]} times In milliseconds. */
+export function spread(times) {
+  const [median, slow] = [0.5, 0.95].map((share) => times.toSorted((a, b) => a - b)[Math.floor(share * times.length)].toFixed(1));
+  return `median ${median} ms, 95th percentile ${slow} ms`;
 }
 
 export function assertNear(shown, wanted, slack, what) {
@@ -93,7 +139,7 @@ export class Viewer {
     const viewer = new Viewer();
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     viewer.page = page;
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
     page.on("pageerror", (error) => viewer.faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && viewer.faults.push(message.text()));
     page.on("request", (request) => /^(data:|blob:)/.test(request.url()) || request.url().startsWith(viewer.home) || viewer.faults.push(request.url()));
