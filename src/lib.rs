@@ -25,11 +25,11 @@ mod blackboard;
 pub mod cli;
 mod content;
 mod director;
-mod expr;
 #[cfg(feature = "cli")]
 mod edit;
 #[cfg(feature = "cli")]
 mod editor;
+mod expr;
 mod host;
 #[cfg(feature = "cli")]
 mod lsp;

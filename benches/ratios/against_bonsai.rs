@@ -146,7 +146,13 @@ impl Task for Work {
     }
 }
 
-struct Game(Vec<Body>);
+pub struct Game(Vec<Body>);
+
+impl Game {
+    pub fn new() -> Game {
+        Game((0..NPCS).map(Body::new).collect())
+    }
+}
 
 impl Movement for Game {
     type Id = u32;
@@ -187,7 +193,7 @@ impl Directed {
         settings.events = EventFilter::NONE;
         let content = loader.text("fighter.ron", CONTENT).load().expect("content");
         let mut director = Director::new(content, settings).expect("settings");
-        let mut game = Game((0..NPCS).map(Body::new).collect());
+        let mut game = Game::new();
         for id in 0..NPCS {
             director.add_npc(&mut game, id, "fighter").expect("a new id");
         }

@@ -4,6 +4,7 @@
 
 mod against_bonsai;
 mod by_hand;
+mod conditions;
 mod engines;
 #[allow(dead_code)]
 mod heap;
@@ -143,12 +144,13 @@ fn definitions() {
 
 fn main() {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let all: [(&str, fn()); 13] = [
+    let all: [(&str, fn()); 14] = [
         ("real_zone_over_hand", || real_zone::measure("real_zone", real_zone::MOST_FACTIONS)),
         ("real_zone_4_factions_over_hand", || real_zone::measure("real_zone_4_factions", 4)),
         ("hand_bonsai_over_director", against_bonsai::measure),
         ("bonsai_over_flat flat_over_state_machine", engines),
         ("director_over_state_machine", director),
+        ("if_over_health_below", conditions::measure),
         ("growth_10x", growth),
         ("sleepers", sleepers),
         ("two_threads", threads),

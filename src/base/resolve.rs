@@ -120,8 +120,8 @@ impl<'de> Visitor<'de> for Resolved {
         f.write_str("a name in a node's settings, read by aggro's loader")
     }
 
-    fn visit_string<E: de::Error>(self, linked: String) -> Result<Self::Value, E> {
-        let (number, name) = split_link(&linked);
+    fn visit_str<E: de::Error>(self, linked: &str) -> Result<Self::Value, E> {
+        let (number, name) = split_link(linked);
         Ok((name.into(), number))
     }
 }

@@ -16,8 +16,11 @@ fn nearest_among<'a>(name: &str, known: &mut dyn Iterator<Item = &'a str>) -> Op
     }
     let mut best: Option<(&str, f64)> = None;
     for each in known.filter(|each| each.len() <= LONGEST_COMPARED) {
-        let score = likeness(&name, &each.to_lowercase());
-        if score >= 0.5 && best.is_none_or(|(_, best_score)| score > best_score) {
+        let lower = each.to_lowercase();
+        let likeness = likeness(&name, &lower);
+        // Few slips are in the first letter, so that settles a close call.
+        let score = likeness + if name.chars().next() == lower.chars().next() { 0.11 } else { 0.0 };
+        if likeness >= 0.5 && best.is_none_or(|(_, best_score)| score > best_score) {
             best = Some((each, score));
         }
     }

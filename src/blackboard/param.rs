@@ -245,8 +245,8 @@ impl<'de, T: ParamType> Visitor<'de> for ParamVisitor<T> {
     }
 
     /// The loader has found a key or a range, and gives the hidden key for it.
-    fn visit_string<E: de::Error>(self, linked: String) -> Result<Param<T>, E> {
-        Ok(Param(Source::Varying(Key::from_code(split_link(&linked).0))))
+    fn visit_str<E: de::Error>(self, linked: &str) -> Result<Param<T>, E> {
+        Ok(Param(Source::Varying(Key::from_code(split_link(linked).0))))
     }
 }
 

@@ -43,7 +43,7 @@ impl Core {
             seniority: placement
                 .pack
                 .as_deref()
-                .map_or(0, |pack| groups::next_seniority(&mut self.population, pack)),
+                .map_or(0, |pack| groups::next_seniority(&self.population, pack)),
             ..Assignment::default()
         };
         let anchor = placement.anchor.and_then(finite);

@@ -127,7 +127,8 @@ impl Core {
                 self.modify(source, &|modifiers| modifiers.multiplier = Some(factor));
             }
             Order::SetStanding { source, standing } => {
-                if population.world.actors.get(source).is_some_and(|record| record.standing() != standing) {
+                let before = population.world.actors.get(source).map(|record| record.standing());
+                if before.is_some_and(|before| before != standing) {
                     population.wake_holders(source);
                     self.modify(source, &|modifiers| modifiers.standing = standing);
                 }

@@ -9,11 +9,12 @@ use crate::syntax::{Form, Syntax};
 const GONE: &str = "that is no longer in the file";
 
 /// The order in which fields are written. All others go at the empty name.
-const FIELD_ORDER: [&str; 12] = [
+const FIELD_ORDER: [&str; 13] = [
     "name",
     "extends",
     "",
     "blackboard",
+    "shared",
     "on",
     "when",
     "services",

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::names::{ItemId, Meaning, Mention, Namespace, item_id, text_of};
+use super::names::{ItemId, Meaning, Mention, Namespace, is_bare_key, item_id, text_of, world};
 use super::{Splice, quoted};
 use crate::base::resolve::ValueKind;
 use crate::blackboard::BUILT_IN_KEYS;
@@ -113,7 +113,13 @@ impl<'a, F: Indexed> Index<'a, F> {
         }
         let mut changes = Vec::new();
         for Found { file, mention } in references {
-            changes.push((file, Splice::new(mention.span.range(), quoted(new))));
+            if mention.is_in_expression && !is_bare_key(new) {
+                return Err(format!(
+                    "an expression uses `{old}`, so its name must be one word, such as `my_key`"
+                ));
+            }
+            let written = if mention.is_in_expression { new.into() } else { quoted(new) };
+            changes.push((file, Splice::new(mention.span.range(), written)));
         }
         // What a spawner or a summons makes is named after it, as in `den#1`.
         for Found { file, mention } in self.all(Namespace::Body) {
@@ -168,7 +174,7 @@ impl<'a, F: Indexed> Index<'a, F> {
         self.scopes(meaning).into_iter().map(Some).flat_map(declared_in).collect()
     }
 
-    /// Returns a name's scope, and then the items that it draws on: a zone, its parents, and their tree.
+    /// Returns a name's scope, and then the items that it draws on: a zone, its parents, their tree, and the world.
     fn scopes(&self, meaning: &Meaning) -> Vec<ItemId> {
         let mut scopes = Vec::new();
         let mut next = meaning.scope.clone();
@@ -178,6 +184,9 @@ impl<'a, F: Indexed> Index<'a, F> {
             let named = |kind, field| Some((kind, text_of(item, field)?.to_owned()));
             scopes.extend(named(Named::Zone, "zone"));
             next = named(Named::Tree, "tree").or_else(|| named(id.0, "extends"));
+        }
+        if meaning.namespace == Namespace::Key && !scopes.contains(&world()) {
+            scopes.push(world());
         }
         scopes
     }

@@ -59,8 +59,9 @@ impl Meaning {
 #[derive(Debug)]
 pub struct Mention {
     pub name: String,
-    /// With its quotation marks.
+    /// With its quotation marks, which a key in an expression has none of.
     pub span: Span,
+    pub is_in_expression: bool,
     /// Of all that it declares: the item, the entry or the group.
     pub extent: Span,
     pub meaning: Meaning,
@@ -86,7 +87,9 @@ fn collect<'a>(schema: &Schema, value: &'a Syntax, path: &mut Vec<PathStep<'a>>,
     let steps = value.steps();
     for (index, step) in steps.iter().enumerate() {
         path.push(*step);
-        if let Some(name) = step.child.text()
+        if let Some(expression) = expression(step) {
+            found.extend(keys_in(expression, step.child.span, path[0].parent));
+        } else if let Some(name) = step.child.text()
             && let Some(mut meaning) = meaning(schema, path)
         {
             let mut extent = step.parent.span;
@@ -118,6 +121,7 @@ fn collect<'a>(schema: &Schema, value: &'a Syntax, path: &mut Vec<PathStep<'a>>,
             found.push(Mention {
                 name: name.into(),
                 span: step.child.span,
+                is_in_expression: false,
                 extent,
                 meaning,
                 given: given.collect(),
@@ -126,6 +130,49 @@ fn collect<'a>(schema: &Schema, value: &'a Syntax, path: &mut Vec<PathStep<'a>>,
         collect(schema, step.child, path, found);
         path.pop();
     }
+}
+
+/// The fields of an item that declare keys, each with its first value.
+pub const KEY_MAPS: [&str; 3] = ["blackboard", "shared", "keys"];
+
+pub fn world() -> ItemId {
+    (Named::World, String::new())
+}
+
+fn expression<'a>(step: &PathStep<'a>) -> Option<&'a str> {
+    let is_one = matches!(step.parent.name(), "Expr" | "If") || matches!(step.label(), "score" | "when");
+    step.child.text().filter(|_| is_one)
+}
+
+/// `span` is that of the string. An escape would shift what follows it, so a string with one gives no keys.
+fn keys_in(expression: &str, span: Span, item: &Syntax) -> Vec<Mention> {
+    if span.range().len() != expression.len() + 2 {
+        return Vec::new();
+    }
+    let is_key = |word: &&str| {
+        let (before, rest) = expression.split_at(word.as_ptr().addr() - expression.as_ptr().addr());
+        let is_quoted = before.matches('\'').count() % 2 == 1;
+        is_bare_key(word) && !is_quoted && !rest[word.len()..].trim_start().starts_with('(')
+    };
+    let mention = |word: &str| {
+        let start = span.start + 1 + (word.as_ptr().addr() - expression.as_ptr().addr()) as u32;
+        Mention {
+            name: word.into(),
+            span: Span { start, end: start + word.len() as u32 },
+            is_in_expression: true,
+            extent: span,
+            meaning: Meaning::key(item, &[]),
+            given: Vec::new(),
+        }
+    };
+    crate::expr::words(expression).filter(is_key).map(mention).collect()
+}
+
+/// Whether an expression would read this as a key's name.
+pub fn is_bare_key(name: &str) -> bool {
+    crate::expr::words(name).eq([name])
+        && !name.starts_with(|first: char| first.is_ascii_digit())
+        && !matches!(name, "true" | "false")
 }
 
 /// Returns what a name would mean at the end of a path that starts at an item.
@@ -142,6 +189,9 @@ pub fn meaning(schema: &Schema, path: &[PathStep]) -> Option<Meaning> {
         }
         Slot::Value(Wanted::Signal) => Some(Meaning::global(Namespace::Signal)),
         Slot::Value(Wanted::Text) => by_field(path),
+        _ if item.name() == "World" && matches!(path, [_, PathStep { edge: Edge::Key, .. }]) => {
+            Some(Meaning { declares: true, ..local(Namespace::Key, Some(world())) })
+        }
         _ => None,
     }
 }
@@ -179,7 +229,7 @@ fn by_field(path: &[PathStep]) -> Option<Meaning> {
         ["name"] if kind == Named::Pack => declared(global(N::Pack)),
         ["name"] => declared(global(N::Item(kind))),
         ["extends"] => global(N::Item(kind)),
-        ["blackboard"] => declared(here(N::Key)),
+        ["blackboard" | "shared"] => declared(here(N::Key)),
         ["with"] if is_map_key => here(N::Key),
         [.., "with"] if is_map_key && group.field("tree").is_some() => {
             key_of(Named::Tree, text_of(group, "tree"))?
@@ -198,6 +248,7 @@ fn by_field(path: &[PathStep]) -> Option<Meaning> {
         ["routes"] => declared(here(N::Route)),
         ["paths"] => declared(here(N::Path)),
         [_, "npc" | "who" | "from" | "to" | "by" | "actor" | "target"] if is_in_step => here(N::Body),
+        [_, "key"] if group.name() == "SetWorldKey" => local(N::Key, Some(world())),
         [_, "key"] if is_in_step => key_of(Named::Definition, definition_of(item, text_of(group, "npc")?))?,
         [.., "owner"] => here(N::Body),
         [.., "spawner"] | ["pools", "points"] => here(N::Spawner),

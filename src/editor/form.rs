@@ -19,7 +19,7 @@ use crate::base::space::STANDARD_UNITS_PER_METRE;
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::schema::{Schema, Slot, kinds_for};
 use crate::content::vary::BODY_ATTRIBUTES;
-use crate::edit::names::{self, Meaning, Namespace};
+use crate::edit::names::{self, KEY_MAPS, Meaning, Namespace};
 use crate::edit::{Index, Step, inner_values};
 use crate::nodes::{Setting, SettingKind};
 use crate::syntax::{Edge, PathStep, Syntax, Wanted};
@@ -137,7 +137,8 @@ impl<'a> Former<'a> {
         if let (Slot::Choice(_), Some(variant)) = (&slot, written.filter(|value| !value.name().is_empty())) {
             field.fields = self.payload(site, variant);
         }
-        if site.trail.first().is_some_and(|first| first.label() == "blackboard") && site.trail.len() == 2 {
+        if site.trail.first().is_some_and(|first| KEY_MAPS.contains(&first.label())) && site.trail.len() == 2
+        {
             field.blanks = &NEW_KEYS;
             // The key's type has settled how its first value is given.
             for Field { modes, value, .. } in &mut field.fields {
@@ -237,7 +238,12 @@ impl<'a> Former<'a> {
                         ..Field::default()
                     }
                 }
-                None if group.args().get(position).is_some_and(|arg| arg.label.is_empty()) => {
+                // An expression is written with no label, as in `If("...")`.
+                None if group
+                    .args()
+                    .get(position)
+                    .map_or(setting.name == "expr", |arg| arg.label.is_empty()) =>
+                {
                     self.inner(site, written, Step::Index(position))
                 }
                 None => self.inner(site, written, Step::field(&setting.name)),
@@ -296,6 +302,9 @@ impl<'a> Former<'a> {
 
     /// How a key is given, if the value is a map.
     fn keys(&self, site: &Site, slot: &Slot) -> Option<Mode> {
+        if self.item.syntax.name() == "World" && site.trail.len() == 1 {
+            return Some(Mode::free(Way::Text));
+        }
         let last = site.trail.last().filter(|_| matches!(slot, Slot::Value(Wanted::Map) | Slot::Unknown))?;
         let trail = [&site.trail[..], &[PathStep { parent: last.child, edge: Edge::Key, child: last.child }]]
             .concat();
@@ -325,12 +334,14 @@ impl<'a> Former<'a> {
                         vec![free(Way::Number), free(Way::Range)]
                     }
                     ParamKind::Ability | ParamKind::Definition | ParamKind::Text => vec![text()],
+                    ParamKind::Score => vec![free(Way::Number)],
                     ParamKind::Place => vec![free(Way::Place)],
                     ParamKind::Value => any(),
                 };
-                [fixed, vec![key(kind)]].concat()
+                [fixed, vec![key(kind), free(Way::Expr)]].concat()
             }
             Slot::Name(_) | Slot::ParamKey(_) | Slot::Value(Wanted::Text) => vec![text()],
+            Slot::Expr => vec![free(Way::Text)],
             Slot::Value(Wanted::Bool) => vec![truth()],
             Slot::Value(Wanted::Number) => vec![free(Way::Number)],
             Slot::Value(Wanted::Tuple(2)) => vec![free(Way::Pair)],
@@ -343,7 +354,7 @@ impl<'a> Former<'a> {
                     self.item.syntax.name() == "Tree" && site.trail.iter().any(|step| step.label() == "with");
                 any()
                     .into_iter()
-                    .chain(is_binding.then(|| key(ParamKind::Value)))
+                    .chain(is_binding.then(|| [key(ParamKind::Value), free(Way::Expr)]).into_iter().flatten())
                     .chain([free(Way::Ron)])
                     .collect()
             }
@@ -371,7 +382,7 @@ impl<'a> Former<'a> {
     fn blank(&self, site: &Site) -> String {
         let slot = self.schema.slot(&site.trail);
         match slot {
-            _ if site.trail[0].label() == "blackboard" => NEW_KEYS[0].into(),
+            _ if KEY_MAPS.contains(&site.trail[0].label()) => NEW_KEYS[0].into(),
             Slot::Value(Wanted::Tuple(length)) => {
                 let part =
                     |at| site.below(Some(&tuple_of(length)), Step::Index(at), |inner| self.blank(inner));

@@ -18,6 +18,8 @@ pub(super) enum Way {
     Place,
     /// `Key("name")`.
     Key,
+    /// `Expr("...")`.
+    Expr,
     /// Anything else, as it is written.
     Ron,
 }
@@ -85,6 +87,9 @@ impl Leaf {
             _ if is_word => (Way::Word, vec![value.name().into()]),
             _ if value.name() == "Key" && inner_text.is_some() => {
                 (Way::Key, Vec::from_iter(inner_text.map(String::from)))
+            }
+            _ if value.name() == "Expr" && inner_text.is_some_and(|text| !text.contains(['\n', '\r'])) => {
+                (Way::Expr, Vec::from_iter(inner_text.map(String::from)))
             }
             _ if !value.name().is_empty() && value.len() == 0 => (Way::Word, vec![value.name().into()]),
             _ => (Way::Ron, vec![value.to_string()]),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::Session;
 use super::files::File;
 use super::leaf::number;
-use crate::edit::names::{Mention, Namespace, item_id};
+use crate::edit::names::{KEY_MAPS, Mention, Namespace, item_id};
 use crate::edit::{Index, Indexed, Snippet, Splice, Step, Text, quick_fix, quoted};
 use crate::rules::spawn::Named;
 use crate::syntax::source::Span;
@@ -254,10 +254,10 @@ impl Session {
         let branch = text.root.at(path).ok_or("that is no longer in the file")?.span;
         let mut keys = BTreeMap::new();
         for used in file.mentions(&self.schema).iter().filter(|each| branch.touches(each.span.start)) {
-            let entry = [Step::field("blackboard"), Step::Key { key: used.name.clone() }];
+            let entries = KEY_MAPS.map(|map| [Step::field(map), Step::Key { key: used.name.clone() }]);
             if used.meaning.namespace == Namespace::Key
                 && used.meaning.scope == item_id(tree)
-                && tree.at(&entry).is_some()
+                && let Some(entry) = entries.into_iter().find(|entry| tree.at(entry).is_some())
             {
                 keys.insert(
                     used.name.clone(),

@@ -439,3 +439,13 @@ fn every_field_of_the_shipped_content_is_in_a_form_and_none_needs_ron() {
         }
     }
 }
+
+#[test]
+fn an_extracted_tree_keeps_the_shared_keys_that_its_expressions_use() {
+    let text = r#"World(keys: {"hour": Int(1)})
+Tree(name: "t", shared: {"fallen": Int(0)}, root: Selector(children: [Wait(seconds: Expr("fallen + hour"))]))"#;
+    let mut desk = Desk::new(&[("a.ron", text.as_bytes())]);
+    desk.change(json!({"extract": {"at": desk.at("a.ron 1 root children 0"), "name": "nap"}})).unwrap();
+    let saved = fs::read_to_string(desk.folder.path().join("a.ron")).unwrap();
+    assert!(saved.contains(r#"Subtree(tree: "nap", with: {"fallen": Key("fallen")})"#), "{saved}");
+}

@@ -154,7 +154,7 @@ fn random_sums_agree_with_rust_and_damaged_ones_never_panic() {
         assert_eq!(value.and_then(|value| value.as_number()), wanted, "{text}");
         let at = (dice.roll() * text.len() as f64) as usize;
         let damage = *dice.pick(&["", "(", ")", "'", "é", "!", ",", "?", "here", "gone", "word", "=="]);
-text.replace_range(at..=at, damage);
+        text.replace_range(at..=at, damage);
         match compile(&text) {
             Ok(expr) => {
                 assert!(expr.value(&Few).ok().is_none_or(|value| value.kind() == expr.kind()), "{text}")

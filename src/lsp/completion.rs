@@ -251,8 +251,8 @@ fn snippet(node: &Manifest) -> Option<String> {
             _ => stop,
         };
         // As in `Not(HasThreat)`.
-        let is_operand =
-            node.kind == NodeKind::Decorator && matches!(setting.name.as_str(), "child" | "children");
+        let is_operand = node.kind == NodeKind::Decorator
+            && matches!(setting.name.as_str(), "child" | "children" | "expr");
         let label = format!("{}{}: ", raw_prefix(&setting.name), setting.name);
         fields.push(if is_operand { value } else { label + &value });
     }

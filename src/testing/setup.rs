@@ -109,7 +109,7 @@ impl Options {
             events = events | EventFilter::TRACE | EventFilter::SIGNAL;
         }
         if self.check_skips {
-            events = events | EventFilter::WARNING;
+            events |= EventFilter::WARNING;
         }
         events
     }

@@ -14,6 +14,11 @@ pub const ITEMS: &str = r#"
             Parallel(until: AnySucceeds, children: [Timeout(seconds: 1, child: MoveToTarget), Attack(ability: "club"), PlayAbility(ability: "club"), Flee]),
             Sequence(when: [Cooldown(seconds: 3), Chance(probability: 0.5)], children: [Summon(npc: "deaf", max_alive: 2), CallForHelp]),
             Retry(times: 2, child: Sequence(children: [SelectTarget(key: "pick"), MoveTo(key: "pick"), FaceTarget, ResetThreat])),
+            UtilitySelector(children: [
+                Sequence(score: Expr("1 - health(Me)"), children: [Strafe(degrees: 60), Noise(radius: 900)]),
+                Sequence(score: 0.3, when: [If("distance(Me, TargetActor) < 400")], children: [Ignore(seconds: 1), Teleport(key: "SpawnLocation")]),
+                Sequence(score: 0.1, children: [SelectTarget(key: "pick", by: Farthest), SetTarget(key: "pick", seconds: 1)]),
+            ]),
             Sequence(when: [Any([Once, HealthBelow(fraction: 0.5)])], children: [PlayAbility(ability: "club", wait_for_end: false)]),
         ]),
         Patrol,

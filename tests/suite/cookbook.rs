@@ -109,7 +109,8 @@ fn act_while_moving() {
 
 #[test]
 fn a_monster_that_weighs_its_options() {
-    let script = r#"(2, Teleport(who: "tank", to: (1200, 0, 0))), (4, Damage(from: "tank", to: "ogre", amount: 700))"#;
+    let script =
+        r#"(2, Teleport(who: "tank", to: (1200, 0, 0))), (4, Damage(from: "tank", to: "ogre", amount: 700))"#;
     let played = recipe("A monster that weighs its options").fight(5, script);
     assert_eq!(["swing", "bolt", "heal"].map(|ability| seconds(&played, ability)[0]), [0, 2, 4]);
 }
@@ -117,7 +118,8 @@ fn a_monster_that_weighs_its_options() {
 #[test]
 fn take_cover() {
     let hit = r#"(1, Damage(from: "tank", to: "ogre", amount: 500))"#;
-    let walled = Recipe { scenario: "obstacles: [(min: (-400, -300), max: (-350, 200))]", ..recipe("Take cover") };
+    let walled =
+        Recipe { scenario: "obstacles: [(min: (-400, -300), max: (-350, 200))]", ..recipe("Take cover") };
     assert!(number(&walled.fight(4, hit).probe("ogre", 4.0)["at"][0]) < -350.0);
     assert_eq!(seconds(&recipe("Take cover").fight(4, hit), "swing"), [0, 1, 2, 3, 4]);
 }

@@ -13,8 +13,8 @@ use crate::disabled::is_disabled;
 use crate::senses::{AttitudeRule, OpenGround, SensesInUse};
 use crate::space::Space;
 use crate::{
-    BodyRadius, CancelAbility, Equipped, GameNodes, Health, MoveOrder, Senses, SpawnRequest, SpawnerNames,
-    UnreadyAbilities, UseAbility, health, pose,
+    BodyRadius, CancelAbility, Dead, Equipped, GameNodes, Health, MoveOrder, Senses, SpawnRequest,
+    SpawnerNames, UnreadyAbilities, UseAbility, health, pose,
 };
 
 /// The world as the director's [`Host`], lent by [`Aggro::with_host`](crate::Aggro::with_host).
@@ -194,6 +194,12 @@ impl Host for WorldHost<'_> {
         if let Some(max) = self.world.get::<Health>(npc).map(Health::max) {
             health::change(self.world, npc, None, share * max);
         }
+    }
+
+    fn revive(&mut self, actor: Entity, share: f64) -> bool {
+        self.restore_health(actor, share);
+        self.remove_later::<Dead>(actor);
+        self.world.get_entity(actor).is_ok()
     }
 
     fn equip(&mut self, npc: Entity, loadout: &Loadout) {

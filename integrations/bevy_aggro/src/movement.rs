@@ -59,6 +59,16 @@ impl MoveOrder {
         self.0.speed_factor
     }
 
+    /// The task's `style`, such as "fly". It means whatever the game makes of it.
+    pub fn style(&self) -> Option<aggro::Label> {
+        self.0.style
+    }
+
+    /// The body should not turn toward the way that it goes, as it is strafing.
+    pub fn keeps_facing(&self) -> bool {
+        self.0.keeps_facing
+    }
+
     /// Whether an NPC at `at` has arrived, with the goal now at `goal`. It knows nothing of walls.
     /// In 2D it ignores Z.
     pub fn has_arrived(&self, at: Vec3, goal: Vec3) -> bool {
@@ -101,7 +111,7 @@ fn stride(world: &mut World, npc: Entity, order: &MoveOrder, seconds: f32) -> Op
     let remaining = from.distance(goal) - order.radius() * SHARE_OF_RADIUS;
     let to = from.move_towards(goal, (speed * seconds).max(0.0).min(remaining));
     pose::set_position(world, npc, to);
-    if let Some(degrees) = order.1.heading(goal - from) {
+    if let Some(degrees) = order.1.heading(goal - from).filter(|_| !order.keeps_facing()) {
         pose::set_facing(world, npc, degrees);
     }
     Some(if order.has_arrived(to, goal) { Progress::Done } else { Progress::Underway })

@@ -82,8 +82,8 @@ impl SharedKeys {
 
     /// Gives an NPC that is new, or has changed its band or its definition, what the others hold.
     pub fn join(&mut self, population: &mut Population, actor: Actor) {
-        let keys = population.npcs.living(actor).map_or(&[][..], |npc| keys_of(population, npc));
-        for SharedKey { sharing, name, .. } in keys.to_vec() {
+        let keys = population.npcs.living(actor).map_or(Vec::new(), |npc| keys_of(population, npc).to_vec());
+        for SharedKey { sharing, name, .. } in keys {
             if let Sharing::World(place) = sharing {
                 self.readers[place as usize].insert(actor);
                 population.set_copy(actor, |key| key.sharing == sharing, &self.world[place as usize]);

@@ -148,7 +148,7 @@ impl Population {
     fn count_edits(&mut self, slots: &[u32], edit: &dyn Fn(&mut Context) -> bool) -> usize {
         let mut count = 0;
         for &slot in slots {
-            if self.edit_npc(self.world.actors.actor(slot), &edit) == Some(true) {
+            if self.edit_npc(self.world.actors.actor(slot), edit) == Some(true) {
                 count += 1;
             }
         }

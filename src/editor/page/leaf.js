@@ -14,6 +14,7 @@ const WAYS = {
   pair: { label: "pair", boxes: ["x", "y"], ron: (parts) => `(${parts.join(", ")})` },
   place: { label: "place", boxes: ["x", "y", "z"], ron: (parts) => `(${parts.join(", ")})` },
   key: { label: "key", boxes: [""], ron: ([name]) => `Key(${quote(name)})` },
+  expr: { label: "formula", boxes: [""], ron: ([text]) => `Expr(${quote(text)})` },
   ron: { label: "RON", boxes: [""], ron: ([ron]) => ron },
 };
 const NUMERIC_WAYS = ["number", "range", "pair", "place"];

@@ -84,8 +84,8 @@ const NEW_ITEMS = {
   },
   Other: {
     title: "New item",
-    questions: () => ({ kind: ["SpawnTable", "Zone", "Pack", "Factions"] }),
-    ron: ({ name, kind }) => `${kind}(name: ${quote(name)})`,
+    questions: () => ({ kind: ["SpawnTable", "Zone", "Pack", "Factions", "World"] }),
+    ron: ({ name, kind }) => (kind === "World" ? `World(keys: {${quote(name)}: Int(0)})` : `${kind}(name: ${quote(name)})`),
   },
 };
 

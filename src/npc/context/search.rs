@@ -353,7 +353,7 @@ impl<'de> Visitor<'de> for Linked {
         Vec::<IgnoredAny>::deserialize(list).map(|_| None)
     }
 
-    fn visit_string<E: de::Error>(self, linked: String) -> Result<Option<u64>, E> {
-        Ok(Some(split_link(&linked).0))
+    fn visit_str<E: de::Error>(self, linked: &str) -> Result<Option<u64>, E> {
+        Ok(Some(split_link(linked).0))
     }
 }

@@ -113,3 +113,21 @@ fn workspace_symbols_are_found_by_some_of_their_letters() {
         ]
     );
 }
+
+#[test]
+fn a_rename_follows_shared_and_world_keys_into_expressions() {
+    let text = r#"World(keys: {"hour": Float(1)})
+    Tree(name: "t", shared: {"min": Int(0)}, root: UtilitySelector(children: [
+        Sequence(score: "min + hour", when: [If("min (min, 2) < hour || has_tag(Me, 'min')")], children: [Wait(seconds: Expr("min"))]),
+    ]))
+    Npc(name: "imp", tree: "t")
+    Scenario(name: "s", duration: 1, spawn_points: [(name: "pit", npc: "imp", at: (0, 0), when: "hour > 2")],
+        script: [(1, SetWorldKey(key: "hour", value: 3))])"#;
+    let mut editor = Editor::start(&[("a.ron", text)]);
+    let edit = rename(&mut editor, "a.ron", text, "hour", "clock").unwrap();
+    assert_eq!(edited(&editor, &edit, "a.ron", text), text.replace("hour", "clock"));
+    let edit = rename(&mut editor, "a.ron", text, "min", "low").unwrap();
+    let wanted = text.replace("\"min\"", "\"low\"").replace("min +", "low +").replace("(min,", "(low,");
+    assert_eq!(edited(&editor, &edit, "a.ron", text), wanted);
+    assert!(rename(&mut editor, "a.ron", text, "min", "so low").unwrap_err().contains("one word"));
+}

@@ -255,7 +255,12 @@ impl Grower {
             if !head.starts_with("Utility") {
                 return grower.node(levels.saturating_sub(1), is_quick);
             }
-            let score = grower.one_of(&["0.5", r#"Key("f")"#, r#"Expr("time() % 2")"#, r#"Expr("band - health(x)")"#]);
+            let score = grower.one_of(&[
+                "0.5",
+                r#"Key("f")"#,
+                r#"Expr("time() % 2")"#,
+                r#"Expr("band - health(x)")"#,
+            ]);
             if levels == 0 {
                 return format!("Sequence(score: {score}, children: [{}])", grower.node(0, is_quick));
             }
@@ -267,7 +272,7 @@ impl Grower {
     fn reactions(&mut self) -> String {
         self.list(0, 3, |grower| {
             let signal = r#"signal: SIGNAL, who: "x""#;
-let trigger = grower.one_of(&[signal, signal, signal, "every: SECONDS, chance: 0.7"]);
+            let trigger = grower.one_of(&[signal, signal, signal, "every: SECONDS, chance: 0.7"]);
             let guards = grower.list(0, 1, Grower::guard);
             format!(r#"({trigger}, when: [{guards}], then: [{}])"#, grower.node(1, true))
         })

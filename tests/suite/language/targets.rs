@@ -19,7 +19,7 @@ fn set_target_lasts_for_its_seconds_or_else_until_a_taunt() {
         targets(&once("", &nodes).play(9.0, &format!(r#"{PULL} (3, Taunt(from: "b", to: "n", seconds: 1))"#)))
     };
     assert_eq!(play("seconds: 5"), "a@0 c@1 a@6");
-    assert_eq!(play(""), "a@0 c@1 b@3");
+    assert_eq!(play(""), "a@0 c@1 b@3 a@4");
 }
 
 #[test]

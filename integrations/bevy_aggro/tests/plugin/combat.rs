@@ -116,3 +116,18 @@ fn nonsense_amounts_and_strangers_are_ignored() {
     game.send(Kill::new(player, gone));
     assert_eq!((game.health(wolf), game.log::<HealthChanged>().len()), (190.0, 1));
 }
+
+#[test]
+fn an_npc_that_a_tree_revives_is_no_longer_dead() {
+    let sexton = r#"[Npc(name: "sexton", extends: "wolf", tree: "sexton"),
+        Tree(name: "sexton", blackboard: {"body": Actor(None)}, root: Sequence(children: [
+            SelectTarget(key: "body", from: Corpses, by: Nearest), Revive(target_key: "body", health: 0.5)]))]"#;
+    let mut game = Game::with(plugin(), sexton);
+    let wolf = game.wolf(2.0);
+    game.tick();
+    game.send(Kill::new(None, wolf));
+    assert!(game.get::<Dead>(wolf).is_some());
+    game.spawn(Npc::new("sexton"), 0.0);
+    game.run_until(2.0, |game| game.get::<Dead>(wolf).is_none());
+    assert!(game.health(wolf) >= 100.0 && game.state(wolf) != NpcState::Dead);
+}
