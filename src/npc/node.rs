@@ -39,7 +39,7 @@ use crate::tree::{Ask, Outcome, Status};
 pub trait Task: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Its name in RON.
     const NAME: &'static str;
-    /// What it does, for [`Registry::describe`](crate::Registry::describe).
+    /// What it does, for its [`Manifest`](crate::Manifest).
     const ABOUT: &'static str = "";
     /// Whether its state lasts from one run to the next, and through resets.
     const REMEMBERS: bool = false;
@@ -70,7 +70,7 @@ pub trait Task: Serialize + DeserializeOwned + Send + Sync + 'static {
 pub trait Service: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Its name in RON.
     const NAME: &'static str;
-    /// What it does, for [`Registry::describe`](crate::Registry::describe).
+    /// What it does, for its [`Manifest`](crate::Manifest).
     const ABOUT: &'static str = "";
     /// Whether it also runs when the NPC is woken out of turn, as by its first threat.
     const RUNS_ON_WAKE: bool = false;
@@ -116,7 +116,7 @@ impl Observed {
 pub trait Decorator: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Its name in RON.
     const NAME: &'static str;
-    /// What it tests, for [`Registry::describe`](crate::Registry::describe).
+    /// What it tests, for its [`Manifest`](crate::Manifest).
     const ABOUT: &'static str = "";
     /// When it may be asked again after entry.
     const OBSERVED: Observed = Observed::Always;

@@ -68,7 +68,7 @@ impl<'a> Context<'a> {
     }
 
     /// As [`Context::distance_to`], between the edges of the two bodies.
-    pub(crate) fn gap_to(&self, actor: Actor) -> Option<f32> {
+    pub fn gap_to(&self, actor: Actor) -> Option<f32> {
         Some((self.distance_to(actor)? - self.radius_of(self.me()) - self.radius_of(actor)).max(0.0))
     }
 
@@ -98,7 +98,7 @@ impl<'a> Context<'a> {
 
     /// Whether an actor is dead, gone, hidden, or one that the host says the NPC cannot sense.
     #[inline]
-    pub(crate) fn is_lost(&self, actor: Actor) -> bool {
+    pub fn is_lost(&self, actor: Actor) -> bool {
         let is_sensed = |record: &ActorRecord| {
             record.standing() != Standing::Hidden && self.host().can_sense(self.me(), actor)
         };

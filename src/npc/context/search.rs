@@ -120,7 +120,7 @@ pub(crate) struct Candidate {
 }
 
 impl Context<'_> {
-    /// The first actor that a search finds.  Unless the search says so, it is never one who [is lost](Context::is_lost).
+    /// The first actor that a search finds. Unless the search says so, it is never one who [is lost](Context::is_lost).
     pub fn find(&mut self, search: &Search) -> Option<Actor> {
         let mut found = None;
         self.search(search, false, |actor| found = found.or(Some(actor)));

@@ -50,7 +50,7 @@ impl Context<'_> {
 
     /// Whether such a signal is waiting, and is no more than `expires` seconds old. The node must have named it to
     /// [`Checks::waits_for`](crate::Checks::waits_for).
-    pub(crate) fn has_signal(&self, signal: &Signal, expires: f64) -> bool {
+    pub fn has_signal(&self, signal: &Signal, expires: f64) -> bool {
         self.find_signal(signal, expires).is_some()
     }
 
