@@ -287,7 +287,22 @@ impl Agent for NpcAgent<'_, '_> {
         self.cx.task = None;
     }
 
-    #[inline(always)]
+        /// After a leash or a reset, nothing that went before counts.
+    fn has_succeeded(&mut self, task: u32) -> bool {
+        let outer = self.cx.task.replace(self.owner(task));
+        let counts = matches!(self.cx.interruption(), None | Some(AbortCause::Control | AbortCause::Reload));
+        let has_succeeded = counts && self.program.tasks[task as usize].node.has_succeeded(self.cx);
+        self.cx.task = outer;
+        has_succeeded
+    }
+
+    fn finish(&mut self, task: u32) {
+        self.cx.task = Some(self.owner(task));
+        self.end(task, Outcome::Success, None);
+        self.cx.task = None;
+    }
+
+#[inline(always)]
     fn holds(&mut self, guard: u32, ask: Ask) -> bool {
         let answer = if self.is_plain {
             self.program.guards[guard as usize].node.holds(self.cx, ask)

@@ -31,7 +31,8 @@ impl Context<'_> {
         self.profile.senses.is_none() || self.notices_by_senses(other, distance)
     }
 
-    fn notices_by_senses(&mut self, other: Actor, distance: f32) -> bool {
+        #[cold]
+fn notices_by_senses(&mut self, other: Actor, distance: f32) -> bool {
         let Some(senses) = self.profile.senses else { return true };
         if self.state() == NpcState::Combat || self.has_threat_from(other) {
             return true;
@@ -62,13 +63,18 @@ impl Context<'_> {
     /// Awareness of those who were not seen this time fades.
     #[inline(always)]
     pub(crate) fn end_look(&mut self) {
-        if let Some(senses) = self.profile.senses
-            && self.npc.memory().is_some_and(|memory| !memory.glimpses.is_empty())
-        {
+                if let Some(senses) = &self.profile.senses {
+            self.fade_glimpses(senses.notice_after);
+        }
+    }
+
+    #[cold]
+    fn fade_glimpses(&mut self, notice_after: f64) {
+        if self.npc.memory().is_some_and(|memory| !memory.glimpses.is_empty()) {
             let now = self.now();
             self.npc.memory_mut().glimpses.retain_mut(|glimpse| {
                 if glimpse.at < now {
-                    glimpse.level -= now.since(glimpse.at) / (FADING * senses.notice_after);
+                    glimpse.level -= now.since(glimpse.at) / (FADING * notice_after);
                     (glimpse.at, glimpse.is_in_sight) = (now, false);
                 }
                 glimpse.is_in_sight || glimpse.level > 0.0

@@ -58,6 +58,7 @@ impl Npc {
 }
 
 impl Memory {
+    #[cold]
     pub fn ignores(&self, actor: Actor, now: Time) -> bool {
         self.ignored.iter().any(|&(each, until)| each == actor && until > now)
     }

@@ -176,7 +176,8 @@ pub(crate) fn halt(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, why: 
 
 /// Tidies up after a run that a save held, and that cannot go on because the tree has changed.
 pub(crate) fn abandon_run(cx: &mut Context) {
-    cx.drop_requests();
+        cx.drop_requests();
+    super::casts::cancel(cx, |cast| cast.owner.is_some());
     let pending = cx.npc.interrupt.replace(Interrupt::Reload);
     // These remember whether their branch was running, and give back what it took.
     for guard in cx.program.guards.iter().filter(|guard| guard.node.observed() == Observed::UntilHandled) {
@@ -221,7 +222,7 @@ fn update_pace(cx: &mut Context) -> Pace {
 
 impl Context<'_> {
     /// Notes where the host says the NPC is. A place that is not finite leaves it where it was.
-    #[inline]
+        #[inline(always)]
     pub(crate) fn locate(&mut self, at: [f32; 3]) {
         if at == self.npc.at.to_array() {
             return;
@@ -230,19 +231,27 @@ impl Context<'_> {
         if !self.world.actors.share_a_cell(self.npc.at, at) {
             self.out.moves.push((self.npc.me.0, at));
         }
+                if self.profile.senses.is_some() {
+            self.head_for(at);
+        }
         // A skip has the place too, and follows it.
         let npc = self.npc.quietly();
-        // A cone of sight must turn with the body, even if the host says nothing of facings.
-        if self.profile.senses.is_some() && self.world.up.ground_distance(npc.at, at) > 0.0 {
-            npc.heading = self.world.up.bearing(npc.at.into(), at.into());
-        }
         npc.at = at;
         if let Some(order) = &mut npc.order {
             order.stirred_at = self.world.now;
         }
     }
 
-    /// Asks the host where the NPC is, outside a think.
+        /// A cone of sight must turn with the body, even if the host says nothing of facings.
+    #[cold]
+    fn head_for(&mut self, to: glam::Vec3) {
+        let (npc, up) = (self.npc.quietly(), self.world.up);
+        if up.ground_distance(npc.at, to) > 0.0 {
+            npc.heading = up.bearing(npc.at.into(), to.into());
+        }
+    }
+
+/// Asks the host where the NPC is, outside a think.
     pub(crate) fn relocate(&mut self) {
         if let Some(at) = self.senses.position(self.me().0) {
             self.locate(at);

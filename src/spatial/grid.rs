@@ -171,13 +171,15 @@ impl Grid {
 
     /// Starts to fetch into the cache what a search round this place will read first.
     #[inline(always)]
-    pub fn prefetch_round(&self, at: Vec2) {
+        pub fn prefetch_round(&self, at: Vec2) {
+        // With one layer, all are friends and no one looks.
+        if !self.layers.is_mixed() {
+            return;
+        }
         let cell = cell_of(at, self.per_unit.x);
         prefetch_start(self.surroundings.as_ptr().wrapping_add(self.layout.index(cell.x, cell.y)));
-        if self.layers.is_mixed() {
-            for y in cell.y - 1..cell.y + 2 {
-                prefetch_start(self.columns.as_ptr().wrapping_add(self.layout.index(cell.x, y)));
-            }
+        for y in cell.y - 1..cell.y + 2 {
+            prefetch_start(self.columns.as_ptr().wrapping_add(self.layout.index(cell.x, y)));
         }
     }
 

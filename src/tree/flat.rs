@@ -103,7 +103,7 @@ impl Flow for Flat {
 impl<A: Agent> Pass<'_, A> {
     fn suspend_strand(&mut self, strand: NodeId) {
         let Tip::In(id) = self.tip(strand) else { return };
-        if let Kind::Leaf { task } = self.tree.node(id).kind {
+                if let Kind::Leaf { task } = self.tree.node(id).kind && !self.agent.has_succeeded(task) {
             self.agent.abort(task, Cause::Interrupt);
             self.set_tip(strand, Tip::Before(id));
         }
@@ -160,8 +160,8 @@ impl<A: Agent> Pass<'_, A> {
             if !watch.own.is_empty()
                 && let Some(guard) = self.broken_guard(watch.node, watch.own)
             {
-                self.abort_up_to(strand, watch.node, Cause::GuardFailed { guard });
-                self.set_tip(strand, Tip::After(watch.node, false));
+                                let outcome = self.abort_up_to(strand, watch.node, Cause::GuardFailed { guard });
+                self.set_tip(strand, Tip::After(watch.node, outcome == Outcome::Success));
                 return false;
             }
         }
@@ -207,30 +207,33 @@ impl<A: Agent> Pass<'_, A> {
         }
     }
 
-    /// Aborts a strand's active nodes, from its tip up to and including `top`.
+        /// Stops a strand's active nodes, from its tip up to and including `top`, and returns how that ended.
     #[inline(never)]
-    fn abort_up_to(&mut self, strand: NodeId, top: NodeId, cause: Cause) {
-        let Some(mut id) = self.tip(strand).innermost_active(self.tree, strand) else { return };
+    fn abort_up_to(&mut self, strand: NodeId, top: NodeId, cause: Cause) -> Outcome {
+        let mut outcome = Outcome::Aborted;
+        let Some(mut id) = self.tip(strand).innermost_active(self.tree, strand) else { return outcome };
         loop {
             match self.tree.node(id).kind {
-                Kind::Leaf { task } => self.agent.abort(task, cause),
+                Kind::Leaf { task } => outcome = self.stop_task(task, cause),
                 Kind::Parallel(_) => {
-                    self.abort_strands(id, cause);
-                    self.leave(id, Outcome::Aborted);
+                    outcome = self.abort_strands(id, cause);
+                    self.end_branch(id, outcome, true);
                 }
-                _ => self.leave(id, Outcome::Aborted),
+                _ => self.end_branch(id, outcome, true),
             }
             if id == top {
-                return;
+                return outcome;
             }
+            outcome = self.outcome_above(id, outcome);
             id = self.tree.node(id).parent;
         }
     }
 
-    fn abort_strands(&mut self, parallel: NodeId, cause: Cause) {
-        for strand in self.tree.children(parallel) {
-            self.abort_up_to(strand, strand, cause);
-        }
+    fn abort_strands(&mut self, parallel: NodeId, cause: Cause) -> Outcome {
+        self.tree.children(parallel).fold(Outcome::Aborted, |so_far, strand| {
+            let outcome = self.abort_up_to(strand, strand, cause);
+            so_far.or(self.outcome_above(strand, outcome))
+        })
     }
 
     /// Runs a strand's tasks until one is left running. Returns the strand's result if it ends.
@@ -346,7 +349,7 @@ impl<A: Agent> Pass<'_, A> {
 
     #[inline]
     fn finish(&mut self, id: NodeId, succeeded: bool) -> Step {
-        self.leave(id, Outcome::of(succeeded));
+        self.leave(id, succeeded);
         Step::Ended(id, succeeded)
     }
 

@@ -11,6 +11,7 @@ mod pass;
 mod position;
 mod run;
 mod scores;
+mod stopping;
 mod takeover;
 #[cfg(test)]
 mod tests;
@@ -84,6 +85,11 @@ pub(crate) trait Agent {
     fn start(&mut self, task: u32) -> Status;
     fn tick(&mut self, task: u32) -> Status;
     fn abort(&mut self, task: u32, cause: Cause);
+    /// Whether a running task's work is done, though it has yet to be ticked. It is then finished, and not aborted.
+    fn has_succeeded(&mut self, _task: u32) -> bool {
+        false
+    }
+    fn finish(&mut self, _task: u32) {}
     fn holds(&mut self, guard: u32, ask: Ask) -> bool;
     /// Whether a branch whose guards have just turned true may take over. If not, it loses its chance.
     fn may_preempt(&self) -> bool {

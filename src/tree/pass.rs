@@ -205,8 +205,14 @@ impl<A: Agent> Pass<'_, A> {
         self.tree.has_shields && self.tree.node(id).shield_bits.range().any(|bit| self.bit(bit as u32))
     }
 
+        /// Ends a composite or wrapper that has run its course.
     #[inline]
-    pub fn leave(&mut self, id: NodeId, outcome: Outcome) {
+    pub fn leave(&mut self, id: NodeId, succeeded: bool) {
+        self.end_branch(id, Outcome::of(succeeded), false);
+    }
+
+    #[inline]
+    pub fn end_branch(&mut self, id: NodeId, outcome: Outcome, is_stopped: bool) {
         let tree = self.tree;
         let node = tree.node(id);
         for place in node.guards.range() {
@@ -214,7 +220,7 @@ impl<A: Agent> Pass<'_, A> {
             self.set_excused(place, false);
         }
         // A `Finally` may have run.
-        if outcome == Outcome::Aborted || id == ROOT {
+                if is_stopped || id == ROOT {
             self.agent.forget_writes();
         } else {
             self.note_writes(node.parent);
@@ -224,7 +230,7 @@ impl<A: Agent> Pass<'_, A> {
         }
         if let Some(bit) = node.shield_bit {
             self.set_bit(bit, false);
-            self.scratch.paused |= outcome != Outcome::Aborted && !self.scratch.fresh_shields.contains(&id);
+            self.scratch.paused |= !is_stopped && !self.scratch.fresh_shields.contains(&id);
         }
         self.agent.left(id, outcome);
     }

@@ -10,6 +10,7 @@ enum Call {
     Start(u32, Status),
     Tick(u32, Status),
     Abort(u32, Cause),
+    Finish(u32),
     Holds(u32, Ask, bool),
     Release(u32, Outcome),
     Serve(u32),
@@ -67,7 +68,13 @@ impl Agent for Fickle {
     fn abort(&mut self, task: u32, cause: Cause) {
         self.log(Call::Abort(task, cause));
     }
-    fn holds(&mut self, guard: u32, ask: Ask) -> bool {
+        fn has_succeeded(&mut self, _: u32) -> bool {
+        self.dice.roll() < 0.3
+    }
+    fn finish(&mut self, task: u32) {
+        self.log(Call::Finish(task));
+    }
+fn holds(&mut self, guard: u32, ask: Ask) -> bool {
         let holds = &mut self.guards[guard as usize];
         *holds ^= self.dice.roll() < if *holds { 0.12 } else { 0.35 };
         let holds = *holds;
@@ -293,7 +300,7 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
         let mut on_trial_against = None;
         let is_restarting = |place: usize| {
             let is_abort = |call: &&Call| {
-                matches!(call, Call::Abort(_, Cause::Interrupt) | Call::Release(..) | Call::Left(..))
+                matches!(call, Call::Abort(_, Cause::Interrupt) | Call::Finish(_) | Call::Release(..) | Call::Left(..))
             };
             calls[place..].iter().find(|call| !is_abort(call)) == Some(&Call::Restart)
         };
@@ -341,7 +348,7 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
                 Call::Start(id, Status::Running) | Call::Tick(id, Status::Running) => {
                     assert!(active.contains(&id))
                 }
-                Call::Start(id, _) | Call::Tick(id, _) | Call::Abort(id, _) | Call::Left(id, _) => {
+                Call::Start(id, _) | Call::Tick(id, _) | Call::Abort(id, _) | Call::Finish(id) | Call::Left(id, _) => {
                     assert!(active.remove(&id), "{id} ends without a start");
                     assert!(
                         active.range(id..tree.node(id).end).next().is_none(),

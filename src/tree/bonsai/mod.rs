@@ -23,8 +23,8 @@ const NO_TURN: NodeId = NodeId::MAX;
 #[derive(Clone, Copy, Debug, Default)]
 struct Mark {
     active: bool,
-    /// Its guard has aborted it, and bonsai has yet to be told.
-    broken: bool,
+        /// Its guard has stopped it, with this result, and bonsai has yet to be told.
+    broken: Option<bool>,
     /// It has ended so in its trial, and bonsai has yet to be told.
     tried: Option<bool>,
     /// A loop has begun a round in this think.
@@ -90,8 +90,10 @@ impl Flow for Bonsai {
     fn suspend<A: Agent>(&mut self, pass: &mut Pass<A>) {
         for (node, mark) in pass.tree.nodes.iter().zip(&mut self.marks) {
             if let Kind::Leaf { task } = node.kind
-                && std::mem::take(&mut mark.active)
+                                && mark.active
+                && !pass.agent.has_succeeded(task)
             {
+                mark.active = false;
                 pass.agent.abort(task, Cause::Interrupt);
             }
         }
@@ -220,7 +222,7 @@ impl<A: Agent> Actions<'_, '_, A> {
         if !self.may_act() {
             return Status::Running;
         }
-        if self.mark(id).broken || !self.pass.enter(id) {
+        if self.mark(id).broken.is_some() ||  !self.pass.enter(id) {
             return Status::Failure;
         }
         self.begin(id);
@@ -240,8 +242,8 @@ impl<A: Agent> Actions<'_, '_, A> {
         let is_observed = node.aborts_itself && self.may_watch() && !self.pass.is_shielded(id);
         let observed = if is_observed { node.guards } else { Span::default() };
         let Some(guard) = self.pass.broken_guard(id, observed) else { return Status::Running };
-        self.abort(id, Cause::GuardFailed { guard });
-        self.mark(id).broken = true;
+                let outcome = self.abort(id, Cause::GuardFailed { guard });
+        self.mark(id).broken = Some(outcome == Outcome::Success);
         self.open(id)
     }
 
@@ -317,34 +319,36 @@ impl<A: Agent> Actions<'_, '_, A> {
             return Status::Failure;
         }
         let mark = std::mem::take(self.mark(id));
-        let succeeded = mark.active && mark.verdict.unwrap_or(succeeded);
+        let succeeded = if mark.active { mark.verdict.unwrap_or(succeeded) } else { mark.broken == Some(true) };
         if mark.active {
             if let Kind::Parallel(_) = self.pass.tree.node(id).kind {
                 self.abort_children(id, Cause::ParallelEnded { node: id });
             }
-            self.pass.leave(id, Outcome::of(succeeded));
+            self.pass.leave(id, succeeded);
         }
         self.report(id, succeeded)
     }
 
-    fn abort(&mut self, id: NodeId, cause: Cause) {
+        fn abort(&mut self, id: NodeId, cause: Cause) -> Outcome {
         if let Some(rival) = self.pass.tree.node(id).rival.filter(|_| self.pass.tree.rival_at(id).is_some()) {
             self.branches[rival as usize] = None;
         }
-        if !std::mem::take(self.mark(id)).active {
-            return;
+                if !std::mem::take(self.mark(id)).active {
+            return Outcome::Aborted;
         }
         if let Kind::Leaf { task } = self.pass.tree.node(id).kind {
-            return self.pass.agent.abort(task, cause);
+            return self.pass.stop_task(task, cause);
         }
-        self.abort_children(id, cause);
-        self.pass.leave(id, Outcome::Aborted);
+        let outcome = self.abort_children(id, cause);
+        self.pass.end_branch(id, outcome, true);
+        outcome
     }
 
-    fn abort_children(&mut self, id: NodeId, cause: Cause) {
-        for child in self.pass.tree.children(id) {
-            self.abort(child, cause);
-        }
+    fn abort_children(&mut self, id: NodeId, cause: Cause) -> Outcome {
+        self.pass.tree.children(id).fold(Outcome::Aborted, |so_far, child| {
+            let outcome = self.abort(child, cause);
+            so_far.or(self.pass.outcome_above(child, outcome))
+        })
     }
 }
 
