@@ -287,7 +287,7 @@ impl Agent for NpcAgent<'_, '_> {
         self.cx.task = None;
     }
 
-        /// After a leash or a reset, nothing that went before counts.
+    /// After a leash or a reset, nothing that went before counts.
     fn has_succeeded(&mut self, task: u32) -> bool {
         let outer = self.cx.task.replace(self.owner(task));
         let counts = matches!(self.cx.interruption(), None | Some(AbortCause::Control | AbortCause::Reload));
@@ -302,7 +302,7 @@ impl Agent for NpcAgent<'_, '_> {
         self.cx.task = None;
     }
 
-#[inline(always)]
+    #[inline(always)]
     fn holds(&mut self, guard: u32, ask: Ask) -> bool {
         let answer = if self.is_plain {
             self.program.guards[guard as usize].node.holds(self.cx, ask)

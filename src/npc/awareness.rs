@@ -31,8 +31,8 @@ impl Context<'_> {
         self.profile.senses.is_none() || self.notices_by_senses(other, distance)
     }
 
-        #[cold]
-fn notices_by_senses(&mut self, other: Actor, distance: f32) -> bool {
+    #[cold]
+    fn notices_by_senses(&mut self, other: Actor, distance: f32) -> bool {
         let Some(senses) = self.profile.senses else { return true };
         if self.state() == NpcState::Combat || self.has_threat_from(other) {
             return true;
@@ -63,7 +63,7 @@ fn notices_by_senses(&mut self, other: Actor, distance: f32) -> bool {
     /// Awareness of those who were not seen this time fades.
     #[inline(always)]
     pub(crate) fn end_look(&mut self) {
-                if let Some(senses) = &self.profile.senses {
+        if let Some(senses) = &self.profile.senses {
             self.fade_glimpses(senses.notice_after);
         }
     }

@@ -93,10 +93,10 @@ impl<T> Stored<T> {
 pub(crate) trait AnyTask: Send + Sync {
     fn start(&self, cx: &mut Context) -> Status;
     fn tick(&self, cx: &mut Context) -> Status;
-        fn has_succeeded(&self, _: &mut Context) -> bool {
+    fn has_succeeded(&self, _: &mut Context) -> bool {
         false
     }
-fn end(&self, _: &mut Context, _: Outcome) {}
+    fn end(&self, _: &mut Context, _: Outcome) {}
 }
 
 impl<T: Task> AnyTask for Stored<T> {
@@ -113,11 +113,11 @@ impl<T: Task> AnyTask for Stored<T> {
         self.with(cx, |state, cx| self.node.tick(state, cx))
     }
 
-        fn has_succeeded(&self, cx: &mut Context) -> bool {
+    fn has_succeeded(&self, cx: &mut Context) -> bool {
         self.with(cx, |state, cx| self.node.has_succeeded(state, cx))
     }
 
-fn end(&self, cx: &mut Context, outcome: Outcome) {
+    fn end(&self, cx: &mut Context, outcome: Outcome) {
         self.with(cx, |state, cx| self.node.end(state, cx, outcome));
     }
 }

@@ -54,12 +54,12 @@ pub trait Task: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Goes on, once a think, until it returns something other than `Running`.
     fn tick(&self, state: &mut Self::State, cx: &mut Context) -> Status;
 
-        /// Asked before an abort. A task whose work is done, as when its ability has just ended, says so and succeeds instead.
+    /// Asked before an abort. A task whose work is done, as when its ability has just ended, says so and succeeds instead.
     fn has_succeeded(&self, state: &Self::State, cx: &Context) -> bool {
         false
     }
 
-/// Called exactly once for each start. The task's move is stopped afterwards, and its ability
+    /// Called exactly once for each start. The task's move is stopped afterwards, and its ability
     /// cancelled unless it succeeded, so most tasks need nothing here.
     fn end(&self, state: &mut Self::State, cx: &mut Context, outcome: Outcome) {}
 

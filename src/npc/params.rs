@@ -133,11 +133,11 @@ impl AnyTask for WithParams<dyn AnyTask> {
         self.node.tick(cx)
     }
 
-        fn has_succeeded(&self, cx: &mut Context) -> bool {
+    fn has_succeeded(&self, cx: &mut Context) -> bool {
         self.node.has_succeeded(cx)
     }
 
-fn end(&self, cx: &mut Context, outcome: Outcome) {
+    fn end(&self, cx: &mut Context, outcome: Outcome) {
         if !std::mem::take(&mut cx.never_started) {
             self.node.end(cx, outcome);
         }

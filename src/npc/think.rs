@@ -176,7 +176,7 @@ pub(crate) fn halt(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, why: 
 
 /// Tidies up after a run that a save held, and that cannot go on because the tree has changed.
 pub(crate) fn abandon_run(cx: &mut Context) {
-        cx.drop_requests();
+    cx.drop_requests();
     super::casts::cancel(cx, |cast| cast.owner.is_some());
     let pending = cx.npc.interrupt.replace(Interrupt::Reload);
     // These remember whether their branch was running, and give back what it took.
@@ -222,7 +222,7 @@ fn update_pace(cx: &mut Context) -> Pace {
 
 impl Context<'_> {
     /// Notes where the host says the NPC is. A place that is not finite leaves it where it was.
-        #[inline(always)]
+    #[inline(always)]
     pub(crate) fn locate(&mut self, at: [f32; 3]) {
         if at == self.npc.at.to_array() {
             return;
@@ -231,7 +231,7 @@ impl Context<'_> {
         if !self.world.actors.share_a_cell(self.npc.at, at) {
             self.out.moves.push((self.npc.me.0, at));
         }
-                if self.profile.senses.is_some() {
+        if self.profile.senses.is_some() {
             self.head_for(at);
         }
         // A skip has the place too, and follows it.
@@ -242,7 +242,7 @@ impl Context<'_> {
         }
     }
 
-        /// A cone of sight must turn with the body, even if the host says nothing of facings.
+    /// A cone of sight must turn with the body, even if the host says nothing of facings.
     #[cold]
     fn head_for(&mut self, to: glam::Vec3) {
         let (npc, up) = (self.npc.quietly(), self.world.up);
@@ -251,7 +251,7 @@ impl Context<'_> {
         }
     }
 
-/// Asks the host where the NPC is, outside a think.
+    /// Asks the host where the NPC is, outside a think.
     pub(crate) fn relocate(&mut self) {
         if let Some(at) = self.senses.position(self.me().0) {
             self.locate(at);

@@ -91,6 +91,8 @@ pub(super) struct Scene<'a, Id> {
 /// How many actors a spread-out search tries in a tick: on its first pass, for which someone waits, and later.
 const FIRST_PASS_STEP: usize = 5000;
 const LATER_PASS_STEP: usize = 250;
+/// Every so many ticks, it tries again those that it has picked.
+const RETRY_TICKS: u64 = 8;
 
 /// The actors that one filter has picked.
 pub(super) struct Selection<Id> {
@@ -100,6 +102,7 @@ pub(super) struct Selection<Id> {
     /// Those that this pass has yet to try.
     untried: std::vec::IntoIter<Id>,
     passes: u64,
+    updates: u64,
 }
 
 impl<Id: ActorId> Selection<Id> {
@@ -110,6 +113,7 @@ impl<Id: ActorId> Selection<Id> {
             others: BTreeSet::new(),
             untried: Vec::new().into_iter(),
             passes: 0,
+            updates: 0,
         }
     }
 
@@ -125,8 +129,12 @@ impl<Id: ActorId> Selection<Id> {
 
     /// Drops those that no longer fit, and looks for more: among everyone, or among the next few.
     pub fn update(&mut self, scene: &Scene<Id>, spreads_out: bool) {
-        self.npcs.retain(|&id| self.filter.fits(id, scene));
-        self.others.retain(|&id| self.filter.fits(id, scene));
+        self.updates += 1;
+        let retries = !spreads_out || self.updates.is_multiple_of(RETRY_TICKS);
+        let stays =
+            |&id: &Id| if retries { self.filter.fits(id, scene) } else { scene.director.contains(id) };
+        self.npcs.retain(stays);
+        self.others.retain(stays);
         if self.untried.len() == 0 {
             let npcs = scene.director.npcs().map(|npc| npc.id());
             self.untried = Vec::from_iter(scene.director.actors().chain(npcs)).into_iter();

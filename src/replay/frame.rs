@@ -81,7 +81,7 @@ pub(super) struct Sample {
 pub(super) struct NpcSample {
     pub definition: String,
     /// What else a search finds it by.
-    pub terms: Vec<String>,
+    pub terms: Arc<[String]>,
     pub ranges: Ranges,
     pub state: NpcState,
     pub target: Option<Serial>,

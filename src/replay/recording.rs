@@ -50,7 +50,7 @@ pub(super) struct ActorTracks {
 #[derive(Default)]
 pub(super) struct NpcTracks {
     pub definition: String,
-    pub terms: Vec<String>,
+    pub terms: Arc<[String]>,
     pub ranges: Steps<Ranges>,
     pub state: Steps<NpcState>,
     pub target: Steps<Option<Serial>>,

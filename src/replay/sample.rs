@@ -26,7 +26,8 @@ impl<Id: ActorId> Sampler<Id> {
         let npc = director.npc(id).filter(|_| followed.is_watched);
         followed.handle = npc.map(|npc| npc.npc.me);
         followed.count_runs(director, &mut self.frame);
-        let npc = npc.map(|npc| Box::new(self.sample_npc(npc, scene)));
+        let npc = npc.map(|npc| (npc, followed.terms_of(npc.definition())));
+        let npc = npc.map(|(npc, terms)| Box::new(self.sample_npc(npc, terms, scene)));
         self.frame.samples.push(Sample {
             actor,
             at: host.position(id).and_then(finite).map(|at| ground(director, at.into())),
@@ -37,7 +38,7 @@ impl<Id: ActorId> Sampler<Id> {
         });
     }
 
-    fn sample_npc(&mut self, npc: NpcView<Id>, scene: &Scene<Id>) -> NpcSample {
+    fn sample_npc(&mut self, npc: NpcView<Id>, terms: Arc<[String]>, scene: &Scene<Id>) -> NpcSample {
         let director = scene.director;
         let leash = npc.leash();
         let destination = match npc.destination() {
@@ -47,7 +48,7 @@ impl<Id: ActorId> Sampler<Id> {
         };
         NpcSample {
             definition: npc.definition().display_name().into(),
-            terms: search_terms(npc.definition()).map(String::from).collect(),
+            terms,
             ranges: ranges(npc, scene),
             state: npc.state(),
             target: npc.target().and_then(|target| self.serial_of(target, scene)),
@@ -104,6 +105,13 @@ impl<Id: ActorId> Sampler<Id> {
 }
 
 impl Followed {
+    fn terms_of(&mut self, definition: &crate::Definition) -> Arc<[String]> {
+        if !self.terms.iter().eq(search_terms(definition)) {
+            self.terms = search_terms(definition).map(String::from).collect();
+        }
+        self.terms.clone()
+    }
+
     /// Adds what its nodes have done since the last look, if that is being counted.
     pub fn count_runs<Id: ActorId>(&mut self, director: &Director<Id>, frame: &mut Frame) {
         let (Some(handle), Some(before)) = (self.handle, &mut self.counts) else { return };

@@ -28,6 +28,8 @@ pub(super) struct Followed {
     pub handle: Option<Actor>,
     /// How often each node had had each result at the last look, if runs are counted.
     pub counts: Option<Vec<[u32; 4]>>,
+    /// Its definition's search terms, kept so that a look need not copy them.
+    pub terms: Arc<[String]>,
 }
 
 pub(super) struct Sampler<Id> {
@@ -268,6 +270,7 @@ impl<Id: ActorId> Sampler<Id> {
                 controls: Vec::new(),
                 handle: None,
                 counts: self.counts_runs.then(Vec::new),
+                terms: Arc::default(),
             }
         })
     }

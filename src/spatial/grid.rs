@@ -171,7 +171,7 @@ impl Grid {
 
     /// Starts to fetch into the cache what a search round this place will read first.
     #[inline(always)]
-        pub fn prefetch_round(&self, at: Vec2) {
+    pub fn prefetch_round(&self, at: Vec2) {
         // With one layer, all are friends and no one looks.
         if !self.layers.is_mixed() {
             return;

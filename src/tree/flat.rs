@@ -103,7 +103,9 @@ impl Flow for Flat {
 impl<A: Agent> Pass<'_, A> {
     fn suspend_strand(&mut self, strand: NodeId) {
         let Tip::In(id) = self.tip(strand) else { return };
-                if let Kind::Leaf { task } = self.tree.node(id).kind && !self.agent.has_succeeded(task) {
+        if let Kind::Leaf { task } = self.tree.node(id).kind
+            && !self.agent.has_succeeded(task)
+        {
             self.agent.abort(task, Cause::Interrupt);
             self.set_tip(strand, Tip::Before(id));
         }
@@ -160,7 +162,7 @@ impl<A: Agent> Pass<'_, A> {
             if !watch.own.is_empty()
                 && let Some(guard) = self.broken_guard(watch.node, watch.own)
             {
-                                let outcome = self.abort_up_to(strand, watch.node, Cause::GuardFailed { guard });
+                let outcome = self.abort_up_to(strand, watch.node, Cause::GuardFailed { guard });
                 self.set_tip(strand, Tip::After(watch.node, outcome == Outcome::Success));
                 return false;
             }
@@ -207,7 +209,7 @@ impl<A: Agent> Pass<'_, A> {
         }
     }
 
-        /// Stops a strand's active nodes, from its tip up to and including `top`, and returns how that ended.
+    /// Stops a strand's active nodes, from its tip up to and including `top`, and returns how that ended.
     #[inline(never)]
     fn abort_up_to(&mut self, strand: NodeId, top: NodeId, cause: Cause) -> Outcome {
         let mut outcome = Outcome::Aborted;

@@ -205,7 +205,7 @@ impl<A: Agent> Pass<'_, A> {
         self.tree.has_shields && self.tree.node(id).shield_bits.range().any(|bit| self.bit(bit as u32))
     }
 
-        /// Ends a composite or wrapper that has run its course.
+    /// Ends a composite or wrapper that has run its course.
     #[inline]
     pub fn leave(&mut self, id: NodeId, succeeded: bool) {
         self.end_branch(id, Outcome::of(succeeded), false);
@@ -220,7 +220,7 @@ impl<A: Agent> Pass<'_, A> {
             self.set_excused(place, false);
         }
         // A `Finally` may have run.
-                if is_stopped || id == ROOT {
+        if is_stopped || id == ROOT {
             self.agent.forget_writes();
         } else {
             self.note_writes(node.parent);

@@ -68,13 +68,13 @@ impl Agent for Fickle {
     fn abort(&mut self, task: u32, cause: Cause) {
         self.log(Call::Abort(task, cause));
     }
-        fn has_succeeded(&mut self, _: u32) -> bool {
+    fn has_succeeded(&mut self, _: u32) -> bool {
         self.dice.roll() < 0.3
     }
     fn finish(&mut self, task: u32) {
         self.log(Call::Finish(task));
     }
-fn holds(&mut self, guard: u32, ask: Ask) -> bool {
+    fn holds(&mut self, guard: u32, ask: Ask) -> bool {
         let holds = &mut self.guards[guard as usize];
         *holds ^= self.dice.roll() < if *holds { 0.12 } else { 0.35 };
         let holds = *holds;
@@ -300,7 +300,10 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
         let mut on_trial_against = None;
         let is_restarting = |place: usize| {
             let is_abort = |call: &&Call| {
-                matches!(call, Call::Abort(_, Cause::Interrupt) | Call::Finish(_) | Call::Release(..) | Call::Left(..))
+                matches!(
+                    call,
+                    Call::Abort(_, Cause::Interrupt) | Call::Finish(_) | Call::Release(..) | Call::Left(..)
+                )
             };
             calls[place..].iter().find(|call| !is_abort(call)) == Some(&Call::Restart)
         };
@@ -348,7 +351,11 @@ fn check_pairing(tree: &Tree, thinks: &[(Vec<Call>, Vec<NodeId>)]) {
                 Call::Start(id, Status::Running) | Call::Tick(id, Status::Running) => {
                     assert!(active.contains(&id))
                 }
-                Call::Start(id, _) | Call::Tick(id, _) | Call::Abort(id, _) | Call::Finish(id) | Call::Left(id, _) => {
+                Call::Start(id, _)
+                | Call::Tick(id, _)
+                | Call::Abort(id, _)
+                | Call::Finish(id)
+                | Call::Left(id, _) => {
                     assert!(active.remove(&id), "{id} ends without a start");
                     assert!(
                         active.range(id..tree.node(id).end).next().is_none(),

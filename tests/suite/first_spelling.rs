@@ -167,7 +167,6 @@ fn a_search_that_meets_the_limit_says_so() {
     assert!(sandbox.npc("n").unwrap().why(|_| String::new()).to_string().contains("a search gave up"));
 }
 
-
 /// A club takes a second. Wherever the mishap falls, the branch that swings it must land it just once.
 #[test]
 fn an_ability_that_has_ended_counts_whatever_comes_at_that_moment() {
@@ -176,15 +175,23 @@ fn an_ability_that_has_ended_counts_whatever_comes_at_that_moment() {
     let stun = r#"Control(npc: "n", kind: Stunned, seconds: 0.5)"#;
     for step in 0..8 {
         let at = 0.9 + 0.05 * f64::from(step);
-        let rival = format!(r#"Sequence(when: [If("time() >= {at} && time() < 3")], children: [Wait(seconds: 1)])"#);
+        let rival =
+            format!(r#"Sequence(when: [If("time() >= {at} && time() < 3")], children: [Wait(seconds: 1)])"#);
         for (branches, mishap) in [
             (format!("{rival}, Sequence({once}], children: [{club}])"), ""),
             (format!("{rival}, Sequence({once}], children: [Timeout(seconds: 5, child: {club})])"), ""),
             (format!(r#"Sequence({once}, If("time() < {at} || time() > 3")], children: [{club}])"#), ""),
             (format!("Sequence(when: [HasThreat, Once], children: [{club}])"), stun),
-            (format!("Sequence(when: [HasThreat, Once], interruptible: false, children: [{club}, Wait(seconds: 1)])"), stun),
+            (
+                format!(
+                    "Sequence(when: [HasThreat, Once], interruptible: false, children: [{club}, Wait(seconds: 1)])"
+                ),
+                stun,
+            ),
         ] {
-            let root = format!("root: Selector(services: [UpdateThreat], children: [{branches}, Wait(seconds: 0.1)])");
+            let root = format!(
+                "root: Selector(services: [UpdateThreat], children: [{branches}, Wait(seconds: 0.1)])"
+            );
             let script = if mishap.is_empty() { HIT.into() } else { format!("{HIT}, ({at}, {mishap})") };
             let phases = tree(&root, 8.0, &script).list("ability", "n", "phase");
             assert_eq!(phases.matches("end").count(), 1, "{at}: {branches}: {phases}");

@@ -77,11 +77,11 @@ impl Task for Attack {
         Status::Running
     }
 
-        fn has_succeeded(&self, stage: &Stage, cx: &Context) -> bool {
+    fn has_succeeded(&self, stage: &Stage, cx: &Context) -> bool {
         *stage == Stage::Casting && cx.ability_progress() == Progress::Done
     }
 
-fn check(&self, checks: &mut Checks) {
+    fn check(&self, checks: &mut Checks) {
         check_gait(&self.speed, self.style, checks);
         match (&self.range, self.ability.fixed()) {
             (Some(range), _) => checks.chases(range.fixed().copied(), None),

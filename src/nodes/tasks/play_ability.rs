@@ -49,11 +49,11 @@ impl Task for PlayAbility {
         }
     }
 
-        fn has_succeeded(&self, _: &(), cx: &Context) -> bool {
+    fn has_succeeded(&self, _: &(), cx: &Context) -> bool {
         cx.ability_progress() == Progress::Done
     }
 
-fn check(&self, checks: &mut Checks) {
+    fn check(&self, checks: &mut Checks) {
         if let Some(at) = self.at.as_ref().and_then(Param::fixed) {
             checks.point("at", at);
         }

@@ -37,7 +37,7 @@ impl Context<'_> {
     /// is still seeking a path, and not at all if the NPC is already there. The move stops when the task ends. Of two tasks under a `Parallel`,
     /// the one that started later moves the body, and the other waits. A move toward someone who
     /// [is lost](Context::is_lost) fails. A rooted NPC's move waits.
-        #[inline(always)]
+    #[inline(always)]
     pub fn go(&mut self, mut goal: Goal<Actor>, mut radius: f32, speed_factor: f32) -> Progress {
         if let Goal::Actor(actor) = goal
             && self.is_lost(actor)
@@ -268,7 +268,7 @@ impl Context<'_> {
         if let Some(order) = self.npc.order {
             self.release_move(order.owner);
         }
-                // A task that outlasts a stun has yet to read that its ability ended.
+        // A task that outlasts a stun has yet to read that its ability ended.
         casts::cancel(self, |cast| !cast.is_lasting && cast.progress != Progress::Done);
     }
 }

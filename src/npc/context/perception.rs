@@ -174,8 +174,8 @@ impl<'a> Context<'a> {
         self.has_sight_between(self.me(), actor)
     }
 
-        #[cold]
-pub(crate) fn has_sight_between(&self, from: Actor, to: Actor) -> bool {
+    #[cold]
+    pub(crate) fn has_sight_between(&self, from: Actor, to: Actor) -> bool {
         if self.is_alive(from) && self.is_alive(to) {
             return self.host().has_line_of_sight(from, to);
         }

@@ -147,7 +147,7 @@ impl Context<'_> {
         conditions.0.is_none() || self.ask_about(actor, key, |cx| cx.all_hold(conditions))
     }
 
-        #[cold]
+    #[cold]
     fn ask_about<R>(&mut self, actor: Actor, key: Key<Option<Actor>>, ask: impl FnOnce(&mut Self) -> R) -> R {
         let outer = self.corpse_in_question.replace(actor);
         let answer = self.with_candidate(key, Some(actor), ask);

@@ -23,7 +23,7 @@ const NO_TURN: NodeId = NodeId::MAX;
 #[derive(Clone, Copy, Debug, Default)]
 struct Mark {
     active: bool,
-        /// Its guard has stopped it, with this result, and bonsai has yet to be told.
+    /// Its guard has stopped it, with this result, and bonsai has yet to be told.
     broken: Option<bool>,
     /// It has ended so in its trial, and bonsai has yet to be told.
     tried: Option<bool>,
@@ -90,7 +90,7 @@ impl Flow for Bonsai {
     fn suspend<A: Agent>(&mut self, pass: &mut Pass<A>) {
         for (node, mark) in pass.tree.nodes.iter().zip(&mut self.marks) {
             if let Kind::Leaf { task } = node.kind
-                                && mark.active
+                && mark.active
                 && !pass.agent.has_succeeded(task)
             {
                 mark.active = false;
@@ -222,7 +222,7 @@ impl<A: Agent> Actions<'_, '_, A> {
         if !self.may_act() {
             return Status::Running;
         }
-        if self.mark(id).broken.is_some() ||  !self.pass.enter(id) {
+        if self.mark(id).broken.is_some() || !self.pass.enter(id) {
             return Status::Failure;
         }
         self.begin(id);
@@ -242,7 +242,7 @@ impl<A: Agent> Actions<'_, '_, A> {
         let is_observed = node.aborts_itself && self.may_watch() && !self.pass.is_shielded(id);
         let observed = if is_observed { node.guards } else { Span::default() };
         let Some(guard) = self.pass.broken_guard(id, observed) else { return Status::Running };
-                let outcome = self.abort(id, Cause::GuardFailed { guard });
+        let outcome = self.abort(id, Cause::GuardFailed { guard });
         self.mark(id).broken = Some(outcome == Outcome::Success);
         self.open(id)
     }
@@ -319,7 +319,8 @@ impl<A: Agent> Actions<'_, '_, A> {
             return Status::Failure;
         }
         let mark = std::mem::take(self.mark(id));
-        let succeeded = if mark.active { mark.verdict.unwrap_or(succeeded) } else { mark.broken == Some(true) };
+        let succeeded =
+            if mark.active { mark.verdict.unwrap_or(succeeded) } else { mark.broken == Some(true) };
         if mark.active {
             if let Kind::Parallel(_) = self.pass.tree.node(id).kind {
                 self.abort_children(id, Cause::ParallelEnded { node: id });
@@ -329,11 +330,11 @@ impl<A: Agent> Actions<'_, '_, A> {
         self.report(id, succeeded)
     }
 
-        fn abort(&mut self, id: NodeId, cause: Cause) -> Outcome {
+    fn abort(&mut self, id: NodeId, cause: Cause) -> Outcome {
         if let Some(rival) = self.pass.tree.node(id).rival.filter(|_| self.pass.tree.rival_at(id).is_some()) {
             self.branches[rival as usize] = None;
         }
-                if !std::mem::take(self.mark(id)).active {
+        if !std::mem::take(self.mark(id)).active {
             return Outcome::Aborted;
         }
         if let Kind::Leaf { task } = self.pass.tree.node(id).kind {
