@@ -65,6 +65,11 @@ pub(crate) const BUILT_IN_SIGNALS: [(Signal, &str); 14] = [
 ];
 
 impl Signal {
+    /// Whether its actor is a corpse, which the NPC may then act on.
+    pub(crate) fn names_the_dead(&self) -> bool {
+        matches!(self, Signal::Killed | Signal::SummonDied | Signal::PackmateDied | Signal::DiedNearby)
+    }
+
     /// Its name, as the `signal` event gives it.
     pub fn name(&self) -> &str {
         if let Signal::Custom(name) = self {

@@ -291,6 +291,13 @@ impl Checks {
     }
 }
 
+impl Param<Value> {
+    /// The kind of the key or the expression that gives it.
+    pub(crate) fn varying_kind(&self) -> Option<ValueKind> {
+        if let Source::Varying(source) = &self.0 { Some(source.kind()) } else { None }
+    }
+}
+
 impl ValueKind {
     /// Whether some value of this kind can be given to a key of the other.
     pub(crate) fn may_become(self, other: ValueKind) -> bool {

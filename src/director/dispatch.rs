@@ -37,9 +37,7 @@ impl Population {
                 Output::Release(source) => self.world.actors.release(source, actor.0),
                 Output::Alarm { old, new } => self.npcs.set_alarm(actor, old, new),
                 Output::ThinkAgain => self.npcs.schedule_think(actor),
-                Output::Leashing(is_leashing) => {
-                    self.world.actors.records[actor.slot()].is_leashing = is_leashing
-                }
+                Output::State(state) => self.world.actors.records[actor.slot()].state = state,
                 Output::Host(command) => match host.as_deref_mut() {
                     Some(host) => self.send(host, actor, command, &outbox.commands),
                     None => self.waiting.push_back((actor, command)),

@@ -136,7 +136,14 @@ impl Core {
     }
 
     /// An NPC's `Revive`. One who has risen in this very tick stays dead, or two could kill and raise each other for ever.
-    pub fn raise(&mut self, host: &mut AnyHost, by: Actor, corpse: Actor, health: f64, foes: &[Actor]) {
+    pub fn raise(
+        &mut self,
+        host: &mut AnyHost,
+        by: Actor,
+        corpse: Actor,
+        health: f64,
+        foes: &[(Actor, f64)],
+    ) {
         let world = &self.population.world;
         let is_dead = world.actors.get(corpse).is_some_and(|record| record.life == Life::Dead);
         if !is_dead || self.groups.newcomers.has(corpse, world.now) || !host.revive(corpse, health) {
@@ -145,7 +152,13 @@ impl Core {
         self.groups.newcomers.add(corpse, world.now);
         self.population.emit(corpse, EventKind::Revived { by: Some(by) });
         self.revive(corpse, by != corpse);
-        self.population.edit_npc(corpse, |cx| foes.iter().for_each(|&foe| targeting::hear_of(cx, foe, true)));
+        self.population.edit_npc(corpse, |cx| {
+            targeting::hear_of_all(cx, foes);
+            if by == corpse {
+                state_machine::fight_on(cx);
+                targeting::inherit(cx, foes, 1.0);
+            }
+        });
     }
 
     pub fn revive(&mut self, actor: Actor, starts_afresh: bool) {
@@ -173,6 +186,11 @@ impl Core {
         self.groups.join(population, actor);
         if let Some(summoner) = summoner.filter(|&summoner| population.is_alive(summoner)) {
             self.groups.link(population, summoner, actor);
+            population.edit_npc(summoner, |cx| {
+                for memory in cx.npc.agenda.iter_mut().flat_map(|agenda| &mut agenda.memory) {
+                    memory.respawns.retain(|respawn| respawn.replaces != Some(actor));
+                }
+            });
         }
         self.spawners.take_back(actor);
     }
@@ -236,7 +254,7 @@ impl Core {
             return;
         }
         if !self.population.is_pack_fighting(pack) {
-            self.spawners.hasten_pack(pack, world.now);
+            self.spawners.respawn_pack_at(pack, world.now);
         }
     }
 
@@ -253,5 +271,14 @@ impl Core {
         self.spawners.release(actor, life == Life::Dead, &self.content, population.world.now);
         self.spawners.cancel_summons(actor, |_| true);
         self.groups.leave(population, actor);
+        // The last of such a pack to go starts the wait for all.
+        let world = &population.world;
+        if let Some(pack) = population.npcs.npc(actor).and_then(Npc::pack)
+            && world.pack_settings.get(&**pack).is_some_and(|settings| settings.respawn_together)
+            && !world.packs.contains_key(pack)
+            && let Some(due) = self.spawners.last_respawn_of(pack)
+        {
+            self.spawners.respawn_pack_at(pack, due);
+        }
     }
 }

@@ -159,6 +159,11 @@ impl Core {
                 _ = population.npcs.living_mut(npc).map(|npc| npc.patrol = Some(mode))
             }
             Order::SetControl { npc, kind, seconds } if seconds > 0.0 && seconds.is_finite() => {
+                population
+                    .world
+                    .actors
+                    .controls
+                    .extend(population.is_alive(npc).then(|| (npc.0, Vec::new())));
                 self.edit_and_wake(npc, &mut |cx| control::set(cx, kind, cx.now().after(seconds)));
             }
             Order::ClearControl { npc, kind } => self.edit_and_wake(npc, &mut |cx| control::clear(cx, kind)),

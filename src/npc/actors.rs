@@ -9,7 +9,9 @@ use super::Factions;
 use crate::base::actor::{Actor, put};
 use crate::base::label::Label;
 use crate::base::space::Up;
+use crate::base::state::NpcState;
 use crate::base::time::Time;
+use crate::rules::control::Control;
 use crate::rules::threat::Standing;
 use crate::spatial::grid::{Area, Grid};
 use crate::spatial::layers::Layers;
@@ -71,8 +73,8 @@ pub(crate) struct ActorRecord {
     /// The host knows where it is.
     pub present: bool,
     pub is_asleep: bool,
-    /// It is on its way home, and no one fights it.
-    pub is_leashing: bool,
+    /// Only `Combat` and `Leashing` are kept up to date. No one fights an NPC that is leashing.
+    pub state: NpcState,
     /// As of this tick for an actor that is not an NPC. For an NPC, as of its last change of cell.
     pub at: Vec3,
     pub faction: u32,
@@ -91,7 +93,7 @@ impl ActorRecord {
             kind,
             present: false,
             is_asleep: false,
-            is_leashing: false,
+            state: NpcState::Idle,
             at: Vec3::ZERO,
             faction,
             profile: 0,
@@ -126,6 +128,8 @@ pub(crate) struct Actors {
     pub objects: FxHashMap<u32, Label>,
     /// By slot: where it was at the last tick, and how fast it had come. Kept only if some content asks.
     pub motions: FxHashMap<u32, (Vec3, f32)>,
+    /// By slot: a copy of an NPC's crowd control, as of this tick, for others to read.
+    pub controls: FxHashMap<u32, Vec<(Control, Time)>>,
     /// As `hurt_players`, for all other victims. Kept only if some content asks.
     pub hurt_others: FxHashMap<u32, (Actor, Time)>,
     /// By slot: the slots of the NPCs that have that actor on their table or as their target, in order.
@@ -147,6 +151,7 @@ impl Actors {
             still_grid: grid(NPC_CELL_METRES),
             objects: FxHashMap::default(),
             motions: FxHashMap::default(),
+            controls: FxHashMap::default(),
             hurt_others: FxHashMap::default(),
             holders: FxHashMap::default(),
             hurt_players: FxHashMap::default(),
@@ -215,6 +220,14 @@ impl Actors {
     }
 
     /// Notes that an NPC has this actor on its table or as its target.
+    /// Whether an NPC is in combat, or anyone else is fought by one.
+    pub fn is_fighting(&self, actor: Actor) -> bool {
+        self.living(actor).is_some_and(|record| match record.kind {
+            ActorKind::Npc => record.state == NpcState::Combat,
+            _ => self.holders.get(&actor.0).is_some_and(|holders| !holders.is_empty()),
+        })
+    }
+
     pub fn hold(&mut self, actor: Actor, holder: u32) {
         if self.get(actor).is_some() {
             let holders = self.holders.entry(actor.0).or_default();

@@ -330,7 +330,7 @@ impl Agent for NpcAgent<'_, '_> {
     }
 
     fn must_take_over(&self) -> bool {
-        trial::has_reset(self.cx)
+        trial::has_reset(self.cx) || self.cx.trial.as_ref().is_some_and(|trial| trial.has_teleported)
     }
 
     #[inline]
@@ -347,7 +347,11 @@ impl Agent for NpcAgent<'_, '_> {
         let node = self.call_guard(guard);
         let writes = self.cx.first_new_write..self.cx.out.journal.len();
         let is_false = |cx: &mut Context| node.holds(cx, Ask::Running) == Some(false);
-        self.cx.once_summoned(writes.clone(), is_false) && !self.cx.before(writes, is_false)
+        let searches = self.cx.searches;
+        let is_broken = self.cx.once_summoned(writes.clone(), is_false);
+        // A search may find a summons that has yet to appear.
+        let may_break = self.cx.searches != searches && self.cx.just_summoned().next().is_some();
+        (is_broken || may_break) && !self.cx.before(writes, is_false)
     }
 
     #[inline]

@@ -62,19 +62,24 @@ pub(crate) struct AskForSlot {
     pub among: Sharers,
 }
 
+/// What a branch has picked, such as a chair, or else whom the NPC is fighting.
+fn target(cx: &Context) -> Option<Actor> {
+    cx.get(crate::Key::TARGET).filter(|&actor| !cx.is_lost(actor)).or(cx.target())
+}
+
 impl Decorator for AskForSlot {
     const NAME: &str = "Claim";
     const OBSERVED: Observed = Observed::Never;
     type State = ();
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
-        let has_no_target = self.among == Sharers::Target && cx.target().is_none();
+        let has_no_target = self.among == Sharers::Target && target(cx).is_none();
         if has_no_target {
             cx.explain("failed, as there is no target");
         }
         let is_out_of_reach = cx
             .rooted_reach()
-            .zip(cx.target().and_then(|target| cx.distance_to(target)))
+            .zip(target(cx).and_then(|target| cx.distance_to(target)))
             .is_some_and(|(reach, distance)| distance > reach);
         if is_out_of_reach {
             cx.explain("failed, as it is rooted out of reach of its target");
@@ -89,7 +94,7 @@ impl Decorator for AskForSlot {
         }
         let key = ClaimKey {
             name: self.name.clone(),
-            target: cx.target().filter(|_| self.among == Sharers::Target),
+            target: target(cx).filter(|_| self.among == Sharers::Target),
             pack: cx.npc.pack().filter(|_| self.among == Sharers::Pack).cloned(),
         };
         let claim = Claim {

@@ -6,8 +6,16 @@ use crate::tree::{Ask, Outcome, Status};
 /// `Not`.
 pub(crate) struct Negated(pub Box<dyn AnyGuard>);
 
+impl Negated {
+    fn watches_operand(&self) -> bool {
+        matches!(self.0.observed(), Observed::UntilEntered | Observed::UntilHandled) && !self.0.is_timer()
+    }
+}
+
 impl AnyGuard for Negated {
     fn holds(&self, cx: &mut Context, ask: Ask) -> Option<bool> {
+        // The branch has not used up what its operand tests, so that is asked as if it had not started.
+        let ask = if ask == Ask::Running && self.watches_operand() { Ask::Waiting } else { ask };
         self.0.holds(cx, ask).map(|holds| !holds)
     }
 
@@ -18,6 +26,7 @@ impl AnyGuard for Negated {
     /// What its operand waits for is not there, so there is nothing to try again.
     fn observed(&self) -> Observed {
         match self.0.observed() {
+            _ if self.watches_operand() => Observed::Always,
             Observed::UntilHandled => Observed::UntilEntered,
             observed => observed,
         }

@@ -27,6 +27,12 @@ impl Context<'_> {
         self.npc.controls(self.now()).any(|(each, _)| kind.is_none_or(|kind| kind == each))
     }
 
+    /// As [`Context::is_controlled`], for another NPC.
+    pub(crate) fn is_other_controlled(&self, other: crate::Actor, kind: Option<Control>) -> bool {
+        let controls = self.living(other).and(self.world.actors.controls.get(&other.0));
+        controls.into_iter().flatten().any(|&(each, _)| kind.is_none_or(|kind| kind == each))
+    }
+
     /// Whether it is neither stunned nor feared. Only a reaction or a `Finally` runs while it is.
     #[inline]
     pub(crate) fn can_act(&self) -> bool {

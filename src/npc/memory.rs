@@ -22,6 +22,8 @@ pub(crate) struct Memory {
     pub held_rank: Option<(Actor, u32)>,
     /// The dead that its searches have picked, latest last. Its nodes act on them as on the living.
     pub corpses: Vec<Actor>,
+    /// The corpses that its searches pass over, each until when. One who rises is not ignored.
+    pub ignored_corpses: Vec<(Actor, Time)>,
     /// Its summons that are to come back.
     pub respawns: Vec<Respawn>,
     /// What it was summoned on, if that matters later.
@@ -35,6 +37,7 @@ pub(crate) struct Respawn {
     pub due: Time,
     pub definition: Arc<str>,
     pub terms: SummonTerms,
+    pub replaces: Option<Actor>,
 }
 
 impl Npc {
@@ -76,6 +79,7 @@ impl Memory {
         self.glimpses.clear();
         self.ignored.clear();
         self.corpses.clear();
+        self.ignored_corpses.clear();
         self.respawns.retain(|respawn| respawn.terms.survives_reset);
         self.last_seen = None;
     }

@@ -62,7 +62,7 @@ pub(crate) use factions::Factions;
 pub(crate) use journal::Write;
 pub(crate) use memory::{Memory, Respawn};
 pub(crate) use neighbours::Sight;
-pub(crate) use outbox::{CommandQueue, Effect, HostCommand, Outbox, Output, Recorded};
+pub(crate) use outbox::{CommandQueue, Effect, Foes, HostCommand, Outbox, Output, Recorded};
 pub(crate) use params::{Origin, ParamPlan, WithParams};
 pub(crate) use poll::{Answered, Polls, poll};
 pub(crate) use program::{Item, KeyDeclaration, Program, Reaction, Routine, Sharing, Slot, Timeout};

@@ -20,8 +20,8 @@ pub(crate) enum Output {
     Recorded(Recorded),
     Hold(Actor),
     Release(Actor),
-    /// It has begun or ceased to leash.
-    Leashing(bool),
+    /// It has begun or ceased to fight or to leash.
+    State(crate::NpcState),
     /// Asks for a think on the next tick.
     ThinkAgain,
     /// Changes when the NPC must next think out of turn.
@@ -122,13 +122,15 @@ pub(crate) enum Effect {
     Revive {
         corpse: Actor,
         health: f64,
-        /// Whom it is to fight.
-        foes: Vec<Actor>,
+        foes: Foes,
     },
     LeavePack,
     Despawn,
     Pace(Pace),
 }
+
+/// Whom an NPC is fighting, each with its threat. The target comes first.
+pub(crate) type Foes = Vec<(Actor, f64)>;
 
 /// A user's commands of one type, so that sending one needs no box.
 pub(crate) trait CommandQueue: Any + Send + Sync {

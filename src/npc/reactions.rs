@@ -49,15 +49,16 @@ pub(crate) fn react_to_death(cx: &mut Context, killer: Option<Actor>) {
     if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
         agenda.controls.clear();
         agenda.expires_at = None;
-        agenda.memory.iter_mut().for_each(|memory| memory.respawns.clear());
     }
     if cx.profile.listens {
         agenda::receive(cx, Signal::Died, killer, None);
         cx.is_dying = true;
         react(cx, Some(&Signal::Died), &Message { who: killer, ..Message::default() });
     }
+    let stays_dead = !cx.has_raised(cx.me());
     if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
         agenda.signals.clear();
+        agenda.memory.iter_mut().filter(|_| stays_dead).for_each(|memory| memory.respawns.clear());
         agenda.alarms.clear();
     }
 }
@@ -74,7 +75,9 @@ fn react(cx: &mut Context, signal: Option<&Signal>, message: &Message) {
             cx.scope = Some(agent::ROUTINE_TASK);
             cx.write_message(message, reaction.who, reaction.value, reaction.at);
             cx.scope = None;
+            cx.corpse_in_question = message.who.filter(|_| signal.is_some_and(Signal::names_the_dead));
             agent::run_routine(cx, &reaction.routine);
+            cx.corpse_in_question = None;
         }
     }
     cx.program = &cx.profile.program;

@@ -186,6 +186,17 @@ impl Npc {
         self.target.or_else(|| self.table()?.highest(now))
     }
 
+    pub fn foes(&self, now: Time) -> super::Foes {
+        let entries = self.table().into_iter().flat_map(|table| table.iter(now));
+        let mut foes = Vec::from_iter(entries.map(|entry| (entry.source, entry.value)));
+        if let Some(foe) = self.foe(now) {
+            let place = foes.iter().position(|&(each, _)| each == foe);
+            let first = place.map_or((foe, 0.0), |place| foes.remove(place));
+            foes.insert(0, first);
+        }
+        foes
+    }
+
     #[inline]
     pub fn retreat(&self) -> Option<&Retreat> {
         self.fight.as_ref()?.retreat.as_ref()

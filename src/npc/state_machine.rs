@@ -28,6 +28,16 @@ pub(super) fn engage(cx: &mut Context, target: Option<Actor>) {
     agenda::receive(cx, Signal::Engaged, target, None);
 }
 
+/// Goes on with the fight that it has died in, as if it had not.
+pub(crate) fn fight_on(cx: &mut Context) {
+    if cx.npc.table().is_some_and(|table| !table.is_empty())
+        && cx.npc.fight(&cx.profile.threat).engaged_at.is_some()
+    {
+        cx.npc.fight(&cx.profile.threat).last_damage = Some(cx.world.now);
+        set_state(cx, NpcState::Combat);
+    }
+}
+
 /// Turns back to the fight from the way home.
 pub(super) fn reengage(cx: &mut Context) {
     let fight = cx.npc.fight(&cx.profile.threat);
@@ -176,9 +186,10 @@ pub(super) fn settle_at_peace(cx: &mut Context) {
 /// Asks for the NPC's removal, after all else that this think has done.
 #[cold]
 pub(crate) fn leave(cx: &mut Context) {
-    let me = cx.me();
+    let (me, foes) = (cx.me(), cx.npc.foes(cx.now()));
     for (_, effect) in cx.out.effects.iter_mut().rev().take_while(|(actor, _)| *actor == me) {
-        if let Effect::Summon { is_orphan, .. } = effect {
+        if let Effect::Summon { is_orphan, terms, .. } = effect {
+            terms.foes.clone_from(&foes);
             *is_orphan = true;
         }
     }
@@ -223,8 +234,8 @@ pub(crate) fn announce(cx: &mut Context) {
     if state == cx.announced {
         return;
     }
-    if state == NpcState::Leashing || cx.announced == NpcState::Leashing {
-        cx.output(Output::Leashing(state == NpcState::Leashing));
+    if !(state.is_peaceful() && cx.announced.is_peaceful()) {
+        cx.output(Output::State(state));
     }
     cx.announced = state;
     cx.npc.state_key = state;

@@ -55,6 +55,25 @@ pub(crate) fn hear_of(cx: &mut Context, source: Actor, fought: bool) {
     }
 }
 
+/// Takes on another's foes. Ties go to the older entry, and so to the first.
+pub(crate) fn hear_of_all(cx: &mut Context, foes: &[(Actor, f64)]) {
+    foes.iter().for_each(|&(foe, _)| hear_of(cx, foe, true));
+}
+
+/// Follows [`hear_of_all`], with a share of the threat that they had.
+pub(crate) fn inherit(cx: &mut Context, foes: &[(Actor, f64)], share: f64) {
+    if share > 0.0 && !foes.is_empty() {
+        choose_target(cx);
+        edit_threat(cx, |table, now| {
+            for &(foe, threat) in foes {
+                if table.contains(foe) {
+                    table.add(foe, threat * share, ThreatReason::Script, now);
+                }
+            }
+        });
+    }
+}
+
 /// As [`hear_of`], for a friend whom a script or a taunt has made the band's enemy.
 pub(crate) fn hear_of_friend(cx: &mut Context, source: Actor, fought: bool) {
     admit(cx, source, true, |table, now| table.hear_of(source, fought, now));
@@ -128,7 +147,7 @@ fn is_welcome(cx: &mut Context, source: Actor, is_forced: bool) -> bool {
     let hindrance = match () {
         _ if cx.has_threat_from(source) => return true,
         _ if record.kind == super::ActorKind::Object => "took no threat from {}, which is an object",
-        _ if record.is_leashing => "took no threat from {}, who is going home",
+        _ if record.state == NpcState::Leashing => "took no threat from {}, who is going home",
         _ if is_refused(cx) => "took no threat from {}, who is a friend",
         _ => return true,
     };
@@ -247,7 +266,7 @@ fn forget_lapsed(cx: &mut Context) {
     };
     fight.controlled_at.take_if(is_back);
     fight.table.forget_lapsed(world.now, |source| {
-        let record = world.actors.living(source).filter(|record| !record.is_leashing)?;
+        let record = world.actors.living(source).filter(|record| record.state != NpcState::Leashing)?;
         let place = world.place_in(record, senses, source)?;
         let distance = place.distance(at);
         let is_kept = is_controlled

@@ -107,6 +107,9 @@ pub(crate) fn edit<R>(cx: &mut Context, edit: impl FnOnce(&mut Context) -> R) ->
 
 pub(crate) fn die(cx: &mut Context, run: &mut Run, scratch: &mut Scratch, killer: Option<Actor>) {
     cx.relocate();
+    // One that raises itself goes on only with the fight that it died in.
+    let engaged_at = cx.engaged_at();
+    cx.npc.fight.iter_mut().for_each(|fight| fight.engaged_at = engaged_at);
     halt(cx, run, scratch, Interrupt::Death);
     reactions::react_to_death(cx, killer);
     state_machine::die(cx);
@@ -121,10 +124,9 @@ pub(crate) fn revive(cx: &mut Context, starts_afresh: bool) {
             agenda.memory.iter_mut().for_each(|memory| memory.reset());
         }
     }
-    state_machine::owe_reset(
-        cx,
-        !starts_afresh || cx.npc.at.distance(cx.npc.home) > cx.world.units_per_metre,
-    );
+    // A summons has its home wherever its master is.
+    let is_away = cx.npc.master().is_none() && cx.npc.at.distance(cx.npc.home) > cx.world.units_per_metre;
+    state_machine::owe_reset(cx, !starts_afresh || is_away);
     // The host last heard that it was dead.
     cx.announced = NpcState::Dead;
 }

@@ -17,6 +17,7 @@ pub(super) struct OnTrial {
     won_at: Mark,
     first_write: usize,
     resets_before: u32,
+    pub has_teleported: bool,
     below: Range<NodeId>,
     /// The move of whichever branch is not being called.
     other_move: Option<MoveOrder>,
@@ -31,6 +32,7 @@ pub(super) fn step(cx: &mut Context, step: Trial) {
                 won_at: cx.out.mark(),
                 first_write: cx.out.journal.len(),
                 resets_before: cx.resets,
+                has_teleported: false,
                 below: below..end,
                 other_move: cx.npc.order.take(),
             });

@@ -86,6 +86,9 @@ pub struct Pack {
     /// Whether its dead come back from their spawn points when its living reset.
     #[serde(default)]
     pub respawn_on_reset: bool,
+    /// Whether its dead wait until all are dead, and then come back at once.
+    #[serde(default)]
+    pub respawn_together: bool,
     /// The room of each member that has none of its own.
     pub bounds: Option<Bounds>,
 }
@@ -93,6 +96,6 @@ pub struct Pack {
 impl Pack {
     /// A pack with every setting at its default.
     pub fn new(name: impl Into<String>) -> Pack {
-        Pack { name: name.into(), respawn_on_reset: false, bounds: None }
+        Pack { name: name.into(), respawn_on_reset: false, respawn_together: false, bounds: None }
     }
 }

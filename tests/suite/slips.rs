@@ -70,6 +70,8 @@ fn a_found_whose_key_nothing_reads() {
         FaceTarget => `Found` writes the key `x`, and nothing reads it
         SelectTarget(key: Some("x")), Emit(name: "x") => nothing reads it
         FaceTarget(target_key: "x") =>
+        Emit(name: "e", value: Expr("distance(Me,x)")) =>
+        If("health(x) < 1") =>
         Send(to: Key("x"), signal: "hello") =>
         Send(to: Pack, signal: "hello", who: "x") =>
         MoveTo(key: Some("x")) =>"#;

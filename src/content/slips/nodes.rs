@@ -56,6 +56,12 @@ impl<'a> Reads<'a> {
                 let is_own = written.is_games_own(node);
                 let names = match &*arg.label {
                     _ if is_own => texts(&arg.value),
+                    _ if matches!(node.name(), "Expr" | "If" | "Score") => {
+                        let text = arg.value.text().unwrap_or_default();
+                        text.split(|c| !unicode_ident::is_xid_continue(c))
+                            .map(|name| (name, &arg.value))
+                            .collect()
+                    }
                     "with" if node.name() == "Subtree" => texts(&arg.value),
                     "key" if WRITERS.contains(&node.name()) => continue,
                     "who" if node.name() != "Send" => continue,

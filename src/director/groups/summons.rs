@@ -9,7 +9,6 @@ use crate::base::time::Time;
 use crate::blackboard::Value;
 use crate::director::population::Population;
 use crate::npc::{Effect, Memory, Npc, Respawn, SummonTerms, targeting};
-use crate::rules::threat::ThreatReason;
 
 /// The NPCs that the dying have summoned in this tick. If one dies in the same tick it summons nothing, or two
 /// that kill and summon as they die would never let the tick end.
@@ -57,7 +56,7 @@ impl Groups {
         if let Some(first) = first_summoner.filter(|_| population.npcs.living(summons).is_some()) {
             *population.world.broods.entry(first).or_default() += 1;
         }
-        let Some(summoner) = summoner else { return };
+        let Some(summoner) = summoner else { return join_fight(population, summons, &terms.foes, terms) };
         self.link(population, summoner, summons);
         if terms.pet {
             super::set_owner(population, summons, Some(summoner));
@@ -70,9 +69,8 @@ impl Groups {
             });
         }
         population.signal(summoner, Signal::Summoned, Some(summons), None);
-        if !terms.own_faction {
-            join_fight(population, summoner, summons, terms.inherit_threat);
-        }
+        let foes = population.npcs.living(summoner).map(|npc| npc.foes(population.world.now));
+        join_fight(population, summons, &foes.unwrap_or_default(), terms);
     }
 
     pub fn link(&mut self, population: &mut Population, summoner: Actor, summons: Actor) {
@@ -137,7 +135,7 @@ pub(super) fn plan_return(population: &mut Population, summoner: Actor, dead: Ac
         .unwrap_or_else(|| population.world.profiles[npc.profile as usize].definition.name().into());
     population.edit_npc(summoner, |cx| {
         let due = cx.now().after(respawn.seconds.roll(&mut cx.npc.random));
-        cx.npc.memory_mut().respawns.push(Respawn { due, definition, terms });
+        cx.npc.memory_mut().respawns.push(Respawn { due, definition, terms, replaces: Some(dead) });
     });
 }
 
@@ -146,25 +144,11 @@ fn is_charmed(npc: &Npc) -> bool {
     npc.owner().is_some() && npc.owner() != npc.summoner()
 }
 
-fn join_fight(population: &mut Population, summoner: Actor, summons: Actor, share: f64) {
-    let Some(npc) = population.npcs.living(summoner) else { return };
-    let now = population.world.now;
-    let foe = npc.foe(now);
-    let entries: Vec<_> = npc.table().into_iter().flat_map(|table| table.iter(now)).collect();
-    population.edit_npc(summons, |cx| {
-        // Ties go to the older entry, so the summoner's target comes first.
-        for enemy in foe.into_iter().chain(entries.iter().map(|entry| entry.source)) {
-            targeting::hear_of(cx, enemy, true);
-        }
-        if share > 0.0 {
-            targeting::choose_target(cx);
-            targeting::edit_threat(cx, |table, now| {
-                for entry in &entries {
-                    if table.contains(entry.source) {
-                        table.add(entry.source, entry.value * share, ThreatReason::Script, now);
-                    }
-                }
-            });
-        }
-    });
+fn join_fight(population: &mut Population, summons: Actor, foes: &[(Actor, f64)], terms: &SummonTerms) {
+    if !terms.own_faction {
+        population.edit_npc(summons, |cx| {
+            targeting::hear_of_all(cx, foes);
+            targeting::inherit(cx, foes, terms.inherit_threat);
+        });
+    }
 }

@@ -30,6 +30,7 @@ impl Population {
         if self.world.minds_speeds {
             self.measure_speeds(host);
         }
+        self.copy_controls();
         self.check_sleepers(host);
         self.npcs.tracking.advance(self.world.now);
         self.with_list(|population, slots| {
@@ -38,6 +39,16 @@ impl Population {
                 population.track_slow_thinker(host, slot);
                 population.wake_if_disturbed(host, population.world.actors.actor(slot));
             }
+        });
+    }
+
+    fn copy_controls(&mut self) {
+        let crate::npc::Actors { records, controls, .. } = &mut self.world.actors;
+        controls.retain(|&slot, copy| {
+            let npc = self.npcs.living(Actor(slot, records[slot as usize].generation));
+            copy.clear();
+            copy.extend(npc.into_iter().flat_map(|npc| npc.controls(self.world.now)));
+            !copy.is_empty()
         });
     }
 

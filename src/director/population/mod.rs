@@ -199,7 +199,7 @@ impl Population {
         let actors = &mut self.world.actors;
         let record = &mut actors.records[npc.me.slot()];
         (record.profile, record.level) = (npc.profile, npc.level);
-        record.is_leashing = npc.state == NpcState::Leashing;
+        record.state = npc.state;
         record.is_asleep = npc.pace == crate::npc::Pace::Asleep;
         let indexed = record.present.then_some(record.at);
         let at = indexed.filter(|&at| actors.share_a_cell(at, npc.at)).unwrap_or(npc.at);
@@ -208,6 +208,7 @@ impl Population {
             actors.hold(held, npc.me.0);
         }
         let me = npc.me;
+        actors.controls.extend(npc.controls(self.world.now).next().map(|_| (me.0, Vec::new())));
         self.npcs.insert(mind, states, &self.world);
         self.enlist_pet(me);
     }

@@ -39,7 +39,10 @@ pub(super) struct Surroundings<'a, 'h> {
 impl Surroundings<'_, '_> {
     fn holds_respawns_of(&self, pack: &str) -> bool {
         let settings = self.population.world.pack_settings.get(pack);
-        settings.is_some_and(|settings| settings.respawn_on_reset) && self.population.is_pack_fighting(pack)
+        settings.is_some_and(|settings| {
+            (settings.respawn_on_reset && self.population.is_pack_fighting(pack))
+                || (settings.respawn_together && self.population.world.packs.contains_key(pack))
+        })
     }
 }
 
@@ -178,13 +181,21 @@ impl Spawners {
         }
     }
 
-    /// Ends the wait of every dead member of a pack.
-    pub fn hasten_pack(&mut self, pack: &str, now: Time) {
-        let is_member = |running: &Running| matches!(&*running.spec, Spawner::Point(point) if point.pack.as_deref() == Some(pack));
-        for number in
-            Vec::from_iter(self.iter().filter(|(_, running)| is_member(running)).map(|(number, _)| number))
-        {
-            self.edit(number, |running| running.hasten(now));
+    fn points_of<'a>(&'a self, pack: &'a str) -> impl Iterator<Item = (u64, &'a Running)> {
+        self.iter().filter(move |(_, running)| {
+            matches!(&*running.spec, Spawner::Point(point) if point.pack.as_deref() == Some(pack))
+        })
+    }
+
+    pub fn last_respawn_of(&self, pack: &str) -> Option<Time> {
+        let timers = self.points_of(pack).flat_map(|(_, running)| &running.timers);
+        timers.filter(|timer| matches!(timer.wait, Wait::Respawn { .. })).map(|timer| timer.due).max()
+    }
+
+    /// Has every dead member of a pack come back at one time.
+    pub fn respawn_pack_at(&mut self, pack: &str, due: Time) {
+        for number in Vec::from_iter(self.points_of(pack).map(|(number, _)| number)) {
+            self.edit(number, |running| running.respawn_at(due));
         }
     }
 

@@ -148,10 +148,9 @@ impl Running {
         true
     }
 
-    /// Makes every respawn due now.
-    pub(super) fn hasten(&mut self, now: Time) {
+    pub(super) fn respawn_at(&mut self, due: Time) {
         for timer in self.timers.iter_mut().filter(|timer| matches!(timer.wait, Wait::Respawn { .. })) {
-            timer.due = now;
+            timer.due = due;
             timer.wait = Wait::Other;
         }
         self.timers.make_contiguous().sort_by_key(|timer| timer.due);
@@ -197,7 +196,7 @@ impl Running {
         }
     }
 
-    /// Puts off the respawns that are due, while the fight of a pack that respawns on reset goes on.
+    /// Puts off the respawns that are due, while their pack's settings hold them back.
     fn hold_respawns(&mut self, now: Time) {
         for timer in &mut self.timers {
             let Wait::Respawn { since } = &mut timer.wait else { continue };

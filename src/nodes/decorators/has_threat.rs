@@ -7,23 +7,28 @@ use crate::prelude::*;
 pub(crate) struct HasThreat {
     query_directly: bool,
     has_threat_key: Key<bool>,
+    target_key: Key<Option<Actor>>,
 }
 
 impl Default for HasThreat {
     fn default() -> Self {
-        HasThreat { query_directly: true, has_threat_key: Key::HAS_THREAT }
+        HasThreat { query_directly: true, has_threat_key: Key::HAS_THREAT, target_key: Key::ME }
     }
 }
 
 impl Decorator for HasThreat {
     const NAME: &str = "HasThreat";
     const ABOUT: &str = "The threat table has a source that can be chosen or, without \
-        `query_directly`, `has_threat_key` is true.";
+        `query_directly`, `has_threat_key` is true. Of another actor in `target_key`, it asks whether that is in a fight.";
     type State = ();
 
     #[inline(always)]
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
         cx.allow_skipping(None);
-        if self.query_directly { cx.has_threat() } else { cx.get(self.has_threat_key) }
+        match cx.get(self.target_key) {
+            other if other != Some(cx.me()) => other.is_some_and(|other| cx.is_fighting(other)),
+            _ if self.query_directly => cx.has_threat(),
+            _ => cx.get(self.has_threat_key),
+        }
     }
 }

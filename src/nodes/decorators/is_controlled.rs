@@ -6,15 +6,20 @@ use crate::prelude::*;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct IsControlled {
     kind: Option<Control>,
+    #[serde(default = "super::super::shared::me")]
+    target_key: Key<Option<Actor>>,
 }
 
 impl Decorator for IsControlled {
     const NAME: &str = "IsControlled";
-    const ABOUT: &str = "The NPC is under crowd control of this `kind` (`Stunned`, `Feared` or \
-        `Rooted`), or of any. While it is stunned or feared, only reactions ask.";
+    const ABOUT: &str = "The NPC in `target_key` is under crowd control of this `kind` (`Stunned`, `Feared` or \
+        `Rooted`), or of any. While it is stunned or feared itself, only its reactions ask.";
     type State = ();
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
-        cx.is_controlled(self.kind)
+        match cx.get(self.target_key) {
+            who if who == Some(cx.me()) => cx.is_controlled(self.kind),
+            who => who.is_some_and(|other| cx.is_other_controlled(other, self.kind)),
+        }
     }
 }

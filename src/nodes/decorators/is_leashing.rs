@@ -2,25 +2,33 @@ use serde::{Deserialize, Serialize};
 
 use crate::prelude::*;
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct IsLeashing {
+    #[serde(default)]
     include_soft: bool,
+    #[serde(default = "super::super::shared::me")]
+    target_key: Key<Option<Actor>>,
 }
 
 impl Decorator for IsLeashing {
     const NAME: &str = "IsLeashing";
-    const ABOUT: &str = "The NPC is leashing or, with `include_soft`, is fighting in the soft zone.";
+    const ABOUT: &str = "The NPC in `target_key` is leashing. With `include_soft`, this NPC counts while it fights in the soft zone.";
     type State = ();
 
     #[inline(always)]
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
         cx.allow_skipping(None);
+        let who = cx.get(self.target_key);
+        if who != Some(cx.me()) {
+            return who.is_some_and(|other| cx.is_leashing(other));
+        }
         cx.state() == NpcState::Leashing
             || (self.include_soft && cx.state() == NpcState::Combat && cx.leash().in_soft_zone())
     }
 
     fn check(&self, checks: &mut Checks) {
-        checks.declare(Role::ServesLeash);
+        if self.target_key.index == Key::ME.index {
+            checks.declare(Role::ServesLeash);
+        }
     }
 }

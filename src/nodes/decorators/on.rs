@@ -40,11 +40,18 @@ impl Decorator for On {
         *taken = cx.take_signal(&self.signal, cx.read(&self.expires));
         if let Some(message) = taken {
             cx.write_message(message, self.who, self.value, self.at);
+            if let Some(corpse) = message.who.filter(|_| self.signal.names_the_dead()) {
+                cx.note_pick(corpse);
+            }
         }
     }
 
     fn branch_ended(&self, taken: &mut Self::State, cx: &mut Context, outcome: Outcome) {
-        if let Some(message) = taken.take().filter(|_| is_put_off(outcome, cx)) {
+        let Some(message) = taken.take() else { return };
+        if let Some(corpse) = message.who.filter(|_| self.signal.names_the_dead()) {
+            cx.forget_corpse(corpse);
+        }
+        if is_put_off(outcome, cx) {
             cx.put_back_signal(&self.signal, message);
         }
     }
@@ -56,7 +63,7 @@ impl Decorator for On {
             checks.warn(
                 "signal",
                 "no branch runs after a death",
-                "use a reaction: `on: [(signal: Died, then: [...])]`",
+                "use a reaction: `on: [(signal: Died, then: [...])]`. What takes time needs a living NPC: `Summon` one there, or `Revive` this one",
             );
         }
         checks.bounds("expires", &self.expires, 0.0..=MAX_EXPIRY);

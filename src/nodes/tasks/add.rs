@@ -36,6 +36,10 @@ impl Task for Add {
             return;
         }
         checks.fits("by", &self.by, self.key);
+        if self.key.kind() == ValueKind::Int && self.by.varying_kind() == Some(ValueKind::Float) {
+            let cure = "declare the key as `Float(0)`, or say how to round, with `floor`, `ceil` or `round`";
+            checks.warn("by", "this may be a fraction, and the key is an Int", cure);
+        }
         if let Some(modulo) = &self.modulo {
             checks.fits("modulo", modulo, self.key);
             checks.bounds("modulo", modulo, (std::ops::Bound::Excluded(0.0), std::ops::Bound::Unbounded));

@@ -12,14 +12,15 @@ pub(crate) struct Ignore {
 impl Task for Ignore {
     const NAME: &str = "Ignore";
     const ABOUT: &str = "For `seconds`, treats the actor in `target_key` as hidden: it is not noticed, targeted or \
-        found by a search, and keeps its threat. Fails if there is no living actor.";
+        found by a search, and keeps its threat. A corpse is only passed over by searches. Fails if there is no one.";
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        let Some(actor) = cx.get(self.target_key).filter(|&actor| cx.is_alive(actor)) else {
-            return Status::Failure;
-        };
-        cx.ignore(actor, cx.read(&self.seconds));
+        match cx.get(self.target_key) {
+            Some(actor) if cx.is_alive(actor) => cx.ignore(actor, cx.read(&self.seconds)),
+            Some(actor) if cx.corpse(actor).is_some() => cx.ignore_corpse(actor, cx.read(&self.seconds)),
+            _ => return Status::Failure,
+        }
         Status::Success
     }
 

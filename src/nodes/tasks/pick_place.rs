@@ -40,7 +40,7 @@ impl Task for PickPlace {
         It tries 64, spread evenly, and fails if none will do. `angle` counts from that actor's facing, or failing that \
         from the line to the NPC, so `(150, 210)` is behind it. With `among`, it tries the points of that path instead, \
         but for the one that is in `key`. With `in_sight` the place needs a clear line to the centre, and with \
-        `hidden_from` no clear line to what that key holds. `key` holds each place while `where` is asked. It takes one \
+        `hidden_from` no clear line to what that key holds, with 1 m to spare if it can. `key` holds each place while `where` is asked. It takes one \
         `by` `Random`, `Nearest`, `Farthest` or `Score(Expr(..))`.";
     type State = ();
 
@@ -78,6 +78,17 @@ impl Task for PickPlace {
             None => {}
         }
     }
+}
+
+/// A `MoveTo` stops up to this far short.
+const MARGIN: Distance = Distance::metres(1.0);
+
+/// Whether cover also hides the ground on either side of a place.
+fn is_well_hidden(place: [f32; 3], watcher: [f32; 3], cx: &Context) -> bool {
+    let bearing = cx.up().bearing(watcher, place);
+    [90.0, -90.0]
+        .iter()
+        .all(|turn| !cx.is_line_clear(watcher, cx.up().offset(place, bearing + turn, cx.length(MARGIN))))
 }
 
 impl PickPlace {
@@ -134,10 +145,12 @@ impl PickPlace {
                 Preference::Farthest => Some(distance),
                 Preference::Score(score) => cx.score(score),
             });
-            if score > best.map(|(score, _)| score) {
-                best = score.map(|score| (score, place));
+            let is_safe = !are_shuffled || watcher.is_none_or(|watcher| is_well_hidden(place, watcher, cx));
+            let rank = score.map(|score| (is_safe, score));
+            if rank > best.map(|(rank, _)| rank) {
+                best = rank.map(|rank| (rank, place));
             }
-            if best.is_some() && are_shuffled && matches!(self.by, Preference::Random) {
+            if rank.is_some() && is_safe && are_shuffled && matches!(self.by, Preference::Random) {
                 break;
             }
         }

@@ -20,8 +20,8 @@ impl Default for Revive {
 impl Task for Revive {
     const NAME: &str = "Revive";
     const ABOUT: &str = "Raises the corpse in `target_key`, with the share `health` of its full health, and succeeds. \
-        A friend who rises joins the NPC's fight. In a reaction to `Died` it can raise `\"Me\"`, and then keeps its keys and its \
-        `Once`s. Fails if there is no corpse.";
+        A friend who rises joins the NPC's fight. In a reaction to `Died` it can raise `\"Me\"`, and then keeps its fight, its \
+        keys and its `Once`s. Fails if there is no corpse.";
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
@@ -31,12 +31,7 @@ impl Task for Revive {
             return Status::Failure;
         };
         let is_friend = corpse == cx.me() || cx.attitude_to_anyone(corpse) == Some(Attitude::Friendly);
-        let foes = cx
-            .target()
-            .into_iter()
-            .chain(cx.threat().map(|entry| entry.source))
-            .filter(|_| is_friend)
-            .collect();
+        let foes = if is_friend { cx.npc.foes(cx.now()) } else { Vec::new() };
         cx.effect(Effect::Revive { corpse, health: cx.read(&self.health), foes });
         Status::Success
     }

@@ -142,6 +142,7 @@ impl<'a> Context<'a> {
     }
 
     /// If the key is shared, has the director make the same change for the others.
+    #[cold]
     fn share(&mut self, index: u32, change: Change) {
         if let Some(key) = self.profile.shared_keys.iter().find(|key| key.index == index) {
             self.effect(Effect::Write(key.clone(), change, self.npc.key(index, self.world)));

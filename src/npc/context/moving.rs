@@ -154,6 +154,7 @@ impl Context<'_> {
             return false;
         };
         self.acts += 1;
+        self.trial.iter_mut().for_each(|trial| trial.has_teleported = true);
         self.send(HostCommand::Teleport(to));
         self.locate(to.into());
         true

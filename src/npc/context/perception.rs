@@ -5,8 +5,9 @@ use glam::Vec3;
 use super::Context;
 use crate::base::actor::Actor;
 
+use crate::base::state::NpcState;
 use crate::host::event::EventKind;
-use crate::npc::{ActorKind, ActorRecord, Life, Sight, targeting};
+use crate::npc::{ActorKind, ActorRecord, Effect, Life, Sight, targeting};
 use crate::rules::definition::Definition;
 use crate::rules::faction::Attitude;
 use crate::rules::threat::Standing;
@@ -37,10 +38,45 @@ impl<'a> Context<'a> {
         self.position_of(actor).or_else(|| self.corpse(actor).map(Into::into))
     }
 
-    /// Where an actor lies, if it is dead.
+    /// Where an actor lies, if it is dead and this think has not raised it.
     pub(crate) fn corpse(&self, actor: Actor) -> Option<Vec3> {
         let record = self.outside().world.actors.get(actor)?;
-        (record.life == Life::Dead && record.present).then_some(record.at)
+        (record.life == Life::Dead && record.present && !self.has_raised(actor)).then_some(record.at)
+    }
+
+    pub(crate) fn has_raised(&self, actor: Actor) -> bool {
+        let mut own = self.out.effects.iter().rev().take_while(|(by, _)| *by == self.me());
+        own.any(|(_, effect)| matches!(*effect, Effect::Revive { corpse, .. } if corpse == actor))
+    }
+
+    /// It is lost again, as anyone is who has died.
+    pub(crate) fn forget_corpse(&mut self, actor: Actor) {
+        if self.npc.memory().is_some() {
+            self.npc.memory_mut().corpses.retain(|&each| each != actor);
+        }
+    }
+
+    /// Has searches pass over a corpse for so many seconds.
+    pub(crate) fn ignore_corpse(&mut self, corpse: Actor, seconds: f64) {
+        let (now, actors) = (self.now(), &self.world.actors);
+        let is_there = |actor| actors.get(actor).is_some_and(|record| record.life == Life::Dead);
+        let ignored = &mut self.npc.memory_mut().ignored_corpses;
+        ignored.retain(|&(each, until)| each != corpse && until > now && is_there(each));
+        ignored.push((corpse, now.after(seconds)));
+        self.acts += 1;
+    }
+
+    pub(super) fn ignores_corpse(&self, corpse: Actor) -> bool {
+        let mut ignored = self.npc.memory().into_iter().flat_map(|memory| &memory.ignored_corpses);
+        ignored.any(|&(each, until)| each == corpse && until > self.now())
+    }
+
+    pub(crate) fn is_fighting(&self, other: Actor) -> bool {
+        self.outside().world.actors.is_fighting(other)
+    }
+
+    pub(crate) fn is_leashing(&self, other: Actor) -> bool {
+        self.living(other).is_some_and(|record| record.state == NpcState::Leashing)
     }
 
     /// As [`Context::corpse`], if the NPC has chosen it as a corpse. One who has died since being chosen is just lost.
@@ -50,7 +86,7 @@ impl<'a> Context<'a> {
         self.corpse(actor).filter(|_| is_picked || self.corpse_in_question == Some(actor))
     }
 
-    pub(super) fn note_pick(&mut self, actor: Actor) {
+    pub(crate) fn note_pick(&mut self, actor: Actor) {
         const MOST_CORPSES: usize = 8;
         let is_dead = self.corpse(actor).is_some();
         if is_dead || self.npc.memory().is_some() {
@@ -240,7 +276,7 @@ impl<'a> Context<'a> {
 
     /// Reads what others see of a living actor. That can change unannounced, so the node must be called again.
     #[inline]
-    pub(super) fn living(&self, actor: Actor) -> Option<&'a ActorRecord> {
+    pub(in crate::npc) fn living(&self, actor: Actor) -> Option<&'a ActorRecord> {
         self.outside().world.actors.living(actor)
     }
 
@@ -288,7 +324,7 @@ impl<'a> Context<'a> {
                         !(world.host_has_attitudes || npc.assignment.is_some() || record.modifiers.is_some())
                             || world.attitude(senses, npc.me, other) == Some(Attitude::Hostile);
                     if is_hostile
-                        && !record.is_leashing
+                        && record.state != NpcState::Leashing
                         && record.standing() != Standing::Hidden
                         && !npc.ignores(other, world.now)
                         && senses.can_sense(npc.me, other)

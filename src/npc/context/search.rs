@@ -12,7 +12,7 @@ use crate::base::label::Label;
 use crate::base::resolve::ParamKind;
 use crate::base::resolve::{DefinitionName, NameKind, split_link};
 use crate::blackboard::{Key, Value};
-use crate::npc::{ActorKind, Life};
+use crate::npc::ActorKind;
 use crate::rules::faction::Attitude;
 use crate::rules::threat::Standing;
 use crate::tree::Ask;
@@ -272,9 +272,7 @@ impl Context<'_> {
             (search.include_self || actor != self.me())
                 && Some(actor) != spared
                 && match search.from {
-                    Among::Corpses => {
-                        self.outside().world.actors.get(actor).is_some_and(|each| each.life == Life::Dead)
-                    }
+                    Among::Corpses => self.corpse(actor).is_some() && !self.ignores_corpse(actor),
                     _ if search.include_lost => self.is_alive(actor),
                     _ => self.is_alive(actor) && !self.is_lost(actor) && !self.npc.ignores(actor, self.now()),
                 }

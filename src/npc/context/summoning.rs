@@ -43,6 +43,8 @@ pub(crate) struct SummonTerms {
     pub pet: bool,
     pub own_faction: bool,
     pub first_summoner: Option<Actor>,
+    /// The fight of a summoner who will not be there when it appears.
+    pub foes: crate::npc::Foes,
     pub respawn: Option<Return>,
     pub survives_reset: bool,
 }
@@ -66,7 +68,9 @@ impl Context<'_> {
         }
         let Some(at) = finite(at) else { return };
         let (centre, radius) = how.area.unwrap_or((Some(at.into()), 0.0));
+        let is_orphan = self.is_dying || self.npc.interrupt == Some(Interrupt::Death);
         let terms = Box::new(SummonTerms {
+            foes: if is_orphan { self.npc.foes(self.now()) } else { Vec::new() },
             respawn: how.respawn.map(|seconds| Return { seconds, centre, radius, max_alive }),
             survives_reset: how.survives_reset,
             key: how.key.map(|key| self.profile.programs().key_name(key.index).into()),
@@ -76,7 +80,6 @@ impl Context<'_> {
             own_faction: how.own_faction,
             first_summoner: self.npc.first_summoner().or(Some(self.me())),
         });
-        let is_orphan = self.is_dying || self.npc.interrupt == Some(Interrupt::Death);
         self.effect(Effect::Summon { definition: npc.index, at, max_alive, is_orphan, terms });
         self.out.journal.push(Write::Summons { definition: npc.index, key: how.key.map(|key| key.index) });
     }

@@ -129,3 +129,46 @@ fn searches_inside_searches_cannot_hang_a_think() {
         assert_eq!(Played(events(sandbox.play())).said(), "failed");
     }
 }
+
+#[test]
+fn a_search_that_must_find_no_one_is_watched_but_for_its_own_summons() {
+    let alone = |from: &str, first: &str| {
+        let branch = format!(
+            r#"Sequence(when: [Once, Not(Found(from: {from}, within: 350))], children: [{first}, Wait(seconds: 2), Emit(name: "x")])"#
+        );
+        branches("", &branch).play(3.0, r#"(1, Teleport(who: "a", to: (100, 0, 0)))"#).said()
+    };
+    assert_eq!(alone("Players", "Succeed"), "");
+    assert_eq!(alone("Friends", r#"Summon(npc: "dummy")"#), "x");
+}
+
+#[test]
+fn in_where_a_state_is_the_candidate_s() {
+    let found = |guard: &str| {
+        let search = format!(
+            r#"ForEach(key: "x", from: Anyone, within: 1000, by: Nearest, where: [{guard}], child: Emit(name: "is", target_key: "x"))"#
+        );
+        let others = r#"(name: "held", npc: "orc", at: (0, -100, 0)), (name: "busy", npc: "orc", at: (0, -200, 0)),
+            (name: "homing", npc: "orc", at: (0, -300, 0))"#;
+        let script = r#"(0, Damage(from: "a", to: "busy", amount: 1)), (0, Control(npc: "held", kind: Rooted, seconds: 9)),
+            (0.9, Teleport(who: "homing", to: (0, 950, 0))), (0.9, Leash(npc: "homing"))"#;
+        once(r#""x": Actor(None)"#, &format!("Wait(seconds: 1), {search}"))
+            .npcs(others)
+            .play(1.5, script)
+            .said()
+    };
+    assert_eq!(found("IsControlled(kind: Rooted)"), "is:held");
+    assert_eq!(found("IsControlled(kind: Stunned)"), "failed");
+    assert_eq!(found("HasThreat"), "is:busy is:a");
+    assert_eq!(found("IsLeashing"), "is:homing");
+    assert_eq!(found(r#"HasThreat(target_key: "Me")"#), "failed");
+}
+
+#[test]
+fn a_claim_is_on_what_the_branch_has_picked() {
+    let root = r#"root: Sequence(children: [SelectTarget(from: Objects("chair"), within: 900),
+        Claim(name: "sit", child: Sequence(children: [Emit(name: "sat"), Wait(seconds: 99)]))])"#;
+    let chairs = r#"objects: [(name: "left", kind: "chair", at: (0, 50, 0)), (name: "right", kind: "chair", at: (0, 90, 0))]"#;
+    let others = r#"(name: "m", npc: "n", at: (0, 0, 0)), (name: "o", npc: "n", at: (0, 0, 0))"#;
+    assert_eq!(scene(root).npcs(others).fields(chairs).play(9.0, "").said(), "sat sat");
+}

@@ -116,3 +116,12 @@ fn a_slip_is_shown_at_its_column_in_the_text() {
         assert!(told.contains(wanted), "{node}: {told}");
     }
 }
+
+#[test]
+fn adding_what_may_be_a_fraction_to_an_int_gets_a_warning() {
+    let warnings = |by: &str| {
+        let add = once(r#""n": 0"#, &format!(r#"Add(key: "n", by: Expr("{by}"))"#));
+        content(&add.text(1.0, "")).warnings().to_string().matches("may be a fraction").count()
+    };
+    assert_eq!(["-0.1", "round(health(Me))", "n + 1"].map(warnings), [1, 0, 0]);
+}

@@ -94,3 +94,23 @@ fn the_host_gets_each_move_s_style() {
     assert_eq!([0, 1].map(|index| host.moves[index].style.as_deref()), [Some("fly"), None]);
     assert!(once("", &format!(r#"Patrol(style: "{}")"#, "x".repeat(32))).mistakes().contains("31 bytes"));
 }
+
+#[test]
+fn a_teleport_on_a_timer_breaks_off_the_blow_below() {
+    let scene = branches(
+        "",
+        r#"Sequence(when: [Every(seconds: 9, first: 0.5)], children: [Teleport(at: (-900, 0, 0))]),
+        Sequence(when: [Once], children: [PlayAbility(ability: "club")])"#,
+    );
+    assert_eq!(scene.play(2.0, "").list("ability", "n", "phase"), "start cancel");
+}
+
+#[test]
+fn the_nearest_cover_hides_one_who_walks_to_it() {
+    let steps = r#"Wait(seconds: 0.5), PickPlace(key: "p", distance: (0, 1200), hidden_from: "TargetActor", by: Nearest),
+        MoveTo(key: "p"), Not(CanSee), Emit(name: "hidden")"#;
+    for seed in 0..8 {
+        let fields = format!("seed: {seed}, obstacles: [(min: (200, 200), max: (300, 900))]");
+        assert_eq!(once(r#""p": Vector(0, 0, 0)"#, steps).fields(&fields).play(5.0, PULL).said(), "hidden");
+    }
+}

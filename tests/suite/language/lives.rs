@@ -119,3 +119,77 @@ fn one_that_leaves_its_pack_is_not_called_to_its_fights() {
     let states = |script: &str| scene.play(2.0, &format!("{hit} {script}")).list("state", "n", "state");
     assert_eq!([states(""), states(r#"(0, Signal(npc: "n", signal: "go"))"#)], ["Combat", ""]);
 }
+
+#[test]
+fn one_that_raises_itself_goes_on_with_the_same_fight() {
+    let scene = reacting(
+        r#"(signal: Died, then: [Revive(target_key: "Me")]),
+        (signal: Engaged, then: [Emit(name: "pull"), Summon(npc: "dummy", respawn: 2)]),
+        (every: 3, first: 3, when: [HasThreat], then: [Emit(name: "time", value: Expr("round(combat_time())"))])"#,
+    );
+    let script = format!(r#"{PULL} (1, Kill(who: "dummy#1")), (2, Kill(who: "n", by: "c"))"#);
+    let played = scene.play(4.0, &script);
+    assert_eq!(played.said(), "pull time:3");
+    assert_eq!(["a", "b", "c"].map(|who| played.threat(2.5, who)), [30.0, 20.0, 10.0]);
+    assert_eq!(played.times("spawn", ""), [0.0, 3.0]);
+}
+
+#[test]
+fn a_raised_summons_keeps_its_wounds_and_is_not_replaced() {
+    let scene = reacting(
+        r#"(signal: Spawned, then: [Summon(npc: "deaf", respawn: 2)]),
+        (signal: SummonDied, who: "x", then: [Revive(target_key: "x", health: 0.3)])"#,
+    );
+    let played = scene.play(5.0, r#"(1, Kill(who: "deaf#1"))"#);
+    assert_eq!((played.all("spawn", "").len(), number(&played.probe("deaf#1", 5.0)["health"])), (1, 300.0));
+}
+
+#[test]
+fn what_is_summoned_at_a_death_or_a_despawn_joins_the_fight() {
+    let split = r#"Summon(npc: "orc", inherit_threat: 0.5)"#;
+    for (reaction, end) in [
+        (format!("(signal: Died, then: [{split}])"), r#"Kill(who: "n")"#),
+        (format!(r#"(signal: "go", then: [{split}, Despawn])"#), r#"Signal(npc: "n", signal: "go")"#),
+    ] {
+        let played = reacting(&reaction).play(2.0, &format!("{PULL} (1, {end})"));
+        let probe = played.probe("orc#1", 2.0);
+        assert_eq!((&probe["target"], number(&probe["threat"]["b"])), (&"a".into(), 10.0), "{reaction}");
+    }
+}
+
+#[test]
+fn a_pack_that_respawns_together_waits_from_its_last_death() {
+    let points = r#"spawn_points: [(name: "x", npc: "dummy", at: (0, 0, 0), respawn_time: 3, pack: "camp", max_instances: 2),
+        (name: "y", npc: "dummy", at: (0, 0, 0), respawn_time: 3, pack: "camp")]"#;
+    let scene = scene("root: Wait(seconds: 99)").items(r#"Pack(name: "camp", respawn_together: true)"#);
+    let script = r#"(1, Kill(who: "x#1")), (2, Kill(who: "y#1")), (7, Kill(who: "x#2"))"#;
+    assert_eq!(scene.fields(points).play(14.0, script).times("spawn", "")[3..], [10.0; 3]);
+}
+
+const FALLEN: &str = r#"(name: "v", npc: "dummy", at: (0, -600, 0))"#;
+
+#[test]
+fn a_corpse_is_used_once() {
+    for last in [r#"Revive(target_key: "x")"#, r#"Ignore(target_key: "x", seconds: 99)"#] {
+        let branch = format!(
+            r#"Sequence(when: [Found(key: "x", from: Corpses, within: 900)], children: [PlayAbility(ability: "mend", target_key: "x"), {last}])"#
+        );
+        let played =
+            branches(r#""x": Actor(None)"#, &branch).npcs(FALLEN).play(6.0, r#"(1, Kill(who: "v"))"#);
+        assert_eq!(played.casts(), "mend:v", "{last}");
+    }
+}
+
+#[test]
+fn a_corpse_that_a_signal_names_can_be_acted_on_while_that_is_answered() {
+    let cast = r#"PlayAbility(ability: "mend", target_key: "x")"#;
+    let branch = format!(
+        r#"Sequence(when: [On(signal: DiedNearby, who: "x")], children: [MoveTo(key: "x"), {cast}]),
+        Sequence(when: [Every(seconds: 9, first: 5)], children: [{cast}])"#
+    );
+    let reaction = format!(r#"(signal: DiedNearby, who: "x", then: [{cast}])"#);
+    for scene in [branches(r#""x": Actor(None)"#, &branch), reacting(&reaction)] {
+        let played = scene.definition("aggro_radius: 700").npcs(FALLEN).play(7.0, r#"(1, Kill(who: "v"))"#);
+        assert_eq!(played.casts(), "mend:v");
+    }
+}

@@ -133,7 +133,7 @@ fn the_dying_can_cast_send_and_summon_and_what_they_summon_stays() {
     .play(30.0, r#"(1, Kill(who: "n", by: "a")), (2, Probe(who: "a")), (3, Remove(who: "n"))"#);
     assert_eq!(played.probe("a", 2.0)["health"], 900.0);
     assert_eq!(played.said(), "avenge:a");
-    assert_eq!(played.probe("ooze#2", 30.0)["state"], "Idle");
+    assert_eq!(played.probe("ooze#2", 30.0)["target"], "a");
 }
 
 #[test]
