@@ -11,7 +11,6 @@ fn what_content_asks_for_is_no_finding() {
     for (fight, fields) in [
         (BITE, "leash: (can_leash: false)"),
         (BITE, "leash: (after_fight: Resume)"),
-        (BITE, "leash: (reset_health: false)"),
         (BITE, r#"attributes: {"speed": 100}"#),
         ("Flee(distance: 900), Wait(seconds: 2)", ""),
         (r#"PlayAbility(ability: "bite")"#, r#"attributes: {"speed": 0}"#),
@@ -20,6 +19,16 @@ fn what_content_asks_for_is_no_finding() {
         let findings = playtest(&wolf(fight, fields), seeds(12));
         assert!(findings.is_empty(), "{fight} {fields}{findings:?}");
     }
+}
+
+/// Such a wolf can truly be worn down from an island, which it did not ask for.
+#[test]
+fn wounds_that_outlast_a_reset_are_no_finding_but_where_it_has_no_path() {
+    let findings = playtest(&wolf(BITE, "leash: (reset_health: false)"), seeds(20));
+    assert!(
+        findings.iter().all(|finding| finding.to_string().contains("where it has no path")),
+        "{findings}"
+    );
 }
 
 #[test]
