@@ -46,25 +46,18 @@ mod tree;
 /// The version of `bonsai-bt` that [`Status`] and [`Registry::behavior`] come from.
 pub use bonsai_bt;
 
-pub use base::actor::{Actor, ActorId};
-pub use base::checks::{Checks, Role};
-pub use base::error::Error;
-pub use base::label::Label;
-pub use base::resolve::{Ability, DefinitionName};
-pub use base::signal::Signal;
-pub use base::space::{Distance, Up};
-pub use base::state::NpcState;
-pub use base::time::Time;
+pub use base::{
+    Ability, Actor, ActorId, Checks, DefinitionName, Distance, Error, Label, NpcState, Role, Signal, Time, Up,
+};
 pub use blackboard::{Key, KeyType, Param, ParamType, Value, ValueKind};
 #[cfg(feature = "watch")]
 pub use content::Watcher;
 pub use content::{Content, Diagnostic, Diagnostics, Loader, NodeBuilder, Severity, TreeBuilder};
 pub use director::{Director, Explanation, NodeView, NpcView, Reason, Save, Transfer};
-pub use host::event::{AbilityPhase, AbortCause, Event, EventFilter, EventKind, TaskPhase};
-pub use host::settings::{Engine, LevelOfDetail, Settings};
 pub use host::{
-    Abilities, Activation, Attitudes, Command, Data, Goal, Host, Loadout, Move, Movement, Order, Progress,
-    Reports, Spawn, SpawnTicket, Spawned, Ticket,
+    Abilities, AbilityPhase, AbortCause, Activation, Attitudes, Command, Data, Engine, Event, EventFilter,
+    EventKind, Goal, Host, LevelOfDetail, Loadout, Move, Movement, Order, Progress, Reports, Settings, Spawn,
+    SpawnTicket, Spawned, TaskPhase, Ticket,
 };
 pub use nodes::{Call, Manifest, Registry, Setting, SettingKind};
 pub use npc::{
@@ -75,21 +68,14 @@ pub use npc::{
 pub use replay::{Live, LiveOptions};
 #[cfg(feature = "replay")]
 pub use replay::{RecordFilter, Recorder};
-pub use rules::bounds::{Bounds, Pack};
-pub use rules::control::{Control, Stance};
-pub use rules::definition::{Category, Definition, PatrolMode};
-pub use rules::faction::{Attitude, FactionTable};
-pub use rules::leash::{AfterFight, Leash, LeashOverrides, LeashReason, LeashRules};
-pub use rules::scaling::{Difficulty, Scaling, Tier, TierRules};
-pub use rules::spawn::{
-    Factory, Interval, PathPoint, Placement, SpawnEntry, SpawnPoint, SpawnPool, SpawnTable, SpawnVolume,
-    Spawner, WaveMember,
+pub use rules::{
+    AfterFight, Attitude, Bounds, Category, Control, Decay, Definition, Difficulty, FactionTable, Factory,
+    Interval, Leash, LeashOverrides, LeashReason, LeashRules, Pack, PathPoint, PatrolMode, Placement,
+    Presence, Scaling, SpawnEntry, SpawnPoint, SpawnPool, SpawnTable, SpawnVolume, Spawner, Stance, Standing,
+    SwitchReason, TargetChange, TauntPolicy, ThreatEntry, ThreatOverrides, ThreatPreset, ThreatReason,
+    ThreatRules, ThreatStats, ThreatTable, Tier, TierRules, WaveMember, apply_decay, should_switch_target,
 };
-pub use rules::threat::{
-    Decay, Presence, Standing, SwitchReason, TargetChange, TauntPolicy, ThreatEntry, ThreatOverrides,
-    ThreatPreset, ThreatReason, ThreatRules, ThreatStats, ThreatTable, apply_decay, should_switch_target,
-};
-pub use syntax::source::Location;
+pub use syntax::Location;
 pub use tree::{Abort, Outcome, Status, Until};
 
 /// What most hosts and most nodes need.

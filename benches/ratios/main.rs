@@ -167,5 +167,5 @@ fn main() {
 #[cfg(test)]
 #[allow(unused_imports)]
 mod base {
-    pub(crate) use crate::random;
+    pub(crate) use crate::random::Random;
 }

@@ -1,7 +1,6 @@
 //! Why a call was refused. A refused call changes nothing.
 
-use crate::base::checks::Checks;
-use crate::base::suggest::cure_for_unknown;
+use crate::base::{Checks, cure_for_unknown};
 
 /// Why a call was refused. It has changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -4,10 +4,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Value, ValueKind};
-use crate::base::actor::Actor;
-use crate::base::checks::{Checks, Note};
-use crate::base::resolve::NameKind;
-use crate::base::signal::Signal;
+use crate::base::{Actor, Checks, NameKind, Note, Signal};
 
 /// The keys that every NPC has. A tree's own are numbered after them.
 #[derive(Clone, Copy, PartialEq)]

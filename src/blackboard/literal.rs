@@ -7,7 +7,7 @@ use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Value, ValueKind};
-use crate::base::state::NpcState;
+use crate::base::NpcState;
 
 /// A value in content, with or without its type's name.
 #[derive(Clone, Debug, PartialEq)]

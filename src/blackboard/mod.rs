@@ -14,4 +14,4 @@ pub(crate) use param::Source;
 pub use param::{Param, ParamType};
 pub use value::Value;
 
-pub use crate::base::resolve::ValueKind;
+pub use crate::base::ValueKind;

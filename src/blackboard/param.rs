@@ -9,10 +9,9 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Bare, Key, Literal, Value, ValueKind};
-use crate::base::checks::{Checks, Note};
-use crate::base::resolve::{Ability, DefinitionName, NameKind, NameTable, ParamKind, split_link};
-use crate::base::space::Distance;
-use crate::base::state::NpcState;
+use crate::base::{
+    Ability, Checks, DefinitionName, Distance, NameKind, NameTable, Note, NpcState, ParamKind, split_link,
+};
 
 /// A setting that content may give as a fixed value, as `Key("name")`, as `Expr("...")`, or for a number as a range, `(low, high)`.
 /// Use it as a field of a node's settings, and read it with [`Context::read`](crate::Context::read).

@@ -3,8 +3,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::ValueKind;
-use crate::base::actor::Actor;
-use crate::base::format::{Rounded, place};
+use crate::base::{Actor, Rounded, place};
 
 /// What a blackboard key holds. `A` is an [`Actor`] for a node, and the host's own id for the host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -37,13 +37,13 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
+use args::{Arguments, Command, Lsp, Play, Sources};
 use clap::Parser;
+use failure::Failure;
+use terminal::Output;
 
 use crate::testing::{Hook, Options};
 use crate::{Content, Loader, Registry};
-use args::{Arguments, Command, Lsp, Play, Sources};
-use failure::Failure;
-use terminal::Output;
 
 /// Every command of `aggro`, with the nodes that a game registers.
 #[derive(Default)]

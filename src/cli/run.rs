@@ -10,7 +10,7 @@ use super::failure::Failure;
 use super::output_file::{Kind, OutputFile};
 use super::terminal::Output;
 use super::{Cli, choose, vary};
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::testing::Sandbox;
 use crate::{Content, Error, EventFilter, Loader};
 

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use serde::Serialize;
 
 use crate::Diagnostics;
-use crate::base::text::{is_unprintable, printable};
+use crate::base::{is_unprintable, printable};
 
 /// Standard output. It is not a `Write`, so that nothing can be printed uncleaned.
 pub struct Output(Box<dyn Write + Send>);

@@ -9,12 +9,10 @@ use super::diagnostic::Report;
 use super::library::Library;
 use super::scope::Names;
 use super::{Compiled, Step};
-use crate::base::checks::{Checks, Role};
-use crate::base::suggest::{cure_for_unknown, nearest};
+use crate::base::{Checks, Role, cure_for_unknown, nearest};
 use crate::blackboard::Value;
 use crate::nodes::Registry;
-use crate::rules::definition::Definition;
-use crate::rules::spawn::{Named, SpawnPoint, Spawner};
+use crate::rules::{Definition, Named, SpawnPoint, Spawner};
 
 pub(super) struct CrossChecks<'a> {
     pub library: &'a Library,

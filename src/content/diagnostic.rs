@@ -4,11 +4,10 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-
 use rustc_hash::FxHashSet;
 
-use crate::base::text::printable;
-use crate::syntax::source::{Location, Place, Span};
+use crate::base::printable;
+use crate::syntax::{Location, Place, Span};
 
 /// Past this many, more would only bury the first and slow the answer.
 const MOST_REPORTED: usize = 1000;

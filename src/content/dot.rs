@@ -5,7 +5,7 @@ use std::fmt;
 use petgraph::dot::{Config, Dot};
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::npc::{NodeKind, Program};
 
 /// In characters. A wider box could not be read.

@@ -10,12 +10,10 @@ use strum::VariantNames;
 
 use super::step::ScriptNames;
 use super::{Compiled, Scenario};
-use crate::base::checks::Checks;
-use crate::base::state::NpcState;
-use crate::base::suggest::cure_for_unknown;
+use crate::base::{Checks, NpcState, cure_for_unknown};
 use crate::blackboard::{BUILT_IN_KEYS, Literal, Value, ValueKind};
-use crate::host::event::EventName;
-use crate::rules::definition::Definition;
+use crate::host::EventName;
+use crate::rules::Definition;
 
 /// The JSON events that come from the sandbox, and not from the director.
 const SANDBOX_EVENTS: [&str; 3] = ["command", "probe", "step"];

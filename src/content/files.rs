@@ -8,7 +8,7 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use super::diagnostic::Report;
-use crate::syntax::source::{Source, Span};
+use crate::syntax::{Source, Span};
 
 pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;
 

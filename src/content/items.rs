@@ -17,13 +17,10 @@ use super::scope::Names;
 use super::{Compiled, Scenario};
 use crate::blackboard::{Value, ValueKind};
 use crate::nodes::Registry;
-use crate::rules::bounds::{Bounds, Pack};
-
-use crate::rules::definition::{Definition, NpcSpec};
-use crate::rules::faction::{Attitude, FactionTable};
-use crate::rules::leash::LeashOverrides;
-use crate::rules::spawn::{Catalogue, Named, TableSpec, Zone};
-use crate::rules::threat::ThreatOverrides;
+use crate::rules::{
+    Attitude, Bounds, Catalogue, Definition, FactionTable, LeashOverrides, Named, NpcSpec, Pack, TableSpec,
+    ThreatOverrides, Zone,
+};
 use crate::syntax::Syntax;
 
 /// The project-wide rules that definitions override.
@@ -179,7 +176,7 @@ fn factions(library: &Library, report: &mut Report) -> FactionTable {
     let mut table = FactionTable::default();
     for (_, item) in library.all(Named::Factions) {
         let Some((spec, syntax)) = item.read::<FactionsSpec>(&item.syntax, report) else { continue };
-        let mut set = |of: &str, toward: &str, attitude, checks: &mut crate::base::checks::Checks| {
+        let mut set = |of: &str, toward: &str, attitude, checks: &mut crate::base::Checks| {
             if let Some(other) = table.set(of, toward, attitude)
                 && other != attitude
             {

@@ -12,10 +12,9 @@ use super::diagnostic::Report;
 use super::pairs;
 use super::parsed_file::ParsedFile;
 use super::units::{LoaderUnits, Units};
-use crate::base::checks::Checks;
-use crate::rules::spawn::{Catalogue, Named};
-use crate::syntax::source::{Place, Source, Span};
-use crate::syntax::{De, Ground, Mistake, Syntax, Unlinked, read_all};
+use crate::base::Checks;
+use crate::rules::{Catalogue, Named};
+use crate::syntax::{De, Ground, Mistake, Place, Source, Span, Syntax, Unlinked, read_all};
 
 pub(super) const ITEMS: [(&str, Named); 10] = [
     ("Tree", Named::Tree),

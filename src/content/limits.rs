@@ -9,9 +9,8 @@ use rustc_hash::FxHashMap;
 use super::diagnostic::Report;
 use super::language::{KEYWORDS, MAX_LEVELS, MAX_NODES, Word, listed, operands};
 use super::library::{Item, Library};
-use crate::rules::spawn::Named;
-use crate::syntax::Syntax;
-use crate::syntax::source::Place;
+use crate::rules::Named;
+use crate::syntax::{Place, Syntax};
 
 /// Bounds the work of a load, since every tree gets its own copy of each subtree.
 pub(super) const MAX_NODES_IN_ALL: u64 = 2_000_000;

@@ -10,7 +10,7 @@ use super::library::Library;
 use super::parsed_file::ParsedFile;
 use super::units::LoaderUnits;
 use super::{Content, Diagnostics, TreeBuilder, files, items, scale_hint};
-use crate::base::space::Up;
+use crate::base::Up;
 use crate::nodes::Registry;
 
 #[derive(Clone)]

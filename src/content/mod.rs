@@ -49,13 +49,10 @@ pub(crate) use step::Step;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
 
-use crate::base::checks::Checks;
-use crate::base::resolve::Ability;
+use crate::base::{Ability, Checks};
 use crate::blackboard::Value;
 use crate::npc::{Program, Programs};
-use crate::rules::definition::Definition;
-use crate::rules::faction::FactionTable;
-use crate::rules::spawn::{SpawnTable, Zone};
+use crate::rules::{Definition, FactionTable, SpawnTable, Zone};
 
 /// Trees, definitions and the rest, checked and compiled. It is cheap to clone and to share among
 /// directors.
@@ -87,7 +84,7 @@ pub(crate) struct Compiled {
     pub zones: BTreeMap<String, Zone>,
     pub scenarios: BTreeMap<String, Arc<Scenario>>,
     pub factions: FactionTable,
-    pub packs: BTreeMap<String, crate::rules::bounds::Pack>,
+    pub packs: BTreeMap<String, crate::rules::Pack>,
     pub defaults: Defaults,
     pub world: world::WorldKeys,
     pub units: units::Units,

@@ -7,8 +7,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use crate::blackboard::{BUILT_IN_KEYS, Literal, ValueKind};
-use crate::syntax::source::Span;
-use crate::syntax::{Arg, De, Form, Ground, Link, Syntax, Unlinked};
+use crate::syntax::{Arg, De, Form, Ground, Link, Span, Syntax, Unlinked};
 
 /// The nodes and steps that give a value to the key in their `key`, or compare one with it.
 const KEYED: [&str; 5] = ["Set", "Check", "SetKey", "SetWorldKey", "Expect"];

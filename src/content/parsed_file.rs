@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::syntax::source::Source;
-use crate::syntax::{Form, Mistake, Syntax, parse_source};
+use crate::syntax::{Form, Mistake, Source, Syntax, parse_source};
 
 pub(crate) struct ParsedFile {
     pub source: Arc<Source>,

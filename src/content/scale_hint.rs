@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::diagnostic::Report;
 use super::library::Library;
-use crate::rules::spawn::Named;
+use crate::rules::Named;
 use crate::syntax::{De, Form, Syntax, Unlinked};
 
 /// Settings, each with a usual value in metres.

@@ -8,15 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Step;
 use super::step::ScriptNames;
-use crate::base::checks::{Checks, POSITIVE};
-use crate::base::space::{STANDARD_UNITS_PER_METRE, Up};
+use crate::base::{Checks, POSITIVE, STANDARD_UNITS_PER_METRE, Up};
 use crate::blackboard::{Value, starting_values};
-use crate::host::settings::LevelOfDetail;
-use crate::rules::bounds::Bounds;
-use crate::rules::scaling::Tier;
-use crate::rules::spawn::{Catalogue, Factory, Named, PathPoint, SpawnPoint, SpawnPool, SpawnVolume, Zone};
-use crate::syntax::Mistake;
-use crate::syntax::source::Place;
+use crate::host::LevelOfDetail;
+use crate::rules::{
+    Bounds, Catalogue, Factory, Named, PathPoint, SpawnPoint, SpawnPool, SpawnVolume, Tier, Zone,
+};
+use crate::syntax::{Mistake, Place};
 
 /// Limited because path planning looks at every pair of corners.
 pub(crate) const MAX_OBSTACLES: usize = 1000;
@@ -99,7 +97,7 @@ impl Default for Scenario {
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct ObjectSpec {
     pub name: String,
-    pub kind: crate::base::label::Label,
+    pub kind: crate::base::Label,
     pub at: [f32; 3],
 }
 

@@ -10,15 +10,13 @@ pub(crate) use super::compile::settings::kinds_for;
 use super::items::{Defaults, FactionsSpec};
 use super::language::{REACTION_FIELDS, TREE_FIELDS};
 use super::library::ITEMS;
-use crate::base::resolve::{NameKind, ParamKind, ValueKind};
+use crate::base::{NameKind, ParamKind, ValueKind};
 use crate::blackboard::Param;
 use crate::nodes::probe::{self, Reader};
 use crate::nodes::{Manifest, Registry, Setting, SettingKind};
 use crate::npc::NodeKind;
-use crate::rules::definition::NpcSpec;
-use crate::rules::spawn::{Named, TableSpec, Zone};
-use crate::syntax::source::Span;
-use crate::syntax::{Arg, De, Edge, Form, Mistake, PathStep, Syntax, Wanted};
+use crate::rules::{Named, NpcSpec, TableSpec, Zone};
+use crate::syntax::{Arg, De, Edge, Form, Mistake, PathStep, Span, Syntax, Wanted};
 
 /// What belongs at one place.
 #[derive(Clone, Debug, PartialEq)]
@@ -119,7 +117,7 @@ impl Schema {
                 return self.in_type(&read::<ValueKind>, &[]);
             }
             Some(Named::World) => &read::<super::world::WorldSpec>,
-            Some(Named::Pack) => &read::<crate::rules::bounds::Pack>,
+            Some(Named::Pack) => &read::<crate::rules::Pack>,
             Some(Named::Route | Named::Path | Named::Point) | None => return Slot::Unknown,
         };
         self.in_type(reader, path)

@@ -6,14 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::diagnostic::Report;
 use super::language::listed;
 use super::library::{Item, Library};
-use crate::base::resolve::{Ability, NameKind};
-use crate::base::suggest::nearest;
+use crate::base::{Ability, NameKind, nearest};
 use crate::blackboard::{BUILT_IN_KEYS, Literal, RESERVED_KEYS, Value, ValueKind, key_code};
 use crate::expr::{Expr, FindKey, Slip};
 use crate::npc::{KeyDeclaration, Sharing};
-use crate::rules::spawn::Named;
-use crate::syntax::source::Place;
-use crate::syntax::{De, Form, Mistake, Syntax, Unlinked};
+use crate::rules::Named;
+use crate::syntax::{De, Form, Mistake, Place, Syntax, Unlinked};
 
 /// What all the trees of one load share.
 pub(super) struct Names<'a> {

@@ -5,17 +5,11 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use super::{Content, Expect, ExpectEvents, pairs};
-use crate::base::checks::{Checks, POSITIVE};
-use crate::base::error::Error;
-use crate::base::signal::Signal;
-use crate::base::space::Up;
+use crate::base::{Checks, Error, POSITIVE, Signal, Up};
 use crate::blackboard::Literal;
-use crate::rules::control::{Control, Stance};
-use crate::rules::definition::PatrolMode;
-use crate::rules::finding::FindingKind;
-use crate::rules::scaling::Tier;
-use crate::rules::spawn::{Catalogue, Spawner};
-use crate::rules::threat::{TAUNT_SECONDS, ThreatReason};
+use crate::rules::{
+    Catalogue, Control, FindingKind, PatrolMode, Spawner, Stance, TAUNT_SECONDS, ThreatReason, Tier,
+};
 use crate::syntax::{De, Ground, Mistake, parse};
 
 #[derive(Clone, Debug, Deserialize)]

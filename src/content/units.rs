@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::diagnostic::Report;
 use super::library::Item;
-use crate::base::space::{STANDARD_UNITS_PER_METRE, Up};
+use crate::base::{STANDARD_UNITS_PER_METRE, Up};
 
 #[derive(Deserialize)]
 pub(super) struct UnitsSpec {

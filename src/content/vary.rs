@@ -11,11 +11,9 @@ use super::library::Library;
 use super::parsed_file::ParsedFile;
 use super::schema::Schema;
 use super::{Content, Diagnostics, Loader};
-use crate::base::suggest::cure_for_unknown;
-use crate::rules::definition::Definition;
-use crate::rules::spawn::Named;
-use crate::syntax::source::{Source, Span};
-use crate::syntax::{Arg, Form, Syntax, parse};
+use crate::base::cure_for_unknown;
+use crate::rules::{Definition, Named};
+use crate::syntax::{Arg, Form, Source, Span, Syntax, parse};
 
 /// The attributes that the sandbox reads, even of a definition that does not give them.
 pub(crate) const BODY_ATTRIBUTES: [&str; 4] = ["health", "attack_power", "speed", "radius"];

@@ -11,7 +11,7 @@ use notify::{Config, Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 use super::footprint::Footprint;
 use super::loader::Input;
 use super::{Content, Diagnostics, Loader, files};
-use crate::base::hash::Fingerprint;
+use crate::base::Fingerprint;
 
 /// One save is several writes and renames, so a load waits until they have stopped.
 const QUIET: Duration = Duration::from_millis(100);

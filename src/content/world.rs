@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use super::diagnostic::Report;
 use super::library::Library;
 use super::scope::read_key_map;
-use crate::base::checks::Checks;
-use crate::base::suggest::cure_for_unknown;
+use crate::base::{Checks, cure_for_unknown};
 use crate::blackboard::{BUILT_IN_KEYS, Literal, Value};
 use crate::expr::{Expr, Slip};
-use crate::rules::spawn::Named;
+use crate::rules::Named;
 
 #[derive(Default, serde::Deserialize)]
 #[serde(default)]

@@ -3,13 +3,12 @@
 use glam::Vec3;
 
 use super::Core;
-use crate::base::actor::Actor;
+use crate::base::Actor;
 use crate::director::spawners::{Request, Surroundings};
 use crate::director::{AnyHost, AnyId};
-use crate::host::event::EventKind;
-use crate::host::{Spawn, SpawnTicket, Spawned};
+use crate::host::{EventKind, Spawn, SpawnTicket, Spawned};
 use crate::npc::{ActorKind, MAX_BROOD, SummonTerms};
-use crate::rules::spawn::Placement;
+use crate::rules::Placement;
 
 impl Core {
     pub fn run_spawners(&mut self, host: &mut AnyHost) {

@@ -5,14 +5,13 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::ids::{AnyId, AnyIds, Ids, Lookup};
-use crate::base::actor::{Actor, ActorId};
-use crate::base::resolve::Ability;
+use crate::base::{Ability, Actor, ActorId};
 use crate::host::{
     Abilities, Activation, Command, Data, Host, Loadout, Move, Movement, Order, Progress, Spawn, Spawned,
     Ticket,
 };
 use crate::npc::Senses;
-use crate::rules::faction::Attitude;
+use crate::rules::Attitude;
 
 pub(super) type AnyHost<'a> = dyn Actions + 'a;
 

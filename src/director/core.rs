@@ -5,7 +5,7 @@ use super::population::Population;
 use super::spawners::Spawners;
 use super::think_batch::Thinkers;
 use super::{AnyHost, profiles};
-use crate::base::time::Clock;
+use crate::base::Clock;
 use crate::npc::{Effect, agenda};
 use crate::{Actor, Content, Error, Settings};
 

@@ -4,12 +4,8 @@ use std::sync::Arc;
 
 use super::AnyHost;
 use super::population::Population;
-use crate::base::actor::Actor;
-use crate::base::checks::Gait;
-use crate::base::prefetch::prefetch;
-use crate::base::resolve::Ability;
-use crate::host::event::{AbilityPhase, EventKind};
-use crate::host::{Activation, Goal, Loadout, Move, Progress, Ticket};
+use crate::base::{Ability, Actor, Gait, prefetch};
+use crate::host::{AbilityPhase, Activation, EventKind, Goal, Loadout, Move, Progress, Ticket};
 use crate::npc::{CommandQueue, HostCommand, Outbox, Output};
 
 /// How many outputs ahead their NPCs are fetched into the cache.

@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::actor::{Actor, ActorId, put};
-use crate::host::Reports;
-use crate::host::event::{Event, EventKind};
+use crate::base::{Actor, ActorId, put};
+use crate::host::{Event, EventKind, Reports};
 
 /// One of the host's ids, for the core to hold: that of a new body, or of an actor in another director.
 pub(super) type AnyId = Arc<dyn Any + Send + Sync>;

@@ -1,18 +1,14 @@
 //! Actors arriving, dying and leaving.
 
 use super::Core;
-use crate::base::actor::Actor;
-use crate::base::error::Error;
-use crate::base::signal::Signal;
-use crate::base::space::finite;
-use crate::base::state::NpcState;
+use crate::base::{Actor, Error, NpcState, Signal, finite};
 use crate::director::npcs::Mind;
 use crate::director::{AnyHost, AnyId, AnyIds, groups, profiles};
-use crate::host::event::EventKind;
+use crate::host::EventKind;
 use crate::npc::{
     ActorKind, Assignment, Column, Interrupt, Life, Npc, Pace, state_machine, targeting, think,
 };
-use crate::rules::spawn::Placement;
+use crate::rules::Placement;
 
 impl Core {
     pub fn add_mindless(

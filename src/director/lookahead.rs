@@ -1,7 +1,7 @@
 //! Fetches into the cache what coming thinks will read. Without it, a large zone's tick is mostly spent waiting for memory.
 
 use super::npcs::Mind;
-use crate::base::prefetch::{prefetch, prefetch_start};
+use crate::base::{prefetch, prefetch_start};
 use crate::npc::{Fight, Page, World};
 
 /// For how many of a fighter's sources.

@@ -25,14 +25,14 @@ mod spawners;
 mod think_batch;
 mod tick;
 
+use bridge::{AnyHost, Bridge};
+use ids::{AnyId, AnyIds, Ids, Lookup};
 pub use inspect::{Explanation, NodeView, NpcView, Reason};
+use orders::Answer;
 pub use save::{Save, Transfer};
 
 use self::core::Core;
 use crate::{ActorId, Content, Error, Event, Host, Order, Settings, Time};
-use bridge::{AnyHost, Bridge};
-use ids::{AnyId, AnyIds, Ids, Lookup};
-use orders::Answer;
 
 /// Runs the NPCs of one space, such as a zone or an instance.
 ///

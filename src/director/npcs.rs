@@ -5,11 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 
 use super::schedule::Schedule;
-use crate::base::actor::{Actor, put};
-use crate::base::prefetch::{prefetch, prefetch_start};
-use crate::base::random::Random;
-use crate::base::state::NpcState;
-use crate::base::time::Time;
+use crate::base::{Actor, NpcState, Random, Time, prefetch, prefetch_start, put};
 use crate::npc::{Column, Npc, PAGE, Pace, Page, Skip, World};
 use crate::tree::Run;
 

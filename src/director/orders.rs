@@ -1,18 +1,12 @@
 //! Carries out the host's orders. One about an actor that is unknown, or has no table, does nothing.
 
 use super::{AnyHost, Core, groups};
-use crate::base::actor::Actor;
-use crate::base::error::Error;
-use crate::base::space::finite;
-use crate::base::time::Time;
+use crate::base::{Actor, Error, Time, finite};
 use crate::blackboard::{Change, Value};
-use crate::host::event::EventKind;
-use crate::host::{Order, Progress};
+use crate::host::{EventKind, Order, Progress};
 use crate::npc::targeting::{edit_threat, take_threat};
 use crate::npc::{Context, ThreatModifiers, control, state_machine, think};
-use crate::rules::leash::LeashReason;
-use crate::rules::scaling::Difficulty;
-use crate::rules::threat::{ThreatReason, ThreatTable};
+use crate::rules::{Difficulty, LeashReason, ThreatReason, ThreatTable};
 
 /// What an order gives back: the threat that it added, a count, or 1 if it was carried out.
 pub(super) type Answer = Result<f64, Error>;

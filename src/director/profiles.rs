@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::base::checks::Role;
-use crate::base::error::Error;
-use crate::base::resolve::NameTable;
-use crate::base::time::nanos;
+use crate::base::{Error, NameTable, Role, nanos};
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::Content;
-use crate::host::settings::Settings;
+use crate::host::Settings;
 use crate::npc::{KeyDeclaration, Profile, Program, Programs, SharedKey, Sharing};
-use crate::rules::threat::SharedRules;
+use crate::rules::SharedRules;
 
 const AGGRO_METRES: f32 = 15.0;
 const ROAM_METRES: f32 = 10.0;

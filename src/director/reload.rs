@@ -10,13 +10,10 @@ use super::npcs::Mind;
 use super::population::Population;
 use super::profiles::{in_units_of, name_table, profiles};
 use super::{AnyHost, Core, Director};
-use crate::base::actor::{Actor, ActorId};
-use crate::base::error::Error;
+use crate::base::{Actor, ActorId, Error};
 use crate::blackboard::Value;
 use crate::content::Content;
-use crate::host::Host;
-use crate::host::event::EventKind;
-use crate::host::settings::Settings;
+use crate::host::{EventKind, Host, Settings};
 use crate::npc::{Column, Effect, Interrupt, PAGE, Profile, think};
 
 impl<Id: ActorId> Director<Id> {

@@ -1,12 +1,10 @@
 //! Who is paid for a death.
 
 use super::Core;
-use crate::base::actor::Actor;
-use crate::base::space::finite;
+use crate::base::{Actor, finite};
 use crate::director::AnyHost;
-use crate::host::event::EventKind;
-use crate::rules::faction::Attitude;
-use crate::rules::lane::Killer;
+use crate::host::EventKind;
+use crate::rules::{Attitude, Killer};
 
 impl Core {
     pub fn pay_rewards(&mut self, host: &AnyHost, victim: Actor, by: Option<Actor>) {

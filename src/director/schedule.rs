@@ -8,8 +8,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::bits::bits;
-use crate::base::time::Time;
+use crate::base::{Time, bits};
 
 const PHASES: u32 = 64;
 /// From this slot on, neighbours share a phase, so that a tick walks memory in runs.

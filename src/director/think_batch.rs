@@ -3,7 +3,7 @@
 use super::npcs::Mind;
 use super::population::Population;
 use super::{AnyHost, lookahead};
-use crate::base::prefetch::{prefetch, prefetch_start};
+use crate::base::{prefetch, prefetch_start};
 use crate::npc::{Context, Outbox, Output, PAGE, Pace, Page, Senses, Skip, World, check_skip, poll, think};
 use crate::tree::Scratch;
 

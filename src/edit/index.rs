@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::names::{ItemId, Meaning, Mention, Namespace, is_bare_key, item_id, text_of, world};
 use super::{Splice, quoted};
-use crate::base::resolve::ValueKind;
+use crate::base::ValueKind;
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::schema::Schema;
-use crate::rules::spawn::Named;
+use crate::rules::Named;
 use crate::syntax::Syntax;
 
 /// A file whose names can be looked up.

@@ -1,11 +1,10 @@
 //! The names that content declares and uses: what each is of, and where it is to be looked up.
 
-use crate::base::resolve::{NameKind, ParamKind, ValueKind};
+use crate::base::{NameKind, ParamKind, ValueKind};
 use crate::blackboard::Literal;
 use crate::content::schema::{Schema, Slot, kinds_for};
-use crate::rules::spawn::Named;
-use crate::syntax::source::Span;
-use crate::syntax::{De, Edge, PathStep, Syntax, Unlinked, Wanted};
+use crate::rules::Named;
+use crate::syntax::{De, Edge, PathStep, Span, Syntax, Unlinked, Wanted};
 
 /// What a name is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

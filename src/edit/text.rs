@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::syntax::source::{Source, Span};
-use crate::syntax::{Form, Syntax, parse_source};
+use crate::syntax::{Form, Source, Span, Syntax, parse_source};
 
 /// New text for a range of a [`Source`]. Its lines end with a line feed alone, as the source's do.
 pub(crate) struct Splice {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 use std::{fs, io};
 
-use crate::base::hash::Fingerprint;
+use crate::base::Fingerprint;
 use crate::content::schema::Schema;
 use crate::content::{Loader, MAX_FILE_BYTES, ParsedFile, is_content, read_bytes, walk};
 use crate::edit::names::{self, Mention};

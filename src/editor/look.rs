@@ -4,14 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::Session;
 use super::files::File;
 use super::ops::Path;
-use super::{form, graph};
+use super::{Session, form, graph};
 use crate::edit::names::{Namespace, text_of};
 use crate::edit::{Indexed, Step, Text, path_to, quick_fix};
-use crate::syntax::Syntax;
-use crate::syntax::source::Place;
+use crate::syntax::{Place, Syntax};
 use crate::{Diagnostic, Severity};
 
 /// An item, and where it is.

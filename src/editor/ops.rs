@@ -9,9 +9,8 @@ use super::files::File;
 use super::leaf::number;
 use crate::edit::names::{KEY_MAPS, Mention, Namespace, item_id};
 use crate::edit::{Index, Indexed, Snippet, Splice, Step, Text, quick_fix, quoted};
-use crate::rules::spawn::Named;
-use crate::syntax::source::Span;
-use crate::syntax::{Edge, Form, Syntax, parse};
+use crate::rules::Named;
+use crate::syntax::{Edge, Form, Span, Syntax, parse};
 
 pub(super) type Path = Vec<Step>;
 

@@ -8,7 +8,7 @@ use super::Session;
 use super::leaf::{number, numbers_in};
 use super::look::{Item, Items};
 use super::ops::Path;
-use crate::base::space::Up;
+use crate::base::Up;
 use crate::edit::names::text_of;
 use crate::edit::{Step, inner_values};
 use crate::syntax::Syntax;

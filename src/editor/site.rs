@@ -2,8 +2,7 @@
 
 use super::ops::Path;
 use crate::edit::Step;
-use crate::syntax::source::Span;
-use crate::syntax::{Arg, Edge, Form, PathStep, Syntax};
+use crate::syntax::{Arg, Edge, Form, PathStep, Span, Syntax};
 
 /// Where a value is, or would be.
 pub(super) struct Site<'s> {

@@ -1,7 +1,7 @@
 //! Finds an expression's keys and functions, and gives each term its type.
 
 use super::{FUNCTIONS, FindKey, Form, Function, Operator, Slip, Term, words};
-use crate::base::suggest::cure_for_unknown;
+use crate::base::cure_for_unknown;
 use crate::blackboard::ValueKind::{self, Actor, Bool, Float, Int, Text, Vector};
 
 /// What an operator or a function can take.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Expr, Form, Function, Operator, Term};
-use crate::base::actor::Actor;
+use crate::base::Actor;
 use crate::blackboard::{Value, ValueKind};
 
 /// What an expression reads. `None` is a fact that is not known.

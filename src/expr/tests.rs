@@ -1,8 +1,7 @@
 use glam::Vec3;
 
 use super::*;
-use crate::base::actor::Actor;
-use crate::base::random::Random;
+use crate::base::{Actor, Random};
 
 /// `n` is 7, `x` is 2.5, `yes` is true, `word` is "ab", `here` is (3, 4, 0) and `gone` is no one.
 struct Few;

@@ -1,5 +1,5 @@
 use super::{Movement, Progress, Reports, Ticket};
-use crate::base::resolve::Ability;
+use crate::base::Ability;
 
 /// How the game's abilities are used.
 #[allow(unused_variables)]

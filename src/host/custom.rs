@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 
-use crate::base::actor::Actor;
+use crate::base::Actor;
 
 /// A node's request for one type of the game's data. See [`Host::lend`](crate::Host::lend).
 pub struct Data<'a> {

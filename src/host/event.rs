@@ -6,12 +6,9 @@ use serde::Serialize;
 
 pub use super::event_filter::EventFilter;
 pub use super::phases::{AbilityPhase, AbortCause, TaskPhase};
-use crate::base::signal::Signal;
-use crate::base::state::NpcState;
-use crate::base::time::Time;
+use crate::base::{NpcState, Signal, Time};
 use crate::blackboard::{Value, serialize_bare};
-use crate::rules::leash::LeashReason;
-use crate::rules::threat::{SwitchReason, ThreatReason};
+use crate::rules::{LeashReason, SwitchReason, ThreatReason};
 
 /// Something that happened to one actor.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -4,26 +4,26 @@
 //! has thought, in NPC order.
 
 mod abilities;
-
 mod custom;
-pub mod event;
+mod event;
 mod event_filter;
 mod movement;
 mod order;
 mod phases;
 mod reports;
-pub mod settings;
+mod settings;
 mod spawning;
 
 pub use abilities::{Abilities, Activation};
-
 pub use custom::{Command, Data};
+pub use event::*;
 pub use movement::{Goal, Move, Movement};
 pub use order::Order;
 pub use reports::{Progress, Reports, Ticket};
+pub use settings::*;
 pub use spawning::{Loadout, Spawn, SpawnTicket, Spawned};
 
-use crate::rules::faction::Attitude;
+use crate::rules::Attitude;
 
 /// The optional half of a host. Every method has a default, so `impl Host for Game {}` will do.
 ///

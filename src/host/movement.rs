@@ -2,8 +2,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Progress, Ticket};
-use crate::base::actor::ActorId;
-use crate::base::space::Up;
+use crate::base::{ActorId, Up};
 
 /// How the game's bodies move.
 #[allow(unused_variables)]
@@ -85,7 +84,7 @@ pub struct Move<Id> {
     pub speed_factor: f32,
     /// The task's `style`, such as "fly". It means whatever the host makes of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub style: Option<crate::base::label::Label>,
+    pub style: Option<crate::base::Label>,
     /// The body should not turn toward the way that it goes, as it is strafing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub keeps_facing: bool,

@@ -3,13 +3,9 @@
 use std::sync::Arc;
 
 use super::{Progress, Ticket};
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
+use crate::base::{Actor, Signal};
 use crate::blackboard::Value;
-use crate::rules::control::{Control, Stance};
-use crate::rules::definition::PatrolMode;
-use crate::rules::scaling::Difficulty;
-use crate::rules::threat::{Standing, ThreatReason};
+use crate::rules::{Control, Difficulty, PatrolMode, Stance, Standing, ThreatReason};
 
 /// In each order, the fields before the semicolon hold the host's ids.
 macro_rules! orders {

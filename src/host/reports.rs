@@ -1,12 +1,10 @@
+use bonsai_bt::Status;
 use serde::{Deserialize, Serialize};
 
 use super::Order;
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
+use crate::base::{Actor, Signal};
 use crate::blackboard::Value;
-use crate::rules::control::Control;
-use crate::rules::threat::ThreatReason;
-use bonsai_bt::Status;
+use crate::rules::{Control, ThreatReason};
 
 /// Names one move or activation, so that a late answer can be told from a fresh one. It is unique
 /// only within its director, so give it back to that one.

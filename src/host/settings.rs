@@ -1,10 +1,8 @@
 //! What is the same for every NPC of one director.
 
-use crate::base::checks::{Checks, POSITIVE};
-use crate::base::space::{Distance, STANDARD_UNITS_PER_METRE, Up};
-use crate::host::event::EventFilter;
-use crate::rules::leash::LeashOverrides;
-use crate::rules::threat::ThreatOverrides;
+use crate::base::{Checks, Distance, POSITIVE, STANDARD_UNITS_PER_METRE, Up};
+use crate::host::EventFilter;
+use crate::rules::{LeashOverrides, ThreatOverrides};
 
 /// What ticks the trees. Both give the same events for the same input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,8 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::rules::definition::Definition;
-use crate::rules::scaling::Scaling;
-use crate::rules::spawn::Placement;
+use crate::rules::{Definition, Placement, Scaling};
 
 /// Names one spawn that the host has left pending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

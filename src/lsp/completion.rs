@@ -8,17 +8,15 @@ use gen_lsp_types::{
 
 use super::document::Document;
 use super::workspace::Workspace;
-use crate::base::resolve::{NameKind, ValueKind};
-use crate::base::signal::BUILT_IN_SIGNALS;
+use crate::base::{BUILT_IN_SIGNALS, NameKind, ValueKind};
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::items_in;
 use crate::content::schema::{Schema, Slot, kinds_for};
 use crate::edit::names::{self, Meaning, Mention, Namespace};
 use crate::nodes::{Manifest, SettingKind};
 use crate::npc::NodeKind;
-use crate::rules::spawn::Named;
-use crate::syntax::source::Span;
-use crate::syntax::{Edge, Form, PathStep, Syntax, Wanted, parse_half_typed, raw_prefix};
+use crate::rules::Named;
+use crate::syntax::{Edge, Form, PathStep, Span, Syntax, Wanted, parse_half_typed, raw_prefix};
 
 /// Typed in at the cursor before the text is parsed, so that even an empty place holds a word.
 const MARK: &str = "cursor";

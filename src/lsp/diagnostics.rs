@@ -8,7 +8,7 @@ use lsp_server::Message;
 use super::document::Document;
 use super::notification_of;
 use super::workspace::Workspace;
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::content::{Diagnostic, Diagnostics, Severity};
 
 /// What the editor is showing.

@@ -10,8 +10,7 @@ use crate::content::schema::Schema;
 use crate::content::{Loader, MAX_FILE_BYTES, ParsedFile, items_in};
 use crate::edit::Indexed;
 use crate::edit::names::{self, Mention};
-use crate::syntax::source::{Source, Span};
-use crate::syntax::{Arg, Syntax, parse_half_typed};
+use crate::syntax::{Arg, Source, Span, Syntax, parse_half_typed};
 
 pub struct Document {
     pub uri: Uri,

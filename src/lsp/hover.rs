@@ -4,8 +4,7 @@ use gen_lsp_types::{Hover, MarkupContent, MarkupKind, TextDocumentPositionParams
 
 use super::navigation::mention_at;
 use super::workspace::Workspace;
-use crate::base::resolve::{NameKind, ParamKind};
-use crate::base::text::printable;
+use crate::base::{NameKind, ParamKind, printable};
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::schema::{NodeSlot, Schema, Slot};
 use crate::edit::names::{Mention, Namespace};

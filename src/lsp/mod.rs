@@ -20,16 +20,16 @@ use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
+use diagnostics::Published;
 use gen_lsp_types::{self as lsp, LspNotificationMethod, LspRequestMethod, Uri};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-
-use crate::content::{Diagnostics, Loader};
-use diagnostics::Published;
 use transport::{Incoming, send, send_json};
 use workspace::Workspace;
+
+use crate::content::{Diagnostics, Loader};
 
 /// A check waits for a pause this long, so that a burst of edits costs one load.
 const PAUSE: Duration = Duration::from_millis(5);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::document::Document;
 use super::workspace::Workspace;
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::edit::names::{Mention, Namespace};
 use crate::edit::{Found, Indexed};
 

@@ -6,11 +6,10 @@ use serde_json::{Value, json};
 use super::document::Document;
 use super::navigation::{flat_symbol, symbol_kind};
 use super::workspace::Workspace;
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::content::schema::{NodeSlot, Schema, Slot};
 use crate::edit::names::{self, text_of};
-use crate::syntax::source::Span;
-use crate::syntax::{PathStep, Syntax};
+use crate::syntax::{PathStep, Span, Syntax};
 
 /// In values. Some editors refuse JSON that is nested much deeper.
 const MAX_DEPTH: usize = 50;

@@ -12,7 +12,7 @@ use super::workspace::Workspace;
 use crate::content::Diagnostics;
 use crate::edit::names::Mention;
 use crate::edit::{Splice, Text, quick_fix};
-use crate::syntax::source::Span;
+use crate::syntax::Span;
 
 fn name_at<'a>(
     workspace: &'a Workspace,

@@ -6,7 +6,7 @@ use bonsai_bt::{ActionArgs, BT, Behavior, Event, Float, RUNNING, UpdateArgs};
 use serde::{Deserialize, Serialize};
 
 use super::{Built, Registry};
-use crate::base::time::Time;
+use crate::base::Time;
 use crate::npc::{AnyTask, Context, NodeKind, Stored};
 use crate::tree::Status;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Built, Maker, Recipe, Registry};
-use crate::base::checks::Role;
+use crate::base::Role;
 use crate::npc::{AnyTask, Context, NodeKind, Stored};
 use crate::tree::Status;
 

@@ -3,10 +3,8 @@
 use std::cell::Cell;
 
 use super::{Echo, Maker, Setting, SettingKind};
-use crate::base::checks::Checks;
-use crate::base::resolve::{NameKind, ParamKind};
-use crate::syntax::source::Span;
-use crate::syntax::{Arg, De, Form, Link, Mistake, Syntax, Unlinked, Wanted, parse};
+use crate::base::{Checks, NameKind, ParamKind};
+use crate::syntax::{Arg, De, Form, Link, Mistake, Span, Syntax, Unlinked, Wanted, parse};
 
 /// Reads a value as some type, and drops it.
 pub(crate) type Reader<'a> = &'a dyn Fn(De) -> Result<(), Mistake>;
@@ -81,7 +79,7 @@ fn kind_of(wanted: Option<Wanted>, linked: Option<(NameKind, usize)>) -> Setting
 }
 
 /// What the node's own checks allow for a setting.
-fn bounds_of(setting: &str, required: &[Arg], make: &Maker) -> crate::base::checks::Allowed {
+fn bounds_of(setting: &str, required: &[Arg], make: &Maker) -> crate::base::Allowed {
     let mut args = Vec::from_iter(required.iter().filter(|arg| *arg.label != *setting).cloned());
     args.push(arg(setting, group("Some", vec![arg("", value(Form::Placeholder))])));
     let mut checks = Checks::asking_about(setting);

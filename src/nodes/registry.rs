@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Setting, probe};
-use crate::base::checks::Checks;
+use crate::base::Checks;
 use crate::npc::{
     AnyGuard, AnyService, AnyTask, Clock, Decorator, Every, NodeKind, Service, StatePlan, Stored, Task,
     WithParams,

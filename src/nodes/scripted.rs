@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use serde::de::Error as _;
 
 use super::{Built, Maker, Manifest, Recipe, Registry, Setting, SettingKind};
-use crate::base::checks::Checks;
+use crate::base::Checks;
 use crate::blackboard::{Key, Param, Value};
 use crate::npc::{AnyGuard, AnyService, AnyTask, Conditions, Context, NodeKind, Observed, Stored};
 use crate::syntax::{De, Mistake, Syntax, Unlinked, Wanted, parse};

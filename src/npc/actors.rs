@@ -6,16 +6,9 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::Factions;
-use crate::base::actor::{Actor, put};
-use crate::base::label::Label;
-use crate::base::space::Up;
-use crate::base::state::NpcState;
-use crate::base::time::Time;
-use crate::rules::control::Control;
-use crate::rules::threat::Standing;
-use crate::spatial::grid::{Area, Grid};
-use crate::spatial::layers::Layers;
-use crate::spatial::occupancy::Occupancy;
+use crate::base::{Actor, Label, NpcState, Time, Up, put};
+use crate::rules::{Control, Standing};
+use crate::spatial::{Area, Grid, Layers, Occupancy};
 
 /// Over twice the usual aggro radius, so that a look around touches four cells at most.
 const NON_NPC_CELL_METRES: f32 = 32.0;

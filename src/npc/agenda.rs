@@ -7,12 +7,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Claim, Context, Output};
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
-use crate::base::time::Time;
+use crate::base::{Actor, Signal, Time};
 use crate::blackboard::Value;
-use crate::host::event::EventKind;
-use crate::rules::control::Control;
+use crate::host::EventKind;
+use crate::rules::Control;
 
 /// How many of one of a game's own signals may wait.
 const MAX_OWN_SIGNALS: usize = 256;

@@ -4,10 +4,8 @@ use super::{
     AnyGuard, Context, Interrupt, NodeResult, Program, Recorded, Routine, Slot, agenda, casts, targeting,
     trial,
 };
-use crate::base::state::NpcState;
-use crate::base::time::{Time, nanos};
-
-use crate::host::event::{AbortCause, EventFilter, EventKind, TaskPhase};
+use crate::base::{NpcState, Time, nanos};
+use crate::host::{AbortCause, EventFilter, EventKind, TaskPhase};
 use crate::tree::{Agent, Ask, Cause, NodeId, Outcome, Run, Status, Trial};
 
 /// The owner of whatever a task in a routine asks for.
@@ -402,7 +400,7 @@ impl Agent for NpcAgent<'_, '_> {
         self.select(Some(*item));
         let score = self.cx.roll(param).unwrap_or(0.0);
         if self.cx.world.record {
-            self.cx.show(crate::base::format::Rounded(score).to_string());
+            self.cx.show(crate::base::Rounded(score).to_string());
         }
         score
     }

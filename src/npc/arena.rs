@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Profile;
-use crate::base::prefetch::prefetch;
+use crate::base::prefetch;
 use crate::syntax::Remap;
 
 pub(crate) const PAGE: usize = 64;
@@ -94,7 +94,7 @@ impl Page {
             let columns = profile.programs().states().map(|plan| Some((plan.make)())).collect();
             let place = arenas.iter().position(|arena| arena.rows == 0).unwrap_or(arenas.len());
             arenas.reserve_exact((place + 1).saturating_sub(arenas.len()));
-            crate::base::actor::put(arenas, place as u32, Arena { layout: profile.layout, rows: 0, columns });
+            crate::base::put(arenas, place as u32, Arena { layout: profile.layout, rows: 0, columns });
             place
         });
         let arena = &mut arenas[place];

@@ -3,10 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Message, agenda};
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
-use crate::base::state::NpcState;
-use crate::base::time::Time;
+use crate::base::{Actor, NpcState, Signal, Time};
 
 /// Awareness takes this many times `notice_after` to fade from full.
 const FADING: f64 = 2.0;

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Context, HostCommand};
-use crate::base::actor::Actor;
-use crate::host::Progress;
-use crate::host::event::{AbilityPhase, EventKind};
+use crate::base::Actor;
+use crate::host::{AbilityPhase, EventKind, Progress};
 use crate::tree::Outcome;
 
 /// Bounds the memory held for a host that never says when abilities end. Past it, the oldest is cancelled.

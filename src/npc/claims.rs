@@ -5,8 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Decorator, Effect, Npc, Observed, Task};
-use crate::base::actor::Actor;
-use crate::base::time::Time;
+use crate::base::{Actor, Time};
 use crate::blackboard::Param;
 use crate::host::Progress;
 use crate::tree::{Outcome, Status};

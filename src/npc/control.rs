@@ -1,8 +1,8 @@
 //! Crowd control, as it bears on one NPC.
 
 use super::{Context, Interrupt, Npc};
-use crate::base::time::Time;
-use crate::rules::control::Control;
+use crate::base::Time;
+use crate::rules::Control;
 
 impl Npc {
     /// Each control that it is under, with its end.

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{AnyGuard, Context, Observed, Stored};
-use crate::base::checks::Checks;
-use crate::base::time::Time;
+use crate::base::{Checks, Time};
 use crate::blackboard::Param;
 use crate::tree::{Ask, Outcome};
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{ActorKind, AnyGuard, Context, Observed};
-use crate::base::actor::Actor;
+use crate::base::Actor;
 use crate::blackboard::{Key, Value};
 use crate::expr::{Expr, Facts, Function};
 use crate::tree::Ask;

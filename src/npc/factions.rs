@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::rules::faction::{Attitude, FactionTable};
-use crate::spatial::layers::Layers;
+use crate::rules::{Attitude, FactionTable};
+use crate::spatial::Layers;
 
 const NO_FACTION: u32 = 0;
 /// Each faction below this has a layer of the spatial index to itself, and the rest share this one.

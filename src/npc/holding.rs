@@ -1,9 +1,9 @@
 //! Whom an NPC holds, as its target or on its table, and telling the director and the host when that changes.
 
 use super::{Context, Output};
-use crate::base::actor::Actor;
-use crate::host::event::{EventFilter, EventKind};
-use crate::rules::threat::SwitchReason;
+use crate::base::Actor;
+use crate::host::{EventFilter, EventKind};
+use crate::rules::SwitchReason;
 
 #[inline]
 pub(super) fn change_target(cx: &mut Context, target: Option<Actor>, reason: SwitchReason) {

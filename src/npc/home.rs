@@ -6,11 +6,9 @@
 use glam::Vec3;
 
 use super::{Context, Npc, World, state_machine};
-use crate::base::actor::Actor;
-use crate::base::state::NpcState;
+use crate::base::{Actor, NpcState};
 use crate::host::Progress;
-use crate::rules::bounds::Bounds;
-use crate::rules::leash::{Leash, LeashReason, LeashRules};
+use crate::rules::{Bounds, Leash, LeashReason, LeashRules};
 
 /// A pet that is this many leash radii from its owner is brought to her.
 const LEFT_BEHIND: f32 = 1.5;

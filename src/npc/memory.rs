@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::awareness::Glimpse;
 use super::{Context, Npc, SummonTerms};
-use crate::base::actor::Actor;
-use crate::base::time::Time;
+use crate::base::{Actor, Time};
 
 /// It is saved as it is, so a field must keep its name and meaning.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -1,14 +1,11 @@
 //! Where other actors are, and how they regard each other.
 
-use crate::base::bits::bits;
 use glam::Vec3;
 
 use super::{ActorKind, ActorRecord, Factions, Senses, World};
-use crate::base::actor::Actor;
-use crate::base::space::{Up, finite};
-use crate::rules::faction::Attitude;
-use crate::spatial::grid::Area;
-use crate::spatial::layers::Layers;
+use crate::base::{Actor, Up, bits, finite};
+use crate::rules::Attitude;
+use crate::spatial::{Area, Layers};
 
 /// How far an NPC may have gone since its last think, and so since the index heard of it.
 const DRIFT_METRES: f32 = 2.0;

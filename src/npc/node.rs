@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Context;
-use crate::base::checks::Checks;
+use crate::base::Checks;
 use crate::tree::{Ask, Outcome, Status};
 
 /// A leaf that does something, for one think or for many.

@@ -6,11 +6,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Candidate, ClaimKey, Message, NodeResult, Pace, SummonTerms, Write};
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
-use crate::base::time::Time;
-use crate::host::event::{AbortCause, EventKind};
-use crate::rules::leash::LeashReason;
+use crate::base::{Actor, Signal, Time};
+use crate::host::{AbortCause, EventKind};
+use crate::rules::LeashReason;
 
 /// Concerns only the NPC itself, its body and the director's indices.
 #[derive(Debug)]

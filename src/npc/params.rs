@@ -3,8 +3,7 @@
 use std::ops::{Bound, Range, RangeBounds};
 
 use super::{AnyGuard, AnyService, AnyTask, Context};
-use crate::base::checks::describe_bounds;
-use crate::base::resolve::ParamKind;
+use crate::base::{ParamKind, describe_bounds};
 use crate::blackboard::{BUILT_IN_KEYS, Value, ValueKind};
 use crate::expr::Expr;
 use crate::tree::{Ask, Outcome, Status};

@@ -6,11 +6,9 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{AnyGuard, AnyService, AnyTask, ParamPlan, StatePlan};
-use crate::base::actor::Actor;
-use crate::base::checks::{Gait, Role};
-use crate::base::signal::Signal;
+use crate::base::{Actor, Gait, Role, Signal};
 use crate::blackboard::{Key, Param, Value};
-use crate::syntax::source::Place;
+use crate::syntax::Place;
 use crate::tree::Tree;
 
 /// What part a node plays in a tree.

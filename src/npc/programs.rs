@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Item, KeyDeclaration, Program, Sharing, StatePlan};
-use crate::base::checks::Checks;
-use crate::base::suggest::cure_for_unknown;
+use crate::base::{Checks, cure_for_unknown};
 use crate::blackboard::{BUILT_IN_KEYS, RESERVED_KEYS, Value};
 
 #[derive(Clone, Copy)]

@@ -3,8 +3,7 @@
 use glam::Vec3;
 
 use super::Context;
-use crate::base::actor::Actor;
-use crate::base::time::Time;
+use crate::base::{Actor, Time};
 use crate::host::{Goal, Progress};
 
 /// Seconds until the first new try. Each failure doubles that.

@@ -1,8 +1,7 @@
 //! Runs an NPC's reactions to the signals that it has had.
 
 use super::{Context, Message, agenda, agent};
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
+use crate::base::{Actor, Signal};
 
 /// At the start of a think: drops what has run out, and runs the reactions to the signals that are new.
 pub(super) fn begin_think(cx: &mut Context) {

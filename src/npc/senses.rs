@@ -2,9 +2,8 @@
 
 use std::any::{Any, TypeId};
 
-use crate::base::actor::Actor;
-use crate::base::resolve::Ability;
-use crate::rules::faction::Attitude;
+use crate::base::{Ability, Actor};
+use crate::rules::Attitude;
 
 /// Each method is the host's of that name, and callers check that a handle is current. The defaults object to nothing.
 #[allow(unused_variables)]

@@ -1,8 +1,8 @@
 //! Who is on whose side. Nothing else decides that.
 
 use super::{ActorRecord, Senses, World};
-use crate::base::actor::Actor;
-use crate::rules::faction::Attitude;
+use crate::base::Actor;
+use crate::rules::Attitude;
 
 impl World {
     /// An owner and her pets are friends whatever else is said. Then the host has its say, and then the factions. Those

@@ -11,8 +11,7 @@ use std::cell::Cell;
 use glam::Vec3;
 
 use super::{Npc, Pace, Polls, Senses, Sight, World};
-use crate::base::space::finite;
-use crate::base::time::Time;
+use crate::base::{Time, finite};
 use crate::tree::Ask;
 
 /// The NPC that is thinking. To borrow it mutably counts as a change, after which the next think must run.

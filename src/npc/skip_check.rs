@@ -2,7 +2,7 @@
 
 use super::{Answered, Context, Dependencies, NodeKind, Output, think};
 use crate::blackboard::Value;
-use crate::host::event::EventKind;
+use crate::host::EventKind;
 use crate::tree::Run;
 
 /// All that a think can change in an NPC without asking anything of the director.
@@ -11,7 +11,7 @@ struct Snapshot {
     keys: Vec<Value>,
     states: Vec<Result<String, String>>,
     active: Vec<u32>,
-    random: crate::base::random::Random,
+    random: crate::base::Random,
     home_follows: bool,
 }
 

@@ -5,23 +5,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-
 use smallvec::SmallVec;
 
 use super::{ActiveCast, Agenda, Casts, Pace, Polls, Reachability};
-use crate::base::actor::Actor;
-use crate::base::random::Random;
-use crate::base::state::NpcState;
-use crate::base::time::Time;
+use crate::base::{Actor, NpcState, Random, Time};
 use crate::blackboard::Value;
-use crate::host::event::AbortCause;
-use crate::host::{Goal, Progress};
-use crate::rules::bounds::Bounds;
-use crate::rules::control::Stance;
-use crate::rules::definition::PatrolMode;
-use crate::rules::leash::Retreat;
-use crate::rules::scaling::{Difficulty, Tier};
-use crate::rules::threat::{SharedRules, ThreatTable};
+use crate::host::{AbortCause, Goal, Progress};
+use crate::rules::{Bounds, Difficulty, PatrolMode, Retreat, SharedRules, Stance, ThreatTable, Tier};
 
 /// The fields keep this order, so that a poll reads only the first few.
 #[derive(Clone)]

@@ -7,12 +7,9 @@
 //! ```
 
 use super::{Context, Effect, HostCommand, Interrupt, Output, agenda, casts, holding};
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
-use crate::base::state::NpcState;
-use crate::host::event::EventKind;
-use crate::rules::leash::{LeashReason, Retreat};
-use crate::rules::threat::SwitchReason;
+use crate::base::{Actor, NpcState, Signal};
+use crate::host::EventKind;
+use crate::rules::{LeashReason, Retreat, SwitchReason};
 
 pub(super) fn engage(cx: &mut Context, target: Option<Actor>) {
     if !cx.state().is_peaceful() {

@@ -3,14 +3,11 @@
 use super::{
     ActorRecord, Context, Effect, HostCommand, Npc, Senses, World, holding, home, reachability, state_machine,
 };
-use crate::base::actor::Actor;
-use crate::base::state::NpcState;
-use crate::base::time::Time;
-use crate::host::event::{EventFilter, EventKind};
-use crate::rules::control::Control;
-use crate::rules::faction::Attitude;
-use crate::rules::leash::LeashReason;
-use crate::rules::threat::{Presence, Standing, SwitchReason, ThreatEntry, ThreatReason, ThreatTable};
+use crate::base::{Actor, NpcState, Time};
+use crate::host::{EventFilter, EventKind};
+use crate::rules::{
+    Attitude, Control, LeashReason, Presence, Standing, SwitchReason, ThreatEntry, ThreatReason, ThreatTable,
+};
 
 /// One who is going home has moved, and so is not stuck, once it is this far from where it last was.
 const STEP_METRES: f32 = 0.5;

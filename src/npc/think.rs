@@ -5,9 +5,7 @@ use super::{
     Context, Effect, Interrupt, Observed, Pace, Profile, Program, Skip, agenda, control, holding, home,
     reactions, state_machine, targeting, tickets,
 };
-use crate::base::actor::Actor;
-use crate::base::space::finite;
-use crate::base::state::NpcState;
+use crate::base::{Actor, NpcState, finite};
 use crate::tree::{Beat, Outcome, Run, Scratch};
 
 /// The NPC has been located. `beat` is its latest scheduled think.

@@ -1,7 +1,7 @@
 //! Moves and abilities that the host has yet to answer, or seems to have lost.
 
 use super::{Context, Npc, casts};
-use crate::base::time::Time;
+use crate::base::Time;
 use crate::host::{Goal, Progress};
 
 /// A cast may be a long channel, so after this many seconds it gets only a warning.

@@ -8,22 +8,12 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::{Actors, Factions, KeyDeclaration, LodRegion, Npc, Pace, Program, Programs, Sharing};
-use crate::base::actor::Actor;
-use crate::base::resolve::NameTable;
-use crate::base::signal::Signal;
-use crate::base::space::Up;
-use crate::base::time::Time;
+use crate::base::{Actor, NameTable, Signal, Time, Up};
 use crate::blackboard::Value;
-use crate::host::event::EventFilter;
-use crate::host::settings::Engine;
-use crate::rules::bounds::Pack;
-use crate::rules::control::Stance;
-use crate::rules::definition::{Definition, PatrolMode};
-use crate::rules::leash::LeashRules;
-use crate::rules::scaling::Difficulty;
-use crate::rules::senses::SenseRules;
-use crate::rules::spawn::PathPoint;
-use crate::rules::threat::SharedRules;
+use crate::host::{Engine, EventFilter};
+use crate::rules::{
+    Definition, Difficulty, LeashRules, Pack, PathPoint, PatrolMode, SenseRules, SharedRules, Stance,
+};
 use crate::tree::Run;
 
 pub(crate) type Paths = BTreeMap<String, Path>;

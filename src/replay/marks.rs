@@ -4,7 +4,7 @@ use super::filter::Scene;
 use super::frame::{Cast, CastEnd, Mark, MarkKind, Place, Serial};
 use super::sample::{as_told, challenges};
 use super::sampler::{Sampler, ground};
-use crate::base::format::{Rounded, place};
+use crate::base::{Rounded, place};
 use crate::{
     AbilityPhase, ActorId, Control, Event, EventKind, LeashReason, NpcState, NpcView, SwitchReason, Time,
     Value,

@@ -18,10 +18,10 @@ mod tracks;
 pub use filter::RecordFilter;
 #[cfg(feature = "live")]
 pub use live::{Live, LiveOptions};
-
-use crate::{ActorId, Director, Event, Host};
 use recording::Recording;
 use sampler::Sampler;
+
+use crate::{ActorId, Director, Event, Host};
 
 /// Records any host's director for a replay page. Needs the `replay` feature.
 ///

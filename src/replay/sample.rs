@@ -8,9 +8,8 @@ use super::frame::{
 };
 use super::marks::control_text;
 use super::sampler::{Followed, Sampler, ground};
-use crate::base::format::Rounded;
-use crate::base::space::finite;
-use crate::rules::threat::Verdict;
+use crate::base::{Rounded, finite};
+use crate::rules::Verdict;
 use crate::{ActorId, Bounds, Director, Goal, NodeResult, NpcView, Time, Up};
 
 /// By `NodeResult`. The page knows the same.

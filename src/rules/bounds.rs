@@ -3,8 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::base::checks::Checks;
-use crate::base::space::Up;
+use crate::base::{Checks, Up};
 
 /// A room, by the two ground coordinates of the world. An NPC that leaves it in combat leashes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

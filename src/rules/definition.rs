@@ -6,15 +6,13 @@ use std::sync::Arc;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::base::checks::Checks;
+use crate::base::Checks;
 use crate::blackboard::{Value, starting_values};
-use crate::rules::control::Stance;
-use crate::rules::lane::RewardRules;
-use crate::rules::leash::LeashOverrides;
-use crate::rules::scaling::{Difficulty, Scaling, Tier, TierOverrides, TierRules};
-use crate::rules::spawn::{Catalogue, Interval, Named};
-use crate::rules::threat::ThreatOverrides;
-use crate::syntax::source::Place;
+use crate::rules::{
+    Catalogue, Difficulty, Interval, LeashOverrides, Named, RewardRules, Scaling, Stance, ThreatOverrides,
+    Tier, TierOverrides, TierRules,
+};
+use crate::syntax::Place;
 
 /// How notable an NPC is. It changes no rule: it is for the host's loot, frames and music.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -149,7 +147,7 @@ impl NpcSpec {
         checks.range_if_set("aggro_radius", self.aggro_radius, 0.0..);
         checks.within("senses", |checks| self.senses.check(checks));
         Interval::check_seconds("respawn_time", self.respawn_time, checks);
-        checks.range_if_set("max_active", self.max_active, 0.0..=crate::rules::spawn::MAX_POPULATION);
+        checks.range_if_set("max_active", self.max_active, 0.0..=crate::rules::MAX_POPULATION);
         checks.range_if_set("think_interval", self.think_interval, 0.0..=86_400.0);
         checks.within("leash", |checks| self.leash.check(checks));
         checks.within("threat", |checks| self.threat.check(checks));

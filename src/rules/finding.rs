@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
-use crate::base::suggest::cure_for_unknown;
+use crate::base::cure_for_unknown;
 
 #[derive(
     Clone,

@@ -3,10 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::base::checks::Checks;
-use crate::base::overrides::rules_and_overrides;
-use crate::base::space::{STANDARD_UNITS_PER_METRE, finite};
-use crate::base::time::Time;
+use crate::base::{Checks, STANDARD_UNITS_PER_METRE, Time, finite, rules_and_overrides};
 
 const SOFT_SHARE: f32 = 0.75;
 /// One who keeps moving and comes no nearer home is stuck after this many times `reset_delay`.

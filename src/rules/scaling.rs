@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::checks::Checks;
-use crate::base::overrides::rules_and_overrides;
+use crate::base::{Checks, rules_and_overrides};
 
 /// A level of difficulty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! How readily an NPC at peace notices those in its aggro radius.
 
-use crate::base::checks::Checks;
+use crate::base::Checks;
 
 /// A definition's `senses`. Whatever is `None` is inherited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]

@@ -7,9 +7,7 @@ use glam::{IVec3, Vec2, Vec3, Vec4};
 
 use super::cell::{LAST_CELL, Layout, cell_of, cells_of, nearest};
 use super::layers::{FIRST_SHARED, Layers};
-use crate::base::actor::put;
-use crate::base::bits::bits;
-use crate::base::prefetch::prefetch_start;
+use crate::base::{bits, prefetch_start, put};
 
 const NONE: u32 = u32::MAX;
 /// How many lists a search walks side by side.
@@ -390,7 +388,7 @@ impl Grid {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::random::Random;
+    use crate::base::Random;
 
     #[test]
     fn a_search_finds_just_those_in_its_cells_and_layers_after_any_changes() {

@@ -5,7 +5,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
-use crate::base::bits::bits;
+use crate::base::bits;
 
 /// The layers from this one on share one list in each cell.
 pub(super) const FIRST_SHARED: u8 = 22;

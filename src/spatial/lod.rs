@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 use rustc_hash::FxHashMap;
 
-use crate::spatial::cell::cell_of;
+use crate::spatial::cell_of;
 
 /// Cells are half the distance across, so a player warms this many on each side of its own.
 const REACH: i32 = 2;

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::base::prefetch::prefetch_start;
-use crate::spatial::cell::{Layout, cell_of, cells_of};
+use crate::base::prefetch_start;
+use crate::spatial::{Layout, cell_of, cells_of};
 
 /// A member fills nine cells, so this leaves about three in four empty.
 const CELLS_FOR_EACH_MEMBER: usize = 32;
@@ -83,7 +83,7 @@ impl Occupancy {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::random::Random;
+    use crate::base::Random;
 
     #[test]
     fn it_never_hides_a_member_and_answers_most_searches() {

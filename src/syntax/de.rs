@@ -6,9 +6,8 @@ use serde::de::{DeserializeOwned, Error};
 
 use super::access::{Elements, Items};
 use super::{Arg, Form, Mistake, Remap, Syntax, Wanted};
-use crate::base::resolve::NameKind;
-use crate::base::space::Up;
-use crate::syntax::source::Span;
+use crate::base::{NameKind, Up};
+use crate::syntax::Span;
 
 pub(super) static PLACEHOLDER: Syntax = Syntax { span: Span { start: 0, end: 0 }, form: Form::Placeholder };
 

@@ -10,10 +10,7 @@ use super::de::{Number, probed};
 use super::literal::RANGES;
 use super::stored::{ACTOR, TIME};
 use super::{De, Form, Mistake, Wanted};
-use crate::base::actor::Actor;
-use crate::base::resolve::{NameKind, ParamKind};
-use crate::base::signal::SIGNAL_MARKER;
-use crate::base::time::Time;
+use crate::base::{Actor, NameKind, ParamKind, SIGNAL_MARKER, Time};
 
 /// A value, for a type that takes any.
 enum Any<'a> {

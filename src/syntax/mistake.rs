@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use serde::de::{self, Expected, Unexpected};
 
 use super::de::FieldId;
-use crate::base::suggest::cure_for_unknown;
-use crate::syntax::source::Span;
+use crate::base::cure_for_unknown;
+use crate::syntax::Span;
 
 /// Something wrong in a file, with its cure. It is boxed, as every step of every type's reader returns one.
 #[derive(Clone, Debug)]

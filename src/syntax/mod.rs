@@ -14,7 +14,7 @@ mod parse;
 mod path;
 mod recover;
 mod scanner;
-pub mod source;
+mod source;
 mod stable_hash;
 mod stored;
 
@@ -30,9 +30,8 @@ pub(crate) use parse::{parse, parse_source};
 pub(crate) use path::{Edge, PathStep};
 pub(crate) use recover::read_all;
 pub(crate) use scanner::raw_prefix;
+pub use source::*;
 pub(crate) use stored::{Remap, to_ron};
-
-use source::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Syntax {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::{Form, Mistake, Name, Syntax};
-use crate::base::suggest::nearest;
-use crate::syntax::source::Span;
+use crate::base::nearest;
+use crate::syntax::Span;
 
 /// Bytes read again, in all, before it settles for the mistakes found so far.
 const EFFORT: usize = 8 << 20;

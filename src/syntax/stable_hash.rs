@@ -2,7 +2,7 @@
 //! that an existing form adds never change.
 
 use super::{Form, Syntax};
-use crate::base::hash::Fingerprint;
+use crate::base::Fingerprint;
 
 impl Syntax {
     pub fn add_to(&self, hash: &mut Fingerprint) {

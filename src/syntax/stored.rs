@@ -10,9 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::parse::parse_taking;
 use super::{De, Link, Mistake, Syntax};
-use crate::base::actor::Actor;
-use crate::base::resolve::NameKind;
-use crate::base::time::Time;
+use crate::base::{Actor, NameKind, Time};
 
 /// The names that the two types give to serde.
 pub(super) const ACTOR: &str = "AggroActor";

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::body::Body;
 use crate::EventKind;
 use crate::content::{ExpectEvents, Scenario, Step};
-use crate::host::event::EventName;
+use crate::host::EventName;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Counters {

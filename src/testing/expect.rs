@@ -6,9 +6,9 @@ use glam::Vec3;
 
 use super::Sandbox;
 use super::body::Body;
-use crate::base::format::{Rounded, place};
+use crate::base::{Rounded, place};
 use crate::content::{Expect, ExpectEvents, Step};
-use crate::rules::finding::FindingKind;
+use crate::rules::FindingKind;
 use crate::{Explanation, NpcState, NpcView, Value};
 
 /// What was expected and what was found, each as a person reads it.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::log::{Entry, Probe, What};
-use crate::base::format::{Rounded, place};
+use crate::base::{Rounded, place};
 use crate::{AbilityPhase, EventKind, SwitchReason, TaskPhase, Value};
 
 /// A line's kind and its text.

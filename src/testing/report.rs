@@ -5,11 +5,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::expect::Failure;
-use crate::base::space::STANDARD_UNITS_PER_METRE;
-use crate::base::text::printable;
+use crate::base::{STANDARD_UNITS_PER_METRE, printable};
 use crate::content::Scenario;
 use crate::npc::Program;
-use crate::syntax::source::{Location, Place};
+use crate::syntax::{Location, Place};
 use crate::{Content, Director, Engine};
 
 /// What a [`Suite`](super::Suite) found. It displays as `aggro test` prints it.

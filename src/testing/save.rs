@@ -6,7 +6,7 @@ use super::game::Game;
 use super::hook::restore_hook;
 use super::log::Log;
 use super::{Options, Sandbox};
-use crate::base::hash::Fingerprint;
+use crate::base::Fingerprint;
 use crate::syntax::{Remap, to_ron};
 use crate::{Content, Director, Error, Save, Up};
 

@@ -72,7 +72,7 @@ impl super::Sandbox {
         let tally = &self.log.tally;
         let mut lines = Vec::new();
         for (ability, &damage) in &tally.damage {
-            lines.push(format!("damage:    {ability} {}", crate::base::format::Rounded(damage)));
+            lines.push(format!("damage:    {ability} {}", crate::base::Rounded(damage)));
         }
         for Death { who, time, pulled_at } in &tally.deaths {
             let fight =

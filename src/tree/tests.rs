@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::base::random::Random;
+use crate::base::Random;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Call {

@@ -15,7 +15,7 @@ use super::output_file::{Kind, OutputFile};
 use super::progress::Progress;
 use super::terminal::Output;
 use super::{Cli, choose, vary};
-use crate::base::format::Rounded;
+use crate::base::Rounded;
 use crate::content::vary::{Change, Variants};
 use crate::testing::report::{Replay, shell_word};
 use crate::testing::sweep::{self, Figures};

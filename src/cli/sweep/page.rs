@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::plot::{Axis, Marker};
 use super::{Combination, percent, seeds};
-use crate::base::format::Rounded;
-use crate::base::text::printable;
+use crate::base::{Rounded, printable};
 use crate::testing::report::Replay;
 use crate::testing::sweep::{Deaths, Figures, Share, Times};
 

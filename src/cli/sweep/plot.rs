@@ -1,6 +1,6 @@
 //! The plots of a sweep's page. Each is one row of SVG, placed by percentages so that it fits any width.
 
-use crate::base::format::Rounded;
+use crate::base::Rounded;
 use crate::testing::sweep::{Damage, Times};
 
 /// How many bars a histogram has across its whole axis.

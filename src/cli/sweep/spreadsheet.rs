@@ -5,7 +5,7 @@ use std::io;
 use serde::Serialize;
 
 use super::Combination;
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::cli::terminal::Output;
 use crate::testing::sweep::{Extremes, Figures, Share, Times};
 

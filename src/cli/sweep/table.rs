@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{Combination, percent, seeds};
-use crate::base::format::Rounded;
+use crate::base::Rounded;
 use crate::cli::terminal::Output;
 use crate::testing::report::Replay;
 use crate::testing::sweep::{Deaths, Figures, Share, Times};

@@ -3,13 +3,13 @@
 use std::ops::Bound::Included;
 
 use super::{Compiler, empty_composite, stand_in};
-use crate::base::time::Time;
+use crate::base::Time;
 use crate::blackboard::{Param, ParamType, Source};
 use crate::content::language::{Keyword, Word, listed};
 use crate::content::scope::Scope;
 use crate::nodes::{Built, Wait, for_each};
 use crate::npc::{AskForSlot, AwaitSlot, NodeKind, OnExit, Sharers, Stored, Timeout};
-use crate::rules::spawn::Named;
+use crate::rules::Named;
 use crate::syntax::{Mistake, Syntax};
 use crate::tree::{Abort, Kind, Shape, Until};
 

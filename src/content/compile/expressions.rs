@@ -4,8 +4,7 @@ use std::ops::Bound::Unbounded;
 
 use super::Compiler;
 use super::settings::Moment;
-use crate::base::checks::Allowed;
-use crate::base::resolve::{NameKind, ParamKind};
+use crate::base::{Allowed, NameKind, ParamKind};
 use crate::blackboard::{Param, ValueKind};
 use crate::content::language::{Keyword, MARGIN};
 use crate::content::scope::Scope;
@@ -28,7 +27,8 @@ fn text_in(node: &Syntax) -> Result<&Syntax, Mistake> {
 
 /// Compiles an `Expr` that a setting of this kind is given. `None` if it names a key whose declaration was a mistake.
 pub(super) fn for_setting(scope: &Scope, node: &Syntax, kind: ParamKind) -> Result<Option<Expr>, Mistake> {
-    use {ParamKind as P, ValueKind as V};
+    use ParamKind as P;
+    use ValueKind as V;
     let text = if node.text().is_some() { node } else { text_in(node)? };
     let Some(expr) = scope.expression(text, Expr::compile)? else { return Ok(None) };
     let (wanted, names) = match (kind, expr.kind()) {

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::hash::Fingerprint;
+use crate::base::Fingerprint;
 use crate::npc::{NodeKind, Program, StatePlan};
 use crate::syntax::Syntax;
 

@@ -4,9 +4,7 @@ use std::ops::Bound::{Included, Unbounded};
 
 use super::settings::{Moment, Read};
 use super::{Compiler, fingerprint, stand_in, unknown_field};
-use crate::base::checks::{Checks, Note, Role};
-use crate::base::suggest::nearest;
-use crate::base::time::nanos;
+use crate::base::{Checks, Note, Role, nanos, nearest};
 use crate::blackboard::{Key, Param};
 use crate::content::language::{KEYWORDS, SERVICE_FIELDS, SERVICE_INTERVAL, Word, operands};
 use crate::content::scope::Scope;

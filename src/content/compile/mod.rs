@@ -19,13 +19,12 @@ use super::language::{Keyword, TREE_FIELDS};
 use super::limits::{self, CopyBudget, MAX_NODES_IN_ALL};
 use super::scope::{DeclaredKeys, Names, Scope};
 use super::{library, lints};
-use crate::base::suggest::nearest;
+use crate::base::nearest;
 use crate::blackboard::Value;
 use crate::nodes::{Registry, Setting};
 use crate::npc::{Item, NodeKind, Program};
-use crate::rules::spawn::Named;
-use crate::syntax::source::Place;
-use crate::syntax::{Mistake, Syntax};
+use crate::rules::Named;
+use crate::syntax::{Mistake, Place, Syntax};
 use crate::tree::{Kind, Shape, Tree};
 
 /// A program, with what the warnings need to know of it.
@@ -159,7 +158,7 @@ struct Compiler<'a, 'r> {
     /// The timers of the wrappers just above.
     timers: Vec<u32>,
     /// How the task that has just been made moves.
-    gait: crate::base::checks::Gait,
+    gait: crate::base::Gait,
     /// The key that holds the candidate, inside a `where`.
     candidate: Option<String>,
     /// How many nodes so far test for leashing, and how many walk home.

@@ -2,9 +2,7 @@
 
 use super::Compiler;
 use super::settings::Moment;
-use crate::base::actor::Actor;
-use crate::base::checks::Checks;
-use crate::base::signal::Signal;
+use crate::base::{Actor, Checks, Signal};
 use crate::blackboard::{Key, Value};
 use crate::content::language::{REACTION_FIELDS, listed};
 use crate::content::scope::Scope;

@@ -4,15 +4,13 @@ use std::cell::RefCell;
 use std::ops::{Bound, Range};
 
 use super::Compiler;
-use crate::base::checks::{Allowed, Checks, Note};
-use crate::base::resolve::{NameKind, ParamKind};
+use crate::base::{Allowed, Checks, NameKind, Note, ParamKind};
 use crate::blackboard::{Key, Literal, Param, ParamType, Value, ValueKind, key_code};
 use crate::content::language::elements;
 use crate::content::scope::Scope;
 use crate::nodes::Manifest;
 use crate::npc::{KeyDeclaration, Origin, ParamPlan, Sharing, StatePlan};
-use crate::syntax::source::Span;
-use crate::syntax::{De, Form, Link, Mistake, Syntax, Unlinked, read_all};
+use crate::syntax::{De, Form, Link, Mistake, Span, Syntax, Unlinked, read_all};
 
 /// A setting that is a key, an expression or a range.
 struct Varying {

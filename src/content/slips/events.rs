@@ -6,14 +6,11 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
 use super::{Written, texts};
-use crate::base::state::NpcState;
-use crate::base::suggest::cure_for_unknown;
+use crate::base::{NpcState, cure_for_unknown};
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::diagnostic::Report;
 use crate::content::library::MOST_SUGGESTIONS;
-use crate::rules::leash::LeashReason;
-use crate::rules::spawn::Named;
-use crate::rules::threat::{SwitchReason, ThreatReason};
+use crate::rules::{LeashReason, Named, SwitchReason, ThreatReason};
 use crate::syntax::{De, Syntax, Unlinked};
 
 /// For each kind of event, the names that are expected of it and that it cannot have.

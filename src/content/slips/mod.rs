@@ -11,9 +11,8 @@ use super::Compiled;
 use super::diagnostic::Report;
 use super::library::{ITEMS, Item, Library};
 use crate::nodes::Registry;
-use crate::rules::spawn::Named;
-use crate::syntax::source::Place;
-use crate::syntax::{Form, Syntax};
+use crate::rules::Named;
+use crate::syntax::{Form, Place, Syntax};
 
 /// Warns of each slip, and returns those that an expectation must fail on.
 pub(super) fn check(

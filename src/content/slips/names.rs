@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Group, Written, texts};
-use crate::base::signal::BUILT_IN_SIGNALS;
-use crate::base::suggest::cure_for_unknown;
+use crate::base::{BUILT_IN_SIGNALS, cure_for_unknown};
 use crate::content::diagnostic::Report;
 use crate::content::library::MOST_SUGGESTIONS;
-use crate::rules::spawn::Named;
+use crate::rules::Named;
 use crate::syntax::Syntax;
 
 /// These two keep content with a great many names, or very long ones, quick to load.

@@ -7,7 +7,7 @@ use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::diagnostic::Report;
 use crate::content::language::listed;
 use crate::content::library::Item;
-use crate::rules::spawn::Named;
+use crate::rules::Named;
 use crate::syntax::Syntax;
 
 /// The nodes that write their `key`, and do not read it.

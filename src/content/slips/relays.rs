@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Group, Written, walk};
 use crate::content::diagnostic::Report;
 use crate::content::language::listed;
-use crate::rules::spawn::Named;
+use crate::rules::Named;
 use crate::syntax::Syntax;
 
 /// The nodes that can end a relay, since their answer changes from one round to the next.

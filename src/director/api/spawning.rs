@@ -1,11 +1,9 @@
 //! Zones, spawners and routes.
 
-use crate::base::actor::ActorId;
-use crate::base::error::Error;
+use crate::base::{ActorId, Error};
 use crate::director::{Director, Lookup};
 use crate::host::{Host, SpawnTicket};
-use crate::rules::bounds::{Bounds, Pack};
-use crate::rules::spawn::{PathPoint, Spawner, check_path, check_route};
+use crate::rules::{Bounds, Pack, PathPoint, Spawner, check_path, check_route};
 
 impl<Id: ActorId> Director<Id> {
     /// Starts the routes, paths and spawners of one of the content's zones. A reload keeps them up to date.

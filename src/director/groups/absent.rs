@@ -2,8 +2,7 @@
 //! of a link remembers the other by the host's id until both are in one director again.
 
 use super::Groups;
-use crate::base::actor::Actor;
-use crate::base::time::Time;
+use crate::base::{Actor, Time};
 use crate::director::population::Population;
 use crate::director::{AnyId, AnyIds};
 use crate::npc::Effect;

@@ -8,15 +8,11 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Groups;
-use crate::base::actor::Actor;
-use crate::base::bits::bits;
-use crate::base::state::NpcState;
+use crate::base::{Actor, NpcState, bits};
 use crate::director::AnyHost;
 use crate::director::population::Population;
 use crate::npc::{MAX_BROOD, Npc, reachability, targeting};
-use crate::rules::faction::Attitude;
-use crate::rules::leash::LeashReason;
-use crate::rules::threat::Standing;
+use crate::rules::{Attitude, LeashReason, Standing};
 
 /// A call for help that must be seen does not reach this far up or down.
 const STOREY_METRES: f32 = 2.5;

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::actor::Actor;
-use crate::base::time::Time;
+use crate::base::{Actor, Time};
 use crate::director::population::Population;
 use crate::host::Progress;
 use crate::npc::{Claim, ClaimKey};

@@ -10,21 +10,19 @@ mod summons;
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
-
 pub(super) use absent::{AbsentLink, Relation};
 use band::Band;
 use claims::Claims;
 pub(super) use packs::{next_seniority, pass_on_patrol};
 pub(super) use pets::set_owner;
+use rustc_hash::FxHashSet;
 pub(super) use shared::SharedKeys;
 use summons::Newcomers;
 
 use super::population::Population;
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
+use crate::base::{Actor, Signal};
 use crate::npc::Message;
-use crate::rules::bounds::Pack;
+use crate::rules::Pack;
 
 #[derive(Default)]
 pub(super) struct Groups {

@@ -1,8 +1,8 @@
 //! Who is in each pack, and who leads it.
 
-use crate::base::actor::Actor;
+use crate::base::Actor;
 use crate::director::population::Population;
-use crate::rules::definition::PatrolMode;
+use crate::rules::PatrolMode;
 
 impl Population {
     pub fn is_pack_fighting(&self, pack: &str) -> bool {

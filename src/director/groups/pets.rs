@@ -1,7 +1,7 @@
 //! Becoming a pet, and being set free. Either is a whole change of side.
 
 use super::packs;
-use crate::base::actor::Actor;
+use crate::base::Actor;
 use crate::director::population::Population;
 use crate::npc::{FormerLife, state_machine};
 

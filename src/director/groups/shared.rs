@@ -8,8 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::band::Band;
-use crate::base::actor::Actor;
-use crate::base::state::NpcState;
+use crate::base::{Actor, NpcState};
 use crate::blackboard::{BUILT_IN_KEYS, Change, Value};
 use crate::content::Content;
 use crate::director::population::Population;

@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Groups, Relation};
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
-use crate::base::time::Time;
+use crate::base::{Actor, Signal, Time};
 use crate::blackboard::Value;
 use crate::director::population::Population;
 use crate::npc::{Effect, Memory, Npc, Respawn, SummonTerms, targeting};

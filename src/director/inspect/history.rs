@@ -2,14 +2,12 @@
 //! director, so that an NPC is no larger for it.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-use crate::base::actor::Actor;
-use crate::base::time::Time;
+use rustc_hash::FxHashMap;
 
-use crate::host::event::AbortCause;
+use crate::base::{Actor, Time};
+use crate::host::AbortCause;
 use crate::npc::{NodeResult, Recorded, World};
 
 #[derive(Default)]

@@ -2,8 +2,7 @@
 
 use super::why::about;
 use super::{NodeView, NpcView, Reason};
-use crate::base::actor::Actor;
-use crate::base::format::Rounded;
+use crate::base::{Actor, Rounded};
 use crate::npc::{NodeKind, NodeResult};
 
 impl<'a> NpcView<'a, Actor> {

@@ -1,13 +1,10 @@
 //! What holds an NPC, and whom it belongs with: to read, and in words for `why`.
 
 use super::NpcView;
-use crate::base::actor::{Actor, ActorId};
-use crate::base::state::NpcState;
-use crate::base::time::Time;
+use crate::base::{Actor, ActorId, NpcState, Time};
 use crate::director::{Director, Lookup};
 use crate::host::Progress;
-use crate::rules::bounds::Bounds;
-use crate::rules::control::{Control, Stance};
+use crate::rules::{Bounds, Control, Stance};
 
 impl<Id: ActorId> Director<Id> {
     /// The NPCs that are under crowd control.
@@ -119,7 +116,7 @@ impl NpcView<'_, Actor> {
         {
             lines.push(format!(
                 "It prefers those within its reach of {}.",
-                crate::base::format::Rounded(reach.into())
+                crate::base::Rounded(reach.into())
             ));
         }
         if fight.relies_on_band {

@@ -1,17 +1,12 @@
 use super::history::Past;
-use crate::base::actor::{Actor, ActorId};
-use crate::base::state::NpcState;
-use crate::base::time::Time;
+use crate::base::{Actor, ActorId, NpcState, Time};
 use crate::blackboard::Value;
 use crate::director::npcs::Mind;
 use crate::director::{Core, Director, Lookup};
 use crate::host::Goal;
 use crate::npc::{Item, NodeKind, NodeResult, Npc, Pace, Profile, think};
-use crate::rules::definition::{Definition, PatrolMode};
-use crate::rules::leash::Leash;
-use crate::rules::scaling::Scaling;
-use crate::rules::threat::{ThreatEntry, ThreatRules, ThreatStats};
-use crate::syntax::source::{Location, Place};
+use crate::rules::{Definition, Leash, PatrolMode, Scaling, ThreatEntry, ThreatRules, ThreatStats};
+use crate::syntax::{Location, Place};
 use crate::tree::Run;
 
 /// One NPC, to read from: for a debug overlay, a threat meter or a test.

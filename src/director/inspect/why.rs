@@ -3,14 +3,10 @@
 use std::fmt;
 
 use super::{NodeView, NpcView};
-use crate::base::actor::{Actor, ActorId};
-use crate::base::format::Rounded;
-use crate::base::state::NpcState;
-use crate::base::text::printable;
+use crate::base::{Actor, ActorId, NpcState, Rounded, printable};
 use crate::npc::{NodeKind, NodeResult};
-use crate::rules::leash::LeashReason;
-use crate::rules::threat::{Standing, Verdict};
-use crate::syntax::source::Location;
+use crate::rules::{LeashReason, Standing, Verdict};
+use crate::syntax::Location;
 
 /// For how many seconds a node's remark is shown.
 pub(super) const REMARK_SECONDS: f64 = 60.0;

@@ -3,9 +3,7 @@
 use glam::Vec3;
 
 use super::Population;
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
-use crate::base::space::finite;
+use crate::base::{Actor, Signal, finite};
 use crate::director::AnyHost;
 use crate::npc::{ActorKind, Life, Message, Pace, Profile, World};
 

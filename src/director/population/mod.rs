@@ -13,16 +13,10 @@ use super::inspect::History;
 use super::npcs::{Mind, Npcs};
 use super::profiles::{name_table, profiles};
 use super::{AnyHost, AnyId, AnyIds};
-use crate::base::actor::Actor;
-use crate::base::error::Error;
-use crate::base::random::Random;
-use crate::base::signal::Signal;
-use crate::base::state::NpcState;
-use crate::base::time::{Time, nanos};
+use crate::base::{Actor, Error, NpcState, Random, Signal, Time, nanos};
 use crate::blackboard::Value;
 use crate::content::Content;
-use crate::host::event::{Event, EventFilter, EventKind};
-use crate::host::settings::{Engine, Settings};
+use crate::host::{Engine, Event, EventFilter, EventKind, Settings};
 use crate::npc::{
     ActorKind, ActorRecord, Actors, Column, Context, Effect, Factions, HostCommand, LastKnown, Life,
     LodRegion, Message, Outbox, Senses, SharedKey, Skip, World, agenda, think,

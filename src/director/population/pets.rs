@@ -1,9 +1,9 @@
 //! The indices of who belongs with whom, and changes of faction.
 
 use super::Population;
-use crate::base::actor::Actor;
+use crate::base::Actor;
 use crate::npc::{LastKnown, Ties, targeting};
-use crate::rules::faction::Attitude;
+use crate::rules::Attitude;
 
 impl Population {
     /// Copies whom an NPC belongs with to where others can read it.

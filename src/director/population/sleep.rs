@@ -1,8 +1,7 @@
 //! Waking those whom a hostile has come near. Sleepers cost nothing, so it is the ones awake who look.
 
 use super::Population;
-use crate::base::actor::Actor;
-use crate::base::space::finite;
+use crate::base::{Actor, finite};
 use crate::director::AnyHost;
 use crate::npc::{ActorKind, Pace, Sight};
 

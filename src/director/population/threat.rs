@@ -1,12 +1,10 @@
 //! Threat that reaches many tables at once, or that changes what others see of its source.
 
 use super::Population;
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
-use crate::base::time::Time;
+use crate::base::{Actor, Signal, Time};
 use crate::blackboard::Value;
 use crate::npc::{Context, agenda, targeting};
-use crate::rules::threat::{ThreatReason, ThreatTable};
+use crate::rules::{ThreatReason, ThreatTable};
 
 impl Population {
     /// Returns the threat that it added.

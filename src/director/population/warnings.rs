@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Population;
-use crate::base::actor::Actor;
-use crate::base::text::printable;
-use crate::base::time::Time;
-use crate::host::event::{Event, EventFilter, EventKind};
+use crate::base::{Actor, Time, printable};
+use crate::host::{Event, EventFilter, EventKind};
 
 /// A warning is told again only after this many seconds without its cause.
 const QUIET_SECONDS: f64 = 60.0;

@@ -11,9 +11,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::base::actor::ActorId;
-use crate::base::error::Error;
-use crate::base::hash::Fingerprint;
+use crate::base::{ActorId, Error, Fingerprint};
 use crate::director::AnyId;
 
 const VERSION: u32 = 2;

@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::npc::{ActorKind, ClaimKey, Interrupt, Life, Pace, SummonTerms};
-use crate::rules::threat::LastHit;
+use crate::rules::LastHit;
 use crate::{
     Actor, Difficulty, Goal, LeashReason, NpcState, PatrolMode, Placement, Progress, Spawner, Standing, Time,
     Value,

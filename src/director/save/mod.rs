@@ -13,9 +13,8 @@ mod transfer;
 mod v1;
 mod whole;
 
-use serde::{Deserialize, Serialize};
-
 use envelope::Envelope;
+use serde::{Deserialize, Serialize};
 
 /// A whole director at one moment, from [`Director::save`](crate::Director::save).
 ///

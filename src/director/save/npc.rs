@@ -4,21 +4,15 @@ use std::sync::Arc;
 
 use super::envelope::corrupt;
 use super::format::*;
-use crate::base::actor::Actor;
-use crate::base::error::Error;
-use crate::base::hash::Fingerprint;
-use crate::syntax::{Remap, to_ron};
-
-use crate::base::time::Time;
+use crate::base::{Actor, Error, Fingerprint, Time};
 use crate::content::Content;
 use crate::director::npcs::Mind;
 use crate::director::population::Population;
 use crate::director::{AnyHost, profiles};
-use crate::host::event::{AbortCause, EventKind, TaskPhase};
-use crate::host::settings::Engine;
+use crate::host::{AbortCause, Engine, EventKind, TaskPhase};
 use crate::npc::{Agenda, Column, NodeKind, Npc, Page, Profile, StatePlan, World, think};
-use crate::rules::definition::Definition;
-use crate::rules::scaling::Tier;
+use crate::rules::{Definition, Tier};
+use crate::syntax::{Remap, to_ron};
 use crate::tree::{Position, Run};
 
 /// What could not be carried over for one NPC.

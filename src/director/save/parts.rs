@@ -1,9 +1,7 @@
 //! The parts of one NPC, to and from a save.
 
 use super::format::*;
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
-use crate::base::time::Time;
+use crate::base::{Actor, Signal, Time};
 use crate::npc::{
     ActiveCast, Actors, Assignment, Claim, Fight, Formation, Message, MoveOrder, NoPath, Profile,
     Reachability, ThreatModifiers, WaitingSignal,

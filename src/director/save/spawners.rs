@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::format::{SavedPath, SavedRequest, SavedRoute, SavedSpawner, SavedSpawners, SavedTimer};
 use crate::director::spawners::{Request, Running, Spawners, Timer, Wait};
 use crate::host::SpawnTicket;
-use crate::rules::spawn::PathPoint;
+use crate::rules::PathPoint;
 
 impl SavedSpawners {
     pub fn of(spawners: &Spawners) -> SavedSpawners {

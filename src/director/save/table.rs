@@ -1,10 +1,8 @@
 //! A threat table and a retreat, to and from a save.
 
 use super::format::{SavedEntry, SavedRetreat, SavedTable};
-use crate::base::actor::Actor;
-use crate::base::time::Time;
-use crate::rules::leash::Retreat;
-use crate::rules::threat::{Choice, SharedRules, StoredEntry, ThreatRules, ThreatTable};
+use crate::base::{Actor, Time};
+use crate::rules::{Choice, Retreat, SharedRules, StoredEntry, ThreatRules, ThreatTable};
 
 impl SavedTable {
     pub fn of(table: &ThreatTable<Actor>) -> SavedTable {

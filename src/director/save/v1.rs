@@ -12,10 +12,10 @@ use serde::Deserialize;
 
 use super::envelope::{corrupt, write};
 use super::format::*;
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::director::spawners::Running as LiveSpawner;
 use crate::npc::{ActorKind, Interrupt, Life, Pace, Program};
-use crate::rules::leash::Retreat;
+use crate::rules::Retreat;
 use crate::syntax::Remap;
 use crate::tree::Position;
 use crate::{

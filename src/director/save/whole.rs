@@ -6,15 +6,11 @@ use super::envelope::{Envelope, Opened, corrupt, write};
 use super::format::*;
 use super::npc::StateChecks;
 use super::{Save, v1};
-use crate::base::actor::{Actor, ActorId};
-use crate::base::error::Error;
-use crate::base::state::NpcState;
-use crate::base::time::{Clock, Time};
+use crate::base::{Actor, ActorId, Clock, Error, NpcState, Time};
 use crate::content::Content;
 use crate::director::groups::{AbsentLink, Relation, SharedKeys};
 use crate::director::{AnyHost, AnyId, AnyIds, Bridge, Core, Director};
-use crate::host::Host;
-use crate::host::settings::{Engine, Settings};
+use crate::host::{Engine, Host, Settings};
 use crate::npc::{ActorKind, ActorRecord, HostCommand, Life, Pace};
 use crate::syntax::Remap;
 

@@ -3,12 +3,12 @@
 use glam::Vec3;
 
 use super::{Running, Spawners, Wait};
-use crate::base::actor::Actor;
+use crate::base::Actor;
 use crate::blackboard::Value;
 use crate::content::Content;
 use crate::director::population::Population;
 use crate::expr::{Facts, Function};
-use crate::rules::spawn::Spawner;
+use crate::rules::Spawner;
 
 struct WorldFacts<'a>(&'a [Value], &'a Population);
 

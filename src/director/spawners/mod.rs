@@ -8,23 +8,19 @@ mod volume;
 mod zones;
 
 use std::collections::{BTreeMap, BTreeSet};
-
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 pub(super) use routes::Routes;
 pub(super) use running::{Running, Timer, Wait};
+use rustc_hash::FxHashMap;
 
 use super::AnyHost;
 use super::population::Population;
-use crate::base::actor::Actor;
-use crate::base::random::Random;
-use crate::base::time::Time;
+use crate::base::{Actor, Random, Time};
 use crate::content::Content;
 use crate::host::SpawnTicket;
 use crate::npc::{Paths, SummonTerms};
-use crate::rules::definition::Definition;
-use crate::rules::spawn::{Placement, Spawner};
-use std::sync::Arc;
+use crate::rules::{Definition, Placement, Spawner};
 
 /// Seconds before a point or a factory asks again for a body that it was refused.
 const RETRY_SECONDS: f64 = 1.0;

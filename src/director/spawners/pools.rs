@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::{Request, Running, Spawners, Surroundings, Wait};
-use crate::base::actor::Actor;
-use crate::base::time::Time;
-use crate::rules::spawn::{SpawnPool, Spawner};
+use crate::base::{Actor, Time};
+use crate::rules::{SpawnPool, Spawner};
 
 impl Spawners {
     /// A spawner's living actors. A pool's are those of its points.

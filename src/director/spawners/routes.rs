@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Spawners;
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::npc::Path;
-use crate::rules::spawn::PathPoint;
+use crate::rules::PathPoint;
 
 pub(in crate::director) struct Route {
     pub points: Arc<[Vec3]>,

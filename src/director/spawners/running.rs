@@ -4,11 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Request, Surroundings};
-use crate::base::actor::Actor;
-use crate::base::random::Random;
-use crate::base::time::{Time, nanos};
+use crate::base::{Actor, Random, Time, nanos};
 use crate::content::Content;
-use crate::rules::spawn::{Factory, Interval, Placement, Spawner};
+use crate::rules::{Factory, Interval, Placement, Spawner};
 
 const RESPAWN_SECONDS: f64 = 60.0;
 

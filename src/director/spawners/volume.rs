@@ -3,13 +3,10 @@
 use glam::Vec3;
 
 use super::{Request, Running, Surroundings};
-use crate::base::actor::Actor;
-use crate::base::space::finite;
-use crate::base::state::NpcState;
+use crate::base::{Actor, NpcState, finite};
 use crate::npc::{ActorKind, World};
-use crate::rules::spawn::{Placement, SpawnVolume, Spawner};
-use crate::spatial::grid::Area;
-use crate::spatial::layers::Layers;
+use crate::rules::{Placement, SpawnVolume, Spawner};
+use crate::spatial::{Area, Layers};
 
 const TRIES_FOR_A_PLACE: u32 = 16;
 /// How far from its first member the rest of a group appear.

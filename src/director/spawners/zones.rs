@@ -7,13 +7,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Running, Spawners};
-use crate::base::checks::Checks;
-use crate::base::error::Error;
-use crate::base::time::Time;
+use crate::base::{Checks, Error, Time};
 use crate::blackboard::Value;
 use crate::content::Content;
 use crate::director::population::Seeds;
-use crate::rules::spawn::{Catalogue, Named, Spawner, Zone};
+use crate::rules::{Catalogue, Named, Spawner, Zone};
 use crate::syntax::Mistake;
 
 /// The names that a spawner may use in a running director.

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::base::checks::POSITIVE;
+use crate::base::POSITIVE;
 use crate::npc::Effect;
 use crate::prelude::*;
 

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::super::shared::status;
-use crate::base::checks::POSITIVE;
+use crate::base::POSITIVE;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::super::shared::{PLACE_KINDS, check_gait, full_speed, place_in, target};
 use crate::Label;
-use crate::base::checks::POSITIVE;
+use crate::base::POSITIVE;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]

@@ -1,9 +1,7 @@
 //! Abilities.
 
 use super::Context;
-use crate::base::actor::Actor;
-use crate::base::resolve::Ability;
-use crate::base::space::finite;
+use crate::base::{Ability, Actor, finite};
 use crate::host::Progress;
 use crate::npc::{ActiveCast, casts};
 use crate::tree::Outcome;

@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use super::Context;
-use crate::base::actor::Actor;
-use crate::base::space::Distance;
-use crate::base::state::NpcState;
+use crate::base::{Actor, Distance, NpcState};
 use crate::blackboard::{
     BUILT_IN_KEYS, BuiltIn, Change, Key, KeyType, Param, ParamType, Source, Value, ValueKind,
 };
-use crate::host::event::{EventFilter, EventKind};
+use crate::host::{EventFilter, EventKind};
 use crate::npc::{Effect, Npc, ParamPlan, World, Write};
 
 impl<'a> Context<'a> {

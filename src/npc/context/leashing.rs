@@ -1,11 +1,10 @@
 //! The leash, and the walk home.
 
 use super::Context;
-use crate::base::actor::Actor;
-use crate::base::state::NpcState;
+use crate::base::{Actor, NpcState};
 use crate::host::{Goal, Progress};
 use crate::npc::{HostCommand, Interrupt, home, state_machine};
-use crate::rules::leash::{AfterFight, Leash, LeashReason, Retreat};
+use crate::rules::{AfterFight, Leash, LeashReason, Retreat};
 
 /// A chase leads away if it is within 45 degrees of straight out.
 const AWAY_COSINE: f32 = std::f32::consts::FRAC_1_SQRT_2;

@@ -12,28 +12,23 @@ mod signals;
 mod summoning;
 mod targeting;
 
+use std::any::{Any, TypeId};
+use std::ops::Range;
+use std::sync::Arc;
+
 pub(crate) use search::Candidate;
 pub use search::{Among, Conditions, Pick, Score, Search};
 pub use summoning::Summoning;
 pub(crate) use summoning::{MAX_BROOD, SummonTerms};
-
-use std::any::{Any, TypeId};
-use std::ops::Range;
-use std::sync::Arc;
 
 use super::trial::{self, OnTrial};
 use super::{
     Answered, Dependencies, Effect, HostCommand, Interrupt, Npc, Outbox, Output, Page, Profile, Program,
     Recorded, Senses, Tracked, World,
 };
-use crate::base::actor::{Actor, ActorId};
-
-use crate::base::space::Distance;
-use crate::base::state::NpcState;
-use crate::base::time::Time;
-use crate::host::event::{AbortCause, EventFilter, EventKind};
-use crate::rules::definition::Definition;
-use crate::rules::scaling::Difficulty;
+use crate::base::{Actor, ActorId, Distance, NpcState, Time};
+use crate::host::{AbortCause, EventFilter, EventKind};
+use crate::rules::{Definition, Difficulty};
 
 /// One NPC, as its nodes see it during a think.
 ///

@@ -3,12 +3,11 @@
 use glam::Vec3;
 
 use super::Context;
-use crate::base::actor::Actor;
-use crate::base::space::{Up, finite};
+use crate::base::{Actor, Up, finite};
 use crate::host::{Goal, Move, Progress, Ticket};
 use crate::npc::state::MoveOrder;
 use crate::npc::{HostCommand, World, casts, home, reachability};
-use crate::rules::control::Control;
+use crate::rules::Control;
 
 /// The owner of a move that a service or a decorator asked for.
 const NO_TASK: u32 = u32::MAX;

@@ -5,13 +5,10 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Context;
-use crate::base::actor::Actor;
-use crate::base::space::Up;
-use crate::host::event::EventKind;
+use crate::base::{Actor, Up};
+use crate::host::EventKind;
 use crate::npc::{Formation, Npc, Profile, World};
-use crate::rules::definition::PatrolMode;
-use crate::rules::lane::Lane;
-use crate::rules::spawn::PathPoint;
+use crate::rules::{Lane, PathPoint, PatrolMode};
 
 impl Npc {
     #[inline]

@@ -3,14 +3,10 @@
 use glam::Vec3;
 
 use super::Context;
-use crate::base::actor::Actor;
-
-use crate::base::state::NpcState;
-use crate::host::event::EventKind;
+use crate::base::{Actor, NpcState};
+use crate::host::EventKind;
 use crate::npc::{ActorKind, ActorRecord, Effect, Life, Sight, targeting};
-use crate::rules::definition::Definition;
-use crate::rules::faction::Attitude;
-use crate::rules::threat::Standing;
+use crate::rules::{Attitude, Definition, Standing};
 
 impl<'a> Context<'a> {
     /// Where the NPC is.

@@ -7,14 +7,10 @@ use serde::de::{self, IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Context;
-use crate::base::actor::Actor;
-use crate::base::label::Label;
-use crate::base::resolve::ParamKind;
-use crate::base::resolve::{DefinitionName, NameKind, split_link};
+use crate::base::{Actor, DefinitionName, Label, NameKind, ParamKind, split_link};
 use crate::blackboard::{Key, Value};
 use crate::npc::ActorKind;
-use crate::rules::faction::Attitude;
-use crate::rules::threat::Standing;
+use crate::rules::{Attitude, Standing};
 use crate::tree::Ask;
 
 /// Searches inside searches multiply, so past this many in one think they find no one.
@@ -171,7 +167,7 @@ impl Context<'_> {
         // Always drawn, so that what the NPC rolls later does not depend on who was there.
         let mut roll = self.random();
         let mut list = self.out.candidates.pop().unwrap_or_default();
-        if search.around.is_none_or(|centre| crate::base::space::finite(centre).is_some()) {
+        if search.around.is_none_or(|centre| crate::base::finite(centre).is_some()) {
             self.gather(search, &mut list);
         }
         self.filter(search, &mut list);

@@ -3,12 +3,9 @@
 use std::sync::Arc;
 
 use super::Context;
-use crate::base::actor::Actor;
-use crate::base::signal::Signal;
-use crate::base::state::NpcState;
-use crate::base::time::Time;
+use crate::base::{Actor, NpcState, Signal, Time};
 use crate::blackboard::{Key, Value};
-use crate::host::event::EventKind;
+use crate::host::EventKind;
 use crate::npc::{Effect, Message, WaitingSignal};
 
 /// A think stops passing on signals that were themselves passed on once it has sent this many. Otherwise a crowd that

@@ -1,12 +1,10 @@
 //! Summons.
 
 use super::Context;
-use crate::base::actor::Actor;
-use crate::base::resolve::DefinitionName;
-use crate::base::space::finite;
+use crate::base::{Actor, DefinitionName, finite};
 use crate::blackboard::Key;
 use crate::npc::{Effect, Interrupt, Write};
-use crate::rules::spawn::Interval;
+use crate::rules::Interval;
 
 /// Summons, and their summons, stop at this many alive under one first summoner.
 pub(crate) const MAX_BROOD: usize = 1000;

@@ -1,12 +1,9 @@
 //! Threat and the target.
 
 use super::Context;
-use crate::base::actor::Actor;
-use crate::base::state::NpcState;
+use crate::base::{Actor, NpcState};
 use crate::npc::{Effect, holding, state_machine, targeting};
-use crate::rules::control::{Control, Stance};
-use crate::rules::leash::LeashReason;
-use crate::rules::threat::{SwitchReason, ThreatEntry, ThreatReason, ThreatRules};
+use crate::rules::{Control, LeashReason, Stance, SwitchReason, ThreatEntry, ThreatReason, ThreatRules};
 
 impl<'a> Context<'a> {
     /// Whom the NPC is fighting.

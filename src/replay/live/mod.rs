@@ -10,13 +10,13 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
+use server::Server;
 use tokio::sync::mpsc;
+use window::Window;
 
 use super::frame::Frame;
 use super::sampler::Sampler;
 use crate::{ActorId, Director, Event, Host, RecordFilter};
-use server::Server;
-use window::Window;
 
 /// How many ticks may wait for the server's thread. Ticks past that are not recorded.
 const WAITING_FRAMES: usize = 1024;

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::base::checks::Checks;
+use crate::base::Checks;
 
 const XP_RADIUS_METRES: f32 = 15.0;
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::base::space::Up;
+use crate::base::Up;
 
 /// A route, and the place from which its walkers set out. Leg `n` ends at point `n`.
 #[derive(Clone, Copy)]

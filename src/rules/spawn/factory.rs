@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, MAX_POPULATION, Named};
-use crate::base::checks::{Checks, POSITIVE};
+use crate::base::{Checks, POSITIVE};
 
 const MAX_OF_ONE_MEMBER: f64 = 1000.0;
 

@@ -6,8 +6,7 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::base::checks::Checks;
-use crate::base::random::Random;
+use crate::base::{Checks, Random};
 
 /// One number, or a range that is rolled each time. In Rust, write `30.0.into()` or `(20.0..=60.0).into()`.
 #[derive(Clone, Copy, Debug, PartialEq)]

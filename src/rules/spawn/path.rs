@@ -2,7 +2,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::base::checks::Checks;
+use crate::base::Checks;
 
 /// One point of a path. A bare place converts to one with no wait.
 #[derive(Clone, Copy, Debug, PartialEq)]

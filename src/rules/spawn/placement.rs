@@ -2,9 +2,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::checks::Checks;
+use crate::base::Checks;
 use crate::blackboard::{Value, starting_values};
-use crate::rules::bounds::Bounds;
+use crate::rules::Bounds;
 
 /// How an NPC enters the world. A definition's name converts to one with nothing else set.
 ///

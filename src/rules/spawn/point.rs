@@ -3,9 +3,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, Interval, MAX_POPULATION, Named};
-use crate::base::checks::Checks;
+use crate::base::Checks;
 use crate::blackboard::{Value, starting_values};
-use crate::rules::bounds::Bounds;
+use crate::rules::Bounds;
 
 /// A place that keeps a number of one NPC alive.
 ///

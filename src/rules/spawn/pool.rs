@@ -2,7 +2,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, MAX_POPULATION, Named};
-use crate::base::checks::Checks;
+use crate::base::Checks;
 
 /// Spawn points that take turns, as for a rare that may be in any of several places.
 ///

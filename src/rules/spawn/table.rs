@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 
 use super::{Catalogue, Interval, Named};
-use crate::base::checks::Checks;
+use crate::base::Checks;
 
 const WEIGHTS: RangeInclusive<f64> = 0.01..=1e12;
 
@@ -164,7 +164,7 @@ fn check_levels(min: Option<u32>, max: Option<u32>, checks: &mut Checks) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::random::Random;
+    use crate::base::Random;
 
     #[test]
     fn rolls_match_the_weights_and_skip_entries_with_no_level_left() {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, Interval, MAX_POPULATION, Named};
-use crate::base::checks::{Checks, POSITIVE};
+use crate::base::{Checks, POSITIVE};
 
 /// A box that fills from a [`SpawnTable`](crate::SpawnTable) while players are near, and empties
 /// when they have gone.

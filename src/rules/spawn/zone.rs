@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Factory, PathPoint, SpawnPoint, SpawnPool, SpawnVolume, check_path};
-use crate::base::checks::Checks;
+use crate::base::Checks;
 use crate::blackboard::Value;
 
 /// A kind of thing that content refers to by name.

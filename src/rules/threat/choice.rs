@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entry::{LastHit, StoredEntry};
 use super::{TauntPolicy, ThreatTable};
-use crate::base::time::Time;
+use crate::base::Time;
 
 /// Allows for rounding: 100 times 1.15 comes out just under 115, and 115 must not count as above it.
 const ROUNDING: f64 = 1e-12;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::time::Time;
+use crate::base::Time;
 
 /// How threat fades.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

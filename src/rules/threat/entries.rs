@@ -129,8 +129,7 @@ impl<Id> DerefMut for Entries<Id> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::random::Random;
-    use crate::base::time::Time;
+    use crate::base::{Random, Time};
 
     #[test]
     fn the_index_agrees_with_the_list_after_any_changes() {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::decay::Fade;
 use super::{SharedRules, Standing};
-use crate::base::time::Time;
+use crate::base::Time;
 
 /// Far above any game's numbers, and far enough below infinity that sums and margins stay finite.
 pub(super) const MAX_THREAT: f64 = 1e30;

@@ -2,7 +2,7 @@
 
 use super::entry::LastHit;
 use super::{SharedRules, Standing, ThreatTable};
-use crate::base::time::Time;
+use crate::base::Time;
 
 impl<Id: Copy + Eq> ThreatTable<Id> {
     /// Takes a source off the table because it is dead or gone.

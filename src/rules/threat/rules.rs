@@ -6,10 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::decay::{Decay, Fade};
-use crate::base::checks::Checks;
-use crate::base::overrides::rules_and_overrides;
-use crate::base::space::STANDARD_UNITS_PER_METRE;
-use crate::base::time::{Time, nanos};
+use crate::base::{Checks, STANDARD_UNITS_PER_METRE, Time, nanos, rules_and_overrides};
 
 /// How long a taunt lasts when no one says.
 pub(crate) const TAUNT_SECONDS: f64 = 5.0;

@@ -6,7 +6,7 @@ use super::choice::Choice;
 use super::entries::Entries;
 use super::entry::{MAX_THREAT, StoredEntry};
 use super::{SharedRules, TAUNT_SECONDS, TauntPolicy, ThreatEntry, ThreatReason, ThreatRules};
-use crate::base::time::Time;
+use crate::base::Time;
 
 /// One NPC's record of who has angered it, and how much.
 ///

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::ThreatPreset::{Classic, Raid, Steady};
 use super::ThreatReason::{Damage, Healing, Proximity};
 use super::*;
-use crate::base::time::Time;
+use crate::base::Time;
 
 fn at(seconds: f64) -> Time {
     Time::from_secs(seconds)

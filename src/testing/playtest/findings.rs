@@ -5,8 +5,7 @@ use std::fmt;
 
 use super::plan::Plan;
 use super::watch::Found;
-use crate::base::format::Rounded;
-use crate::base::text::printable;
+use crate::base::{Rounded, printable};
 use crate::{Content, Location};
 
 /// The most letters of an NPC's name that go into a scenario's, which is also a file's.

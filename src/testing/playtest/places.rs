@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::bot::Habit;
 use super::stage::{Spot, Stage};
 use crate::Up;
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::content::{MAX_OBSTACLES, Obstacle, Scenario};
 use crate::testing::paths::Paths;
 

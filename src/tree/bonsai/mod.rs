@@ -7,10 +7,9 @@
 
 mod lower;
 
+use bonsai_bt::{ActionArgs, BT, Event};
 pub(super) use lower::Lowered;
 use lower::{ALL_AT_ONCE, Act, Stages};
-
-use bonsai_bt::{ActionArgs, BT, Event};
 
 use super::model::{Kind, NodeId, ROOT, Span, Tree, Until};
 use super::pass::Pass;

@@ -7,16 +7,15 @@ mod scene;
 mod tricks;
 
 use glam::Vec3;
-use rustc_hash::FxHashSet;
-
 pub(super) use habit::{Habit, PLAIN_HABITS};
+use rustc_hash::FxHashSet;
 use scene::Scene;
 
 use super::places::{open_place, rounded};
 use super::stage::Spot;
 use super::watch::is_present;
 use crate::NpcView;
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::testing::Sandbox;
 
 /// Seconds between a bot's decisions.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Alarm, Detector, FindingKind, Subject};
-use crate::base::format::place;
+use crate::base::place;
 use crate::{AbilityPhase, EventKind, NodeResult, NpcState, Stance};
 
 const SECONDS: f64 = 10.0;

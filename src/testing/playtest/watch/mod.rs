@@ -17,13 +17,12 @@ mod traits;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-
 use subject::{Notes, Subject};
 pub(super) use subject::{is_friend, is_present};
 use traits::TraitCache;
 
 use crate::content::{Scenario, Step};
-use crate::rules::finding::FindingKind;
+use crate::rules::FindingKind;
 use crate::testing::game::Game;
 use crate::{Director, Event, EventFilter, EventKind, NpcState, NpcView};
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Alarm, Detector, FindingKind, Subject};
 use crate::EventKind;
-use crate::base::format::place;
+use crate::base::place;
 
 const TIMES: u32 = 3;
 

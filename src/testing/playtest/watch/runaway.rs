@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Alarm, Detector, FindingKind, Subject};
-use crate::base::format::Rounded;
+use crate::base::Rounded;
 use crate::{NpcState, NpcView};
 
 /// Seconds that it may be out there, as a slow thinker needs a moment to notice.
