@@ -42,6 +42,18 @@ pub(super) fn me() -> Key<Option<Actor>> {
     Key::ME
 }
 
+pub(super) fn yes() -> bool {
+    true
+}
+
+pub(super) fn one() -> Param<u32> {
+    1.into()
+}
+
+pub(super) fn metres<const LENGTH: u8>() -> Param<Distance> {
+    Distance::metres(LENGTH.into()).into()
+}
+
 pub(super) fn full_speed() -> Param<f64> {
     1.0.into()
 }

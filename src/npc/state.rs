@@ -291,7 +291,7 @@ pub(crate) struct FormerLife {
 }
 
 /// A follower's place beside the one that it follows.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Formation {
     pub followed: Actor,
     /// Forward and left.

@@ -11,7 +11,7 @@ use crate::npc::Effect;
 const WAIT_SECONDS: f64 = 10.0;
 
 /// What the other end of a link is to the NPC.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(in crate::director) enum Relation {
     Summoner,
     Summons,

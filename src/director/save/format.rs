@@ -7,11 +7,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::base::Random;
-use crate::npc::{ActorKind, ClaimKey, Interrupt, Life, Pace, SummonTerms};
-use crate::rules::LastHit;
+use crate::director::groups::Relation;
+use crate::director::spawners::Request;
+use crate::npc::{
+    ActorKind, Assignment, Claim, ClaimKey, Formation, Interrupt, Life, NoPath, Pace, SummonTerms,
+};
+use crate::rules::{LastHit, Retreat, StoredEntry};
 use crate::{
     Actor, Difficulty, Goal, LeashReason, NpcState, PatrolMode, Placement, Progress, Spawner, Standing, Time,
     Value,
@@ -28,7 +33,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 macro_rules! saved {
     ($(
         $(#[$doc:meta])*
-        struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }
+        struct $name:ident $(of $live:path)? { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }
         optional { $($(#[$extra_doc:meta])* $extra:ident: $extra_type:ty,)* }
     )*) => {$(
         $(#[$doc])*
@@ -45,7 +50,25 @@ macro_rules! saved {
                 Self { $($field,)* $($extra: Default::default(),)* }
             }
         }
+
+        conversions!($name $($live)?; $($field)* $($extra)*);
     )*};
+}
+
+/// For a struct that is declared `of` a live type with the same fields. A field that is added to only one does not compile.
+macro_rules! conversions {
+    ($saved:ident; $($field:ident)*) => {};
+    ($saved:ident $live:path; $($field:ident)*) => {
+        impl $saved {
+            pub fn of(live: &$live) -> Self {
+                Self { $($field: Clone::clone(&live.$field),)* }
+            }
+
+            pub fn restore(self) -> $live {
+                $live { $($field: self.$field,)* }
+            }
+        }
+    };
 }
 
 saved! {
@@ -126,7 +149,7 @@ saved! {
 
     struct SavedLink {
         npc: Actor,
-        relation: SavedRelation,
+        relation: Relation,
         /// A place in the envelope's ids.
         other: u32,
     } optional {
@@ -179,7 +202,7 @@ saved! {
         memory: Option<Box<crate::npc::Memory>>,
     }
 
-    struct SavedClaim {
+    struct SavedClaim of Claim {
         key: ClaimKey,
         slots: u32,
         progress: Progress,
@@ -188,13 +211,6 @@ saved! {
         users: u32,
         last_held: Option<Time>,
     }
-
-    struct SavedFormation {
-        followed: Actor,
-        offset: [f32; 2],
-        heading: f32,
-        seen_at: Point,
-    } optional {}
 
     struct SavedPath {
         /// Each with its wait and its facing.
@@ -249,10 +265,10 @@ saved! {
         stirred_at: Option<Time>,
     }
 
-    struct SavedAssignment {} optional {
+    struct SavedAssignment of Assignment {} optional {
         patrol_points: Option<Arc<[Point]>>,
         roam_radius: Option<f32>,
-        route: Option<Vec<Point>>,
+        route: Option<Arc<[Vec3]>>,
         pack: Option<Arc<str>>,
         difficulty: Option<Difficulty>,
         summoner: Option<Actor>,
@@ -265,8 +281,8 @@ saved! {
         first_summoner: Option<Actor>,
         is_ambusher: bool,
         seniority: u64,
-        formation: Option<SavedFormation>,
-        placed_at: Option<Point>,
+        formation: Option<Formation>,
+        placed_at: Option<Vec3>,
         former: Option<crate::npc::FormerLife>,
         cut_off_since: Option<Time>,
     }
@@ -299,11 +315,11 @@ saved! {
         is_displaced: bool,
     }
 
-    struct SavedNoPath {
+    struct SavedNoPath of NoPath {
         actor: Actor,
         found_at: Time,
     } optional {
-        at: Option<Point>,
+        at: Option<Vec3>,
         retries: u8,
         is_blocked: bool,
         is_shunned: bool,
@@ -327,9 +343,10 @@ saved! {
         evicted: u64,
     }
 
-    struct SavedEntry {
+    struct SavedEntry of StoredEntry<Actor> {
         source: Actor,
-        value: f64,
+        #[serde(rename = "value")]
+        stored: f64,
         stored_at: Time,
         last_threat: Time,
         quiet_since: Time,
@@ -342,7 +359,7 @@ saved! {
         standing: Standing,
     }
 
-    struct SavedRetreat {
+    struct SavedRetreat of Retreat {
         reason: LeashReason,
         calm_since: Time,
         nearest: f32,
@@ -403,7 +420,7 @@ saved! {
         replaces: Option<(Actor, u64)>,
     }
 
-    struct SavedRequest {
+    struct SavedRequest of Request {
         placement: Placement,
     } optional {
         class: Option<String>,
@@ -421,11 +438,4 @@ pub(super) enum SavedCommand {
     Cancel { serial: u32 },
     Equip,
     UndoHit,
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-pub(super) enum SavedRelation {
-    Summoner,
-    Summons,
-    Owner,
 }

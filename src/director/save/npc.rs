@@ -85,7 +85,7 @@ impl SavedNpc {
             timers: agenda.timers,
             is_wounded: npc.is_wounded,
             controls: agenda.controls,
-            claims: agenda.claims.into_iter().map(SavedClaim::of).collect(),
+            claims: agenda.claims.iter().map(SavedClaim::of).collect(),
             expires_at: agenda.expires_at,
             picks: agenda.picks,
             last_task_end: agenda.last_task_end,

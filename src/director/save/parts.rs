@@ -3,8 +3,7 @@
 use super::format::*;
 use crate::base::{Actor, Signal, Time};
 use crate::npc::{
-    ActiveCast, Actors, Assignment, Claim, Fight, Formation, Message, MoveOrder, NoPath, Profile,
-    Reachability, ThreatModifiers, WaitingSignal,
+    ActiveCast, Actors, Fight, Message, MoveOrder, Profile, Reachability, ThreatModifiers, WaitingSignal,
 };
 
 impl SavedMove {
@@ -40,56 +39,6 @@ impl SavedMove {
     }
 }
 
-impl SavedAssignment {
-    pub fn of(own: &Assignment) -> SavedAssignment {
-        SavedAssignment {
-            patrol_points: own.patrol_points.clone(),
-            roam_radius: own.roam_radius,
-            route: own.route.as_ref().map(|route| route.iter().map(|&point| point.into()).collect()),
-            pack: own.pack.clone(),
-            difficulty: own.difficulty,
-            summoner: own.summoner,
-            own_faction: own.own_faction,
-            with: own.with.clone(),
-            path: own.path.clone(),
-            bounds: own.bounds.clone(),
-            formation: own.formation.map(SavedFormation::of),
-            owner: own.owner,
-            stance: own.stance,
-            first_summoner: own.first_summoner,
-            is_ambusher: own.is_ambusher,
-            seniority: own.seniority,
-            placed_at: own.placed_at.map(Into::into),
-            former: own.former.clone(),
-            cut_off_since: own.cut_off_since,
-        }
-    }
-
-    pub fn restore(self) -> Assignment {
-        Assignment {
-            patrol_points: self.patrol_points,
-            roam_radius: self.roam_radius,
-            route: self.route.map(|route| route.into_iter().map(Into::into).collect()),
-            pack: self.pack,
-            difficulty: self.difficulty,
-            summoner: self.summoner,
-            own_faction: self.own_faction,
-            with: self.with,
-            path: self.path,
-            bounds: self.bounds,
-            formation: self.formation.map(SavedFormation::restore),
-            owner: self.owner,
-            stance: self.stance,
-            first_summoner: self.first_summoner,
-            is_ambusher: self.is_ambusher,
-            seniority: self.seniority,
-            placed_at: self.placed_at.map(Into::into),
-            former: self.former,
-            cut_off_since: self.cut_off_since,
-        }
-    }
-}
-
 impl SavedFight {
     pub fn of(fight: &Fight) -> SavedFight {
         SavedFight {
@@ -97,10 +46,10 @@ impl SavedFight {
             tended_at: fight.tended_at,
             highest: fight.highest,
             mends_at: fight.mends_at,
-            retreat: fight.retreat.map(SavedRetreat::of),
+            retreat: fight.retreat.as_ref().map(SavedRetreat::of),
             only_hidden_since: fight.only_hidden_since,
             unreachable: Vec::new(),
-            no_paths: fight.reachability.no_paths.iter().copied().map(SavedNoPath::of).collect(),
+            no_paths: fight.reachability.no_paths.iter().map(SavedNoPath::of).collect(),
             move_radius: fight.reachability.move_radius,
             cast_range: fight.reachability.cast_range,
             controlled_at: fight.controlled_at.map(Into::into),
@@ -152,17 +101,6 @@ impl SavedFight {
         fight.is_displaced = self.is_displaced;
         fight.casts.accepted = self.casts_accepted;
         fight
-    }
-}
-
-impl SavedNoPath {
-    fn of(NoPath { actor, at, found_at, retries, is_blocked, is_shunned }: NoPath) -> SavedNoPath {
-        SavedNoPath { actor, at: at.map(Into::into), found_at, retries, is_blocked, is_shunned }
-    }
-
-    fn restore(self) -> NoPath {
-        let SavedNoPath { actor, at, found_at, retries, is_blocked, is_shunned } = self;
-        NoPath { actor, at: at.map(Into::into), found_at, retries, is_blocked, is_shunned }
     }
 }
 
@@ -249,27 +187,5 @@ impl SavedSignal {
             is_new: self.is_new,
             kept_until: self.kept_until,
         }
-    }
-}
-
-impl SavedClaim {
-    pub fn of(Claim { key, slots, progress, users, asked_at, last_held }: Claim) -> SavedClaim {
-        SavedClaim { key, slots, progress, users, asked_at, last_held }
-    }
-
-    pub fn restore(self) -> Claim {
-        let SavedClaim { key, slots, progress, users, asked_at, last_held } = self;
-        Claim { key, slots, progress, users, asked_at, last_held }
-    }
-}
-
-impl SavedFormation {
-    fn of(Formation { followed, offset, heading, seen_at }: Formation) -> SavedFormation {
-        SavedFormation { followed, offset, heading, seen_at: seen_at.into() }
-    }
-
-    fn restore(self) -> Formation {
-        let SavedFormation { followed, offset, heading, seen_at } = self;
-        Formation { followed, offset, heading, seen_at: seen_at.into() }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::format::{SavedPath, SavedRequest, SavedRoute, SavedSpawner, SavedSpawners, SavedTimer};
-use crate::director::spawners::{Request, Running, Spawners, Timer, Wait};
+use crate::director::spawners::{Running, Spawners, Timer, Wait};
 use crate::host::SpawnTicket;
 use crate::rules::PathPoint;
 
@@ -22,7 +22,7 @@ impl SavedSpawners {
             running: spawners.iter().map(|(number, running)| (number, SavedSpawner::of(running))).collect(),
             requests: spawners
                 .requests()
-                .map(|(ticket, request)| (ticket.0, SavedRequest::of(request.clone())))
+                .map(|(ticket, request)| (ticket.0, SavedRequest::of(request)))
                 .collect(),
             zones: spawners.zones.clone(),
             routes: routes.collect(),
@@ -106,16 +106,5 @@ impl SavedTimer {
             None => Wait::Other,
         };
         Timer { due: self.due, wait, npc: self.npc, replaces: self.replaces }
-    }
-}
-
-impl SavedRequest {
-    fn of(Request { placement, class, spawner, summoner, terms, asked_at }: Request) -> SavedRequest {
-        SavedRequest { placement, class, spawner, summoner, terms, asked_at }
-    }
-
-    fn restore(self) -> Request {
-        let SavedRequest { placement, class, spawner, summoner, terms, asked_at } = self;
-        Request { placement, class, spawner, summoner, terms, asked_at }
     }
 }

@@ -86,7 +86,7 @@ impl Core {
         let links: Vec<_> = body
             .links
             .into_iter()
-            .filter_map(|link| Some((link.relation.into(), id_here(link.other as usize)?)))
+            .filter_map(|link| Some((link.relation, id_here(link.other as usize)?)))
             .collect();
         let (mut mind, states, mut losses) =
             body.npc.restore(&body.definition, &self.content, &self.population.world, &remap)?;
@@ -151,12 +151,7 @@ impl Core {
             .map(|&actor| known.any_id_of(actor).filter(|_| population.is_alive(actor)))
             .collect();
         for (relation, other) in self.groups.links_of(population, known, me) {
-            body.links.push(SavedLink {
-                npc: me,
-                relation: relation.into(),
-                other: ids.len() as u32,
-                waits_until: None,
-            });
+            body.links.push(SavedLink { npc: me, relation, other: ids.len() as u32, waits_until: None });
             ids.push(Some(other));
         }
         let header = TransferHeader { now: self.clock.now, actors, body: write(&body)? };

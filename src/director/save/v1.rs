@@ -13,6 +13,7 @@ use serde::Deserialize;
 use super::envelope::{corrupt, write};
 use super::format::*;
 use crate::base::Random;
+use crate::director::groups::Relation;
 use crate::director::spawners::Running as LiveSpawner;
 use crate::npc::{ActorKind, Interrupt, Life, Pace, Program};
 use crate::rules::Retreat;
@@ -140,7 +141,7 @@ struct Npc {
 struct Post {
     patrol_points: Option<Arc<[Point]>>,
     roam_radius: Option<f32>,
-    route: Option<Vec<Vec3>>,
+    route: Option<Arc<[Vec3]>>,
     pack: Option<Arc<str>>,
     difficulty: Option<Difficulty>,
     summoner: Option<Actor>,
@@ -228,9 +229,8 @@ pub(super) fn read_transfer(text: &str, content: &Content) -> Result<TransferHea
     let (whole, marks) = contents.ok_or_else(|| corrupt("it holds no NPC"))?;
     let (definition, npc) = whole.convert(0, content);
     let summoner =
-        npc.assignment.iter().filter_map(|own| own.summoner).map(|other| (SavedRelation::Summoner, other));
-    let summons =
-        npc.fight.iter().flat_map(|fight| &fight.summons).map(|&other| (SavedRelation::Summons, other));
+        npc.assignment.iter().filter_map(|own| own.summoner).map(|other| (Relation::Summoner, other));
+    let summons = npc.fight.iter().flat_map(|fight| &fight.summons).map(|&other| (Relation::Summons, other));
     let mut links = Vec::new();
     for (relation, other) in summoner.chain(summons) {
         if let Some(place) = parcel.actors.iter().position(|&each| each == other) {
@@ -354,7 +354,6 @@ impl Order {
 impl Post {
     fn convert(self) -> SavedAssignment {
         let Post { patrol_points, roam_radius, route, pack, difficulty, summoner, own_faction } = self;
-        let route = route.map(|route| route.into_iter().map(Into::into).collect());
         SavedAssignment {
             patrol_points,
             roam_radius,
@@ -377,7 +376,7 @@ impl Fight {
         };
         SavedFight {
             highest: self.highest,
-            retreat: self.retreat.map(SavedRetreat::of),
+            retreat: self.retreat.as_ref().map(SavedRetreat::of),
             only_hidden_since: self.only_hidden_since,
             unreachable: self.unreachable,
             blocked_since: self.blocked_since,

@@ -8,7 +8,7 @@ use super::npc::StateChecks;
 use super::{Save, v1};
 use crate::base::{Actor, ActorId, Clock, Error, NpcState, Time};
 use crate::content::Content;
-use crate::director::groups::{AbsentLink, Relation, SharedKeys};
+use crate::director::groups::{AbsentLink, SharedKeys};
 use crate::director::{AnyHost, AnyId, AnyIds, Bridge, Core, Director};
 use crate::host::{Engine, Host, Settings};
 use crate::npc::{ActorKind, ActorRecord, HostCommand, Life, Pace};
@@ -74,7 +74,7 @@ impl Core {
         for (&AbsentLink { npc, relation, waits_until, .. }, other) in
             self.groups.absent.iter().zip(world.actors.records.len() as u32..)
         {
-            absent_links.push(SavedLink { npc, relation: relation.into(), other, waits_until });
+            absent_links.push(SavedLink { npc, relation, other, waits_until });
         }
         let saved_actor = |(record, slot): (&ActorRecord, u32)| SavedActor {
             generation: record.generation,
@@ -143,7 +143,7 @@ impl Core {
         }
         for SavedLink { npc, relation, other, waits_until } in saved.absent_links {
             if let Some(other) = (opened.id)(other as usize) {
-                self.groups.absent.push(AbsentLink { npc, relation: relation.into(), other, waits_until });
+                self.groups.absent.push(AbsentLink { npc, relation, other, waits_until });
             }
         }
         let mut all_losses = Vec::new();
@@ -286,26 +286,6 @@ impl SavedCommand {
             SavedCommand::Cancel { serial } => HostCommand::Cancel { serial },
             SavedCommand::Equip => HostCommand::Equip,
             SavedCommand::UndoHit => HostCommand::UndoHit,
-        }
-    }
-}
-
-impl From<Relation> for SavedRelation {
-    fn from(relation: Relation) -> SavedRelation {
-        match relation {
-            Relation::Summoner => SavedRelation::Summoner,
-            Relation::Summons => SavedRelation::Summons,
-            Relation::Owner => SavedRelation::Owner,
-        }
-    }
-}
-
-impl From<SavedRelation> for Relation {
-    fn from(saved: SavedRelation) -> Relation {
-        match saved {
-            SavedRelation::Summoner => Relation::Summoner,
-            SavedRelation::Summons => Relation::Summons,
-            SavedRelation::Owner => Relation::Owner,
         }
     }
 }

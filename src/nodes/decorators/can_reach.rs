@@ -1,16 +1,12 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{PLACE_KINDS, place_in};
+use super::super::shared::{PLACE_KINDS, place_in, target};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct CanReach {
-    #[serde(default = "target_key")]
+    #[serde(default = "target")]
     target_key: Key<Value>,
-}
-
-fn target_key() -> Key<Value> {
-    Key::TARGET.untyped()
 }
 
 impl Decorator for CanReach {

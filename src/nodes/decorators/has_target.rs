@@ -3,15 +3,9 @@ use serde::{Deserialize, Serialize};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct HasTarget {
+    #[serde(default = "Key::target")]
     target_key: Key<Option<Actor>>,
-}
-
-impl Default for HasTarget {
-    fn default() -> Self {
-        HasTarget { target_key: Key::TARGET }
-    }
 }
 
 impl Decorator for HasTarget {

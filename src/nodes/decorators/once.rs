@@ -1,18 +1,14 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{Ending, is_put_off};
+use super::super::shared::{Ending, is_put_off, one};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Once {
     #[serde(default = "Ending::usual")]
     counts: Vec<Ending>,
-    #[serde(default = "times")]
+    #[serde(default = "one")]
     times: Param<u32>,
-}
-
-fn times() -> Param<u32> {
-    1.into()
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

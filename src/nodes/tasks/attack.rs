@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{check_gait, full_speed};
+use super::super::shared::{check_gait, full_speed, yes};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -9,15 +9,11 @@ pub(crate) struct Attack {
     #[serde(default = "Key::target")]
     target_key: Key<Option<Actor>>,
     range: Option<Param<Distance>>,
-    #[serde(default = "surround")]
+    #[serde(default = "yes")]
     surround: bool,
     #[serde(default = "full_speed")]
     speed: Param<f64>,
     style: Option<crate::Label>,
-}
-
-fn surround() -> bool {
-    true
 }
 
 /// The share of its range that it closes to, so that a step back does not start another chase.

@@ -1,22 +1,14 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::status;
+use super::super::shared::{metres, status, yes};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct CallForHelp {
-    #[serde(default = "radius")]
+    #[serde(default = "metres::<10>")]
     radius: Param<Distance>,
-    #[serde(default = "in_sight")]
+    #[serde(default = "yes")]
     in_sight: bool,
-}
-
-fn in_sight() -> bool {
-    true
-}
-
-fn radius() -> Param<Distance> {
-    Distance::metres(10.0).into()
 }
 
 impl Task for CallForHelp {

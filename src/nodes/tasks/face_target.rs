@@ -1,29 +1,31 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::{PLACE_KINDS, target};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct FaceTarget {
-    target_key: Key<Option<Actor>>,
-}
-
-impl Default for FaceTarget {
-    fn default() -> Self {
-        FaceTarget { target_key: Key::TARGET }
-    }
+    #[serde(default = "target")]
+    target_key: Key<Value>,
 }
 
 impl Task for FaceTarget {
     const NAME: &str = "FaceTarget";
-    const ABOUT: &str = "Turns toward the actor in `target_key`. Fails if there is none.";
+    const ABOUT: &str = "Turns toward the actor or place in `target_key`. Fails if there is none.";
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        let Some(at) = cx.get(self.target_key).and_then(|target| cx.position_of(target)) else {
-            return Status::Failure;
+        let place = match cx.get(self.target_key) {
+            Value::Vector(place) => Some(place),
+            Value::Actor(Some(actor)) => cx.position_of(actor),
+            _ => None,
         };
-        cx.face(at);
+        let Some(place) = place else { return Status::Failure };
+        cx.face(place);
         Status::Success
+    }
+
+    fn check(&self, checks: &mut Checks) {
+        checks.holds_one_of("target_key", self.target_key, &PLACE_KINDS);
     }
 }

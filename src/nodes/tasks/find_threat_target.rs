@@ -3,15 +3,9 @@ use serde::{Deserialize, Serialize};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct FindThreatTarget {
+    #[serde(default = "Key::target")]
     target_key: Key<Option<Actor>>,
-}
-
-impl Default for FindThreatTarget {
-    fn default() -> Self {
-        FindThreatTarget { target_key: Key::TARGET }
-    }
 }
 
 impl Task for FindThreatTarget {

@@ -1,21 +1,17 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{PLACE_KINDS, check_gait, full_speed};
+use super::super::shared::{PLACE_KINDS, check_gait, full_speed, metres};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct MoveTo {
     key: Option<Key<Value>>,
     at: Option<Param<[f32; 3]>>,
-    #[serde(default = "acceptance_radius")]
+    #[serde(default = "metres::<1>")]
     acceptance_radius: Param<Distance>,
     #[serde(default = "full_speed")]
     speed: Param<f64>,
     style: Option<crate::Label>,
-}
-
-fn acceptance_radius() -> Param<Distance> {
-    Distance::metres(1.0).into()
 }
 
 impl Task for MoveTo {

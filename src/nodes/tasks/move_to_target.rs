@@ -1,27 +1,19 @@
 use serde::{Deserialize, Serialize};
 
-use super::super::shared::{check_gait, full_speed};
+use super::super::shared::{check_gait, full_speed, metres, yes};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct MoveToTarget {
     #[serde(default = "Key::target")]
     target_key: Key<Option<Actor>>,
-    #[serde(default = "acceptance_radius")]
+    #[serde(default = "metres::<1>")]
     acceptance_radius: Param<Distance>,
-    #[serde(default = "stop_on_overlap")]
+    #[serde(default = "yes")]
     stop_on_overlap: bool,
     #[serde(default = "full_speed")]
     speed: Param<f64>,
     style: Option<crate::Label>,
-}
-
-fn acceptance_radius() -> Param<Distance> {
-    Distance::metres(1.0).into()
-}
-
-fn stop_on_overlap() -> bool {
-    true
 }
 
 impl Task for MoveToTarget {

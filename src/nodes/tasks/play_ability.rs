@@ -1,19 +1,16 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::yes;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PlayAbility {
     ability: Param<Ability>,
-    #[serde(default = "wait_for_end")]
+    #[serde(default = "yes")]
     wait_for_end: bool,
     #[serde(default = "Key::target")]
     target_key: Key<Option<Actor>>,
     at: Option<Param<[f32; 3]>>,
-}
-
-fn wait_for_end() -> bool {
-    true
 }
 
 impl Task for PlayAbility {

@@ -1,19 +1,20 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::one;
 use crate::prelude::*;
 use crate::{DefinitionName, Summoning};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Summon {
     npc: Param<DefinitionName>,
-    #[serde(default = "count")]
+    #[serde(default = "one")]
     count: Param<u32>,
     radius: Option<Param<Distance>>,
     max_alive: Option<Param<u32>>,
     at: Option<Param<[f32; 3]>>,
     key: Option<Key<Option<Actor>>>,
     lifetime: Option<Param<f64>>,
-    #[serde(default = "inherit_threat")]
+    #[serde(default)]
     inherit_threat: Param<f64>,
     #[serde(default)]
     pet: bool,
@@ -22,14 +23,6 @@ pub(crate) struct Summon {
     respawn: Option<Param<f64>>,
     #[serde(default)]
     survives_reset: bool,
-}
-
-fn count() -> Param<u32> {
-    1.into()
-}
-
-fn inherit_threat() -> Param<f64> {
-    0.0.into()
 }
 
 const USUAL_RADIUS: Distance = Distance::metres(3.0);

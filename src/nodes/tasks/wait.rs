@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::yes;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -7,12 +8,8 @@ pub(crate) struct Wait {
     seconds: Param<f64>,
     #[serde(default)]
     deviation: Param<f64>,
-    #[serde(default = "exact")]
+    #[serde(default = "yes")]
     exact: bool,
-}
-
-fn exact() -> bool {
-    true
 }
 
 impl Wait {

@@ -114,3 +114,9 @@ fn the_nearest_cover_hides_one_who_walks_to_it() {
         assert_eq!(once(r#""p": Vector(0, 0, 0)"#, steps).fields(&fields).play(5.0, PULL).said(), "hidden");
     }
 }
+
+#[test]
+fn it_can_face_a_place() {
+    let played = once(r#""p": Vector(0, 500, 0)"#, r#"FaceTarget(target_key: "p")"#).play(1.0, "");
+    assert_eq!(number(&played.probe("n", 1.0)["facing"]), 90.0);
+}
