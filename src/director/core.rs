@@ -144,6 +144,7 @@ impl Core {
                 self.transform(host, actor, definition, is_lasting)
             }
             Some(Effect::Revive { corpse, health, foes }) => self.raise(host, actor, corpse, health, &foes),
+            Some(Effect::Consume(thing)) => self.consume(host, thing),
             Some(Effect::Despawn) => self.despawn(host, actor),
             _ => {}
         }

@@ -199,6 +199,19 @@ impl Core {
         }
     }
 
+    /// As [`Core::despawn`], for a corpse or an object, unless another NPC has just used it.
+    pub fn consume(&mut self, host: &mut AnyHost, thing: Actor) {
+        let is_there = self.population.world.actors.get(thing).is_some_and(|record| match record.life {
+            Life::Alive => record.kind == ActorKind::Object,
+            life => life == Life::Dead,
+        });
+        if let Some(id) = host.ids().any_id_of(thing).filter(|_| is_there) {
+            self.population.emit(thing, EventKind::Despawn);
+            self.free(host.ids(), thing);
+            host.despawn(&id);
+        }
+    }
+
     /// Ends an actor's tasks, and frees its slot.
     pub fn remove(&mut self, host: &mut AnyHost, actor: Actor) {
         let halted = self.population.edit_tree(host, actor, &mut |cx, run, scratch| {

@@ -119,10 +119,14 @@ impl Core {
             true
         });
         let Some((mind, page)) = population.npcs.with_page(actor).filter(|_| old != index) else { return };
+        let has_own_faction = mind.npc.has_own_faction();
         let old = population.world.profiles[old as usize].clone();
         let states = page.take(mind.npc.seat, &old);
         population.history.forget(actor);
         population.change_profile(host, actor, (&old, states), index, false);
+        if !has_own_faction && old.definition.faction() != new.faction() {
+            population.make_peace(population.feuds_of(actor));
+        }
         self.groups.keys.leave(actor);
         self.groups.keys.join(population, actor);
     }

@@ -141,6 +141,9 @@ macro_rules! search_node {
                 // With no one there, it is nowhere, and finds no one.
                 let centre = |key| $crate::nodes::shared::place_or_corpse_in(key, cx).unwrap_or([f32::NAN; 3]);
                 search.around = self.around_key.map(centre);
+                if let Some(Value::Actor(actor)) = self.around_key.map(|key| cx.get(key)) {
+                    search.centre = actor;
+                }
                 search.filter = Some((self.conditions, self.key));
                 search.skip = cx.read(&self.skip);
                 search

@@ -37,6 +37,27 @@ impl AnyGuard for Negated {
     }
 }
 
+/// A guard that is usually left alone once its branch runs, on a branch whose `abort` asks for it to be watched.
+pub(crate) struct Watched(pub Box<dyn AnyGuard>);
+
+impl AnyGuard for Watched {
+    fn holds(&self, cx: &mut Context, ask: Ask) -> Option<bool> {
+        self.0.holds(cx, if ask == Ask::Running { Ask::Waiting } else { ask })
+    }
+
+    fn admitted(&self, cx: &mut Context) {
+        self.0.admitted(cx);
+    }
+
+    fn release(&self, cx: &mut Context, outcome: Outcome) {
+        self.0.release(cx, outcome);
+    }
+
+    fn observed(&self) -> Observed {
+        Observed::Always
+    }
+}
+
 /// An operand of `Any` or `All`. Its state is the answer that it gave on entry, if it was asked then.
 pub(crate) type Operand = Stored<Box<dyn AnyGuard>>;
 

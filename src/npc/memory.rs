@@ -73,12 +73,10 @@ impl Memory {
             .min()
     }
 
-    /// Forgets the fight.
+    /// Forgets the fight. It goes on ignoring, or to ignore its only foe would soon undo itself.
     pub(super) fn reset(&mut self) {
         self.glimpses.clear();
-        self.ignored.clear();
         self.corpses.clear();
-        self.ignored_corpses.clear();
         self.respawns.retain(|respawn| respawn.terms.survives_reset);
         self.last_seen = None;
     }

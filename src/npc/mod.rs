@@ -48,7 +48,7 @@ pub(crate) use agenda::{Agenda, WaitingSignal};
 pub(crate) use arena::{Column, PAGE, Page, Seat};
 pub(crate) use casts::{ActiveCast, Casts};
 pub(crate) use claims::{AskForSlot, AwaitSlot, Claim, ClaimKey, Sharers};
-pub(crate) use combinators::{Junction, Negated, OnExit, TaskOfGuard};
+pub(crate) use combinators::{Junction, Negated, OnExit, TaskOfGuard, Watched};
 pub use context::{Among, Conditions, Context, Pick, Score, Search, Summoning};
 pub(crate) use context::{Candidate, MAX_BROOD, SummonTerms};
 pub(crate) use erased::{AnyGuard, AnyService, AnyTask, StatePlan, Stored};

@@ -122,6 +122,8 @@ pub(crate) enum Effect {
         health: f64,
         foes: Foes,
     },
+    /// Removes a corpse or an object.
+    Consume(Actor),
     LeavePack,
     Despawn,
     Pace(Pace),

@@ -54,7 +54,7 @@ pub(crate) fn react_to_death(cx: &mut Context, killer: Option<Actor>) {
         cx.is_dying = true;
         react(cx, Some(&Signal::Died), &Message { who: killer, ..Message::default() });
     }
-    let stays_dead = !cx.has_raised(cx.me());
+    let stays_dead = !cx.has_used(cx.me());
     if let Some(agenda) = cx.npc.agenda.as_deref_mut() {
         agenda.signals.clear();
         agenda.memory.iter_mut().filter(|_| stays_dead).for_each(|memory| memory.respawns.clear());

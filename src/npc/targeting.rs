@@ -1,7 +1,8 @@
 //! Threat coming in, and the target that follows from it.
 
 use super::{
-    ActorRecord, Context, Effect, HostCommand, Npc, Senses, World, holding, home, reachability, state_machine,
+    ActorRecord, Context, Effect, HostCommand, Npc, Output, Senses, World, holding, home, reachability,
+    state_machine,
 };
 use crate::base::{Actor, NpcState, Time};
 use crate::host::{EventFilter, EventKind};
@@ -96,7 +97,7 @@ pub(crate) fn note_hit(cx: &mut Context, source: Actor, amount: f64) {
     }
 }
 
-/// How a living source ranks for an NPC of this faction, leaving paths aside.
+/// How a living source ranks, leaving paths aside. A friend ranks last, unless the NPC `turns_on_friend`.
 #[inline(always)]
 fn standing_of(
     world: &World,
@@ -104,13 +105,14 @@ fn standing_of(
     me: Actor,
     source: Actor,
     record: &ActorRecord,
+    turns_on_friend: impl FnOnce() -> bool,
 ) -> Standing {
     let standing = record.standing();
     if standing == Standing::Hidden || !senses.can_sense(me, source) {
         return Standing::Hidden;
     }
     match world.attitude_between(senses, (me, &world.actors.records[me.slot()]), (source, record)) {
-        Attitude::Friendly => Standing::Friendly,
+        Attitude::Friendly if !turns_on_friend() => Standing::Friendly,
         _ if senses.can_attack(me, source) => standing,
         _ => standing.min(Standing::Suppressed),
     }
@@ -196,7 +198,8 @@ pub(super) fn size_up(cx: &mut Context, source: Actor) {
     let table = &mut cx.npc.fight(&cx.profile.threat).table;
     table.entries.index_by(Actor::number);
     if let Some(record) = cx.world.actors.living(source) {
-        let standing = standing_of(cx.world, cx.senses, me, source, record);
+        let turns = || cx.profile.threat.friendly_fire || table.fixated(cx.world.now) == Some(source);
+        let standing = standing_of(cx.world, cx.senses, me, source, record, turns);
         table.set_standing(source, if is_ignored { Standing::Hidden } else { standing });
     }
     if is_rooted && let Some(place) = cx.world.position_of(cx.senses, source) {
@@ -248,7 +251,7 @@ fn pay_over_time(cx: &mut Context) {
 }
 
 fn forget_lapsed(cx: &mut Context) {
-    let Context { world, senses, .. } = *cx;
+    let Context { world, senses, profile, .. } = *cx;
     let Npc { me, at, state, .. } = *cx.npc;
     let (is_controlled, target) = (cx.is_controlled(None), cx.target());
     let limit = cx.profile.threat.forget_beyond;
@@ -262,6 +265,7 @@ fn forget_lapsed(cx: &mut Context) {
                 .is_none_or(|place| limit == 0.0 || place.distance(at) <= limit)
     };
     fight.controlled_at.take_if(is_back);
+    let fixated = fight.table.fixated(world.now);
     fight.table.forget_lapsed(world.now, |source| {
         let record = world.actors.living(source).filter(|record| record.state != NpcState::Leashing)?;
         let place = world.place_in(record, senses, source)?;
@@ -269,7 +273,8 @@ fn forget_lapsed(cx: &mut Context) {
         let is_kept = is_controlled
             || fight.controlled_at.is_some_and(|start| start.distance(place) <= limit)
             || fight.band.kept.binary_search(&source).is_ok();
-        let mut standing = standing_of(world, senses, me, source, record);
+        let turns = || profile.threat.friendly_fire || fixated == Some(source);
+        let mut standing = standing_of(world, senses, me, source, record, turns);
         if fight.reachability.is_unreachable(source) {
             standing = standing.min(Standing::Unreachable);
         }
@@ -301,7 +306,18 @@ pub(crate) fn choose_target(cx: &mut Context) {
 #[inline(never)]
 pub(super) fn follow_own_edit(cx: &mut Context) {
     let (old, had_threat) = (cx.target(), cx.npc.has_threat_key);
-    choose_target(cx);
+    if cx.state() == NpcState::Combat
+        && !cx.profile.chooses_target
+        && cx.npc.table().is_some_and(Table::is_empty)
+    {
+        // The fight ends on the next tick, so that the nodes which follow this one still run.
+        cx.threat_changed = false;
+        holding::change_target(cx, None, SwitchReason::Lost);
+        holding::sync_table(cx);
+        cx.output(Output::ThinkAgain);
+    } else {
+        choose_target(cx);
+    }
     if cx.profile.program.serves_target && cx.npc.target_key == old {
         cx.npc.target_key = cx.target();
         cx.npc.has_threat_key = if had_threat == old.is_some() { cx.has_threat() } else { had_threat };

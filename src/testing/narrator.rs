@@ -260,7 +260,7 @@ fn because(reason: SwitchReason) -> &'static str {
         SwitchReason::Overtaken => ", who has more threat",
         SwitchReason::Taunt => ", who taunted",
         SwitchReason::Fixate => ", by fixation",
-        SwitchReason::TauntEnded => ", as the taunt ended",
+        SwitchReason::TauntEnded => ", as the taunt or fixation ended",
         SwitchReason::Lost => ", having lost the last",
         SwitchReason::Unavailable => ", as the last cannot be chosen",
         SwitchReason::Acquired | SwitchReason::Disengaged | SwitchReason::Sight => "",

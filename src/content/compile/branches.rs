@@ -141,7 +141,7 @@ impl<'a> Compiler<'a, '_> {
         shape.abort = abort.unwrap_or_default();
         shape.uninterruptible = self.setting(scope, node, "interruptible") == Some(false);
         let guards = listed(node, "when");
-        shape.guards = self.guards(scope, guards, item);
+        shape.guards = self.guards(scope, guards, item, abort);
         shape.spares_own_acts = abort.is_none() && !guards.is_empty() && !self.in_routine;
         shape.services =
             listed(node, "services").iter().filter_map(|each| self.service(scope, each, item)).collect();

@@ -2,17 +2,26 @@
 
 use super::{Compiler, fingerprint};
 use crate::content::scope::Scope;
-use crate::npc::{AnyGuard, NodeKind, Slot, Stored, TimedRoll};
+use crate::npc::{AnyGuard, NodeKind, Slot, Stored, TimedRoll, Watched};
 use crate::syntax::Syntax;
-use crate::tree::Guard;
+use crate::tree::{Abort, Guard};
 
 impl<'a> Compiler<'a, '_> {
     /// With a timer among them or on a wrapper above, the rolls go last, so that each is made only when all else holds.
-    pub(super) fn guards(&mut self, scope: &Scope<'a>, nodes: &[Syntax], branch: u32) -> Vec<Guard> {
+    pub(super) fn guards(
+        &mut self,
+        scope: &Scope<'a>,
+        nodes: &[Syntax],
+        branch: u32,
+        abort: Option<Abort>,
+    ) -> Vec<Guard> {
         let mut built = Vec::new();
         self.in_when = true;
         for node in nodes {
-            if let Some(guard) = self.condition(scope, node) {
+            if let Some(mut guard) = self.condition(scope, node) {
+                if node.name() == "Found" && matches!(abort, Some(Abort::Own | Abort::Both)) {
+                    guard = Box::new(Watched(guard));
+                }
                 built.push((guard, self.describe(scope, node, NodeKind::Decorator, Some(branch)), node));
             }
         }

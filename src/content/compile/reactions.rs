@@ -123,7 +123,7 @@ impl<'a> Compiler<'a, '_> {
         let mut shape = Shape::new(Kind::Sequence, Vec::new());
         shape.abort = Abort::Never;
         let outer_timers = std::mem::take(&mut self.timers);
-        shape.guards = self.guards(scope, guards, item);
+        shape.guards = self.guards(scope, guards, item, None);
         self.timers.clear();
         let is_timed = owner.field("every").is_some();
         self.items.extend(std::iter::repeat_n(None, if is_timed { 2 } else { 0 }));

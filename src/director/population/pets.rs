@@ -70,15 +70,7 @@ impl Population {
     pub fn change_faction(&mut self, actor: Actor, faction: Option<&str>) {
         let mut movers = vec![actor];
         while let Some(mover) = movers.pop() {
-            let holders =
-                self.world.actors.holders(mover).iter().map(|&slot| (self.world.actors.actor(slot), mover));
-            let sources = self
-                .npcs
-                .living(mover)
-                .and_then(|npc| npc.table())
-                .into_iter()
-                .flat_map(|table| table.sources());
-            let mut feuds: Vec<_> = holders.chain(sources.map(|source| (mover, source))).collect();
+            let mut feuds = self.feuds_of(mover);
             feuds.retain(|&(npc, source)| {
                 !self.is_friendly(npc, source) || self.world.actors.ties(mover).is_some()
             });
@@ -86,16 +78,30 @@ impl Population {
             if let Some(npc) = self.npcs.living_mut(mover) {
                 npc.assignment_mut().own_faction = true;
             }
-            for (npc, source) in feuds {
-                if self.is_friendly(npc, source) {
-                    self.edit_npc(npc, |cx| targeting::edit_threat(cx, |table, _| table.remove(source)));
-                }
-            }
+            self.make_peace(feuds);
             movers.extend(self.pets_of(mover).iter().filter(|&&pet| pet != actor));
         }
     }
 
     /// With no word from the host, for work that has none to ask.
+    /// Each NPC and source on its table, where this actor is one of the two.
+    pub fn feuds_of(&self, actor: Actor) -> Vec<(Actor, Actor)> {
+        let holders =
+            self.world.actors.holders(actor).iter().map(|&slot| (self.world.actors.actor(slot), actor));
+        let table = self.npcs.living(actor).and_then(|npc| npc.table());
+        let sources = table.into_iter().flat_map(|table| table.sources());
+        holders.chain(sources.map(|source| (actor, source))).collect()
+    }
+
+    /// Ends those that are now between friends.
+    pub fn make_peace(&mut self, feuds: Vec<(Actor, Actor)>) {
+        for (npc, source) in feuds {
+            if self.is_friendly(npc, source) {
+                self.edit_npc(npc, |cx| targeting::edit_threat(cx, |table, _| table.remove(source)));
+            }
+        }
+    }
+
     pub fn is_friendly(&self, of: Actor, toward: Actor) -> bool {
         self.world.attitude(&LastKnown(&self.world.actors), of, toward) == Some(Attitude::Friendly)
     }

@@ -86,8 +86,21 @@ impl Running {
         // Rounds that it has missed are not made up, and nor is the rest of a wave.
         self.next_round = self.next_round.map(|round| round.max(now));
         self.is_active = false;
-        if matches!(*self.spec, Spawner::Factory(_)) {
-            self.timers.clear();
+        // A delay that it has yet to wait out counts from when it opens.
+        match &*self.spec {
+            Spawner::Point(point) => {
+                for timer in self.timers.iter_mut().filter(|timer| matches!(timer.wait, Wait::InitialDelay)) {
+                    timer.due = now.after(point.initial_delay);
+                }
+                self.timers.make_contiguous().sort_by_key(|timer| timer.due);
+            }
+            Spawner::Factory(factory) => {
+                self.timers.clear();
+                if let Some(delay) = factory.initial_delay.filter(|_| self.waves == 0) {
+                    self.next_round = Some(now.after(delay));
+                }
+            }
+            Spawner::Volume(_) | Spawner::Pool(_) => {}
         }
     }
 }

@@ -6,7 +6,7 @@ search_node!(Found {});
 impl Decorator for Found {
     const NAME: &str = "Found";
     const ABOUT: &str = "Holds if `SelectTarget` would find someone with these settings. It writes `key` \
-        on entry, and holds while its branch runs.";
+        on entry, and holds while its branch runs. With `abort: Own` or `Both` written out, it holds only while it would still find someone.";
     const OBSERVED: Observed = Observed::UntilEntered;
     type State = Option<Actor>;
 

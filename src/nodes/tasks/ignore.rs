@@ -11,7 +11,7 @@ pub(crate) struct Ignore {
 
 impl Task for Ignore {
     const NAME: &str = "Ignore";
-    const ABOUT: &str = "For `seconds`, treats the actor in `target_key` as hidden: it is not noticed, targeted or \
+    const ABOUT: &str = "For `seconds`, even through a reset, treats the actor in `target_key` as hidden: it is not noticed, targeted or \
         found by a search, and keeps its threat. A corpse is only passed over by searches. Fails if there is no one.";
     type State = ();
 

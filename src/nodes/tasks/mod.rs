@@ -3,6 +3,7 @@ mod add_threat;
 mod attack;
 mod become_other;
 mod call_for_help;
+mod consume;
 mod despawn;
 mod emit;
 mod face;
@@ -48,6 +49,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.task::<attack::Attack>();
     registry.task::<become_other::Become>();
     registry.task::<call_for_help::CallForHelp>();
+    registry.task::<consume::Consume>();
     registry.task::<despawn::Despawn>();
     registry.task::<emit::Emit>();
     registry.task::<face::Face>();

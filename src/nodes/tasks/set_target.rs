@@ -15,7 +15,8 @@ impl Task for SetTarget {
     const NAME: &str = "SetTarget";
     const ABOUT: &str = "Makes the actor in `key` the NPC's real target, whatever the threat, and starts a fight if \
         need be. With `seconds` it is a fixation, which no taunt breaks. Without, it lasts until that actor is lost, \
-        someone taunts, or the next `SetTarget`. Fails on someone who is lost, or while it takes no threat.";
+        someone taunts, or the next `SetTarget`. Fails on someone who is lost or has a worse standing than another foe, \
+        and while it takes no threat.";
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {

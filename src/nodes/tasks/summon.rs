@@ -23,6 +23,8 @@ pub(crate) struct Summon {
     respawn: Option<Param<f64>>,
     #[serde(default)]
     survives_reset: bool,
+    #[serde(default)]
+    independent: bool,
 }
 
 const USUAL_RADIUS: Distance = Distance::metres(3.0);
@@ -35,7 +37,7 @@ impl Task for Summon {
         and go when it resets or after `lifetime` seconds. `key` is cleared, and then holds the latest. With \
         `pet` they are its pets. With `own_faction` they keep their definition's faction and join no fight. \
         With `respawn`, each comes back so many seconds after it dies, while the summoner lives. With `survives_reset` \
-        they stay through the summoner's reset.";
+        they stay through the summoner's reset. With `independent` they belong to no one, and stay whatever becomes of it.";
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
@@ -64,6 +66,7 @@ impl Task for Summon {
                 .and_then(|seconds| cx.ends(seconds))
                 .map(|[low, high]| (low..=high).into()),
             survives_reset: self.survives_reset,
+            independent: self.independent,
             area: Some((self.at.is_some().then_some(centre), radius)),
         };
         for _ in 0..room.min(cx.read(&self.count) as usize) {
@@ -89,6 +92,12 @@ impl Task for Summon {
         }
         if let Some(key) = self.key {
             checks.picks_into("key", key);
+        }
+        if self.independent
+            && (self.pet || self.key.is_some() || self.max_alive.is_some() || self.respawn.is_some())
+        {
+            let cure = "remove `pet`, `key`, `max_alive` and `respawn`, or else `independent`";
+            checks.error("independent", "a summoner keeps no track of an independent summons", cure);
         }
         if self.pet && self.own_faction {
             checks.error(

@@ -12,7 +12,7 @@ pub(crate) struct Teleport {
 impl Task for Teleport {
     const NAME: &str = "Teleport";
     const ABOUT: &str = "Puts the NPC at the place `at`, or at the place or actor in `key`, and succeeds. It needs no \
-        path. Fails if no one can stand there, or the actor is lost.";
+        path, and a root does not stop it. Fails if no one can stand there, or the actor is lost.";
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {

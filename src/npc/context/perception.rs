@@ -34,15 +34,16 @@ impl<'a> Context<'a> {
         self.position_of(actor).or_else(|| self.corpse(actor).map(Into::into))
     }
 
-    /// Where an actor lies, if it is dead and this think has not raised it.
+    /// Where an actor lies, if it is dead and this think has not used it.
     pub(crate) fn corpse(&self, actor: Actor) -> Option<Vec3> {
         let record = self.outside().world.actors.get(actor)?;
-        (record.life == Life::Dead && record.present && !self.has_raised(actor)).then_some(record.at)
+        (record.life == Life::Dead && record.present && !self.has_used(actor)).then_some(record.at)
     }
 
-    pub(crate) fn has_raised(&self, actor: Actor) -> bool {
+    /// Whether this think has raised or consumed it.
+    pub(crate) fn has_used(&self, actor: Actor) -> bool {
         let mut own = self.out.effects.iter().rev().take_while(|(by, _)| *by == self.me());
-        own.any(|(_, effect)| matches!(*effect, Effect::Revive { corpse, .. } if corpse == actor))
+        own.any(|(_, effect)| matches!(*effect, Effect::Revive { corpse: it, .. } | Effect::Consume(it) if it == actor))
     }
 
     /// It is lost again, as anyone is who has died.

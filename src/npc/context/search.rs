@@ -84,6 +84,8 @@ pub struct Search {
     pub within: Option<f32>,
     /// Where distances count from, if not from the NPC.
     pub around: Option<[f32; 3]>,
+    /// The actor that is there, whom it passes over as it does the NPC.
+    pub(crate) centre: Option<Actor>,
     /// Only NPCs of this definition.
     pub npc: Option<DefinitionName>,
     /// Whether the NPC may find itself.
@@ -251,7 +253,9 @@ impl Context<'_> {
             Among::Friends => self.attitude_to(actor) == Some(Attitude::Friendly),
             Among::Players => self.is_player(actor),
             Among::Corpses => self.world.actors.get(actor).is_some_and(|each| each.kind != ActorKind::Object),
-            Among::Objects(kind) => self.world.actors.objects.get(&actor.0) == Some(&kind),
+            Among::Objects(kind) => {
+                self.world.actors.objects.get(&actor.0) == Some(&kind) && !self.has_used(actor)
+            }
             _ => true,
         }
     }
@@ -265,7 +269,7 @@ impl Context<'_> {
                     .get(actor)
                     .is_some_and(|record| record.kind == ActorKind::Npc && record.profile == npc.index)
             };
-            (search.include_self || actor != self.me())
+            (search.include_self || (actor != self.me() && Some(actor) != search.centre))
                 && Some(actor) != spared
                 && match search.from {
                     Among::Corpses => self.corpse(actor).is_some() && !self.ignores_corpse(actor),

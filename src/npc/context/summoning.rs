@@ -27,6 +27,8 @@ pub struct Summoning {
     pub respawn: Option<Interval>,
     /// Whether it stays when its summoner resets.
     pub survives_reset: bool,
+    /// Whether it belongs to no one, as if it were summoned at a death.
+    pub independent: bool,
     /// It comes back within this radius of this place, or of its summoner. `None` is where it first appeared.
     pub(crate) area: Option<(Option<[f32; 3]>, f32)>,
 }
@@ -66,7 +68,7 @@ impl Context<'_> {
         }
         let Some(at) = finite(at) else { return };
         let (centre, radius) = how.area.unwrap_or((Some(at.into()), 0.0));
-        let is_orphan = self.is_dying || self.npc.interrupt == Some(Interrupt::Death);
+        let is_orphan = how.independent || self.is_dying || self.npc.interrupt == Some(Interrupt::Death);
         let terms = Box::new(SummonTerms {
             foes: if is_orphan { self.npc.foes(self.now()) } else { Vec::new() },
             respawn: how.respawn.map(|seconds| Return { seconds, centre, radius, max_alive }),

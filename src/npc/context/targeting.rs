@@ -139,7 +139,13 @@ impl<'a> Context<'a> {
         });
         self.acts += 1;
         self.threat_changed = true;
-        self.has_threat_from(target)
+        targeting::size_up(self, target);
+        let table = &mut self.npc.fight(&self.profile.threat).table;
+        let is_chosen = table.forced_target(self.world.now).is_some_and(|(forced, _)| forced == target);
+        if !is_chosen {
+            table.fixate(target, 0.0, self.world.now);
+        }
+        is_chosen
     }
 
     /// Treats an actor as hidden for so many seconds.

@@ -21,6 +21,7 @@ const MOST_PAGES: usize = 4;
 struct Page {
     id: u64,
     lapses_at: Instant,
+    has_closed: bool,
     filters: Vec<RecordFilter>,
 }
 
@@ -84,9 +85,11 @@ impl Source for Window {
 
         let known = self.pages.iter().position(|page| page.id == query.page);
         let before = known.and_then(|index| self.pages.remove(index));
+        // A request that was on its way when the page closed may come last.
+        let may_be_closed = query.closes || before.as_ref().is_some_and(|page| page.has_closed);
         self.has_news |= before.is_none_or(|page| page.filters != filters);
-        let lapses_at = Instant::now() + if query.closes { CLOSED_PAGE_LAPSES } else { PAGE_LAPSES };
-        self.pages.push_back(Page { id: query.page, lapses_at, filters });
+        let lapses_at = Instant::now() + if may_be_closed { CLOSED_PAGE_LAPSES } else { PAGE_LAPSES };
+        self.pages.push_back(Page { id: query.page, lapses_at, has_closed: query.closes, filters });
         if self.pages.len() > MOST_PAGES {
             self.pages.pop_front();
         }

@@ -201,6 +201,11 @@ impl<Id: Copy + Eq> ThreatTable<Id> {
         }
     }
 
+    #[inline]
+    pub(crate) fn fixated(&self, now: Time) -> Option<Id> {
+        self.fixation.filter(|&(_, until)| until > now).map(|(source, _)| source)
+    }
+
     /// The target chosen by the last [`ThreatTable::update`], if it is still on the table.
     pub fn target(&self) -> Option<Id> {
         self.choice.target.filter(|&target| self.contains(target))

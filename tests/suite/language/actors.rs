@@ -172,3 +172,40 @@ fn a_claim_is_on_what_the_branch_has_picked() {
     let others = r#"(name: "m", npc: "n", at: (0, 0, 0)), (name: "o", npc: "n", at: (0, 0, 0))"#;
     assert_eq!(scene(root).npcs(others).fields(chairs).play(9.0, "").said(), "sat sat");
 }
+
+#[test]
+fn a_search_round_an_actor_passes_that_one_over() {
+    let keys = r#""x": Actor(None), "y": Actor(None)"#;
+    let steps = r#"SelectTarget(key: "x", from: Players, within: 2000, by: Nearest,
+        where: [Not(Found(key: "y", from: Players, around_key: "x", within: 1000))]), Emit(name: "alone", target_key: "x")"#;
+    assert_eq!(once(keys, steps).play(1.0, "").said(), "alone:c");
+}
+
+#[test]
+fn found_goes_on_searching_only_where_abort_is_written_out() {
+    let said = |abort: &str| {
+        let branch = format!(
+            r#"Sequence({abort} when: [Once, Found(from: Players, within: 500)], children: [Wait(seconds: 2), Emit(name: "x")])"#
+        );
+        branches("", &branch).play(3.0, r#"(1, Teleport(who: "a", to: (900, 0, 0)))"#).said()
+    };
+    assert_eq!(["", "abort: Both,", "abort: Own,"].map(said), ["x", "", ""]);
+}
+
+#[test]
+fn a_corpse_or_an_object_is_consumed_for_everyone() {
+    for from in ["Corpses", r#"Objects("meat")"#] {
+        let branch = format!(
+            r#"Sequence(when: [Found(key: "x", from: {from}, within: 2000)], children: [MoveTo(key: "x"), Consume(target_key: "x"), Emit(name: "ate")])"#
+        );
+        let played = branches(r#""x": Actor(None)"#, &branch)
+            .npcs(r#"(name: "late", npc: "n", at: (0, 900, 0)), (name: "v", npc: "dummy", at: (0, -300, 0))"#)
+            .fields(r#"objects: [(name: "ham", kind: "meat", at: (0, -300, 0))]"#)
+            .play(9.0, r#"(1, Kill(who: "v"))"#);
+        assert_eq!(
+            (played.list("emit", "", "npc"), played.all("despawn", "").len()),
+            ("n".into(), 1),
+            "{from}"
+        );
+    }
+}

@@ -193,3 +193,19 @@ fn a_corpse_that_a_signal_names_can_be_acted_on_while_that_is_answered() {
         assert_eq!(played.casts(), "mend:v");
     }
 }
+
+#[test]
+fn one_that_becomes_a_friend_stops_fighting() {
+    let scene = reacting(r#"(signal: "cure", then: [Become(npc: "man", survives_reset: true)])"#)
+        .items(r#"Npc(name: "man", extends: "orc", faction: "players")"#);
+    let played = scene.play(3.0, &format!(r#"{PULL} (1, Signal(npc: "n", signal: "cure"))"#));
+    assert!(played.probe("n", 1.5)["target"].is_null());
+}
+
+#[test]
+fn an_independent_summons_outlives_its_summoner() {
+    let scene = reacting(
+        r#"(signal: Spawned, then: [Summon(npc: "dummy"), Summon(npc: "dummy", independent: true)])"#,
+    );
+    assert_eq!(scene.play(3.0, r#"(1, Kill(who: "n"))"#).list("despawn", "", "npc"), "dummy#1");
+}

@@ -100,6 +100,7 @@ const QUICK_TASKS: &[&str] = &[
     r#"Become(npc: "other")"#,
     "Ignore(target_key: WHO, seconds: SECONDS)",
     "LeavePack",
+    "Consume(target_key: WHO)",
     "Noise(radius: 900)",
     "Revive(target_key: WHO)",
     "SetTarget(key: WHO)",

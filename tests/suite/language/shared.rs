@@ -154,3 +154,15 @@ fn their_slips_are_found_at_load() {
     let step = loader(&with_spawners("").text(1.0, r#"(0, SetWorldKey(key: "hour", value: "x"))"#)).load();
     assert!(step.map(drop).unwrap_err().to_string().contains("holds Float"));
 }
+
+#[test]
+fn an_initial_delay_counts_from_when_the_spawner_opens() {
+    let spawners = r#"spawn_points: [(name: "p", npc: "dummy", at: (0, 0, 0), initial_delay: 3, when: "open")], routes: {"r": [(900, 0, 0)]},
+        factories: [(name: "f", npc: "dummy", at: (0, 0, 0), route: "r", initial_delay: 2, spawn_interval: 9, when: "open")]"#;
+    let scene =
+        scene("root: Wait(seconds: 99)").items(r#"World(keys: {"open": Bool(false)})"#).fields(spawners);
+    assert_eq!(
+        scene.play(8.0, r#"(4, SetWorldKey(key: "open", value: true))"#).times("spawn", ""),
+        [6.0, 7.0]
+    );
+}

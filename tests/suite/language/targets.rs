@@ -124,3 +124,42 @@ fn guards_and_searches_can_ask_from_elsewhere() {
             && !holds("Found(from: Players, within: 350)")
     );
 }
+
+const PACKMATE: &str = r#"(name: "m", npc: "dummy", at: (0, -100, 0))"#;
+
+#[test]
+fn set_target_succeeds_just_when_that_actor_becomes_the_target() {
+    let turn = |from: &str, script: &str| {
+        let steps = format!(
+            r#"Wait(seconds: 1), SelectTarget(key: "x", from: {from}, within: 500), SetTarget(key: "x"), Emit(name: "on")"#
+        );
+        let played = once(r#""x": Actor(None)"#, &steps).npcs(PACKMATE).play(2.0, script);
+        format!("{} {}", played.said(), played.probe("n", 2.0)["target"])
+    };
+    assert_eq!(turn("Players", ""), r#"on "a""#);
+    assert_eq!(turn("Friends", PULL), r#"on "m""#);
+    assert_eq!(turn("Players", &format!(r#"{PULL} (0, Suppress(who: "a"))"#)), r#"failed "b""#);
+}
+
+#[test]
+fn with_friendly_fire_a_friend_is_chosen_by_its_threat() {
+    let scene = once("", "Succeed").definition("threat: (friendly_fire: true)").npcs(PACKMATE);
+    let played = scene.play(2.0, &format!(r#"{PULL} (1, Damage(from: "m", to: "n", amount: 99))"#));
+    assert_eq!(played.probe("n", 2.0)["target"], "m");
+}
+
+#[test]
+fn to_ignore_its_only_foe_outlasts_the_reset_that_follows() {
+    let root = r#"on: [(signal: Engaged, then: [Emit(name: "pull"), SelectTarget, Ignore(seconds: 12)])],
+        root: Selector(services: [UpdateThreat], children: [Sequence(when: [IsLeashing], children: [ReturnToSpawn]), Wait(seconds: 99)])"#;
+    let played = scene(root).definition("aggro_radius: 500").play(14.0, "");
+    assert_eq!(played.said_at("pull").iter().map(|time| time.floor()).collect::<Vec<_>>(), [0.0, 12.0]);
+}
+
+#[test]
+fn what_follows_a_surrender_still_runs() {
+    let root = r#"root: Selector(services: [UpdateThreat], children: [Sequence(when: [IsLeashing], children: [ReturnToSpawn]),
+        Sequence(when: [HasThreat], children: [SetStance(stance: Passive), Emit(name: "mercy")]), Wait(seconds: 99)])"#;
+    let played = scene(root).play(2.0, PULL);
+    assert_eq!((played.said(), played.times("leash", "n")), ("mercy".into(), vec![0.05]));
+}
