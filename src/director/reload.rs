@@ -122,7 +122,7 @@ impl Core {
         let has_own_faction = mind.npc.has_own_faction();
         let old = population.world.profiles[old as usize].clone();
         let states = page.take(mind.npc.seat, &old);
-        population.history.forget(actor);
+        population.history.start_again(actor);
         population.change_profile(host, actor, (&old, states), index, false);
         if !has_own_faction && old.definition.faction() != new.faction() {
             population.make_peace(population.feuds_of(actor));

@@ -239,7 +239,7 @@ fn by_field(path: &[PathStep]) -> Option<Meaning> {
         _ if kind == Named::Tree => return None,
         _ if kind == Named::Factions => declared(global(N::Faction)),
         ["abilities"] => declared(global(N::Ability)),
-        ["actors" | "npcs", "name"] => declared(here(N::Body)),
+        ["actors" | "npcs" | "objects", "name"] => declared(here(N::Body)),
         ["spawn_points" | "spawn_volumes" | "factories", "name"] => declared(here(N::Spawner)),
         ["script", "name"] if !is_in_step => declared(here(N::Spawner)),
         ["script", "name"] if text_of(group, "event") == Some("ability") => global(N::Ability),

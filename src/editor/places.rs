@@ -14,7 +14,7 @@ use crate::edit::{Step, inner_values};
 use crate::syntax::Syntax;
 
 /// The fields of a scenario, a zone or a pack that have places in them.
-const LISTS: [&str; 10] = [
+const LISTS: [&str; 11] = [
     "obstacles",
     "bounds",
     "routes",
@@ -23,6 +23,7 @@ const LISTS: [&str; 10] = [
     "spawn_points",
     "factories",
     "script",
+    "objects",
     "actors",
     "npcs",
 ];

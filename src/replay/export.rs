@@ -57,6 +57,7 @@ impl Pools {
             "id": serial,
             "name": actor.name,
             "player": actor.is_player,
+            "objectKind": actor.object_kind,
             "wholeHistory": actor.has_whole_history,
             "born": actor.born,
             "gone": actor.gone,

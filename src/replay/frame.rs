@@ -43,6 +43,7 @@ pub(super) struct Arrival {
     pub actor: Serial,
     pub name: String,
     pub is_player: bool,
+    pub object_kind: Option<crate::Label>,
     /// Whether the director has noted every node that it ever reached.
     pub has_whole_history: bool,
 }
@@ -103,6 +104,9 @@ pub(super) struct NpcSample {
 #[derive(PartialEq, Serialize)]
 pub(super) struct Ranges {
     pub aggro: f32,
+    /// The way it faces and its field of view, in degrees, while it does not notice all round.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cone: Option<[f32; 2]>,
     /// Soft, and then hard.
     pub leash: Option<[f32; 2]>,
     pub waypoints: Vec<Point>,

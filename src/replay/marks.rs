@@ -33,6 +33,8 @@ impl<Id: ActorId> Sampler<Id> {
             EventKind::Leash { reason, .. } => (MarkKind::Leash, format!("leashes: {}", in_words(*reason))),
             EventKind::Death { by: Some(by) } => (MarkKind::Death, format!("is killed by {}", name(*by))),
             EventKind::Death { by: None } => (MarkKind::Death, "dies".into()),
+            EventKind::Revived { .. } => (MarkKind::Death, "rises".into()),
+            EventKind::Became { definition } => (MarkKind::Signal, format!("becomes {definition}")),
             EventKind::Ability { ability, phase: AbilityPhase::Start, target, at } => {
                 let (aim, words) = match (*target, *at) {
                     (_, Some(at)) => {

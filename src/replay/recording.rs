@@ -33,6 +33,7 @@ pub(super) struct Recording {
 pub(super) struct ActorTracks {
     pub name: String,
     pub is_player: bool,
+    pub object_kind: Option<crate::Label>,
     pub has_whole_history: bool,
     pub born: i64,
     pub gone: Option<i64>,
@@ -49,7 +50,7 @@ pub(super) struct ActorTracks {
 
 #[derive(Default)]
 pub(super) struct NpcTracks {
-    pub definition: String,
+    pub definition: Steps<String>,
     pub terms: Arc<[String]>,
     pub ranges: Steps<Ranges>,
     pub state: Steps<NpcState>,
@@ -101,6 +102,7 @@ impl Recording {
             let first = || ActorTracks {
                 name: arrival.name,
                 is_player: arrival.is_player,
+                object_kind: arrival.object_kind,
                 has_whole_history: arrival.has_whole_history,
                 born: time,
                 ..ActorTracks::default()
@@ -200,7 +202,7 @@ impl ActorTracks {
 
 impl NpcTracks {
     fn add(&mut self, time: i64, sample: NpcSample) {
-        self.definition = sample.definition;
+        self.definition.push(time, sample.definition);
         self.terms = sample.terms;
         self.ranges.push(time, sample.ranges);
         self.state.push(time, sample.state);
@@ -235,6 +237,7 @@ impl NpcTracks {
     }
 
     fn trim(&mut self, start: i64) {
+        self.definition.trim(start);
         self.ranges.trim(start);
         self.state.trim(start);
         self.target.trim(start);

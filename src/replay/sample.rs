@@ -113,8 +113,20 @@ impl Followed {
 
     /// Adds what its nodes have done since the last look, if that is being counted.
     pub fn count_runs<Id: ActorId>(&mut self, director: &Director<Id>, frame: &mut Frame) {
-        let (Some(handle), Some(before)) = (self.handle, &mut self.counts) else { return };
-        let now = Vec::from_iter(director.node_history(handle).into_iter().map(|(_, counts)| counts));
+        let Some(handle) = self.handle.filter(|_| self.counts.is_some()) else { return };
+        let now = director.node_history(handle).into_iter().map(|(_, counts)| counts).collect();
+        self.add_runs(now, frame.time, frame);
+    }
+
+    /// As [`Followed::count_runs`], for the tree that it had until this moment.
+    pub fn count_former_runs<Id: ActorId>(&mut self, director: &Director<Id>, frame: &mut Frame) {
+        let Some(handle) = self.handle else { return };
+        self.add_runs(director.former_node_counts(handle), frame.time - 1, frame);
+        self.counts.iter_mut().for_each(Vec::clear);
+    }
+
+    fn add_runs(&mut self, now: Vec<[u32; 4]>, time: i64, frame: &mut Frame) {
+        let Some(before) = &mut self.counts else { return };
         // A reload or a restore starts every count again.
         let has_fallen = |(old, new): (&u32, &u32)| new < old;
         if before.len() != now.len() || before.iter().flatten().zip(now.iter().flatten()).any(has_fallen) {
@@ -122,7 +134,7 @@ impl Followed {
         }
         for (node, (old, new)) in before.iter().zip(&now).enumerate() {
             for result in (0..LETTERS.len()).filter(|&result| new[result] > old[result]) {
-                let run = NodeRun(frame.time, node, LETTERS[result], new[result] - old[result]);
+                let run = NodeRun(time, node, LETTERS[result], new[result] - old[result]);
                 frame.node_runs.push((self.serial, run));
             }
         }
@@ -179,8 +191,12 @@ fn ranges<Id: ActorId>(npc: NpcView<Id>, scene: &Scene<Id>) -> Ranges {
     let leash = npc.leash();
     let rules = leash.rules();
     let waypoints = if npc.patrol_mode().walks_points() { npc.waypoints() } else { Vec::new() };
+    let senses =
+        npc.profile.senses.filter(|senses| senses.field_of_view < 360.0 && npc.state().is_peaceful());
+    let facing = scene.host.facing(npc.id()).filter(|degrees| degrees.is_finite()).unwrap_or(npc.npc.heading);
     Ranges {
         aggro: npc.aggro_radius(),
+        cone: senses.map(|senses| [facing.round(), senses.field_of_view as f32]),
         leash: rules.can_leash.then_some([rules.soft_radius, rules.radius]),
         waypoints: waypoints.into_iter().map(|at| ground(scene.director, at)).collect(),
         room: room(npc, scene),

@@ -195,6 +195,9 @@ impl<Id: ActorId> Sampler<Id> {
         for event in std::mem::take(&mut self.events) {
             let Some(followed) = self.followed.get_mut(&event.actor) else { continue };
             followed.next_look = time;
+            if matches!(event.kind, EventKind::Became { .. }) {
+                followed.count_former_runs(scene.director, &mut self.frame);
+            }
             if followed.is_watched || matches!(event.kind, EventKind::Death { .. }) {
                 let serial = followed.serial;
                 self.mark(serial, &event, scene);
@@ -260,6 +263,7 @@ impl<Id: ActorId> Sampler<Id> {
                 actor: serial,
                 name,
                 is_player: scene.director.is_player(id),
+                object_kind: scene.director.object_kind(id),
                 has_whole_history,
             });
             Followed {

@@ -205,3 +205,22 @@ test("a write needs the token and the page's own origin, and only `edit` takes o
   await post(editor.url, own, write);
   assert.equal(readFileSync(file, "utf8"), GUARD.replace("duration: 6", "duration: 7"));
 });
+
+
+const MOTH = `Tree(name: "grub", root: Sequence(children: [Wait(seconds: 1), Become(npc: "moth")]))
+Tree(name: "moth", root: Wait(seconds: 9))
+Npc(name: "grub", tree: "grub")
+Npc(name: "moth", tree: "moth")
+Scenario(name: "garden", duration: 3, npcs: [(name: "g", npc: "grub", at: (0, 0, 0))], objects: [(name: "top", kind: "leaf", at: (90, 0, 0))])`;
+
+quickPageTest("an NPC that becomes another is shown as each in turn, and the node that changed it has run", (viewer) => edit(viewer, { "moth.ron": MOTH }, async ({ page }) => {
+  await page.click('#items :text-is("grub") >> nth=0');
+  await page.waitForSelector('.card:has(.word:text-is("Become")) .count:text-is("×1")');
+  const about = async (name, time) => {
+    await viewer.choose(name);
+    await viewer.goTo(time);
+    return viewer.text("#about");
+  };
+  assert.deepEqual([await about("g", 0.5), await about("g", 2), await about("top", 2)], ["grub", "moth", "leaf"]);
+  assert.equal(await page.locator("[aria-label^='object top']").count(), 1, "an object has a handle");
+}));

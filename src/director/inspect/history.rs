@@ -16,6 +16,9 @@ pub(super) struct Past {
     pub results: Vec<Option<(NodeResult, Time)>>,
     /// By outline item, how often it has had each result.
     pub counts: Vec<[u32; 4]>,
+    /// The last counts under its former definition, if it has become another.
+    #[cfg_attr(not(feature = "replay"), expect(dead_code))]
+    former_counts: Vec<[u32; 4]>,
     pub abort: Option<PastAbort>,
     pub warning: Option<(Time, String)>,
     /// When the rules last made each kind of decision, and about whom.
@@ -85,6 +88,18 @@ impl History {
 
     pub fn forget(&mut self, actor: Actor) {
         self.npcs.remove(&actor);
+    }
+
+    /// After a `Become`. A recorder has yet to see the last tick of the old tree.
+    pub fn start_again(&mut self, actor: Actor) {
+        if let Some(past) = self.npcs.get_mut(&actor) {
+            *past = Past { former_counts: std::mem::take(&mut past.counts), ..Past::default() };
+        }
+    }
+
+    #[cfg(feature = "replay")]
+    pub fn former_counts(&self, actor: Actor) -> Vec<[u32; 4]> {
+        self.npcs.get(&actor).map_or(Vec::new(), |past| past.former_counts.clone())
     }
 
     pub fn forget_soon(&mut self, actor: Actor, now: Time) {

@@ -90,6 +90,17 @@ impl<Id: ActorId> Director<Id> {
         self.core.population.history.nodes_of(npc)
     }
 
+    /// How often each node had had each result when the NPC became another.
+    #[cfg(feature = "replay")]
+    pub(crate) fn former_node_counts(&self, npc: Actor) -> Vec<[u32; 4]> {
+        self.core.population.history.former_counts(npc)
+    }
+
+    #[cfg(feature = "replay")]
+    pub(crate) fn object_kind(&self, id: Id) -> Option<crate::Label> {
+        self.core.population.world.actors.objects.get(&self.ids.actor_of(id)?.0).copied()
+    }
+
     /// Where each node that an NPC has reached is written.
     pub(crate) fn reached(&self) -> impl Iterator<Item = &Place> {
         self.core.population.history.reached.values().flat_map(|(profile, reached)| {

@@ -17,7 +17,7 @@ const MOST_GRIPS = 400;
 /** @type {Record<string, Point>} */
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 /** @type {Record<string, string>} */
-const NOUNS = { actors: "player", npcs: "NPC", spawn_points: "spawn point", spawn_volumes: "spawn volume", factories: "factory", obstacles: "wall", bounds: "room", routes: "route", paths: "path", patrol_points: "patrol point", script: "step" };
+const NOUNS = { actors: "player", objects: "object", npcs: "NPC", spawn_points: "spawn point", spawn_volumes: "spawn volume", factories: "factory", obstacles: "wall", bounds: "room", routes: "route", paths: "path", patrol_points: "patrol point", script: "step" };
 
 /** @type {Map<string, Grip>} */
 let grips = new Map();

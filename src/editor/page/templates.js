@@ -142,6 +142,7 @@ function expectThis() {
 export const MAP_ADDITIONS = {
   "NPC": () => withItem("Place an NPC", "Npc", (npc) => append("npcs", `(name: ${quote(freeName(npc))}, npc: ${quote(npc)}, at: ${placeRon(0, 0)})`)),
   "Player": () => append("actors", `(name: ${quote(freeName("player"))}, at: ${placeRon(0, 0)})`),
+  "Object": () => append("objects", `(name: ${quote(freeName("object"))}, kind: "loot", at: ${placeRon(0, 0)})`),
   "Spawn point": () => withItem("Place a spawn point", "Npc", (npc) => append("spawn_points", `(name: ${quote(freeName(`${npc} den`))}, npc: ${quote(npc)}, at: ${placeRon(0, 0)})`)),
   "Spawn volume": () => withItem("Place a spawn volume", "SpawnTable", (table) => append("spawn_volumes", `(name: ${quote(freeName(table))}, table: ${quote(table)}, ${boxRon(5, false)})`)),
   "Wall": () => append("obstacles", `(${boxRon(1, true)})`),

@@ -28,6 +28,18 @@ function drawRange(pen, centre, radius, { name, colour, dashes, side }) {
   if (spot) write(pen, `${name} ${distanceText(radius)}`, [spot.across, spot.down], colour);
 }
 
+/** @param {Pen} pen @param {Point} at @param {number} radius @param {[facing: number, width: number]} cone In degrees. */
+function drawCone(pen, at, radius, [facing, width]) {
+  const [x, y] = toScreen(at);
+  // The screen's y runs down.
+  const [from, to] = [facing + width / 2, facing - width / 2].map((degrees) => (-degrees * Math.PI) / 180);
+  traceLine(pen, [[x, y]]);
+  pen.arc(x, y, radius * camera.scale, from, to);
+  pen.closePath();
+  fill(pen, `${INK.aggro}14`);
+  stroke(pen, `${INK.aggro}a0`, 1);
+}
+
 /** @param {Pen} pen @param {Point} at @param {string} colour */
 function drawDiamond(pen, at, colour) {
   const [x, y] = toScreen(at);
@@ -69,7 +81,8 @@ export function drawOverlay(pen) {
     fill(pen, `${INK.leash}12`);
     stroke(pen, INK.leash, 2);
   }
-  drawRange(pen, at, ranges.aggro, { name: "aggro", colour: INK.aggro, side: -1 });
+    drawRange(pen, at, ranges.aggro, { name: "aggro", colour: INK.aggro, dashes: ranges.cone && [5, 5], side: -1 });
+  if (ranges.cone) drawCone(pen, at, ranges.aggro, ranges.cone);
   traceLine(pen, ranges.waypoints.map(toScreen));
   stroke(pen, "#5fd39a70", 1, [2, 4]);
   for (const waypoint of ranges.waypoints) drawDiamond(pen, waypoint, "#5fd39a");

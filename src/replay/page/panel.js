@@ -37,7 +37,7 @@ function showFacts() {
   const health = at && stepAt(actor?.health, time);
   const look = actor?.looks[indexAt(actor.looks, time)];
   setText(byId("name"), actor?.name ?? view.awaited ?? "No selection");
-  setText(byId("about"), actor ? [actor.npc?.definition, factionAt(actor, time)].filter(Boolean).join(" · ") : "");
+  setText(byId("about"), actor ? [stepAt(actor.npc?.definition, time) ?? actor.objectKind,  factionAt(actor, time)].filter(Boolean).join(" · ") : "");
   setText(tinted(byId("state"), stateColour(state ?? "")), state ?? "");
   byId("state").hidden = !state;
   setText(byId("health"), health === null ? "–" : `${health}%`);

@@ -8,13 +8,13 @@
 /** @typedef {[time: number, kind: string, actor: number | null, text: number, details?: MarkDetails]} Mark */
 /** @typedef {{label: string, name: string | null, kind: string, parent: number | null, place: string}} TreeNode */
 /** @typedef {{name: string, nodes: TreeNode[], keys: string[]}} Tree */
-/** @typedef {{aggro: number, leash: [soft: number, hard: number] | null, waypoints: Point[], room: Point[]}} Ranges */
+/** @typedef {{aggro: number, cone?: [facing: number, width: number], leash: [soft: number, hard: number] | null, waypoints: Point[], room: Point[]}} Ranges */
 /** @typedef {{controls: string[], owner: number | null, leader: number | null, following: number | null}} Ties */
 /** @typedef {{obstacles: Point[][]} & Record<"routes" | "paths" | "spawners", Record<string, Point[]>>} Scenery */
 
 /**
  * @typedef {object} NpcTracks
-  * @property {string} definition
+ * @property {Steps<string>} definition
  * @property {number} terms The list of what else a search finds it by.
  * @property {[time: number, node: number, letter: string, count: number][]} runs Each result of each node, in the editor.
  * @property {Steps<Ranges>} ranges
@@ -36,11 +36,12 @@
  * @property {number} id
  * @property {string} name
  * @property {boolean} player
+ * @property {string | null} objectKind
  * @property {boolean} wholeHistory Whether a node with no result was never reached.
  * @property {number} born
  * @property {number | null} gone
  * @property {boolean} left False if it was only no longer watched.
-  * @property {Steps<"nothing" | "body" | "mind">} seen How much of it was being recorded.
+ * @property {Steps<"nothing" | "body" | "mind">} seen How much of it was being recorded.
  * @property {number} radius
  * @property {number[]} looks When it was looked at, if that was not on every tick.
  * @property {Steps<string | null>} faction
@@ -59,7 +60,7 @@
  * @property {Tree[]} trees
  * @property {ActorTracks[]} actors
  * @property {Mark[]} marks
-  * @property {string[]} searched The searches of a running game whose finds are all here.
+ * @property {string[]} searched The searches of a running game whose finds are all here.
  * @property {string[]} words
  * @property {number[][]} lists
  * @property {string} [opensAt] In a page that was saved from another, the address's fragment at that moment.
@@ -165,7 +166,7 @@ export function placeAt(place, time) {
 export function stateAt(actor, time) {
   if (time < actor.born) return actor.looks.length > 0 ? "Not watched" : "Not spawned";
   if (!isPresent(actor, time)) return actor.left && time >= (actor.gone ?? 0) ? "Gone" : "Not watched";
-  const plain = actor.player ? "Player" : "Actor";
+  const plain = actor.player ? "Player" : actor.objectKind === null ? "Actor" : "Object";
   return stepAt(npcAt(actor, time)?.state, time) ?? (stepAt(actor.health, time) === 0 ? "Dead" : plain);
 }
 
