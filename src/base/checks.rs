@@ -4,6 +4,7 @@ use std::ops::{Bound, RangeBounds};
 
 use super::resolve::ValueKind;
 use super::signal::Signal;
+use super::suggest::cure_for_unknown;
 
 /// Beyond this, `f32` distances overflow or lose all meaning.
 const MAX_COORDINATE: f32 = 1e9;
@@ -163,6 +164,38 @@ impl Checks {
         }
         let wanted = describe_bounds(&allowed);
         self.error(setting, format!("`{setting}` is out of range"), format!("write {wanted}"));
+    }
+
+    /// Reports a name that is not one of `known`.
+    pub(crate) fn one_of<'a>(
+        &mut self,
+        setting: &str,
+        noun: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) {
+        let known = Vec::from_iter(known);
+        if !known.contains(&name) {
+            self.unknown(setting, noun, name, known);
+        }
+    }
+
+    /// Reports a name that was looked for and not found, and offers one of `known` in its place.
+    pub(crate) fn unknown<'a>(
+        &mut self,
+        setting: &str,
+        noun: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) {
+        self.error(setting, format!("unknown {noun} `{name}`"), cure_for_unknown(noun, name, known));
+    }
+
+    /// Reports a box whose corners are the wrong way round.
+    pub(crate) fn corners(&mut self, setting: &str, min: &[f32], max: &[f32]) {
+        if min.iter().zip(max).any(|(min, max)| min > max) {
+            self.error(setting, "`max` is below `min` on an axis", "give the lowest corner as `min`");
+        }
     }
 
     /// Says what the node does to its NPC.

@@ -42,11 +42,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn unknown<'a>(
-        noun: &str,
-        name: &str,
-        known: impl IntoIterator<Item = &'a str> + Clone,
-    ) -> Error {
+    pub(crate) fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
         Error::UnknownName(format!("unknown {noun} `{name}`: {}", cure_for_unknown(noun, name, known)))
     }
 

@@ -3,6 +3,7 @@
 mod actor;
 mod bits;
 mod checks;
+mod defaults;
 mod error;
 mod format;
 mod hash;
@@ -21,6 +22,7 @@ mod time;
 pub use actor::*;
 pub(crate) use bits::*;
 pub use checks::*;
+pub(crate) use defaults::*;
 pub use error::*;
 pub(crate) use format::*;
 pub(crate) use hash::*;

@@ -45,6 +45,11 @@ impl Up {
         }
     }
 
+    /// The two coordinates by which an obstacle or a room is written: the reverse of `place`.
+    pub(crate) fn ground(self, at: Vec3) -> Vec2 {
+        Vec2::new(at.x, if self == Up::Y { at.z } else { at.y })
+    }
+
     #[inline]
     pub(crate) fn height(self, point: Vec3) -> f32 {
         match self {

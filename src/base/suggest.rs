@@ -38,18 +38,13 @@ fn likeness(a: &str, b: &str) -> f64 {
 pub(crate) fn cure_for_unknown<'a>(
     noun: &str,
     name: &str,
-    known: impl IntoIterator<Item = &'a str> + Clone,
+    known: impl IntoIterator<Item = &'a str>,
 ) -> String {
-    cure_among(noun, name, &mut known.clone().into_iter(), &mut known.into_iter())
-}
-
-type Names<'a, 'n> = &'a mut dyn Iterator<Item = &'n str>;
-
-fn cure_among(noun: &str, name: &str, known: Names, again: Names) -> String {
-    if let Some(nearest) = nearest_among(name, known) {
+    let known = Vec::from_iter(known);
+    if let Some(nearest) = nearest(name, known.iter().copied()) {
         return format!("did you mean `{nearest}`?");
     }
-    let listed: Vec<_> = again.take(MOST_LISTED + 1).map(|each| format!("`{each}`")).collect();
+    let listed: Vec<_> = known.iter().take(MOST_LISTED + 1).map(|each| format!("`{each}`")).collect();
     match listed.len() {
         0 => format!("no {noun} is known: add it, or load the file that has it"),
         1..=MOST_LISTED => format!("use one of {}", listed.join(", ")),

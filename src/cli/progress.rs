@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::terminal::print_error;
 
 /// Work that is over sooner shows no progress.
-const DELAY: Duration = Duration::from_secs(1);
+pub const DELAY: Duration = Duration::from_secs(1);
 
 /// A bar on a terminal. Elsewhere, as in a log, a line for each tenth of the work.
 pub struct Progress {
@@ -20,10 +20,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn new() -> Progress {
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {eta} to go");
-        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-        Progress { bar, done: AtomicU64::new(0), is_terminal: io::stderr().is_terminal() }
+        Progress { bar: bar("runs"), done: AtomicU64::new(0), is_terminal: io::stderr().is_terminal() }
     }
 
     pub fn one_more_of(&self, runs: u64) {
@@ -38,4 +35,11 @@ impl Progress {
             print_error(&format!("played {done} of {runs} runs"));
         }
     }
+}
+
+/// A bar that counts `units`, and is cleared when it is dropped.
+pub fn bar(units: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}}/{{len}} {units}, {{eta}} to go"));
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
 }

@@ -1,21 +1,16 @@
 //! `aggro run`.
 
 use std::io::{self, IsTerminal};
-use std::time::{Duration, Instant};
-
-use indicatif::{ProgressBar, ProgressStyle};
+use std::time::Instant;
 
 use super::args::{Engine, Format, Run};
 use super::failure::Failure;
 use super::output_file::{Kind, OutputFile};
 use super::terminal::Output;
-use super::{Cli, choose, vary};
+use super::{Cli, choose, progress, vary};
 use crate::base::printable;
 use crate::testing::Sandbox;
 use crate::{Content, Error, EventFilter, Loader};
-
-/// A run that is over sooner shows no progress bar.
-const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 
 pub fn run(cli: &Cli, arguments: &Run, out: &mut Output) -> Result<(), Failure> {
     if arguments.play.engine == Engine::Bonsai && (arguments.save.is_some() || arguments.resume.is_some()) {
@@ -135,12 +130,11 @@ fn play(sandbox: &mut Sandbox, end: f64, format: Format, out: &mut Output) -> io
     while !sandbox.has_reached(end) {
         sandbox.tick();
         print_tick(sandbox, format, out)?;
-        if may_show_bar && started.elapsed() > PROGRESS_DELAY {
-            bar.get_or_insert_with(|| progress_bar(end)).set_position(sandbox.time() as u64);
+        if may_show_bar && started.elapsed() > progress::DELAY {
+            let bar = bar.get_or_insert_with(|| progress::bar("s played"));
+            bar.set_length(end as u64);
+            bar.set_position(sandbox.time() as u64);
         }
-    }
-    if let Some(bar) = bar {
-        bar.finish_and_clear();
     }
     Ok(())
 }
@@ -164,9 +158,4 @@ fn print_tick(sandbox: &mut Sandbox, format: Format, out: &mut Output) -> io::Re
         Format::Summary => {}
     }
     Ok(())
-}
-
-fn progress_bar(seconds: f64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} s played, {eta} to go");
-    ProgressBar::new(seconds as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::compile::{CompiledProgram, Trees};
 use super::diagnostic::Report;
 use super::library::Library;
-use super::scope::Names;
+use super::scope::{Names, last_part};
 use super::{Compiled, Step};
-use crate::base::{Checks, Role, cure_for_unknown, nearest};
+use crate::base::{Checks, Role, nearest};
 use crate::blackboard::Value;
 use crate::nodes::Registry;
 use crate::rules::{Definition, Named, SpawnPoint, Spawner};
@@ -214,18 +214,14 @@ impl CrossChecks<'_> {
                         checks.within("1", |checks| _ = content.world.check_value(key, given, checks));
                     }
                     Step::SetKey { npc, key, .. } => {
-                        given.insert(last_part(key));
+                        given.insert(last_part(key).into());
                         let Some(definition) = placed.get(npc).and_then(|name| content.definition(name))
                         else {
                             return;
                         };
                         let programs = content.programs_of(definition);
                         if programs.key_index(key).is_none() {
-                            checks.error(
-                                "1.key",
-                                format!("unknown key `{key}`"),
-                                cure_for_unknown("key", key, programs.listed_keys().map(|(_, name)| name)),
-                            );
+                            checks.unknown("1.key", "key", key, programs.listed_keys().map(|(_, name)| name));
                         }
                     }
                     _ => {}
@@ -310,10 +306,5 @@ fn check_walks(content: &Compiled, definition: &Definition, setting: &str, check
 }
 
 fn note_given(given: &mut BTreeSet<String>, with: &BTreeMap<String, Value>) {
-    given.extend(with.keys().map(|key| last_part(key)));
-}
-
-/// A subtree's key is named by its path from outside, and by its own name inside.
-fn last_part(key: &str) -> String {
-    key.rsplit('/').next().unwrap_or_default().into()
+    given.extend(with.keys().map(|key| last_part(key).into()));
 }

@@ -10,7 +10,7 @@ use strum::VariantNames;
 
 use super::step::ScriptNames;
 use super::{Compiled, Scenario};
-use crate::base::{Checks, NpcState, cure_for_unknown};
+use crate::base::{Checks, NpcState};
 use crate::blackboard::{BUILT_IN_KEYS, Literal, Value, ValueKind};
 use crate::host::EventName;
 use crate::rules::Definition;
@@ -92,19 +92,6 @@ fn near<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Near>, D::E
     deserializer.deserialize_any(Pair)
 }
 
-/// Reports a name that is not one of `known`.
-fn require<'a>(
-    field: &str,
-    noun: &str,
-    name: &str,
-    known: impl IntoIterator<Item = &'a str> + Clone,
-    checks: &mut Checks,
-) {
-    if known.clone().into_iter().all(|each| each != name) {
-        checks.error(field, format!("unknown {noun} `{name}`"), cure_for_unknown(noun, name, known));
-    }
-}
-
 impl Expect {
     /// The values to compare the key with, by field.
     fn literals(&self) -> impl Iterator<Item = (&'static str, &Value)> {
@@ -172,7 +159,7 @@ impl Expect {
         };
         let programs = content.programs_of(definition);
         let Some(index) = programs.key_index(key) else {
-            return require("key", "key", key, programs.listed_keys().map(|(_, name)| name), checks);
+            return checks.unknown("key", "key", key, programs.listed_keys().map(|(_, name)| name));
         };
         let own = programs.keys().map(|key| key.initial.kind());
         if let Some(kind) = BUILT_IN_KEYS.iter().map(|&(.., kind)| kind).chain(own).nth(index as usize) {
@@ -192,7 +179,7 @@ impl Expect {
                 Value::Text(name) if kind == ValueKind::Actor => {
                     let players = scenario.actors.iter().map(|actor| actor.name.as_str());
                     let npcs = scenario.npcs.iter().map(|npc| npc.name.as_str());
-                    require(field, "actor", name, players.chain(npcs), checks);
+                    checks.one_of(field, "actor", name, players.chain(npcs));
                 }
                 _ if value.clone().into_kind(kind).is_none() => checks.error(
                     field,
@@ -243,18 +230,18 @@ impl ExpectEvents {
 
     pub(super) fn check_settings(&self, checks: &mut Checks) {
         let events = EventName::VARIANTS.iter().copied().chain(SANDBOX_EVENTS);
-        require("event", "event", &self.event, events, checks);
+        checks.one_of("event", "event", &self.event, events);
         checks.range("since", self.since, 0.0..);
         if self.at_most.is_some_and(|most| most < self.fewest()) {
             checks.error("at_most", "`at_most` is below `at_least`", "swap them, or remove one");
         }
         if let (Some(name), "state") = (&self.name, self.event.as_str()) {
-            require("name", "state", name, NpcState::NAMES.map(|(_, name)| name), checks);
+            checks.one_of("name", "state", name, NpcState::NAMES.map(|(_, name)| name));
         }
         match (&self.phase, self.event.as_str()) {
-            (Some(phase), "ability") => require("phase", "phase", phase, ["start", "end", "cancel"], checks),
+            (Some(phase), "ability") => checks.one_of("phase", "phase", phase, ["start", "end", "cancel"]),
             (Some(phase), "task") => {
-                require("phase", "phase", phase, ["start", "success", "failure", "abort"], checks)
+                checks.one_of("phase", "phase", phase, ["start", "success", "failure", "abort"])
             }
             _ => {}
         }
@@ -269,14 +256,12 @@ impl ExpectEvents {
         match self.event.as_str() {
             "ability" => {
                 let granted = content.definitions.iter().flat_map(|definition| definition.abilities());
-                let granted: BTreeSet<&str> = granted.collect();
-                require("name", "ability", name, granted.iter().copied(), checks);
+                checks.one_of("name", "ability", name, BTreeSet::from_iter(granted));
             }
             "task" => {
-                let programs = content.programs.values().chain(content.reactions.iter().flatten());
-                let nodes = programs.flat_map(|program| &program.outline).map(|item| &*item.node);
-                let nodes: BTreeSet<&str> = nodes.collect();
-                require("name", "task", name, nodes.iter().copied(), checks);
+                let nodes =
+                    content.all_programs().flat_map(|program| &program.outline).map(|item| &*item.node);
+                checks.one_of("name", "task", name, BTreeSet::from_iter(nodes));
             }
             _ => {}
         }

@@ -246,13 +246,8 @@ fn definitions<'a>(
 fn parents_first<'a>(items: &'a BTreeMap<String, Item>, report: &mut Report) -> Vec<&'a str> {
     let parent_of = |name: &str| {
         let item = &items[name];
-        if let Some(parent) = item.syntax.field("extends")
-            && let Some(parent_name) = parent.text()
-        {
-            vec![(parent_name, item.place(parent.span))]
-        } else {
-            Vec::new()
-        }
+        let parent = item.syntax.field("extends");
+        Vec::from_iter(parent.and_then(|parent| Some((parent.text()?, item.place(parent.span)))))
     };
     dependency_order(items, parent_of, "`extends`", report)
 }

@@ -13,6 +13,7 @@ use super::pairs;
 use super::parsed_file::ParsedFile;
 use super::units::{LoaderUnits, Units};
 use crate::base::Checks;
+use crate::blackboard::Value;
 use crate::rules::{Catalogue, Named};
 use crate::syntax::{De, Ground, Mistake, Place, Source, Span, Syntax, Unlinked, read_all};
 
@@ -114,17 +115,14 @@ impl Item {
 }
 
 fn report_in(source: &Arc<Source>, mistakes: impl IntoIterator<Item = Mistake>, report: &mut Report) {
-    for mistake in mistakes {
-        report.error(
-            Some(source.place(mistake.0.span.unwrap_or_default())),
-            mistake.0.message,
-            mistake.0.cure,
-        );
+    for Mistake(details) in mistakes {
+        report.error(Some(source.place(details.span.unwrap_or_default())), details.message, details.cure);
     }
 }
 
+#[derive(Default)]
 pub(super) struct Library {
-    named: Vec<(Named, BTreeMap<String, Item>)>,
+    named: BTreeMap<Named, BTreeMap<String, Item>>,
     /// Items with no name or a taken one. They are checked, and not loaded.
     rejected: Vec<(Named, Item)>,
     /// All that stands between quotation marks in what could not be parsed. Each may be a name defined there.
@@ -140,18 +138,7 @@ pub(super) struct Library {
 
 impl Library {
     pub fn new(files: Vec<Option<Arc<ParsedFile>>>, units: LoaderUnits, report: &mut Report) -> Library {
-        let named = ITEMS.iter().map(|&(_, kind)| (kind, BTreeMap::new())).collect();
-        let mut library = Library {
-            named,
-            rejected: vec![],
-            maybe_defined: BTreeSet::new(),
-            has_unread_file: false,
-            suggestions: Cell::new(0),
-            paths: OnceCell::new(),
-            units: Units::default(),
-            world: Default::default(),
-            ground: Rc::default(),
-        };
+        let mut library = Library::default();
         for file in files {
             let Some(file) = file else {
                 library.has_unread_file = true;
@@ -178,7 +165,7 @@ impl Library {
         self.units.place_keys = pairs::place_keys(
             self.all(Named::Tree).chain(self.all(Named::World)).map(|(_, tree)| &*tree.syntax),
         );
-        let named = self.named.iter_mut().flat_map(|(_, items)| items.values_mut());
+        let named = self.named.values_mut().flat_map(BTreeMap::values_mut);
         for item in named.chain(self.rejected.iter_mut().map(|(_, item)| item)) {
             if let Some(widened) = pairs::widened(&item.syntax, &self.units.place_keys, &self.ground) {
                 item.syntax = Arc::new(widened);
@@ -221,15 +208,13 @@ impl Library {
             self.rejected.push((kind, item));
             return;
         };
-        let Some((_, items)) = self.named.iter_mut().find(|(each, _)| *each == kind) else { return };
+        let items = self.named.entry(kind).or_default();
         if let Some(first) = items.get(&name) {
-            let action = if name.is_empty() { "remove" } else { "rename or remove" };
-            let cure = format!("{action} one: the first is at {}", first.place_of("name").location());
-            let message = if name.is_empty() {
-                format!("duplicate {}", kind.noun())
-            } else {
-                format!("duplicate {} `{name}`", kind.noun())
+            let (message, action) = match name.as_str() {
+                "" => (format!("duplicate {}", kind.noun()), "remove"),
+                _ => (format!("duplicate {} `{name}`", kind.noun()), "rename or remove"),
             };
+            let cure = format!("{action} one: the first is at {}", first.place_of("name").location());
             report.error(Some(item.place_of("name")), message, cure);
             self.rejected.push((kind, item));
         } else {
@@ -238,10 +223,7 @@ impl Library {
     }
 
     pub fn named(&self, kind: Named) -> &BTreeMap<String, Item> {
-        self.named
-            .iter()
-            .find(|(each, _)| *each == kind)
-            .map_or(const { &BTreeMap::new() }, |(_, items)| items)
+        self.named.get(&kind).unwrap_or(const { &BTreeMap::new() })
     }
 
     /// The named items in order of name, and then those with no name or a taken one.
@@ -264,6 +246,12 @@ impl Library {
             ));
         }
         Some(Mistake::unknown(kind.noun(), name, self.named(kind).keys().map(String::as_str)))
+    }
+
+    /// The mistake in a key's first value, if that names a definition that is not there.
+    pub fn lacks_npc(&self, value: &Value, written: &Syntax) -> Option<Mistake> {
+        let Value::Npc(npc) = value else { return None };
+        self.lacks(Named::Definition, npc).map(|mistake| mistake.at(written.span))
     }
 
     /// The mistake to report if no zone or scenario has a path of this name.
@@ -324,8 +312,7 @@ impl Catalogue for ZoneNames<'_> {
             && !own.contains(&(kind, name))
         {
             let known = own.iter().filter(|(each, _)| *each == kind).map(|&(_, name)| name);
-            let mistake = Mistake::unknown(kind.noun(), name, known);
-            checks.error(setting, mistake.0.message, mistake.0.cure);
+            checks.unknown(setting, kind.noun(), name, known);
         }
     }
 }

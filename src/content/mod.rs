@@ -107,6 +107,11 @@ impl Compiled {
         definition.tree().and_then(|tree| self.programs.get(tree)).unwrap_or(&self.no_tree)
     }
 
+    /// Every tree, and then every definition's reactions.
+    pub fn all_programs(&self) -> impl Iterator<Item = &Arc<Program>> {
+        self.programs.values().chain(self.reactions.iter().flatten())
+    }
+
     pub fn programs_of(&self, definition: &Definition) -> Programs<'_> {
         let reactions =
             self.definition_index(definition.name()).and_then(|index| self.reactions[index].as_deref());

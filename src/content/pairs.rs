@@ -81,11 +81,7 @@ pub(super) fn widened(item: &Syntax, place_keys: &BTreeSet<String>, ground: &Gro
 fn replace(value: &mut Syntax, places: &FxHashMap<Span, [f32; 3]>) {
     let span = value.span;
     if let Some(place) = places.get(&span) {
-        let part = |part: f32| Arg {
-            label: "".into(),
-            span,
-            value: Syntax { span, form: Form::Float(part.into()) },
-        };
+        let part = |part: f32| Arg::new("", Syntax { span, form: Form::Float(part.into()) });
         *value = Syntax::group("", place.map(part).into(), span);
         return;
     }

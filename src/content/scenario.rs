@@ -6,15 +6,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Step;
 use super::step::ScriptNames;
+use super::{Content, Step};
 use crate::base::{Checks, POSITIVE, STANDARD_UNITS_PER_METRE, Up};
 use crate::blackboard::{Value, starting_values};
 use crate::host::LevelOfDetail;
 use crate::rules::{
     Bounds, Catalogue, Factory, Named, PathPoint, SpawnPoint, SpawnPool, SpawnVolume, Tier, Zone,
 };
-use crate::syntax::{Mistake, Place};
+use crate::syntax::Place;
 
 /// Limited because path planning looks at every pair of corners.
 pub(crate) const MAX_OBSTACLES: usize = 1000;
@@ -108,7 +108,7 @@ pub(crate) struct Obstacle {
     pub name: Option<String>,
     pub min: [f32; 2],
     pub max: [f32; 2],
-    #[serde(default = "super::step::yes")]
+    #[serde(default = "crate::base::yes")]
     pub blocks_sight: bool,
 }
 
@@ -208,6 +208,11 @@ pub(crate) struct PlacedSpec {
 }
 
 impl Scenario {
+    /// An empty one, with the content's scale and its axis for up.
+    pub fn in_units_of(content: &Content) -> Scenario {
+        Scenario { units_per_metre: content.0.units.per_metre, up: content.0.units.up, ..Scenario::default() }
+    }
+
     /// Takes from `parent` each field that is not written.
     pub(super) fn inherit(&mut self, parent: &Scenario, is_written: impl Fn(&str) -> bool) {
         macro_rules! inherit {
@@ -327,9 +332,7 @@ impl Scenario {
         checks.each("obstacles", &self.obstacles, |Obstacle { min, max, .. }, checks| {
             checks.point("min", min);
             checks.point("max", max);
-            if min[0] > max[0] || min[1] > max[1] {
-                checks.error("max", "`max` is below `min` on an axis", "give the lowest corner as `min`");
-            }
+            checks.corners("max", min, max);
         });
         for (tag, spec) in &self.abilities {
             checks.within(format_args!("abilities.{tag}"), |checks| spec.check(checks));
@@ -378,8 +381,7 @@ impl Scenario {
             let mut chain =
                 std::iter::successors(Some(owner), |&pet| owners.get(pet).copied()).take(owners.len());
             if !names.contains(owner) {
-                let mistake = Mistake::unknown("actor", owner, names.iter().map(String::as_str));
-                checks.error("owner", mistake.0.message, mistake.0.cure);
+                checks.unknown("owner", "actor", owner, names.iter().map(String::as_str));
             } else if chain.any(|each| *each == npc.name) {
                 checks.error(
                     "owner",

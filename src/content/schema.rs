@@ -125,27 +125,23 @@ impl Schema {
 
     /// Returns the fields that a group may have. `path` leads to it from an item, or is empty for the item.
     pub fn fields(&self, group: &Syntax, path: &[PathStep]) -> Vec<Setting> {
-        let optional = |name: &str| Setting::new(name, SettingKind::Other).optional();
-        let mut fields = match self.slot(path) {
+        match self.slot(path) {
             Slot::Item if Schema::item_kind(group) == Some(Named::Tree) => return TREE_FIELDS.clone(),
             Slot::Node(_) => {
                 return self.node(group.name()).map(|node| node.settings.clone()).unwrap_or_default();
             }
             Slot::Reaction => return REACTION_FIELDS.clone(),
-            _ => Vec::<Setting>::new(),
-        };
+            _ => {}
+        }
+        let mut fields = Vec::<Setting>::new();
         let probe = Syntax { span: Span::default(), form: Form::Probe };
-        let parent = Syntax::group(
-            group.name(),
-            vec![Arg { label: "".into(), span: probe.span, value: probe }],
-            group.span,
-        );
+        let parent = Syntax::group(group.name(), vec![Arg::new("", probe)], group.span);
         if let Slot::Value(Wanted::Field(names) | Wanted::Struct(names)) =
             self.slot(&[path, &parent.steps()].concat())
         {
             for name in names {
                 if fields.iter().all(|field| field.name != *name) {
-                    fields.push(optional(name));
+                    fields.push(Setting::new(name, SettingKind::Other).optional());
                 }
             }
         }

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::diagnostic::Report;
 use super::language::listed;
 use super::library::{Item, Library};
-use crate::base::{Ability, NameKind, nearest};
-use crate::blackboard::{BUILT_IN_KEYS, Literal, RESERVED_KEYS, Value, ValueKind, key_code};
+use crate::base::{Ability, nearest};
+use crate::blackboard::{BUILT_IN_KEYS, Literal, RESERVED_KEYS, Value, ValueKind};
 use crate::expr::{Expr, FindKey, Slip};
 use crate::npc::{KeyDeclaration, Sharing};
 use crate::rules::Named;
@@ -47,6 +47,23 @@ impl<'a> Names<'a> {
         let next = abilities.len() as u32;
         abilities.insert(tag.into(), next);
         next
+    }
+
+    /// The number of an ability that a setting names. The program that is being compiled then uses it.
+    pub fn ability(&self, tag: &str) -> Result<u64, Mistake> {
+        if tag.is_empty() {
+            return Err(Mistake::new("an ability's tag is empty", "name the ability"));
+        }
+        self.used_abilities.borrow_mut().push(tag.into());
+        Ok(self.ability_index(tag).into())
+    }
+
+    /// The number of a definition that a setting names.
+    pub fn definition(&self, name: &str) -> Result<u64, Mistake> {
+        match self.library.lacks(Named::Definition, name) {
+            Some(mistake) => Err(mistake),
+            None => Ok(self.definitions.binary_search(&name).unwrap_or_default() as u64),
+        }
     }
 
     pub fn into_abilities(self) -> Vec<Ability> {
@@ -202,13 +219,9 @@ impl<'a> Scope<'a> {
                     None => {}
                 }
             }
-            if let Value::Npc(npc) = &initial
-                && let Some(mistake) = names.library.lacks(Named::Definition, npc)
-            {
-                let (item, written) =
-                    given.map_or((tree, value), |((_, given), (caller, _))| (caller.tree, given));
-                item.report([mistake.at(written.span)], report);
-            }
+            let (item, written) =
+                given.map_or((tree, value), |((_, given), (caller, _))| (caller.tree, given));
+            item.report(names.library.lacks_npc(&initial, written), report);
             let kind = initial.kind();
             let declaration = KeyDeclaration::new(format!("{}{name}", scope.path), initial, Sharing::Own);
             scope.keys.insert(name, Some((declared.add(declaration, Some(tree.place(key.span))), kind)));
@@ -243,12 +256,7 @@ impl<'a> Scope<'a> {
                 continue;
             }
             let binding = tree.read(value, report).and_then(|(Literal(initial), _)| {
-                if let Value::Npc(npc) = &initial {
-                    tree.report(
-                        self.names.library.lacks(Named::Definition, npc).map(|each| each.at(value.span)),
-                        report,
-                    );
-                }
+                tree.report(self.names.library.lacks_npc(&initial, value), report);
                 let wanted = initial.kind();
                 let (index, kind) = declared.add_shared(name, initial, Sharing::Band);
                 if kind != wanted {
@@ -333,13 +341,7 @@ impl<'a> Scope<'a> {
                     .ok_or(Mistake::new(message, format!("write a value of type {kind:?}")))
             }
         };
-        match bound {
-            Ok(bound) => Some(bound),
-            Err(mistake) => {
-                self.tree.report([mistake.at(given.head())], report);
-                None
-            }
-        }
+        bound.map_err(|mistake| self.tree.report([mistake.at(given.head())], report)).ok()
     }
 
     pub fn key(&self, name: &str, wanted: Option<ValueKind>) -> Result<(u32, ValueKind), Mistake> {
@@ -368,22 +370,7 @@ enum Bound {
     Value(Value),
 }
 
-impl Scope<'_> {
-    pub fn resolve(&self, name_kind: NameKind, name: &str) -> Result<u64, Mistake> {
-        match name_kind {
-            NameKind::Key(wanted) => self.key(name, wanted).map(|(index, kind)| key_code(index, kind)),
-            NameKind::Ability if name.is_empty() => {
-                Err(Mistake::new("an ability's tag is empty", "name the ability"))
-            }
-            NameKind::Ability => {
-                self.names.used_abilities.borrow_mut().push(name.into());
-                Ok(self.names.ability_index(name).into())
-            }
-            NameKind::Param(_) | NameKind::Conditions => Ok(0),
-            NameKind::Definition => match self.names.library.lacks(Named::Definition, name) {
-                Some(mistake) => Err(mistake),
-                None => Ok(self.names.definitions.binary_search(&name).unwrap_or_default() as u64),
-            },
-        }
-    }
+/// A subtree's key is named by its path from outside, and by its own name inside.
+pub(super) fn last_part(key: &str) -> &str {
+    key.rsplit('/').next().unwrap_or_default()
 }

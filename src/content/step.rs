@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use super::{Content, Expect, ExpectEvents, pairs};
-use crate::base::{Checks, Error, POSITIVE, Signal, Up};
+use crate::base::{Checks, Error, POSITIVE, Signal, Up, yes};
 use crate::blackboard::Literal;
 use crate::rules::{
     Catalogue, Control, FindingKind, PatrolMode, Spawner, Stance, TAUNT_SECONDS, ThreatReason, Tier,
@@ -76,10 +76,6 @@ pub(crate) enum Step {
 
 fn taunt_seconds() -> f64 {
     TAUNT_SECONDS
-}
-
-pub(super) fn yes() -> bool {
-    true
 }
 
 /// The names that a script may use.
@@ -207,13 +203,10 @@ impl Step {
         for (field, name) in self.bodies() {
             names.require_body(field, name, checks);
         }
-        match self {
-            Step::Expect(expect) => expect.check_names(names, checks),
-            Step::ExpectEvents(expect) => expect.check_names(names, checks),
-            _ => {}
-        }
         use Step as S;
         match self {
+            S::Expect(expect) => expect.check_names(names, checks),
+            S::ExpectEvents(expect) => expect.check_names(names, checks),
             S::AddSpawner(spawner) => checks.within("0", |checks| spawner.check(known, checks)),
             S::SpawnNow { spawner }
             | S::StartTimer { spawner }
@@ -221,15 +214,14 @@ impl Step {
             | S::RemoveSpawner { spawner }
                 if names.complete && !names.spawners.contains(spawner) =>
             {
-                let mistake = Mistake::unknown("spawner", spawner, names.spawners.iter().map(String::as_str));
-                checks.error("spawner", mistake.0.message, mistake.0.cure);
+                checks.unknown("spawner", "spawner", spawner, names.spawners.iter().map(String::as_str));
             }
             S::Open { obstacle } | S::Close { obstacle } if !names.doors.contains(obstacle) => {
-                let mistake = Mistake::unknown("obstacle", obstacle, names.doors.iter().map(String::as_str));
-                checks.error("obstacle", mistake.0.message, mistake.0.cure);
+                checks.unknown("obstacle", "obstacle", obstacle, names.doors.iter().map(String::as_str));
             }
-            _ => self.check_numbers(checks),
+            _ => {}
         }
+        self.check_numbers(checks);
     }
 
     fn check_numbers(&self, checks: &mut Checks) {
@@ -240,10 +232,10 @@ impl Step {
                 checks.range_if_set("every", *every, POSITIVE);
             }
             S::Move { to, .. } | S::Teleport { to, .. } => checks.point("to", to),
-            S::Taunt { seconds, .. } | S::Fixate { seconds, .. } | S::Control { seconds, .. } => {
-                checks.range("seconds", *seconds, 0.0..)
-            }
-            S::RefuseCasts { seconds, .. } => checks.range("seconds", *seconds, 0.0..),
+            S::Taunt { seconds, .. }
+            | S::Fixate { seconds, .. }
+            | S::Control { seconds, .. }
+            | S::RefuseCasts { seconds, .. } => checks.range("seconds", *seconds, 0.0..),
             S::SetThreat { value, .. } => checks.range("value", *value, 0.0..),
             S::ModifyThreat { factor, .. } | S::ThreatMultiplier { factor, .. } => {
                 checks.range("factor", *factor, 0.0..)

@@ -205,8 +205,7 @@ impl Variants {
             "with" => self.original.0.programs_of(definition).keys().any(|key| key.name == word),
             _ => {
                 let value = Syntax::group("", Vec::new(), span);
-                let item =
-                    Syntax::group("Npc", vec![Arg { label: field.as_str().into(), span, value }], span);
+                let item = Syntax::group("Npc", vec![Arg::new(field, value)], span);
                 let path = item.steps();
                 schema.fields(path[0].child, &path).iter().any(|inner| inner.name == word)
             }

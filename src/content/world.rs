@@ -27,12 +27,7 @@ impl WorldKeys {
             let Some((WorldSpec { keys: Some(_) }, _)) = item.read(&item.syntax, report) else { continue };
             for (name, (key, value)) in read_key_map(item, item.syntax.field("keys"), report) {
                 let Some((Literal(first), _)) = item.read(value, report) else { continue };
-                if let Value::Npc(npc) = &first {
-                    item.report(
-                        library.lacks(Named::Definition, npc).map(|each| each.at(value.span)),
-                        report,
-                    );
-                }
+                item.report(library.lacks_npc(&first, value), report);
                 let is_built_in = BUILT_IN_KEYS.iter().any(|&(_, each, _)| each == name);
                 if is_built_in || keys.insert(name.to_owned(), first).is_some() {
                     report.error(Some(item.place(key.span)), format!("duplicate key `{name}`"), "rename it");

@@ -54,11 +54,8 @@ impl Published {
         for diagnostic in found {
             match diagnostic.location.as_ref().and_then(|at| documents.get(&*at.file)) {
                 Some(document) => {
-                    published
-                        .by_file
-                        .entry(document.uri.clone())
-                        .or_default()
-                        .push(convert(diagnostic, document));
+                    let in_file = published.by_file.entry(document.uri.clone()).or_default();
+                    in_file.push(convert(diagnostic, document));
                 }
                 None => published.unplaced.push(format!("{}: {}", diagnostic.message, diagnostic.cure)),
             }

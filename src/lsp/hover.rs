@@ -39,10 +39,6 @@ pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams, markdown: b
     Some(Hover { contents: contents.into(), range: Some(document.range(span)) })
 }
 
-fn with_brackets(name: &str, fields: Vec<String>) -> String {
-    if fields.is_empty() { name.into() } else { format!("{name}({})", fields.join(", ")) }
-}
-
 /// The fence is longer than any run of backticks in the code, so the code stays text.
 fn code_block(code: &str) -> String {
     let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
@@ -66,7 +62,7 @@ fn about_group(schema: &Schema, group: &Syntax, path: &[PathStep]) -> Option<Str
         }
         _ => {
             let fields: Vec<_> = schema.fields(group, path).into_iter().map(|field| field.name).collect();
-            (!fields.is_empty()).then(|| code_block(&with_brackets(group.name(), fields)))
+            (!fields.is_empty()).then(|| code_block(&format!("{}({})", group.name(), fields.join(", "))))
         }
     }
 }
@@ -90,7 +86,7 @@ fn what_it_takes(slot: Slot) -> Option<String> {
     let list = |names: &[&str]| names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
     Some(match slot {
         Slot::Node(NodeSlot::Child) => "tasks, decorators or branches".into(),
-        Slot::Node(NodeSlot::Guard) => "decorators".into(),
+        Slot::Node(NodeSlot::Guard) | Slot::Name(NameKind::Conditions) => "decorators".into(),
         Slot::Node(NodeSlot::Service) => "services".into(),
         Slot::Name(NameKind::Key(Some(kind))) => format!("the name of a key of type {kind:?}"),
         Slot::Name(NameKind::Key(None)) | Slot::ParamKey(_) => "the name of a key".into(),
@@ -112,7 +108,6 @@ fn what_it_takes(slot: Slot) -> Option<String> {
         Slot::Expr => "an expression, in quotes".into(),
         Slot::Reaction => "reactions".into(),
         Slot::Value(Wanted::Signal) => "a built-in signal, or a game's own in quotes".into(),
-        Slot::Name(NameKind::Conditions) => "decorators".into(),
         Slot::Value(Wanted::Bool) => "`true` or `false`".into(),
         Slot::Value(Wanted::Number) => "a number".into(),
         Slot::Value(Wanted::Text) => "text".into(),

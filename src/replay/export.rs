@@ -53,21 +53,8 @@ struct Pools {
 
 impl Pools {
     fn actor(&mut self, serial: u64, actor: &ActorTracks) -> Json {
-        let mut tracks = json!({
-            "id": serial,
-            "name": actor.name,
-            "player": actor.is_player,
-            "wholeHistory": actor.has_whole_history,
-            "born": actor.born,
-            "gone": actor.gone,
-            "left": actor.has_left,
-            "seen": actor.seen,
-            "radius": actor.radius,
-            "looks": actor.looks,
-            "faction": actor.faction,
-            "path": actor.path,
-            "health": actor.health,
-        });
+        let mut tracks = json!(actor);
+        tracks["id"] = serial.into();
         tracks["npc"] = actor.npc.as_ref().map(|npc| self.npc(npc)).into();
         tracks
     }

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::frame::{
     CastEnd, Departure, Frame, Map, Mark, NodeRun, NpcSample, Place, Point, Ranges, Sample, Seen, Serial,
     ThreatRow, Ties, TreeOutline,
@@ -29,13 +31,16 @@ pub(super) struct Recording {
     pub searched: Vec<String>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub(super) struct ActorTracks {
     pub name: String,
+    #[serde(rename = "player")]
     pub is_player: bool,
+    #[serde(rename = "wholeHistory")]
     pub has_whole_history: bool,
     pub born: i64,
     pub gone: Option<i64>,
+    #[serde(rename = "left")]
     pub has_left: bool,
     pub seen: Steps<Seen>,
     pub radius: f32,
@@ -44,6 +49,8 @@ pub(super) struct ActorTracks {
     pub faction: Steps<Option<String>>,
     pub path: Path,
     pub health: Steps<u8>,
+    /// It is written apart, as its texts are pooled.
+    #[serde(skip)]
     pub npc: Option<NpcTracks>,
 }
 

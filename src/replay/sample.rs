@@ -10,7 +10,7 @@ use super::marks::control_text;
 use super::sampler::{Followed, Sampler, ground};
 use crate::base::{Rounded, finite};
 use crate::rules::Verdict;
-use crate::{ActorId, Bounds, Director, Goal, NodeResult, NpcView, Time, Up};
+use crate::{ActorId, Bounds, Director, Goal, NodeResult, NpcView, Time};
 
 /// By `NodeResult`. The page knows the same.
 const LETTERS: [char; 4] = ['R', 'S', 'F', 'A'];
@@ -193,11 +193,8 @@ fn room<Id: ActorId>(npc: NpcView<Id>, scene: &Scene<Id>) -> Vec<Point> {
         Some(Bounds::Polygon(corners)) => corners.clone(),
         None => Vec::new(),
     };
-    let in_world = |[x, y]: [f32; 2]| match scene.director.settings().up {
-        Up::Y => [x, 0.0, y],
-        Up::Z => [x, y, 0.0],
-    };
-    corners.into_iter().map(|corner| ground(scene.director, in_world(corner))).collect()
+    let up = scene.director.settings().up;
+    corners.into_iter().map(|corner| ground(scene.director, up.place(corner))).collect()
 }
 
 fn letter(result: Option<NodeResult>) -> char {

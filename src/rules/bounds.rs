@@ -1,6 +1,6 @@
 //! Rooms, and the settings that a pack shares.
 
-use glam::Vec3;
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Checks, Up};
@@ -23,8 +23,7 @@ pub enum Bounds {
 impl Bounds {
     /// Whether a place is inside or on the edge, at any height.
     pub fn contains(&self, at: [f32; 3], up: Up) -> bool {
-        let Vec3 { x, y, z } = at.into();
-        let y = if up == Up::Y { z } else { y };
+        let Vec2 { x, y } = up.ground(at.into());
         match self {
             Bounds::Box { min, max } => (min[0]..=max[0]).contains(&x) && (min[1]..=max[1]).contains(&y),
             Bounds::Polygon(corners) => encloses(corners, x.into(), y.into()),
@@ -36,13 +35,7 @@ impl Bounds {
             Some(Bounds::Box { min, max }) => {
                 checks.point("bounds.min", min);
                 checks.point("bounds.max", max);
-                if min[0] > max[0] || min[1] > max[1] {
-                    checks.error(
-                        "bounds.max",
-                        "`max` is below `min` on an axis",
-                        "give the lowest corner as `min`",
-                    );
-                }
+                checks.corners("bounds.max", min, max);
             }
             Some(Bounds::Polygon(corners)) => {
                 if corners.len() < 3 {

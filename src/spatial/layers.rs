@@ -3,8 +3,6 @@
 //! The first 22 layers have a bit each. Each of the rest has its own five of the other ten bits, so a set that holds several
 //! may seem to hold more. But no layer's bits cover another's, and so "is there any but mine?" is answered exactly.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign};
-
 use crate::base::bits;
 
 /// The layers from this one on share one list in each cell.
@@ -33,10 +31,14 @@ const MARKS: [u32; 256] = {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Layers(u32);
 
-impl Layers {
-    pub const NONE: Layers = Layers(0);
-    pub const ALL: Layers = Layers(u32::MAX);
+bitflags::bitflags! {
+    impl Layers: u32 {
+        const NONE = 0;
+        const ALL = u32::MAX;
+    }
+}
 
+impl Layers {
     #[inline]
     pub fn of(layer: u8) -> Layers {
         Layers(MARKS[usize::from(layer)])
@@ -69,31 +71,6 @@ impl Layers {
     pub(super) fn lists(self) -> impl Iterator<Item = u8> {
         let own = self.0 & ((1 << FIRST_SHARED) - 1);
         bits((own | u32::from(own != self.0) << FIRST_SHARED).into()).map(|list| list as u8)
-    }
-}
-
-impl BitAnd for Layers {
-    type Output = Layers;
-
-    #[inline(always)]
-    fn bitand(self, other: Layers) -> Layers {
-        Layers(self.0 & other.0)
-    }
-}
-
-impl BitOr for Layers {
-    type Output = Layers;
-
-    #[inline(always)]
-    fn bitor(self, other: Layers) -> Layers {
-        Layers(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for Layers {
-    #[inline(always)]
-    fn bitor_assign(&mut self, other: Layers) {
-        self.0 |= other.0;
     }
 }
 

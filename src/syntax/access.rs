@@ -151,7 +151,9 @@ impl<'a> Fields<'a> {
             // A save may hold a field that its type has since lost.
             Some(_) if self.group.is_stored() => return Ok(true),
             Some(known) if !known.contains(&self.label) => Mistake::unknown_field(label, known),
-            Some(_) if args[..index].iter().any(|earlier| earlier.label == *label) => duplicate_field(label),
+            Some(_) if args[..index].iter().any(|earlier| earlier.label == *label) => {
+                Mistake::duplicate(label)
+            }
             _ => return Ok(true),
         };
         Err(mistake.at(*span).dropping(value.span))
@@ -163,10 +165,6 @@ impl<'a> Fields<'a> {
         mistake.refused_none = self.none().or(mistake.refused_none);
         mistake
     }
-}
-
-fn duplicate_field(label: &str) -> Mistake {
-    Mistake::new(format!("duplicate field `{label}`"), "remove one of the two")
 }
 
 impl<'a> MapAccess<'a> for Fields<'a> {
@@ -223,7 +221,7 @@ impl<'a> Entries<'a> {
             let has_next = fields.advance()?;
             if has_next && !seen.insert(fields.label.into()) {
                 let Arg { span, value, .. } = &de.syntax.args()[fields.next - 1];
-                return Err(duplicate_field(fields.label).at(*span).dropping(value.span));
+                return Err(Mistake::duplicate(fields.label).at(*span).dropping(value.span));
             }
             return Ok(has_next);
         };

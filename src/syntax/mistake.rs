@@ -81,8 +81,8 @@ impl Mistake {
         mistake
     }
 
-    pub fn into_message(self) -> String {
-        self.0.message
+    pub fn duplicate(field: &str) -> Mistake {
+        Mistake::new(format!("duplicate field `{field}`"), "remove one of the two")
     }
 
     #[cold]
@@ -93,7 +93,7 @@ impl Mistake {
         Mistake::new(message, cure)
     }
 
-    pub fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> Mistake {
+    pub fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Mistake {
         Mistake::new(format!("unknown {noun} `{name}`"), cure_for_unknown(noun, name, known))
     }
 
@@ -153,6 +153,6 @@ impl de::Error for Mistake {
     }
 
     fn duplicate_field(field: &'static str) -> Self {
-        Mistake::new(format!("duplicate field `{field}`"), "remove one of the two")
+        Mistake::duplicate(field)
     }
 }

@@ -78,6 +78,13 @@ pub(crate) struct Arg {
     pub value: Syntax,
 }
 
+impl Arg {
+    /// A field that no file has written, which is told of at its value.
+    pub fn new(label: &str, value: Syntax) -> Arg {
+        Arg { label: label.into(), span: value.span, value }
+    }
+}
+
 impl Syntax {
     pub fn group(name: &str, args: Vec<Arg>, span: Span) -> Syntax {
         Syntax { span, form: Form::Group { name: name.into(), args } }

@@ -44,6 +44,7 @@ pub(crate) fn parse_half_typed(text: &str) -> Vec<Syntax> {
 
 type Taker<'a> = &'a mut dyn FnMut(&Syntax);
 
+#[derive(Default)]
 struct Parser<'a> {
     scanner: Scanner<'a>,
     names: Names,
@@ -67,14 +68,7 @@ struct Bracket {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Parser<'a> {
-        Parser {
-            scanner: Scanner::new(text),
-            names: Names::default(),
-            open: Vec::new(),
-            trusts_indent: false,
-            indent: 0,
-            taken: None,
-        }
+        Parser { scanner: Scanner::new(text), ..Parser::default() }
     }
 
     fn whole_file(mut self, mistakes: &mut Vec<Mistake>) -> Option<Vec<Syntax>> {

@@ -51,7 +51,7 @@ impl Removed {
 
 /// Removes the field, element or entry whose value has this span.
 fn remove(syntax: &mut Syntax, part: Span) -> Option<Removed> {
-    let holds = |value: &Syntax| value.span.start <= part.start && part.end <= value.span.end;
+    let holds = |value: &Syntax| value.span.holds(part);
     let label = match &mut syntax.form {
         Form::Group { args, .. } => {
             let index = args.iter().position(|arg| holds(&arg.value))?;

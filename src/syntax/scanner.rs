@@ -6,9 +6,10 @@ use super::source::Span;
 pub(super) const MAX_MISTAKES: usize = 100;
 
 /// How far a file's tree can be trusted, from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Damage {
     /// The tree says what was meant. A comma may be missing.
+    #[default]
     None,
     /// Some values could not be read, and are placeholders.
     Values,
@@ -16,6 +17,7 @@ pub(super) enum Damage {
     Shape,
 }
 
+#[derive(Default)]
 pub(super) struct Scanner<'a> {
     pub text: &'a str,
     /// See [`Source::verbatim`](super::source::Source::verbatim).
@@ -30,15 +32,7 @@ pub(super) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Scanner<'a> {
-        Scanner {
-            text,
-            verbatim: text,
-            at: 0,
-            mistakes: Vec::new(),
-            damage: Damage::None,
-            unclosed_texts: 0,
-            quiet_until: 0,
-        }
+        Scanner { text, verbatim: text, ..Scanner::default() }
     }
 
     pub fn rest(&self) -> &'a str {

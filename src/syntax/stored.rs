@@ -9,7 +9,7 @@ use erased_serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::parse::parse_taking;
-use super::{De, Link, Mistake, Syntax};
+use super::{De, Link, Mistake};
 use crate::base::{Actor, NameKind, Time};
 
 /// The names that the two types give to serde.
@@ -51,8 +51,17 @@ impl<'a> Remap<'a> {
         field: &str,
         take: &mut dyn FnMut(De) -> Result<(), Mistake>,
     ) -> Result<T, String> {
-        let syntax = self.parse(ron, field, take)?;
-        De::new(&syntax, self).read().map_err(Mistake::into_message)
+        let mut mistakes = Vec::new();
+        let mut refusal = None;
+        let values = parse_taking(ron, &mut mistakes, field, &mut |element| {
+            refusal = refusal.take().or_else(|| take(De::new(element, self)).err());
+        });
+        let read = match (mistakes.into_iter().next().or(refusal), values.as_deref()) {
+            (Some(mistake), _) => Err(mistake),
+            (None, Some([only])) => De::new(only, self).read(),
+            (None, _) => return Err("it is not one value".into()),
+        };
+        read.map_err(|mistake| mistake.0.message)
     }
 
     /// Whether this has met every actor and time in a value that it has read. Serde buffers a value that is
@@ -75,26 +84,6 @@ impl<'a> Remap<'a> {
     pub(super) fn actor(&self, actor: Actor) -> Actor {
         self.count.set(self.count.get() + 1);
         (self.actor)(actor)
-    }
-
-    fn parse(
-        &self,
-        ron: &str,
-        field: &str,
-        take: &mut dyn FnMut(De) -> Result<(), Mistake>,
-    ) -> Result<Syntax, String> {
-        let mut mistakes = Vec::new();
-        let mut refusal = None;
-        let values = parse_taking(ron, &mut mistakes, field, &mut |element| {
-            refusal = refusal.take().or_else(|| take(De::new(element, self)).err());
-        });
-        if let Some(mistake) = mistakes.into_iter().next().or(refusal) {
-            return Err(mistake.into_message());
-        }
-        match values {
-            Some(mut values) if values.len() == 1 => Ok(values.remove(0)),
-            _ => Err("it is not one value".into()),
-        }
     }
 }
 

@@ -177,7 +177,7 @@ impl Game {
         let factions = director.content().factions();
         let is_hit = |&id: &u32| {
             let body = &self.bodies[id as usize];
-            !(body.dead || body.gone)
+            body.is_alive()
                 && body.at.distance(centre) <= radius
                 && factions.attitude(director.faction_of(user), director.faction_of(id)) == attitude
         };

@@ -39,6 +39,12 @@ pub(super) struct Body {
     pub refuses_until: Time,
 }
 
+impl Body {
+    pub fn is_alive(&self) -> bool {
+        !(self.dead || self.gone)
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Cast {
     pub ticket: Ticket,

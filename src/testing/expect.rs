@@ -12,7 +12,8 @@ use crate::rules::FindingKind;
 use crate::{Explanation, NpcState, NpcView, Value};
 
 /// What was expected and what was found, each as a person reads it.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize, thiserror::Error)]
+#[error("expected {expected}, got {got}")]
 pub(super) struct Mismatch {
     pub expected: String,
     pub got: String,
@@ -61,7 +62,7 @@ impl Sandbox {
         });
         #[cfg(feature = "replay")]
         if let Some(recorder) = &mut self.recorder {
-            let text = format!("fails a check: expected {}, got {}", mismatch.expected, mismatch.got);
+            let text = format!("fails a check: {mismatch}");
             recorder.add_mark(npc.and_then(|name| self.game.id(name)), &text);
         }
         let time = self.time();
@@ -163,7 +164,7 @@ fn expects_only_death(expect: &Expect) -> bool {
 }
 
 fn judge_body(expect: &Expect, body: &Body, misses: &mut Misses) {
-    let is_alive = !(body.dead || body.gone);
+    let is_alive = body.is_alive();
     if expect.alive.is_some_and(|alive| alive != is_alive) {
         let (expected, got) = match (is_alive, body.gone) {
             (true, _) => ("dead", "alive"),

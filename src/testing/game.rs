@@ -29,7 +29,7 @@ pub(super) struct RepeatedStep {
     pub next: Time,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Game {
     pub now: Time,
     /// By id. Ids are never reused, so an event can always be given its names.
@@ -74,25 +74,7 @@ pub(super) struct Game {
 
 impl Game {
     pub fn new(scenario: &Arc<Scenario>) -> Game {
-        Game {
-            now: Time::ZERO,
-            bodies: Vec::new(),
-            numbered: BTreeMap::new(),
-            repeats: Vec::new(),
-            corpses: VecDeque::new(),
-            open_doors: BTreeSet::new(),
-            present: Vec::new(),
-            spare_ids: Vec::new(),
-            busy: Vec::new(),
-            ids: FxHashMap::default(),
-            paths: Paths::new(scenario, &BTreeSet::new()),
-            scenario: scenario.clone(),
-            lent: Vec::new(),
-            hook: None,
-            commands: Vec::new(),
-            unlanded: Vec::new(),
-            landings: VecDeque::new(),
-        }
+        Game { paths: Paths::new(scenario, &BTreeSet::new()), scenario: scenario.clone(), ..Game::default() }
     }
 
     /// Fills in what a save leaves out.
@@ -140,7 +122,12 @@ impl Game {
     }
 
     pub fn living(&mut self, id: u32) -> Option<&mut Body> {
-        self.bodies.get_mut(id as usize).filter(|body| !(body.gone || body.dead))
+        self.bodies.get_mut(id as usize).filter(|body| body.is_alive())
+    }
+
+    /// Whether it is alive and in the world.
+    pub fn is_alive(&self, id: u32) -> bool {
+        self.bodies.get(id as usize).is_some_and(Body::is_alive)
     }
 
     /// Moves every body on by `dt` seconds, and lands the abilities and repeated steps that are due.
@@ -173,7 +160,7 @@ impl Game {
                 }
             }
         }
-        let is_alive = |id: u32| self.bodies.get(id as usize).is_some_and(|body| !(body.dead || body.gone));
+        let is_alive = |id: u32| self.bodies.get(id as usize).is_some_and(Body::is_alive);
         self.repeats.retain(|repeat| is_alive(repeat.from) && is_alive(repeat.to));
         while let Some(&(until, id)) = self.corpses.front()
             && until <= self.now

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
+use strum::VariantNames;
 
 use super::body::Body;
 use super::counters::Counters;
@@ -15,7 +16,8 @@ use crate::content::Scenario;
 use crate::{AbilityPhase, Event, EventKind, NpcState, NpcView, Value};
 
 /// What the summary counts. Saves hold the counts in this order, so a new one goes last.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, VariantNames)]
+#[strum(serialize_all = "lowercase")]
 enum Total {
     Spawns,
     Despawns,
@@ -28,20 +30,6 @@ enum Total {
     Resets,
     Rewards,
 }
-
-/// Each total with its name in the summary.
-const TOTALS: [(Total, &str); 10] = [
-    (Total::Spawns, "spawns"),
-    (Total::Despawns, "despawns"),
-    (Total::Deaths, "deaths"),
-    (Total::Pulls, "pulls"),
-    (Total::Targets, "targets"),
-    (Total::Abilities, "abilities"),
-    (Total::Emits, "emits"),
-    (Total::Leashes, "leashes"),
-    (Total::Resets, "resets"),
-    (Total::Rewards, "rewards"),
-];
 
 /// One thing that happened in a [`Sandbox`](super::Sandbox). It serialises as a line of
 /// `aggro run --format jsonl` does.
@@ -155,7 +143,7 @@ impl Entry {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Log {
     #[serde(skip)]
     pub keeps_entries: bool,
@@ -175,15 +163,7 @@ pub(super) struct Log {
 
 impl Log {
     pub fn new(keeps_entries: bool, longest_name: usize) -> Log {
-        Log {
-            keeps_entries,
-            entries: Vec::new(),
-            narrator: Narrator::new(longest_name),
-            totals: Vec::new(),
-            counters: Counters::default(),
-            tally: Tally::default(),
-            watch: None,
-        }
+        Log { keeps_entries, narrator: Narrator::new(longest_name), ..Log::default() }
     }
 
     /// Keeps from now on whatever this scenario's expectations ask about.
@@ -235,7 +215,7 @@ impl Log {
     }
 
     pub fn totals(&self) -> impl Iterator<Item = (&'static str, u64)> {
-        TOTALS.into_iter().map(|(total, name)| (name, self.totals.get(total as usize).copied().unwrap_or(0)))
+        Total::VARIANTS.iter().copied().zip(self.totals.iter().copied().chain(std::iter::repeat(0)))
     }
 
     fn push(&mut self, t: f64, what: What, subject: Option<Subject>) {
@@ -258,7 +238,7 @@ impl Log {
             EventKind::Reward { .. } => Total::Rewards,
             _ => return,
         };
-        self.totals.resize(TOTALS.len(), 0);
+        self.totals.resize(Total::VARIANTS.len(), 0);
         self.totals[total as usize] += 1;
     }
 }

@@ -27,7 +27,7 @@ struct Repeats {
     since: f64,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Narrator {
     width: usize,
     #[serde(rename = "habits")]
@@ -173,9 +173,7 @@ fn line(entry: &Entry, detail: bool) -> Option<Line> {
         What::Probe(probe) => return Some(("probe", probe_text(probe))),
         What::Step { text } => return Some(("script", text.clone())),
         What::Command { name } => return Some(("command", (*name).into())),
-        What::ExpectFailed { text, mismatch } => {
-            return Some(("FAILED", format!("{text}: expected {}, got {}", mismatch.expected, mismatch.got)));
-        }
+        What::ExpectFailed { text, mismatch } => return Some(("FAILED", format!("{text}: {mismatch}"))),
         What::Director(event) => event,
     };
     Some(match event {

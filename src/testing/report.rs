@@ -76,7 +76,7 @@ impl Coverage {
     /// Each node that was not reached, less those below one that was not.
     pub fn unreached(&self, content: &Content, with_whole_trees: bool) -> Vec<(Location, String)> {
         let mut found = BTreeMap::new();
-        for program in content.0.programs.values().chain(content.0.reactions.iter().flatten()) {
+        for program in content.0.all_programs() {
             let is_reached = |index: usize| self.0.contains(&identity(&program.outline[index].place));
             for (index, item) in program.outline.iter().enumerate() {
                 let is_listed = item.parent.map_or(with_whole_trees, |parent| is_reached(parent as usize));
@@ -174,6 +174,17 @@ impl Report {
     }
 }
 
+/// The last lines of a report: the nodes that no scenario, or no run, has reached.
+pub(super) fn list_unreached(noun: &str, unreached: &[(Location, String)]) -> String {
+    if unreached.is_empty() {
+        return "Every node of the trees that ran was reached.\n".into();
+    }
+    let line = |(location, label): &(Location, String)| {
+        format!("  {}\n", printable(&format!("{location}: {label}")))
+    };
+    format!("No {noun} reached:\n{}", String::from_iter(unreached.iter().map(line)))
+}
+
 fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -202,14 +213,7 @@ impl fmt::Display for Report {
         line("")?;
         line(&format!("{passed} passed, {failed} failed, with {} each", counted(self.seeds, "seed")))?;
         line("")?;
-        if self.unreached.is_empty() {
-            return line("Every node of the trees that ran was reached.");
-        }
-        line("No scenario reached:")?;
-        for (location, label) in &self.unreached {
-            line(&format!("  {location}: {label}"))?;
-        }
-        Ok(())
+        f.write_str(&list_unreached("scenario", &self.unreached))
     }
 }
 

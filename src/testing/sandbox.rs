@@ -60,8 +60,8 @@ impl Sandbox {
         let parsed = Step::from_ron(step, self.director.content(), self.scenario.up)?;
         match &parsed {
             Step::Expect(expect) => {
-                let Some(expect::Mismatch { expected, got }) = self.judge(expect) else { return Ok(self) };
-                return Err(Error::Invalid(format!("{step}: expected {expected}, got {got}")));
+                let Some(mismatch) = self.judge(expect) else { return Ok(self) };
+                return Err(Error::Invalid(format!("{step}: {mismatch}")));
             }
             Step::ExpectEvents(_) => {
                 return Err(Error::Invalid(

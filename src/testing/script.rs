@@ -3,6 +3,7 @@
 use super::Sandbox;
 use super::body::Walk;
 use super::game::RepeatedStep;
+use crate::blackboard::Literal;
 use crate::content::{Scenario, Step};
 use crate::{Difficulty, Error, Goal, Movement, Progress, Standing, Value};
 
@@ -144,13 +145,13 @@ impl Sandbox {
     fn act_on_director(&mut self, step: &Step, [who, other, _]: [u32; 3]) -> Result<(), Error> {
         let game = &mut self.game;
         let director = &mut self.director;
+        let written = |value: &Option<Literal>| value.clone().map(|Literal(value)| value.map_actor(|_| None));
         match step {
             Step::SetFaction { faction, .. } => director.set_faction(who, faction.as_deref()),
             Step::Leash { .. } => _ = director.begin_leash(game, who),
             Step::Reset { .. } => _ = director.reset(game, who),
             Step::Signal { signal, who: named, value, .. } => {
-                let value = value.as_ref().map(|literal| literal.0.clone().map_actor(|_| None));
-                director.signal(who, signal.clone(), named.is_some().then_some(other), value);
+                director.signal(who, signal.clone(), named.is_some().then_some(other), written(value));
             }
             Step::Control { kind, seconds, .. } => director.set_control(who, *kind, *seconds),
             Step::ClearControl { kind, .. } => director.clear_control(who, *kind),
@@ -160,12 +161,10 @@ impl Sandbox {
             Step::SetAnchor { at, facing, .. } => director.set_anchor(who, *at, *facing),
             Step::SetPatrol { mode, .. } => director.set_patrol(who, *mode),
             Step::SetKey { key, value, .. } => {
-                let literal = value.as_ref().map(|literal| literal.0.clone().map_actor(|_| None));
-                director.set_key(who, key, literal.unwrap_or(Value::Actor(Some(other))))?;
+                director.set_key(who, key, written(value).unwrap_or(Value::Actor(Some(other))))?;
             }
             Step::SetWorldKey { key, value, .. } => {
-                let literal = value.as_ref().map(|literal| literal.0.clone().map_actor(|_| None));
-                director.set_world_key(key, literal.unwrap_or(Value::Actor(Some(who))))?;
+                director.set_world_key(key, written(value).unwrap_or(Value::Actor(Some(who))))?;
             }
             Step::Noise { at, radius, who: named } => {
                 director.noise(*at, *radius, named.is_some().then_some(who))

@@ -70,12 +70,7 @@ impl Options {
                 let found = content.0.scenarios.get(name);
                 found.ok_or_else(|| Error::unknown("scenario", name, content.scenarios()))?.clone()
             }
-            None => {
-                let mut empty = Scenario::default();
-                empty.units_per_metre = content.0.units.per_metre;
-                empty.up = content.0.units.up;
-                Arc::new(empty)
-            }
+            None => Arc::new(Scenario::in_units_of(content)),
         };
         if let Some(seed) = self.seed {
             Arc::make_mut(&mut scenario).seed = seed;

@@ -33,7 +33,7 @@ impl Sandbox {
                     time: *time,
                     text: scenario.script_text[index].clone(),
                     place: scenario.script_places[index].location().to_string(),
-                    failure: mismatch.map(|each| format!("expected {}, got {}", each.expected, each.got)),
+                    failure: mismatch.map(ToString::to_string),
                 });
             }
         }

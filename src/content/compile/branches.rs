@@ -2,6 +2,7 @@
 
 use std::ops::Bound::Included;
 
+use super::settings::Moment;
 use super::{Compiler, empty_composite, stand_in};
 use crate::base::Time;
 use crate::blackboard::{Param, ParamType, Source};
@@ -42,12 +43,7 @@ impl<'a> Compiler<'a, '_> {
             Word::Subtree => self.subtree(scope, node, &mut shape, item),
             Word::Finally => {
                 let routine = self.routine(scope, node, &[], None, Some(item));
-                self.add_hidden_guard(
-                    &mut shape,
-                    Built::Guard(Box::new(OnExit(Some(routine)))),
-                    item,
-                    number,
-                );
+                self.add_hidden_guard(&mut shape, Built::Guard(Box::new(OnExit(Some(routine)))), item);
             }
             Word::Claim => self.claim(scope, node, slots.unwrap_or(1.into()), &mut shape, item),
             Word::ForEach => self.list_actors(scope, node, &mut shape, item),
@@ -180,7 +176,7 @@ impl<'a> Compiler<'a, '_> {
                     Some([only]) => {
                         let allowed = (Included(1.0), Included(listed(node, "children").len().max(1) as f64));
                         let count = self
-                            .read_number::<u32>(scope, node, "until", &only.value, allowed)
+                            .read_number::<u32>(scope, node, "until", &only.value, allowed, Moment::Start)
                             .unwrap_or_default();
                         *until = Until::Succeed(count.fixed().copied().unwrap_or(1));
                         shape.count_from = hidden_key(&count);
@@ -201,13 +197,8 @@ impl<'a> Compiler<'a, '_> {
         }
         let Some(list) = node.field("weights").map(Syntax::unwrapped) else { return Vec::new() };
         let read = |index| {
-            self.read_number(
-                scope,
-                node,
-                &format!("weights.{index}"),
-                list.element(index)?,
-                keyword.setting("weights")?.bounds(),
-            )
+            let (path, allowed) = (format!("weights.{index}"), keyword.setting("weights")?.bounds());
+            self.read_number(scope, node, &path, list.element(index)?, allowed, Moment::Start)
         };
         let weights: Vec<Option<Param<f64>>> = (0..list.len()).map(read).collect();
         let Some(weights) = weights.into_iter().collect::<Option<Vec<_>>>() else { return Vec::new() };
@@ -245,13 +236,13 @@ impl<'a> Compiler<'a, '_> {
     }
 
     /// Adds a guard that is asked only on entry. What it does is recorded against the branch itself.
-    fn add_hidden_guard(&mut self, shape: &mut Shape, guard: Built, item: u32, number: u32) {
+    fn add_hidden_guard(&mut self, shape: &mut Shape, guard: Built, item: u32) {
         let Built::Guard(guard) = guard else { return };
         if shape.guards.is_empty() {
             shape.abort = Abort::Never;
         }
 
-        shape.guards.push(self.add_guard(guard, Some(item), number));
+        shape.guards.push(self.add_guard(guard, Some(item), self.items.len() as u32 - 1));
     }
 
     fn list_actors(&mut self, scope: &Scope<'a>, node: &Syntax, shape: &mut Shape, item: u32) {
@@ -263,7 +254,7 @@ impl<'a> Compiler<'a, '_> {
         // Its child's guards are about an actor that is not in the key until it runs.
         shape.wrapper = false;
         self.timers.clear();
-        self.add_hidden_guard(shape, list, item, self.items.len() as u32 - 1);
+        self.add_hidden_guard(shape, list, item);
     }
 
     /// A `Claim` is a sequence of a hidden wait for the answer, and its child.
@@ -275,7 +266,7 @@ impl<'a> Compiler<'a, '_> {
             false,
             &mut self.program.states,
         );
-        self.add_hidden_guard(shape, Built::Guard(Box::new(ask)), item, self.items.len() as u32 - 1);
+        self.add_hidden_guard(shape, Built::Guard(Box::new(ask)), item);
         let wait = Stored::new::<()>(AwaitSlot(name), false, &mut self.program.states);
         let mut wait = self.add_task(Box::new(wait), None);
         // The child's guards are observed through it.
@@ -311,7 +302,7 @@ impl<'a> Compiler<'a, '_> {
         let params = first_param..self.program.params.len();
         if !params.is_empty() {
             let guard = Built::Guard(Box::new(OnExit(None))).with_params(params);
-            self.add_hidden_guard(shape, guard, item, self.items.len() as u32 - 1);
+            self.add_hidden_guard(shape, guard, item);
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Bound::Unbounded;
 
 use super::Compiler;
 use super::settings::Moment;
-use crate::base::{Allowed, NameKind, ParamKind};
+use crate::base::{Allowed, ParamKind};
 use crate::blackboard::{Param, ValueKind};
 use crate::content::language::{Keyword, MARGIN};
 use crate::content::scope::Scope;
@@ -31,24 +31,23 @@ pub(super) fn for_setting(scope: &Scope, node: &Syntax, kind: ParamKind) -> Resu
     use ValueKind as V;
     let text = if node.text().is_some() { node } else { text_in(node)? };
     let Some(expr) = scope.expression(text, Expr::compile)? else { return Ok(None) };
-    let (wanted, names) = match (kind, expr.kind()) {
-        (P::Number | P::Count | P::Distance | P::Score, V::Int | V::Float) | (P::Text, V::Text) => {
-            (None, None)
-        }
-        (P::Place, V::Vector) | (P::Value, _) => (None, None),
-        (P::Ability, V::Text) => (None, Some(NameKind::Ability)),
-        (P::Definition, V::Text) => (None, Some(NameKind::Definition)),
-        (P::Place, _) => (Some("a place, such as `place(TargetActor)`"), None),
-        (P::Text | P::Ability | P::Definition, _) => (Some("text, such as `a ? 'bite' : 'claw'`"), None),
-        _ => (Some("a number, such as `a ? 1 : 0`"), None),
+    let wanted = match (kind, expr.kind()) {
+        (P::Number | P::Count | P::Distance | P::Score, V::Int | V::Float) => None,
+        (P::Text | P::Ability | P::Definition, V::Text) | (P::Place, V::Vector) | (P::Value, _) => None,
+        (P::Place, _) => Some("a place, such as `place(TargetActor)`"),
+        (P::Text | P::Ability | P::Definition, _) => Some("text, such as `a ? 'bite' : 'claw'`"),
+        _ => Some("a number, such as `a ? 1 : 0`"),
     };
     if let Some(wanted) = wanted {
         return Err(wrong_type(&expr, text, wanted));
     }
-    for (kind, (name, span)) in
-        names.into_iter().flat_map(|kind| std::iter::repeat(kind).zip(expr.possible_texts()))
-    {
-        scope.resolve(kind, name).map_err(|mistake| mistake.at(scope.tree.within(text.span, span)))?;
+    for (name, span) in expr.possible_texts() {
+        let known = match kind {
+            P::Ability => scope.names.ability(name),
+            P::Definition => scope.names.definition(name),
+            _ => break,
+        };
+        known.map_err(|mistake| mistake.at(scope.tree.within(text.span, span)))?;
     }
     Ok(Some(expr))
 }
@@ -146,7 +145,7 @@ impl<'a> Compiler<'a, '_> {
         name: &str,
         allowed: Allowed,
     ) -> Option<Param<f64>> {
-        self.read_number_at(scope, node, name, node.field(name)?, allowed, Moment::Asking)
+        self.read_number(scope, node, name, node.field(name)?, allowed, Moment::Asking)
     }
 
     fn add_score(&mut self, score: Param<f64>, item: u32) -> Option<u32> {

@@ -49,10 +49,9 @@ impl<'a> Compiler<'a, '_> {
 
     pub(super) fn service(&mut self, scope: &Scope<'a>, node: &Syntax, branch: u32) -> Option<Service> {
         let timing = [("interval", SERVICE_INTERVAL), ("deviation", 0.0)].map(|(field, usual)| {
-            let given = node
-                .field(field)
-                .and_then(|part| self.read_number(scope, node, field, part, (Included(0.0), Unbounded)));
-            given.unwrap_or(Param::from(usual))
+            let read =
+                |part| self.read_number(scope, node, field, part, (Included(0.0), Unbounded), Moment::Start);
+            node.field(field).and_then(read).unwrap_or(Param::from(usual))
         });
         let settings = node.without(&SERVICE_FIELDS);
         let Built::Service { node: built, on_wake } = self.build(scope, &settings, NodeKind::Service)? else {
@@ -149,11 +148,7 @@ impl<'a> Compiler<'a, '_> {
         };
         let span = node.head();
         let mut args = node.without(&["target_key"]).args().to_vec();
-        args.push(Arg {
-            label: "target_key".into(),
-            span,
-            value: Syntax { span, form: Form::Text(key.into()) },
-        });
+        args.push(Arg::new("target_key", Syntax { span, form: Form::Text(key.into()) }));
         self.make(scope, &Syntax::group(node.name(), args, node.span), wanted, &recipe.make)
     }
 
@@ -219,12 +214,8 @@ impl<'a> Compiler<'a, '_> {
                 return Mistake::new("expected a node", cure);
             }
             None => {
-                let known = self
-                    .registry
-                    .0
-                    .keys()
-                    .map(String::as_str)
-                    .chain(KEYWORDS.iter().map(|keyword| keyword.name.as_str()));
+                let keywords = KEYWORDS.iter().map(|keyword| &keyword.name);
+                let known = self.registry.0.keys().chain(keywords).map(String::as_str);
                 let advice =
                     "`aggro nodes` lists the built-in nodes; a game's own must be in the loader's registry";
                 let cure = nearest(name, known)

@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use super::diagnostic::Report;
 use super::language::{Keyword, TREE_FIELDS};
 use super::limits::{self, CopyBudget, MAX_NODES_IN_ALL};
-use super::scope::{DeclaredKeys, Names, Scope};
+use super::scope::{DeclaredKeys, Names, Scope, last_part};
 use super::{library, lints};
 use crate::base::nearest;
 use crate::blackboard::Value;
@@ -227,26 +227,18 @@ impl<'a, 'r> Compiler<'a, 'r> {
     }
 
     fn finish(mut self) -> CompiledProgram {
-        for &index in self
-            .key_uses
-            .read
-            .union(&self.key_uses.settings)
-            .filter(|index| !self.key_uses.written.contains(index))
-        {
+        let KeyUses { read, settings, written, observed } = &self.key_uses;
+        for &index in read.union(settings).filter(|index| !written.contains(index)) {
             let Some(position) = self.keys.position(index) else { continue };
             let key = &self.keys.list[position];
             // A setting with a value of its own is a constant, and meant to be.
-            if (self.key_uses.read.contains(&index) || !key.initial.is_set())
+            if (read.contains(&index) || !key.initial.is_set())
                 && let Some(place) = &self.keys.places[position]
             {
-                self.trees
-                    .unwritten_keys
-                    .push((key.name.rsplit('/').next().unwrap_or_default().into(), place.clone()));
+                self.trees.unwritten_keys.push((last_part(&key.name).into(), place.clone()));
             }
         }
-        for position in
-            Vec::from_iter(self.key_uses.observed.iter().filter_map(|&index| self.keys.position(index)))
-        {
+        for position in Vec::from_iter(observed.iter().filter_map(|&index| self.keys.position(index))) {
             self.keys.list[position].is_observed = true;
         }
         for key in &self.keys.list {
@@ -335,7 +327,7 @@ impl<'a, 'r> Compiler<'a, 'r> {
             } else if arg.value.is_none() {
                 continue;
             } else if !seen.insert(label) {
-                (Mistake::new(format!("duplicate field `{label}`"), "remove one of the two"), None)
+                (Mistake::duplicate(label), None)
             } else {
                 continue;
             };
@@ -354,7 +346,7 @@ impl<'a, 'r> Compiler<'a, 'r> {
 /// Often tried on a task.
 const BRANCH_FIELDS: [&str; 5] = ["when", "abort", "services", "interruptible", "score"];
 
-fn unknown_field<'n>(node: &Syntax, label: &str, known: impl Iterator<Item = &'n str> + Clone) -> Mistake {
+fn unknown_field<'n>(node: &Syntax, label: &str, known: impl Iterator<Item = &'n str>) -> Mistake {
     let mut mistake = Mistake::unknown("field", label, known);
     if BRANCH_FIELDS.contains(&label) {
         mistake.cure =

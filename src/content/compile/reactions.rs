@@ -24,11 +24,7 @@ fn pacing_guards(reaction: &Syntax) -> Vec<Syntax> {
     let guard = |node: &str, fields: &[(&str, &str)]| {
         let span = reaction.field(fields[0].0)?.span;
         let args = fields.iter().filter_map(|&(field, setting)| {
-            reaction.field(field).map(|value| Arg {
-                label: setting.into(),
-                span: value.span,
-                value: value.clone(),
-            })
+            reaction.field(field).map(|value| Arg::new(setting, value.clone()))
         });
         Some(Syntax::group(node, args.collect(), span))
     };

@@ -10,7 +10,7 @@ use crate::content::language::elements;
 use crate::content::scope::Scope;
 use crate::nodes::Manifest;
 use crate::npc::{KeyDeclaration, Origin, ParamPlan, Sharing, StatePlan};
-use crate::syntax::{De, Form, Link, Mistake, Span, Syntax, Unlinked, read_all};
+use crate::syntax::{Arg, De, Form, Link, Mistake, Span, Syntax, Unlinked, read_all};
 
 /// A setting that is a key, an expression or a range.
 struct Varying {
@@ -57,7 +57,8 @@ impl Link for Linker<'_, '_> {
                 self.keys.borrow_mut().push(index);
                 Ok(Some(key_code(index, kind)))
             }
-            _ => self.scope.resolve(kind, value.string()?).map(Some),
+            NameKind::Ability => self.scope.names.ability(value.string()?).map(Some),
+            NameKind::Definition => self.scope.names.definition(value.string()?).map(Some),
         }
     }
 
@@ -226,17 +227,6 @@ impl<'a> Compiler<'a, '_> {
         path: &str,
         part: &Syntax,
         allowed: Allowed,
-    ) -> Option<Param<T>> {
-        self.read_number_at(scope, node, path, part, allowed, Moment::Start)
-    }
-
-    pub(super) fn read_number_at<T: ParamType>(
-        &mut self,
-        scope: &Scope<'a>,
-        node: &Syntax,
-        path: &str,
-        part: &Syntax,
-        allowed: Allowed,
         moment: Moment,
     ) -> Option<Param<T>> {
         let mut param = None;
@@ -256,7 +246,8 @@ impl<'a> Compiler<'a, '_> {
         manifest: &Manifest,
         name: &str,
     ) -> Option<Param<T>> {
-        self.read_number(scope, node, name, node.field(name)?, manifest.setting(name)?.bounds())
+        let allowed = manifest.setting(name)?.bounds();
+        self.read_number(scope, node, name, node.field(name)?, allowed, Moment::Start)
     }
 
     fn plan_param(
@@ -268,9 +259,7 @@ impl<'a> Compiler<'a, '_> {
         checks: &Checks,
     ) {
         let key = self.keys.next_index();
-        let holds_it = |arg: &&crate::syntax::Arg| {
-            arg.value.span.start <= varying.span.start && varying.span.end <= arg.value.span.end
-        };
+        let holds_it = |arg: &&Arg| arg.value.span.holds(varying.span);
         let setting: Box<str> =
             node.args().iter().find(holds_it).map(|arg| (*arg.label).into()).unwrap_or_default();
         let most = match varying.kind {

@@ -90,7 +90,7 @@ fn cure_for_variant<T: DeserializeOwned>(name: &str) -> Option<String> {
 /// Every name that this kind of event can have. `None` if there is no telling, or a wrong one is an error anyway.
 fn names_of<'a>(event: &str, written: &Written<'a>) -> Option<BTreeSet<&'a str>> {
     let content = written.content;
-    let programs = || content.programs.values().chain(content.reactions.iter().flatten());
+    let programs = || content.all_programs();
     let outline = || programs().flat_map(|program| &program.outline);
     let texts_of = |label| written.fields(label).flat_map(|(_, value)| texts(value)).map(|(text, _)| text);
     let has_own_nodes = || written.groups.iter().any(|group| written.is_games_own(group.syntax));

@@ -7,6 +7,7 @@ use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::diagnostic::Report;
 use crate::content::language::listed;
 use crate::content::library::Item;
+use crate::content::scope::last_part;
 use crate::rules::Named;
 use crate::syntax::Syntax;
 
@@ -69,7 +70,7 @@ impl<'a> Reads<'a> {
                     _ => Vec::from_iter(arg.value.text().map(|text| (text, &arg.value))),
                 };
                 for (path, _) in names {
-                    let name = path.rsplit('/').next().unwrap_or(path);
+                    let name = last_part(path);
                     reads.anywhere.insert(name);
                     if group.owner != Named::Tree || (&*arg.label == "with" && !is_own) {
                         reads.from_outside.insert(name);

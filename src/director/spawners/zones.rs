@@ -12,7 +12,6 @@ use crate::blackboard::Value;
 use crate::content::Content;
 use crate::director::population::Seeds;
 use crate::rules::{Catalogue, Named, Spawner, Zone};
-use crate::syntax::Mistake;
 
 /// The names that a spawner may use in a running director.
 struct KnownNames<'a> {
@@ -58,8 +57,7 @@ impl Catalogue for KnownNames<'_> {
             _ => return,
         };
         known.sort_unstable();
-        let mistake = Mistake::unknown(kind.noun(), name, known);
-        checks.error(setting, mistake.0.message, mistake.0.cure);
+        checks.unknown(setting, kind.noun(), name, known);
     }
 }
 

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, MAX_POPULATION, Named};
-use crate::base::{Checks, POSITIVE};
+use crate::base::{Checks, POSITIVE, one};
 
 const MAX_OF_ONE_MEMBER: f64 = 1000.0;
 
@@ -65,10 +65,6 @@ fn max_alive() -> u32 {
 
 fn wave_spacing() -> f64 {
     0.5
-}
-
-fn one() -> u32 {
-    1
 }
 
 impl WaveMember {

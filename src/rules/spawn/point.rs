@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, Interval, MAX_POPULATION, Named};
-use crate::base::Checks;
+use crate::base::{Checks, yes};
 use crate::blackboard::{Value, starting_values};
 use crate::rules::Bounds;
 
@@ -51,10 +51,6 @@ pub struct SpawnPoint {
     /// An expression over the world's keys. While it is false nothing spawns, and those who have go once they are at peace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
-}
-
-fn yes() -> bool {
-    true
 }
 
 impl SpawnPoint {

@@ -2,7 +2,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, MAX_POPULATION, Named};
-use crate::base::Checks;
+use crate::base::{Checks, one};
 
 /// Spawn points that take turns, as for a rare that may be in any of several places.
 ///
@@ -23,10 +23,6 @@ pub struct SpawnPool {
     /// As [a point's](crate::SpawnPoint::when), for all its points.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
-}
-
-fn one() -> u32 {
-    1
 }
 
 impl SpawnPool {

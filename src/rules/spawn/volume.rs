@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, Interval, MAX_POPULATION, Named};
-use crate::base::{Checks, POSITIVE};
+use crate::base::{Checks, POSITIVE, yes};
 
 /// A box that fills from a [`SpawnTable`](crate::SpawnTable) while players are near, and empties
 /// when they have gone.
@@ -27,7 +27,7 @@ pub struct SpawnVolume {
     /// An NPC with no player this near goes, unless it is fighting. `None` is 150 metres.
     pub despawn_distance: Option<f32>,
     /// Whether places are put through [`Movement::walkable`](crate::Movement::walkable).
-    #[serde(default = "check_navmesh")]
+    #[serde(default = "yes")]
     pub check_navmesh: bool,
     /// Whether it spawns all that fit at once, when a player comes near.
     #[serde(default)]
@@ -49,10 +49,6 @@ fn spawn_interval() -> f64 {
     5.0
 }
 
-fn check_navmesh() -> bool {
-    true
-}
-
 impl SpawnVolume {
     /// A volume with every other setting at its default.
     pub fn new(
@@ -70,7 +66,7 @@ impl SpawnVolume {
             spawn_interval: spawn_interval(),
             spawn_distance: None,
             despawn_distance: None,
-            check_navmesh: check_navmesh(),
+            check_navmesh: true,
             fill_on_start: false,
             respawn_time: None,
             stored_top: None,
@@ -93,9 +89,7 @@ impl SpawnVolume {
         checks.point("min", &self.min);
         Interval::check_seconds("respawn_time", self.respawn_seconds(), checks);
         checks.point("max", &self.max);
-        if self.min.iter().zip(self.max).any(|(&min, max)| min > max) {
-            checks.error("max", "`max` is below `min` on an axis", "give the lowest corner as `min`");
-        }
+        checks.corners("max", &self.min, &self.max);
         checks.range("max_npcs", self.max_npcs, 0.0..=MAX_POPULATION);
         checks.range("spawn_interval", self.spawn_interval, POSITIVE);
         checks.range_if_set("spawn_distance", self.spawn_distance, 0.0..);

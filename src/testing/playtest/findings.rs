@@ -6,6 +6,7 @@ use std::fmt;
 use super::plan::Plan;
 use super::watch::Found;
 use crate::base::{Rounded, printable};
+use crate::testing::report::list_unreached;
 use crate::{Content, Location};
 
 /// The most letters of an NPC's name that go into a scenario's, which is also a file's.
@@ -140,15 +141,7 @@ impl Findings {
             Rounded(self.runs as f64),
             if self.runs == 1 { "" } else { "s" }
         ));
-        lines.push(String::new());
-        lines.push(match self.unreached[..] {
-            [] => "Every node of the trees that ran was reached.".into(),
-            _ => "No run reached:".into(),
-        });
-        for (location, label) in &self.unreached {
-            lines.push(printable(&format!("  {location}: {label}")).into());
-        }
-        lines.join("\n") + "\n"
+        lines.join("\n") + "\n\n" + &list_unreached("run", &self.unreached)
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) fn post(
         Habit::Hider => {
             let (min, max) = obstacle(true, stage, spot, world, random)?;
             let middle = min.midpoint(max);
-            let behind = (middle - ground(spot.at, up)).normalize_or_zero() * (middle.distance(max) + metre);
+            let behind = (middle - up.ground(spot.at)).normalize_or_zero() * (middle.distance(max) + metre);
             return Some(lift(middle + behind));
         }
         _ => return None,
@@ -49,26 +49,21 @@ fn obstacle(
     let (metre, up) = (world.units_per_metre, world.up);
     let alike = world.obstacles.iter().filter(|each| each.blocks_sight == blocks_sight);
     let mut near = Vec::from_iter(alike.map(|each| (Vec2::from(each.min), Vec2::from(each.max))));
-    near.retain(|(min, max)| min.midpoint(*max).distance(ground(spot.at, up)) < 25.0 * metre);
+    near.retain(|(min, max)| min.midpoint(*max).distance(up.ground(spot.at)) < 25.0 * metre);
     if !near.is_empty() {
         return Some(*random.pick(&near));
     }
     let half = random.length(1.0, 3.0) * metre;
     let is_free = |at: &Vec3| {
-        stage.taken.iter().all(|&taken| ground(taken - *at, up).abs().max_element() > half + 2.0 * metre)
+        stage.taken.iter().all(|&taken| up.ground(taken - *at).abs().max_element() > half + 2.0 * metre)
     };
     let mut tries = (0..8).map(|_| {
         up.offset(spot.at.into(), random.length(0.0, 360.0), random.length(5.0, 18.0) * metre).into()
     });
     let at = tries.find(is_free).filter(|_| world.obstacles.len() < MAX_OBSTACLES)?;
-    let [min, max] = [-half, half].map(|side| ground(rounded(at + side, world).into(), up));
+    let [min, max] = [-half, half].map(|side| up.ground(rounded(at + side, world).into()));
     world.obstacles.push(Obstacle { name: None, min: min.into(), max: max.into(), blocks_sight });
     Some((min, max))
-}
-
-/// The two coordinates by which an obstacle is written.
-fn ground(at: Vec3, up: Up) -> Vec2 {
-    Vec2::new(at.x, if up == Up::Y { at.z } else { at.y })
 }
 
 /// The farthest of a few places on the way to `wanted` that can be walked to.

@@ -111,8 +111,7 @@ fn cast_of(scenario: &Scenario, content: &Content) -> BTreeSet<String> {
 
 /// Open ground with one NPC. Its abilities do what any scenario says that they do.
 fn arena(definition: &str, content: &Content) -> Arc<Scenario> {
-    let mut arena = Scenario::default();
-    (arena.units_per_metre, arena.up) = (content.0.units.per_metre, content.0.units.up);
+    let mut arena = Scenario::in_units_of(content);
     arena.npcs =
         vec![PlacedSpec { name: definition.into(), npc: definition.into(), ..PlacedSpec::default() }];
     // Content with no `Units` may give them in each scenario.

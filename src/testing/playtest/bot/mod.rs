@@ -13,7 +13,6 @@ use scene::Scene;
 
 use super::places::{open_place, rounded};
 use super::stage::Spot;
-use super::watch::is_present;
 use crate::NpcView;
 use crate::base::Random;
 use crate::testing::Sandbox;
@@ -90,10 +89,9 @@ impl Bot {
             // It logs out, or it dies and stays dead.
             Some(me) if is_leaving => {
                 let verb = if self.random.chance(0.7) { "Remove" } else { "Kill" };
-                self.steps
-                    .extend(is_present(&sandbox.game, me).then(|| format!("{verb}(who: {:?})", self.name)));
+                self.steps.extend(sandbox.game.is_alive(me).then(|| format!("{verb}(who: {:?})", self.name)));
             }
-            Some(me) if !is_present(&sandbox.game, me) => self.lie_dead(now),
+            Some(me) if !sandbox.game.is_alive(me) => self.lie_dead(now),
             Some(me) => {
                 let scene = Scene { sandbox, me, now };
                 if self.role.habit == Habit::Stunner {
@@ -177,7 +175,7 @@ impl Bot {
     /// It keeps its foe while it can, unless its habit calls for another.
     fn choose_foe(&mut self, scene: &Scene) -> Option<u32> {
         let spot = &self.role.spot;
-        let is_foe = |id: u32| is_present(&scene.sandbox.game, id) && !scene.is_friend(id);
+        let is_foe = |id: u32| scene.sandbox.game.is_alive(id) && !scene.is_friend(id);
         let first = spot.npc.as_ref().and_then(|name| scene.sandbox.game.id(name));
         let is_add = |id: u32| scene.sandbox.director.npc(id).is_some_and(|npc| npc.summoner().is_some());
         let current = self.foe.filter(|&foe| is_foe(foe));

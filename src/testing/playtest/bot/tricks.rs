@@ -2,7 +2,7 @@
 
 use super::{Bot, Habit, RANGE, Scene, amount};
 use crate::NpcState;
-use crate::testing::playtest::watch::{is_friend, is_present};
+use crate::testing::playtest::watch::is_friend;
 
 impl Bot {
     /// What it does now and then.
@@ -54,7 +54,7 @@ impl Bot {
     /// One stray point of damage between friends, as from a spell that lands on an area.
     fn fumble(&mut self, scene: &Scene) {
         let director = &scene.sandbox.director;
-        let is_near = |id: &u32| is_present(&scene.sandbox.game, *id) && scene.can_hit(*id, RANGE);
+        let is_near = |id: &u32| scene.sandbox.game.is_alive(*id) && scene.can_hit(*id, RANGE);
         let near =
             Vec::from_iter(director.npcs().map(|npc| npc.id()).chain([scene.me]).filter(is_near).take(50));
         let pairs = near.iter().flat_map(|&from| near.iter().map(move |&to| (from, to)));

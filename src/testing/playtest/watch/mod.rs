@@ -17,8 +17,8 @@ mod traits;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+pub(super) use subject::is_friend;
 use subject::{Notes, Subject};
-pub(super) use subject::{is_friend, is_present};
 use traits::TraitCache;
 
 use crate::content::{Scenario, Step};
@@ -171,7 +171,7 @@ impl Watch {
         let now = game.now.as_secs();
         let seconds = now - std::mem::replace(&mut self.looked_at, now);
         self.notes.look(game);
-        self.npcs.retain(|&id, _| is_present(game, id));
+        self.npcs.retain(|&id, _| game.is_alive(id));
         for npc in director.npcs().filter(|npc| npc.state() != NpcState::Dead) {
             self.work += 1;
             self.ask(npc, seconds, game, director, |detector, subject| detector.look(subject));

@@ -103,11 +103,6 @@ impl Notes {
     }
 }
 
-/// Whether it is alive and in the world.
-pub(in crate::testing::playtest) fn is_present(game: &Game, id: u32) -> bool {
-    game.bodies.get(id as usize).is_some_and(|body| !(body.dead || body.gone))
-}
-
 pub(in crate::testing::playtest) fn is_friend(director: &Director<u32>, of: u32, other: u32) -> bool {
     let owns = |owner, pet| director.npc(pet).and_then(|pet| pet.owner()) == Some(owner);
     let attitude =
@@ -160,7 +155,7 @@ impl<'a> Subject<'a> {
 
     /// Whether it is dead, gone or hidden.
     pub fn is_lost(&self, id: u32) -> bool {
-        !is_present(self.game, id) || self.note_of(id).is_hidden
+        !self.game.is_alive(id) || self.note_of(id).is_hidden
     }
 
     /// Whom it is fighting.
