@@ -45,6 +45,17 @@ fn a_long_cooldown_is_not_being_stuck() {
     assert!(findings.iter().all(|finding| finding.name() != "stuck"), "{findings}");
 }
 
+/// A task of the game's own might walk, but an `If` among the children is no such task.
+#[test]
+fn a_turret_is_not_stuck_whichever_decorator_it_asks() {
+    for decorator in ["HasThreat", r#"If("health(Me) > 0")"#] {
+        let text = wolf(&format!(r#"Sequence(children: [{decorator}, PlayAbility(ability: "bite")])"#), "")
+            + r#"Scenario(name: "s", duration: 1, abilities: {"bite": (range: 200)}, npcs: [(name: "w", npc: "wolf", at: (0, 0, 0))])"#;
+        let findings = playtest(&text, 6);
+        assert!(findings.iter().all(|finding| finding.name() != "stuck"), "{decorator}{findings:?}");
+    }
+}
+
 #[derive(serde::Serialize, serde::Deserialize)]
 struct SpendMana;
 

@@ -70,7 +70,7 @@ impl Traits {
 }
 
 fn is_games_own(item: &Item) -> bool {
-    !BUILT_IN.0.contains_key(&*item.node) && !matches!(&*item.node, "Not" | "Any" | "All")
+    !BUILT_IN.0.contains_key(&*item.node) && !matches!(&*item.node, "Not" | "Any" | "All" | "If")
 }
 
 /// Whether all its leaves are decorators, as in a loop that waits for something to be true.
