@@ -26,6 +26,12 @@ impl Population {
             if let Some((actor, output)) = outputs.as_slice().get(PREFETCH_AHEAD) {
                 self.prefetch_for(*actor, output);
             }
+            if let Some((actor, Output::Host(HostCommand::Activate { .. }))) =
+                outputs.as_slice().get(PREFETCH_AHEAD / 2)
+                && let Some(fight) = self.npcs.minds[actor.slot()].npc.fight.as_deref()
+            {
+                prefetch(&fight.casts);
+            }
             match output {
                 Output::Event(kind) => self.emit(actor, kind),
                 Output::Recorded(recorded) => self.history.record(actor, recorded, &self.world),
@@ -66,6 +72,7 @@ impl Population {
             return;
         }
         let Some(npc) = self.npcs.get_mut(ticket.npc).map(|mind| &mut mind.npc) else { return };
+        npc.fight.iter().for_each(|fight| prefetch(&fight.casts));
         if let Some(order) = &mut npc.order
             && order.serial == ticket.serial
             && order.progress.is_live()

@@ -42,6 +42,15 @@ pub(super) fn me() -> Key<Option<Actor>> {
     Key::ME
 }
 
+/// Whom a key holds, unless that is the NPC itself. An empty key gives an actor who is not there.
+#[inline(always)]
+pub(super) fn someone_else(key: Key<Option<Actor>>, cx: &Context) -> Option<Actor> {
+    if key.index == Key::ME.index {
+        return None;
+    }
+    Some(cx.get(key).unwrap_or(Actor::NOBODY)).filter(|&actor| actor != cx.me())
+}
+
 pub(super) fn yes() -> bool {
     true
 }

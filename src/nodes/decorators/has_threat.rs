@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::someone_else;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -25,10 +26,10 @@ impl Decorator for HasThreat {
     #[inline(always)]
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
         cx.allow_skipping(None);
-        match cx.get(self.target_key) {
-            other if other != Some(cx.me()) => other.is_some_and(|other| cx.is_fighting(other)),
-            _ if self.query_directly => cx.has_threat(),
-            _ => cx.get(self.has_threat_key),
+        match someone_else(self.target_key, cx) {
+            Some(other) => cx.is_fighting(other),
+            None if self.query_directly => cx.has_threat(),
+            None => cx.get(self.has_threat_key),
         }
     }
 }

@@ -1,12 +1,13 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::{me, someone_else};
 use crate::Control;
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct IsControlled {
     kind: Option<Control>,
-    #[serde(default = "super::super::shared::me")]
+    #[serde(default = "me")]
     target_key: Key<Option<Actor>>,
 }
 
@@ -17,9 +18,9 @@ impl Decorator for IsControlled {
     type State = ();
 
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
-        match cx.get(self.target_key) {
-            who if who == Some(cx.me()) => cx.is_controlled(self.kind),
-            who => who.is_some_and(|other| cx.is_other_controlled(other, self.kind)),
+        match someone_else(self.target_key, cx) {
+            Some(other) => cx.is_other_controlled(other, self.kind),
+            None => cx.is_controlled(self.kind),
         }
     }
 }

@@ -1,12 +1,13 @@
 use serde::{Deserialize, Serialize};
 
+use super::super::shared::{me, someone_else};
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct IsLeashing {
     #[serde(default)]
     include_soft: bool,
-    #[serde(default = "super::super::shared::me")]
+    #[serde(default = "me")]
     target_key: Key<Option<Actor>>,
 }
 
@@ -18,9 +19,8 @@ impl Decorator for IsLeashing {
     #[inline(always)]
     fn holds(&self, _: &(), cx: &mut Context) -> bool {
         cx.allow_skipping(None);
-        let who = cx.get(self.target_key);
-        if who != Some(cx.me()) {
-            return who.is_some_and(|other| cx.is_leashing(other));
+        if let Some(other) = someone_else(self.target_key, cx) {
+            return cx.is_leashing(other);
         }
         cx.state() == NpcState::Leashing
             || (self.include_soft && cx.state() == NpcState::Combat && cx.leash().in_soft_zone())
