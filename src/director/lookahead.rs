@@ -10,8 +10,9 @@ const SOURCES: usize = 8;
 /// The start of each box that a think will open. Asked for together, they have their pages looked up at the same time.
 #[inline(always)]
 pub(super) fn first_lines(mind: &Mind) {
-    if let Some(fight) = fight_of(mind) {
-        prefetch_start(fight);
+    if let Some(fight) = mind.npc.fight.as_deref() {
+        // Even at peace, a think looks at the casts.
+        prefetch(&fight.casts.list);
     }
     if let Some(agenda) = mind.npc.agenda.as_deref() {
         prefetch_start(agenda);
@@ -35,9 +36,7 @@ pub(super) fn for_thinks<'a>(ahead: impl Fn(usize) -> Option<(&'a Mind, &'a Page
             prefetch(&table.entries[..table.entries.len().min(SOURCES)]);
             prefetch_start(casts.list.as_ptr());
         }
-        let at = world.up.flatten(mind.npc.at);
-        world.actors.occupancy.prefetch_round(at);
-        world.actors.npc_grid.prefetch_round(at);
+        world.actors.npc_grid.prefetch_round(world.up.flatten(mind.npc.at));
     }
     if let Some(fight) = ahead(1).and_then(|(mind, _)| fight_of(mind)) {
         for source in fight.table.sources().take(SOURCES) {

@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 
-use crate::base::prefetch_start;
 use crate::spatial::{Layout, cell_of, cells_of};
 
 /// A member fills nine cells, so this leaves about three in four empty.
@@ -53,13 +52,6 @@ impl Occupancy {
             }
         }
         self.reach = reach;
-    }
-
-    /// Starts to fetch into the cache what a search round this place will read.
-    #[inline(always)]
-    pub fn prefetch_round(&self, at: Vec2) {
-        let cell = cell_of(at, self.per_unit);
-        prefetch_start(self.cells.as_ptr().wrapping_add(self.layout.index(cell.x, cell.y)));
     }
 
     /// Leaves [`Occupancy::near`] with no answer until it is filled again.
