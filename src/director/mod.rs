@@ -121,12 +121,12 @@ impl<Id: ActorId> Director<Id> {
     }
 
     /// For an order that needs no host. What it asks of the host waits for the next call that has one.
-    #[inline]
+    #[inline(always)]
     fn try_to_tell(&mut self, order: Order<Id>) -> Answer {
         self.core.order(order.with_handles(&|id| self.ids.actor_of(id)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn tell(&mut self, order: Order<Id>) -> f64 {
         self.try_to_tell(order).unwrap_or_default()
     }

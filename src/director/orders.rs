@@ -21,6 +21,7 @@ impl Core {
     }
 
     /// An order that runs nodes, or asks where someone is, needs a host.
+    #[inline]
     pub fn carry_out(&mut self, host: Option<&mut AnyHost>, order: Order<Actor>) -> Answer {
         let population = &mut self.population;
         // These are most orders. A band that has been told of their source on this tick need not be told again.

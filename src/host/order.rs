@@ -23,7 +23,7 @@ macro_rules! orders {
         )*}
 
         impl<Id> Order<Id> {
-            #[inline]
+                        #[inline(always)]
             pub(crate) fn with_handles(self, find: &impl Fn(Id) -> Option<Actor>) -> Order<Actor> {
                 match self {$(
                     Order::$name { $($who,)* $($field,)* } => Order::$name { $($who: Holder::<Id>::with_handles($who, find),)* $($field,)* },

@@ -49,11 +49,13 @@ pub(super) fn check(cx: &mut Context) {
         cast.progress.is_live() && cx.now() >= cast.started_at.after(LONG_CAST_SECONDS)
     };
     if let Some(tag) = cx.npc.casts().iter().find(is_long).map(|cast| cast.tag.clone()) {
-        cx.warn(
-            "long cast",
-            format_args!("the host has not reported the end of {tag} in {LONG_CAST_SECONDS} s"),
-        );
+        warn_of_long_cast(cx, &tag);
     }
+}
+
+#[cold]
+fn warn_of_long_cast(cx: &mut Context, tag: &str) {
+    cx.warn("long cast", format_args!("the host has not reported the end of {tag} in {LONG_CAST_SECONDS} s"));
 }
 
 #[cold]
