@@ -50,13 +50,9 @@ impl Item {
         (self.syntax.span.end - self.syntax.span.start).into()
     }
 
-    /// The span of some bytes of a text, given that of its literal. With an escape in the way it is the whole literal.
+    /// The span of some bytes of a text, given that of its literal.
     pub fn within(&self, literal: Span, bytes: std::ops::Range<usize>) -> Span {
-        let written = self.source.text.get(literal.range()).unwrap_or_default();
-        let Some(quote) = written.find('"').filter(|_| !written.contains('\\')) else { return literal };
-        let at = |offset: usize| (literal.start + (quote + 1 + offset) as u32).min(literal.end);
-        let span = Span { start: at(bytes.start), end: at(bytes.end) };
-        if self.source.text.get(span.range()).is_some() { span } else { literal }
+        literal.within(&self.source.text, bytes)
     }
 
     pub fn place_of(&self, path: &str) -> Place {

@@ -16,7 +16,7 @@ use crate::nodes::probe::{self, Reader};
 use crate::nodes::{Manifest, Registry, Setting, SettingKind};
 use crate::npc::NodeKind;
 use crate::rules::{Named, NpcSpec, TableSpec, Zone};
-use crate::syntax::{Arg, De, Edge, Form, Mistake, PathStep, Span, Syntax, Wanted};
+use crate::syntax::{Arg, De, Edge, Form, Mistake, PathStep, Span, Syntax, Unlinked, Wanted};
 
 /// What belongs at one place.
 #[derive(Clone, Debug, PartialEq)]
@@ -125,27 +125,24 @@ impl Schema {
 
     /// Returns the fields that a group may have. `path` leads to it from an item, or is empty for the item.
     pub fn fields(&self, group: &Syntax, path: &[PathStep]) -> Vec<Setting> {
-        match self.slot(path) {
+        let names = match self.slot(path) {
             Slot::Item if Schema::item_kind(group) == Some(Named::Tree) => return TREE_FIELDS.clone(),
             Slot::Node(_) => {
                 return self.node(group.name()).map(|node| node.settings.clone()).unwrap_or_default();
             }
             Slot::Reaction => return REACTION_FIELDS.clone(),
-            _ => {}
-        }
-        let mut fields = Vec::<Setting>::new();
-        let probe = Syntax { span: Span::default(), form: Form::Probe };
-        let parent = Syntax::group(group.name(), vec![Arg::new("", probe)], group.span);
-        if let Slot::Value(Wanted::Field(names) | Wanted::Struct(names)) =
-            self.slot(&[path, &parent.steps()].concat())
-        {
-            for name in names {
-                if fields.iter().all(|field| field.name != *name) {
-                    fields.push(Setting::new(name, SettingKind::Other).optional());
+            Slot::Value(Wanted::Struct(names)) => names,
+            _ => {
+                let probe = Syntax { span: Span::default(), form: Form::Probe };
+                let parent = Syntax::group(group.name(), vec![Arg::new("", probe)], group.span);
+                match self.slot(&[path, &parent.steps()].concat()) {
+                    Slot::Value(Wanted::Field(names) | Wanted::Struct(names)) => names,
+                    _ => &[],
                 }
             }
-        }
-        fields
+        };
+        let firsts = names.iter().enumerate().filter(|(place, name)| !names[..*place].contains(name));
+        firsts.map(|(_, name)| Setting::new(name, SettingKind::Other).optional()).collect()
     }
 
     /// `path` starts at a `Tree` item.
@@ -250,6 +247,16 @@ impl Schema {
             (_, Some((kind, depth))) => self.in_name(kind, &path[depth..]),
             (Some(Wanted::Variant(words)), None) => {
                 Slot::Choice(words.iter().map(|&word| word.into()).collect())
+            }
+            // A struct that may also be written with no field names tells of its fields when it meets a wrong one.
+            (Some(Wanted::Any), None) => {
+                let wrong = Arg::new("?", Syntax { span: Span::default(), form: Form::Probe });
+                let group = Syntax::group("", vec![wrong], Span::default());
+                let probe = Syntax::probe(&[path, &group.steps()].concat());
+                let fields = reader(De::new(&probe, &Unlinked).contents())
+                    .err()
+                    .and_then(|mistake| mistake.known_fields);
+                Slot::Value(fields.map_or(Wanted::Any, Wanted::Struct))
             }
             (wanted, None) => wanted.map_or(Slot::Unknown, Slot::Value),
         }

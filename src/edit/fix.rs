@@ -1,5 +1,6 @@
 //! Turns a diagnostic's "did you mean" into a change.
 
+use super::names::Quotes;
 use super::{Splice, quoted};
 use crate::content::Diagnostic;
 use crate::syntax::{parse, raw_prefix};
@@ -8,7 +9,12 @@ use crate::syntax::{parse, raw_prefix};
 pub(crate) fn quick_fix(text: &str, diagnostic: &Diagnostic) -> Option<Splice> {
     let (meant, rest) = diagnostic.cure.strip_prefix("did you mean `")?.rsplit_once('`')?;
     let range = diagnostic.span.range();
-    let [written] = &parse(text.get(range.clone())?, &mut Vec::new())?[..] else { return None };
+    let written = text.get(range.clone())?;
+    // A name in an expression's quotes.
+    if written.trim_start_matches('\\').starts_with('\'') {
+        return Some(Splice::new(range, Quotes::Single.round(meant).ok().filter(|_| rest == "?")?));
+    }
+    let [written] = &parse(written, &mut Vec::new())?[..] else { return None };
     let old = written.text().unwrap_or(written.name());
     let is_quoted = match rest {
         "?" => written.text().is_some(),

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::names::{ItemId, Meaning, Mention, Namespace, is_bare_key, item_id, text_of, world};
-use super::{Splice, quoted};
+use super::Splice;
+use super::names::{ItemId, Meaning, Mention, Namespace, Quotes, item_id, text_of, world};
 use crate::base::ValueKind;
 use crate::blackboard::BUILT_IN_KEYS;
 use crate::content::schema::Schema;
 use crate::rules::Named;
-use crate::syntax::Syntax;
+use crate::syntax::{Span, Syntax};
 
 /// A file whose names can be looked up.
 pub(crate) trait Indexed {
@@ -83,10 +83,16 @@ impl<'a, F: Indexed> Index<'a, F> {
     }
 
     /// Every mention of the same thing. Two are of one thing if the same item declares them, or none does.
+    /// A mention with no scope is of every thing of its name, and so ties them together.
     pub fn references(&self, wanted: &Mention) -> Vec<Found<'a, F>> {
         let home = self.home(&wanted.name, &wanted.meaning);
-        let same_name = self.all(wanted.meaning.namespace).filter(|found| found.mention.name == wanted.name);
-        same_name.filter(|found| self.home(&wanted.name, &found.mention.meaning) == home).collect()
+        let mut found = Vec::from_iter(
+            self.all(wanted.meaning.namespace).filter(|found| found.mention.name == wanted.name),
+        );
+        if found.iter().all(|each| each.mention.meaning.scope.is_some()) {
+            found.retain(|each| self.home(&wanted.name, &each.mention.meaning) == home);
+        }
+        found
     }
 
     /// Says why a name cannot be changed, if it cannot.
@@ -112,14 +118,13 @@ impl<'a, F: Indexed> Index<'a, F> {
             return Err(format!("the name `{new}` is taken: choose another"));
         }
         let mut changes = Vec::new();
+        let mut change = |file, span: Span, quotes: Quotes, name: &str| {
+            let written =
+                quotes.round(name).map_err(|rule| format!("an expression uses `{old}`, so its name {rule}"));
+            written.map(|written| changes.push((file, Splice::new(span.range(), written))))
+        };
         for Found { file, mention } in references {
-            if mention.is_in_expression && !is_bare_key(new) {
-                return Err(format!(
-                    "an expression uses `{old}`, so its name must be one word, such as `my_key`"
-                ));
-            }
-            let written = if mention.is_in_expression { new.into() } else { quoted(new) };
-            changes.push((file, Splice::new(mention.span.range(), written)));
+            change(file, mention.span, mention.quotes, new)?;
         }
         // What a spawner or a summons makes is named after it, as in `den#1`.
         for Found { file, mention } in self.all(Namespace::Body) {
@@ -133,7 +138,7 @@ impl<'a, F: Indexed> Index<'a, F> {
                 _ => namespace == Namespace::Item(Named::Definition) && spawner.is_none(),
             };
             if is_its && self.declarations(&mention.name, &mention.meaning).is_empty() {
-                changes.push((file, Splice::new(mention.span.range(), quoted(&format!("{new}#{number}")))));
+                change(file, mention.span, mention.quotes, &format!("{new}#{number}"))?;
             }
         }
         // Text that is given to a key is a name if the key's type says so.
@@ -151,7 +156,7 @@ impl<'a, F: Indexed> Index<'a, F> {
                     _ => false,
                 };
                 if declarations().iter().any(is_its) {
-                    changes.push((file, Splice::new(given.span.range(), quoted(new))));
+                    change(file, given.span, given.quotes, new)?;
                 }
             }
         }
@@ -169,7 +174,11 @@ impl<'a, F: Indexed> Index<'a, F> {
         let declared_in =
             |scope| self.declared.get(&(meaning.namespace, scope)).into_iter().flatten().copied();
         if meaning.scope.is_none() {
-            return declared_in(None).collect();
+            let everywhere = self
+                .declared
+                .range((meaning.namespace, None)..)
+                .take_while(|(key, _)| key.0 == meaning.namespace);
+            return everywhere.flat_map(|(_, found)| found).copied().collect();
         }
         self.scopes(meaning).into_iter().map(Some).flat_map(declared_in).collect()
     }

@@ -1,8 +1,10 @@
 //! The names that content declares and uses: what each is of, and where it is to be looked up.
 
+use super::quoted;
 use crate::base::{NameKind, ParamKind, ValueKind};
 use crate::blackboard::Literal;
 use crate::content::schema::{Schema, Slot, kinds_for};
+use crate::expr::Expr;
 use crate::rules::Named;
 use crate::syntax::{De, Edge, PathStep, Span, Syntax, Unlinked, Wanted};
 
@@ -58,9 +60,8 @@ impl Meaning {
 #[derive(Debug)]
 pub struct Mention {
     pub name: String,
-    /// With its quotation marks, which a key in an expression has none of.
     pub span: Span,
-    pub is_in_expression: bool,
+    pub quotes: Quotes,
     /// Of all that it declares: the item, the entry or the group.
     pub extent: Span,
     pub meaning: Meaning,
@@ -72,65 +73,128 @@ pub struct Mention {
 pub struct Given {
     pub text: String,
     pub span: Span,
+    pub quotes: Quotes,
     pub item: Option<ItemId>,
 }
 
-/// Returns every name in an item, in order.
-pub fn mentions(schema: &Schema, item: &Syntax) -> Vec<Mention> {
-    let mut found = Vec::new();
-    collect(schema, item, &mut Vec::new(), &mut found);
-    found
+/// What a name is written in. Its span takes them in.
+#[derive(Clone, Copy, Debug)]
+pub enum Quotes {
+    Double,
+    /// A text in an expression.
+    Single,
+    /// A key in an expression.
+    None,
 }
 
-fn collect<'a>(schema: &Schema, value: &'a Syntax, path: &mut Vec<PathStep<'a>>, found: &mut Vec<Mention>) {
-    let steps = value.steps();
-    for (index, step) in steps.iter().enumerate() {
-        path.push(*step);
-        if let Some(expression) = expression(step) {
-            found.extend(keys_in(expression, step.child.span, path[0].parent));
-        } else if let Some(name) = step.child.text()
-            && let Some(mut meaning) = meaning(schema, path)
-        {
-            let mut extent = step.parent.span;
-            if let (Edge::Key, Some(entry)) = (step.edge, steps.get(index + 1)) {
-                extent = Span { start: step.child.span.start, end: entry.child.span.end };
-                if meaning.namespace == Namespace::Key
-                    && meaning.declares
-                    && let Ok(Literal(value)) = De::new(entry.child, &Unlinked).read()
-                {
-                    meaning.key_kinds.push(value.kind());
-                }
-            }
-            let values = match step.edge {
-                _ if meaning.namespace != Namespace::Key => Vec::new(),
-                Edge::Key => Vec::from_iter(steps.get(index + 1).map(|entry| entry.child)),
-                _ if step.label() != "key" => Vec::new(),
-                _ => ["value", "equals", "not_equals"]
-                    .iter()
-                    .filter_map(|field| step.parent.field(field))
-                    .collect(),
-            };
-            let given = values.into_iter().filter_map(|value| {
-                Some(Given {
-                    text: value.text()?.into(),
-                    span: value.unwrapped().span,
-                    item: item_id(path[0].parent),
-                })
-            });
-            found.push(Mention {
-                name: name.into(),
-                span: step.child.span,
-                is_in_expression: false,
-                extent,
-                meaning,
-                given: given.collect(),
-            });
+impl Quotes {
+    /// A name as it is written, or why it cannot be.
+    pub fn round(self, name: &str) -> Result<String, &'static str> {
+        match self {
+            Quotes::Double => Ok(quoted(name)),
+            Quotes::Single if !name.contains(['\'', '"', '\\', '\n', '\r']) => Ok(format!("'{name}'")),
+            Quotes::Single => Err("can have no quotation mark, backslash or line break"),
+            Quotes::None if is_bare_key(name) => Ok(name.into()),
+            Quotes::None => Err("must be one word, such as `my_key`"),
         }
-        collect(schema, step.child, path, found);
-        path.pop();
     }
 }
 
+/// Returns every name in an item, in order. `source` is the text of its file.
+pub fn mentions(schema: &Schema, item: &Syntax, source: &str) -> Vec<Mention> {
+    let mut finder = Finder { schema, item, source, found: Vec::new() };
+    finder.collect(item, &mut Vec::new());
+    finder.found.sort_by_key(|mention| mention.span.start);
+    finder.found
+}
+
+struct Finder<'a> {
+    schema: &'a Schema,
+    item: &'a Syntax,
+    source: &'a str,
+    found: Vec<Mention>,
+}
+
+impl<'a> Finder<'a> {
+    fn collect(&mut self, value: &'a Syntax, path: &mut Vec<PathStep<'a>>) {
+        let steps = value.steps();
+        for (index, step) in steps.iter().enumerate() {
+            path.push(*step);
+            if is_expression(step) {
+                self.collect_in_expression(path);
+            } else if let Some(name) = step.child.text()
+                && let Some(meaning) = meaning(self.schema, path)
+            {
+                let entry = steps.get(index + 1).filter(|_| matches!(step.edge, Edge::Key));
+                self.found.push(self.mention(name, meaning, step, entry.map(|entry| entry.child)));
+            }
+            self.collect(step.child, path);
+            path.pop();
+        }
+    }
+
+    /// `entry` is the value of the name, if that is a map's key.
+    fn mention(&self, name: &str, mut meaning: Meaning, step: &PathStep, entry: Option<&Syntax>) -> Mention {
+        let span = step.child.span;
+        let extent = entry.map_or(step.parent.span, |entry| Span { end: entry.span.end, ..span });
+        let mut given = Vec::new();
+        if meaning.namespace == Namespace::Key {
+            let first =
+                entry.filter(|_| meaning.declares).and_then(|entry| De::new(entry, &Unlinked).read().ok());
+            meaning.key_kinds.extend(first.map(|Literal(value)| value.kind()));
+            let fields = ["value", "equals", "not_equals"].iter().filter(|_| step.label() == "key");
+            let values = fields.filter_map(|field| step.parent.field(field)).chain(entry);
+            given.extend(values.flat_map(|value| self.texts_of(value.unwrapped())));
+        }
+        Mention { name: name.into(), span, quotes: Quotes::Double, extent, meaning, given }
+    }
+
+    /// The text that a value is, or those that it can give if it is an `Expr`.
+    fn texts_of(&self, value: &Syntax) -> Vec<Given> {
+        if let Some(text) = value.text() {
+            return vec![Given {
+                text: text.into(),
+                span: value.span,
+                quotes: Quotes::Double,
+                item: item_id(self.item),
+            }];
+        }
+        let Some(literal) = value.only_value().filter(|_| value.name() == "Expr") else { return Vec::new() };
+        let expr = literal.text().and_then(Expr::unchecked);
+        expr.iter().flat_map(Expr::possible_texts).map(|text| self.given_in(literal, text)).collect()
+    }
+
+    fn given_in(&self, literal: &Syntax, (text, bytes): (&str, std::ops::Range<usize>)) -> Given {
+        let span = literal.span.within(self.source, bytes);
+        Given { text: text.into(), span, quotes: Quotes::Single, item: item_id(self.item) }
+    }
+
+    /// Its keys, and the abilities or definitions that it chooses between.
+    fn collect_in_expression(&mut self, path: &[PathStep]) {
+        let Some((&PathStep { parent, child: literal, .. }, setting)) = path.split_last() else { return };
+        let text = literal.text().unwrap_or_default();
+        let Some(expr) = Expr::unchecked(text) else { return };
+        let extent = literal.span;
+        for (bytes, compared) in expr.key_names() {
+            let given = compared.into_iter().map(|text| self.given_in(literal, text)).collect();
+            let (name, meaning) = (text[bytes.clone()].into(), Meaning::key(self.item, &[]));
+            let span = extent.within(self.source, bytes);
+            self.found.push(Mention { name, span, quotes: Quotes::None, extent, meaning, given });
+        }
+        if let Some(meaning) = meaning(self.schema, setting).filter(|_| parent.name() == "Expr") {
+            for Given { text: name, span, quotes, .. } in self.texts_of(parent) {
+                self.found.push(Mention {
+                    name,
+                    span,
+                    quotes,
+                    extent,
+                    meaning: meaning.clone(),
+                    given: Vec::new(),
+                });
+            }
+        }
+    }
+}
 /// The fields of an item that declare keys, each with its first value.
 pub const KEY_MAPS: [&str; 3] = ["blackboard", "shared", "keys"];
 
@@ -138,37 +202,14 @@ pub fn world() -> ItemId {
     (Named::World, String::new())
 }
 
-fn expression<'a>(step: &PathStep<'a>) -> Option<&'a str> {
-    let is_one = matches!(step.parent.name(), "Expr" | "If") || matches!(step.label(), "score" | "when");
-    step.child.text().filter(|_| is_one)
-}
-
-/// `span` is that of the string. An escape would shift what follows it, so a string with one gives no keys.
-fn keys_in(expression: &str, span: Span, item: &Syntax) -> Vec<Mention> {
-    if span.range().len() != expression.len() + 2 {
-        return Vec::new();
-    }
-    let is_key = |word: &&str| {
-        let (before, rest) = expression.split_at(word.as_ptr().addr() - expression.as_ptr().addr());
-        let is_quoted = before.matches('\'').count() % 2 == 1;
-        is_bare_key(word) && !is_quoted && !rest[word.len()..].trim_start().starts_with('(')
-    };
-    let mention = |word: &str| {
-        let start = span.start + 1 + (word.as_ptr().addr() - expression.as_ptr().addr()) as u32;
-        Mention {
-            name: word.into(),
-            span: Span { start, end: start + word.len() as u32 },
-            is_in_expression: true,
-            extent: span,
-            meaning: Meaning::key(item, &[]),
-            given: Vec::new(),
-        }
-    };
-    crate::expr::words(expression).filter(is_key).map(mention).collect()
+fn is_expression(step: &PathStep) -> bool {
+    let is_its_place =
+        matches!(step.parent.name(), "Expr" | "If") || matches!(step.label(), "score" | "when");
+    is_its_place && step.child.text().is_some()
 }
 
 /// Whether an expression would read this as a key's name.
-pub fn is_bare_key(name: &str) -> bool {
+fn is_bare_key(name: &str) -> bool {
     crate::expr::words(name).eq([name])
         && !name.starts_with(|first: char| first.is_ascii_digit())
         && !matches!(name, "true" | "false")
@@ -236,6 +277,10 @@ fn by_field(path: &[PathStep]) -> Option<Meaning> {
         [.., "with"] if is_map_key => key_of(Named::Definition, text_of(group, "npc"))?,
         [.., "tree"] => global(N::Item(Named::Tree)),
         [.., "faction"] => global(N::Faction),
+        // A tree or a definition may be placed in any zone, and means the path of that name there.
+        [.., "path" | "among"] if matches!(kind, Named::Tree | Named::Definition | Named::Defaults) => {
+            global(N::Path)
+        }
         _ if kind == Named::Tree => return None,
         _ if kind == Named::Factions => declared(global(N::Faction)),
         ["abilities"] => declared(global(N::Ability)),

@@ -116,7 +116,9 @@ impl Indexed for File {
     }
 
     fn mentions(&self, schema: &Schema) -> &[Mention] {
-        self.mentions.get_or_init(|| self.items().flat_map(|item| names::mentions(schema, item)).collect())
+        let source = self.text.as_ref().map_or("", Text::as_str);
+        self.mentions
+            .get_or_init(|| self.items().flat_map(|item| names::mentions(schema, item, source)).collect())
     }
 }
 

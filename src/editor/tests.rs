@@ -372,6 +372,16 @@ fn a_form_has_choices_bounds_and_what_is_inherited() {
 }
 
 #[test]
+fn an_expectation_s_place_has_a_form() {
+    let text = r#"Scenario(name: "s", duration: 1, actors: [(name: "a", at: (0, 0))], script: [(1, Expect(npc: "a", alive: true))])"#;
+    let mut desk = Desk::new(&[("a.ron", text.as_bytes())]);
+    assert_eq!(desk.field("a.ron 0 script 0", &["step", "near", "at"])["modes"][0]["way"], "place");
+    desk.write("a.ron 0 script 0 1 near at", "(1, 2, 0)").unwrap();
+    desk.write("a.ron 0 script 0 1 near within", "5").unwrap();
+    assert!(desk.read("a.ron").contains("near: (at: (1, 2, 0), within: 5)"), "{}", desk.read("a.ron"));
+}
+
+#[test]
 fn a_drag_changes_only_the_ground_numbers_in_the_content_s_own_frame() {
     let y_up = format!("Units(per_metre: 100, up: Y)\n{DEN}");
     for (den, item, at, point) in

@@ -41,6 +41,9 @@ impl Slip {
 /// Gives a key's index and type by its name, or else a message and a cure.
 pub(crate) type FindKey<'a> = &'a dyn Fn(&str) -> Result<(u32, ValueKind), (String, String)>;
 
+/// Quoted texts, each with where it is.
+type Texts<'a> = Vec<(&'a str, Range<usize>)>;
+
 #[derive(Debug)]
 struct Term {
     span: Range<usize>,
@@ -111,13 +114,26 @@ impl Expr {
     }
 
     /// The quoted texts that it can give as its result, each with where.
-    pub fn possible_texts(&self) -> Vec<(&str, Range<usize>)> {
-        let (mut found, mut rest) = (Vec::new(), vec![&self.root]);
-        while let Some(term) = rest.pop() {
-            match &term.form {
-                Form::Fixed(Value::Text(text)) => found.push((&**text, term.span.clone())),
-                Form::Choice => rest.extend(&term.parts[1..]),
-                _ => {}
+    pub fn possible_texts(&self) -> Texts<'_> {
+        self.root.possible_texts()
+    }
+
+    /// Reads a text for the names in it, which need not exist.
+    #[cfg(feature = "cli")]
+    pub fn unchecked(text: &str) -> Option<Expr> {
+        Some(Expr { text: text.into(), root: parse::parse(text).ok()? })
+    }
+
+    /// Where it names a key, each with the quoted texts that the key is compared with there.
+    #[cfg(feature = "cli")]
+    pub fn key_names(&self) -> Vec<(Range<usize>, Texts<'_>)> {
+        let is_key = |term: &Term| matches!(term.form, Form::Key(_));
+        let mut found = Vec::from_iter(is_key(&self.root).then(|| (self.root.span.clone(), Vec::new())));
+        for term in self.terms() {
+            let compares = matches!(term.form, Form::Binary(Operator::Equal | Operator::Unequal));
+            for key in term.parts.iter().filter(|part| is_key(part)) {
+                let texts = term.parts.iter().filter(|_| compares).flat_map(Term::possible_texts);
+                found.push((key.span.clone(), texts.collect()));
             }
         }
         found
@@ -126,6 +142,16 @@ impl Expr {
     fn terms(&self) -> impl Iterator<Item = &Term> {
         let mut rest = vec![&self.root];
         std::iter::from_fn(move || rest.pop().inspect(|term| rest.extend(&term.parts)))
+    }
+}
+
+impl Term {
+    fn possible_texts(&self) -> Texts<'_> {
+        match &self.form {
+            Form::Fixed(Value::Text(text)) => vec![(text, self.span.clone())],
+            Form::Choice => self.parts[1..].iter().flat_map(Term::possible_texts).collect(),
+            _ => Vec::new(),
+        }
     }
 }
 

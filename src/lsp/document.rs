@@ -86,7 +86,9 @@ impl Indexed for Document {
     }
 
     fn mentions(&self, schema: &Schema) -> &[Mention] {
-        self.mentions.get_or_init(|| self.items().flat_map(|item| names::mentions(schema, item)).collect())
+        self.mentions.get_or_init(|| {
+            self.items().flat_map(|item| names::mentions(schema, item, &self.source.text)).collect()
+        })
     }
 }
 

@@ -39,7 +39,8 @@ struct Outliner<'a> {
 impl<'a> Outliner<'a> {
     fn item(&self, item: &'a Syntax) -> DocumentSymbol {
         let mut children = Vec::new();
-        for mention in names::mentions(self.schema, item).iter().filter(|mention| mention.meaning.declares) {
+        let mentions = names::mentions(self.schema, item, &self.document.source.text);
+        for mention in mentions.iter().filter(|mention| mention.meaning.declares) {
             if let Some(kind) = symbol_kind(mention.meaning.namespace)
                 && mention.meaning.scope.is_some()
                 && !mention.name.trim().is_empty()

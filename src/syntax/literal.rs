@@ -1,5 +1,7 @@
 //! Reads text, characters, bytes, numbers and ranges. Escapes and unusual numbers are left to `ron`.
 
+use std::ops::Range;
+
 use super::scanner::{Damage, MAX_MISTAKES, Scanner};
 use super::source::Span;
 use super::{Arg, Form, Syntax};
@@ -125,6 +127,46 @@ impl Scanner<'_> {
         };
         (self.since(start), form)
     }
+}
+
+impl Span {
+    /// Given the span of a quoted text in `source`, returns that of some bytes of its value.
+    pub fn within(self, source: &str, bytes: Range<usize>) -> Span {
+        let Some((prefix, inner)) = source.get(self.range()).and_then(|written| written.split_once('"'))
+        else {
+            return self;
+        };
+        let first = self.start as usize + prefix.len() + 1;
+        // Where each byte of the value is written. Raw text has no escapes.
+        let places = if prefix.is_empty() {
+            places_of_bytes(inner)
+        } else {
+            (0..inner.len()).map(|at| at..at + 1).collect()
+        };
+        let Some(start) = places.get(bytes.start).map(|place| first + place.start) else { return self };
+        let end = places.get(bytes).and_then(<[_]>::last).map_or(start, |place| first + place.end);
+        if source.get(start..end).is_some() { Span { start: start as u32, end: end as u32 } } else { self }
+    }
+}
+
+/// For each byte that a text with escapes gives, the character or escape that gives it.
+fn places_of_bytes(written: &str) -> Vec<Range<usize>> {
+    let (mut places, mut at) = (Vec::new(), 0);
+    while let Some(rest) = written.get(at..).filter(|rest| !rest.is_empty()) {
+        let (length, gives) = match rest.as_bytes() {
+            [b'\\', b'x', ..] => (4, 1),
+            [b'\\', b'u', ..] => {
+                let length = rest.find('}').map_or(rest.len(), |end| end + 1);
+                (length, ron::from_str(&format!("'{}'", &rest[..length])).map_or(1, char::len_utf8))
+            }
+            [b'\\', b'\n', ..] => (rest.len() - rest[1..].trim_ascii_start().len(), 0),
+            [b'\\', ..] => (2, 1),
+            _ => (rest.ceil_char_boundary(1), rest.ceil_char_boundary(1)),
+        };
+        places.resize(places.len() + gives, at..at + length);
+        at += length;
+    }
+    places
 }
 
 /// One end of a range. Its span is empty if it is left out, and it has no form if it is no number.

@@ -131,3 +131,45 @@ fn a_rename_follows_shared_and_world_keys_into_expressions() {
     assert_eq!(edited(&editor, &edit, "a.ron", text), wanted);
     assert!(rename(&mut editor, "a.ron", text, "min", "so low").unwrap_err().contains("one word"));
 }
+
+const CHOOSER: &str = r##"Tree(name: "t", blackboard: {"spell": Ability("zap"), "line": Text(""), "odd": Bool(false), "spot": Vector(0, 0, 0)}, root: Sequence(
+        when: [If("spell == 'zap' &&\t\u{20}\x20 odd && \
+            line != '\u{e9}' && odd"), If(r#"odd || has_tag(Me, 'imp')"#)],
+        children: [
+            PlayAbility(ability: Expr("odd ? \'zap\' : 'jab'")), Set(key: "spell", value: Expr("odd ? 'jab' : 'zap'")),
+            Summon(npc: Expr("odd ? 'imp' : 'elf'")), Set(key: "line", value: Expr("odd ? 'jab' : 'elf'")),
+            PickPlace(key: "spot", among: "posts"), Patrol(path: "posts"),
+        ]))
+    Npc(name: "imp", tree: "t", abilities: ["zap", "jab"]) Npc(name: "elf", extends: "imp")
+    Zone(name: "a", paths: {"posts": [(at: (0, 0, 0))], "own": [(at: (0, 0, 0))]})
+    Zone(name: "b", paths: {"posts": [(at: (9, 0, 0))], "own": [(at: (0, 0, 0))]})"##;
+
+#[test]
+fn a_rename_follows_a_name_past_escapes_and_into_an_expressions_quotes() {
+    let mut editor = Editor::start(&[("a.ron", CHOOSER)]);
+    let mut renamed = |old, new| {
+        let edit = rename(&mut editor, "a.ron", CHOOSER, old, new)?;
+        Ok::<_, String>(edited(&editor, &edit, "a.ron", CHOOSER))
+    };
+    assert_eq!(renamed("line", "words"), Ok(CHOOSER.replace("line", "words")));
+    assert_eq!(renamed("odd", "even"), Ok(CHOOSER.replace("odd", "even")));
+    assert_eq!(renamed("zap", "big zap"), Ok(CHOOSER.replace(r"\'zap\'", "'zap'").replace("zap", "big zap")));
+    assert_eq!(renamed("imp", "orc"), Ok(CHOOSER.replace("\"imp", "\"orc").replace("? 'imp", "? 'orc")));
+    assert!(renamed("zap", "it's").unwrap_err().contains("no quotation mark"));
+    // The tree ties the two zones' paths of one name together.
+    assert_eq!(renamed("posts", "rounds"), Ok(CHOOSER.replace("posts", "rounds")));
+    assert_eq!(renamed("own", "mine"), Ok(CHOOSER.replacen("own", "mine", 1)));
+}
+
+#[test]
+fn a_did_you_mean_in_an_expression_has_a_fix() {
+    let mut editor = Editor::start(&[("a.ron", CHOOSER)]);
+    for (word, slip) in [("' && odd", "' && oddd"), ("has_tag", "hastag"), ("? 'imp'", "? 'impp'")] {
+        let wrong = CHOOSER.replace(word, slip);
+        editor.edit("a.ron", &wrong);
+        let range = json!({"start": {"line": 0, "character": 0}, "end": {"line": 9, "character": 0}});
+        let params = json!({"textDocument": {"uri": editor.uri("a.ron")}, "range": range, "context": {"diagnostics": []}});
+        let actions = editor.request("textDocument/codeAction", params).unwrap();
+        assert_eq!(edited(&editor, &actions[0]["edit"], "a.ron", &wrong), CHOOSER, "{actions}");
+    }
+}
