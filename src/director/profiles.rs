@@ -62,6 +62,10 @@ pub(super) fn profiles(content: &Content, settings: &Settings) -> Result<Vec<Pro
             chooses_target: program.roles.contains(&Role::ChoosesTarget),
             resets: !program.roles.contains(&Role::ChoosesTarget)
                 || program.roles.contains(&Role::ReturnsHome),
+            minds_leash: program
+                .roles
+                .iter()
+                .any(|role| matches!(role, Role::ReturnsHome | Role::ServesLeash)),
             stance: spec.stance.unwrap_or_default(),
         };
         profile.minds_sight = profile.listens_for(&crate::Signal::LostSight);

@@ -13,6 +13,10 @@ pub(crate) trait Facts {
     fn key(&self, index: u32) -> Value;
     fn is_alive(&self, actor: Actor) -> bool;
     fn place(&self, actor: Actor) -> Option<Vec3>;
+    /// Whom an actor last hurt.
+    fn victim(&self, _: Actor) -> Option<Actor> {
+        None
+    }
     /// The answer of a function that reads the game, with its arguments if it has them. True is 1.
     fn number(&self, function: Function, who: Actor, name: &str) -> Option<f64>;
 }
@@ -83,12 +87,15 @@ impl Term {
         })
     }
 
-    /// Of a term that is written out, is a key, or is a choice.
+    /// Of a term that is written out, is a key, names a victim, or is a choice.
     #[inline]
     fn stored(&self, facts: &impl Facts) -> Result<Value, Fault<'_>> {
         match &self.form {
             Form::Key(index) => Ok(facts.key(*index)),
             Form::Fixed(value) => Ok(value.clone()),
+            Form::Call(_) => {
+                Ok(Value::Actor(self.parts[0].actor(facts).ok().and_then(|who| facts.victim(who))))
+            }
             _ => self.parts[if self.parts[0].truth(facts)? { 1 } else { 2 }].value(facts),
         }
     }
@@ -117,7 +124,7 @@ impl Term {
             (Form::Binary(O::AtLeast), [a, b]) => a.number(facts)? >= b.number(facts)?,
             (Form::Binary(operator), [a, b]) => a.equals(b, facts)? == (*operator == O::Equal),
             (Form::Not, [inner]) => !inner.truth(facts)?,
-            (Form::Call(_), _) => self.number(facts)? != 0.0,
+            (Form::Call(Function::HasTag), _) => self.number(facts)? != 0.0,
             _ => match self.stored(facts)? {
                 Value::Actor(actor) => actor.is_some_and(|actor| facts.is_alive(actor)),
                 value => value.is_set(),
@@ -209,7 +216,7 @@ fn call<'a>(function: Function, parts: &'a [Term], facts: &impl Facts) -> Result
         F::Distance => parts[0].place(facts)?.distance(parts[1].place(facts)?).into(),
         F::Stat | F::HasTag => ask(parts[0].actor(facts)?, &parts[1].text(facts)?),
         F::Summons | F::Players | F::Time | F::CombatTime => ask(Actor::NOBODY, ""),
-        F::Health | F::Threat | F::Level | F::Speed | F::Awareness | F::Place => {
+        F::Health | F::Threat | F::Level | F::Speed | F::Awareness | F::Place | F::Victim => {
             ask(parts[0].actor(facts)?, "")
         }
     })

@@ -20,6 +20,7 @@ pub(crate) enum Function {
     Awareness,
     Stat,
     HasTag,
+    Victim,
     Place,
     Distance,
     Summons,
@@ -52,7 +53,7 @@ const fn entry(
     Signature { function, usage, takes, gives }
 }
 
-pub(crate) const FUNCTIONS: [Signature; 21] = [
+pub(crate) const FUNCTIONS: [Signature; 22] = [
     entry(Function::Min, "min(a, b)", &[Number, Number], None),
     entry(Function::Max, "max(a, b)", &[Number, Number], None),
     entry(Function::Abs, "abs(x)", &[Number], None),
@@ -68,6 +69,7 @@ pub(crate) const FUNCTIONS: [Signature; 21] = [
     entry(Function::Awareness, "awareness(who)", &[Actor], Some(Float)),
     entry(Function::Stat, "stat(who, 'name')", &[Actor, Text], Some(Float)),
     entry(Function::HasTag, "has_tag(who, 'tag')", &[Actor, Text], Some(Bool)),
+    entry(Function::Victim, "victim(who)", &[Actor], Some(ValueKind::Actor)),
     entry(Function::Place, "place(who)", &[Somewhere], Some(Vector)),
     entry(Function::Distance, "distance(a, b)", &[Somewhere, Somewhere], Some(Float)),
     entry(Function::Summons, "summons()", &[], Some(Int)),

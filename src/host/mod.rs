@@ -41,7 +41,7 @@ pub trait Host: Movement + Abilities {
         true
     }
 
-    /// Whether nothing blocks the view between two places, for `PickPlace` with `in_sight`.
+    /// Whether nothing blocks the view between two places, for `PickPlace` and for `CanSee` of a place.
     fn is_line_clear(&self, from: [f32; 3], to: [f32; 3]) -> bool {
         true
     }

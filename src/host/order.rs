@@ -1,4 +1,4 @@
-//! All that a host can tell a director about its actors, as one type.
+//! What a host tells a director about the actors that it has added, as one type.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ macro_rules! orders {
         )*}
 
         impl<Id> Order<Id> {
-                        #[inline(always)]
+            #[inline(always)]
             pub(crate) fn with_handles(self, find: &impl Fn(Id) -> Option<Actor>) -> Order<Actor> {
                 match self {$(
                     Order::$name { $($who,)* $($field,)* } => Order::$name { $($who: Holder::<Id>::with_handles($who, find),)* $($field,)* },

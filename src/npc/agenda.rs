@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Claim, Context, Output};
 use crate::base::{Actor, Signal, Time};
-use crate::blackboard::Value;
+use crate::blackboard::{Key, Value};
 use crate::host::EventKind;
 use crate::rules::Control;
 
@@ -27,6 +27,14 @@ pub struct Message {
     pub value: Option<Value>,
     /// Its place.
     pub at: Option<[f32; 3]>,
+}
+
+/// The keys that a message's parts are written to.
+#[derive(Clone, Copy)]
+pub(crate) struct MessageKeys {
+    pub who: Option<Key<Option<Actor>>>,
+    pub value: Option<Key<Value>>,
+    pub at: Option<Key<[f32; 3]>>,
 }
 
 #[derive(Clone)]

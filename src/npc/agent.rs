@@ -141,6 +141,7 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
         let slot = &self.program.tasks[task as usize];
         self.cx.npc.touch();
         slot.node.end(self.cx, outcome);
+
         let phase = match outcome {
             Outcome::Success => TaskPhase::Success,
             Outcome::Failure => TaskPhase::Failure,
@@ -329,6 +330,14 @@ impl Agent for NpcAgent<'_, '_> {
 
     fn must_take_over(&self) -> bool {
         trial::has_reset(self.cx) || self.cx.trial.as_ref().is_some_and(|trial| trial.has_teleported)
+    }
+
+    fn has_new_chance(&self) -> bool {
+        self.cx.foes_changed
+    }
+
+    fn think_again(&mut self) {
+        self.cx.output(super::Output::ThinkAgain);
     }
 
     #[inline]

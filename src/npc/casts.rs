@@ -88,7 +88,12 @@ pub(super) fn end_task(cx: &mut Context, task: u32, outcome: Outcome) {
     match cx.npc.fight.as_deref_mut() {
         Some(fight) if fight.casts.list.is_empty() => {}
         Some(fight) if outcome == Outcome::Success => fight.casts.detach(task),
-        Some(_) => cancel(cx, |cast| cast.owner == Some(task)),
+        Some(_) => {
+            let target =
+                cx.npc.casts().iter().find(|cast| cast.owner == Some(task)).and_then(|cast| cast.target);
+            cx.foes_changed |= outcome == Outcome::Failure && target.is_some_and(|target| cx.is_lost(target));
+            cancel(cx, |cast| cast.owner == Some(task));
+        }
         None => {}
     }
 }

@@ -1,6 +1,8 @@
 //! The guards and tasks that the language itself makes: `Not`, `Any`, `All`, `Finally`, and a decorator as a leaf.
 
-use super::{AnyGuard, AnyTask, Context, Observed, Routine, Stored, agent, every};
+use std::sync::Arc;
+
+use super::{AnyGuard, AnyTask, Conditions, Context, Observed, Routine, Stored, agent, every};
 use crate::tree::{Ask, Outcome, Status};
 
 /// `Not`.
@@ -16,7 +18,11 @@ impl AnyGuard for Negated {
     fn holds(&self, cx: &mut Context, ask: Ask) -> Option<bool> {
         // The branch has not used up what its operand tests, so that is asked as if it had not started.
         let ask = if ask == Ask::Running && self.watches_operand() { Ask::Waiting } else { ask };
-        self.0.holds(cx, ask).map(|holds| !holds)
+        // Its operand writes no key, so later guards are nothing to it.
+        let later = std::mem::take(&mut cx.later_guards);
+        let holds = self.0.holds(cx, ask);
+        cx.later_guards = later;
+        holds.map(|holds| !holds)
     }
 
     fn release(&self, cx: &mut Context, outcome: Outcome) {
@@ -55,6 +61,53 @@ impl AnyGuard for Watched {
 
     fn observed(&self) -> Observed {
         Observed::Always
+    }
+}
+
+/// One of a list of guards in which an earlier one, such as `On`, writes a key on entry and a later one reads it.
+///
+/// Until the branch runs, the earlier asks the later, about what it would write.
+#[derive(Clone)]
+pub(crate) struct Chained {
+    pub node: Arc<dyn AnyGuard>,
+    pub later: Conditions,
+    pub is_asked_by_earlier: bool,
+}
+
+impl Chained {
+    fn with_later<R>(&self, cx: &mut Context, call: impl FnOnce(&mut Context) -> R) -> R {
+        let outer = std::mem::replace(&mut cx.later_guards, self.later);
+        let result = call(cx);
+        cx.later_guards = outer;
+        result
+    }
+}
+
+impl AnyGuard for Chained {
+    fn holds(&self, cx: &mut Context, ask: Ask) -> Option<bool> {
+        match ask {
+            Ask::Running => self.node.holds(cx, ask),
+            _ if self.is_asked_by_earlier => Some(true),
+            // An `Any` may hold by an operand that writes nothing, and so has not asked them.
+            _ => self
+                .with_later(cx, |cx| self.node.holds(cx, ask).map(|holds| holds && cx.later_guards_hold())),
+        }
+    }
+
+    fn admitted(&self, cx: &mut Context) {
+        self.with_later(cx, |cx| self.node.admitted(cx));
+    }
+
+    fn release(&self, cx: &mut Context, outcome: Outcome) {
+        self.node.release(cx, outcome);
+    }
+
+    fn observed(&self) -> Observed {
+        self.node.observed()
+    }
+
+    fn retries(&self) -> bool {
+        self.node.retries()
     }
 }
 

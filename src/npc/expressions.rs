@@ -22,6 +22,13 @@ impl Facts for Context<'_> {
         self.place_of(actor).map(Into::into)
     }
 
+    fn victim(&self, of: Actor) -> Option<Actor> {
+        self.living(of)?;
+        let actors = &self.outside().world.actors;
+        let hits = [&actors.hurt_players, &actors.hurt_others].into_iter().filter_map(|hurt| hurt.get(&of.0));
+        hits.max_by_key(|&&(_, when)| when).map(|&(victim, _)| victim)
+    }
+
     #[inline]
     fn number(&self, function: Function, who: Actor, name: &str) -> Option<f64> {
         if function == Function::Health {

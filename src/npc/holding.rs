@@ -10,6 +10,7 @@ pub(super) fn change_target(cx: &mut Context, target: Option<Actor>, reason: Swi
     let old = cx.npc.target;
     if old != target {
         cx.npc.target = target;
+        cx.foes_changed |= target.is_some();
         cx.event(EventKind::Target { target, old, reason });
     }
 }

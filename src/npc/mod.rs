@@ -44,11 +44,11 @@ mod world;
 
 pub(crate) use actors::{ActorKind, ActorRecord, Actors, Life, ThreatModifiers, Ties};
 pub use agenda::Message;
-pub(crate) use agenda::{Agenda, WaitingSignal};
+pub(crate) use agenda::{Agenda, MessageKeys, WaitingSignal};
 pub(crate) use arena::{Column, PAGE, Page, Seat};
 pub(crate) use casts::{ActiveCast, Casts};
 pub(crate) use claims::{AskForSlot, AwaitSlot, Claim, ClaimKey, Sharers};
-pub(crate) use combinators::{Junction, Negated, OnExit, TaskOfGuard, Watched};
+pub(crate) use combinators::{Chained, Junction, Negated, OnExit, TaskOfGuard, Watched};
 pub use context::{Among, Conditions, Context, Pick, Score, Search, Summoning};
 pub(crate) use context::{Candidate, MAX_BROOD, SummonTerms};
 pub(crate) use erased::{AnyGuard, AnyService, AnyTask, StatePlan, Stored};

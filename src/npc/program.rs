@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{AnyGuard, AnyService, AnyTask, ParamPlan, StatePlan};
-use crate::base::{Actor, Gait, Role, Signal};
-use crate::blackboard::{Key, Param, Value};
+use crate::base::{Gait, Role, Signal};
+use crate::blackboard::{Param, Value};
 use crate::syntax::Place;
 use crate::tree::Tree;
 
@@ -94,9 +94,7 @@ pub(crate) struct Routine {
 pub(crate) struct Reaction {
     /// `None` runs by its own timer.
     pub signal: Option<Signal>,
-    pub at: Option<Key<[f32; 3]>>,
-    pub who: Option<Key<Option<Actor>>>,
-    pub value: Option<Key<Value>>,
+    pub keys: super::MessageKeys,
     pub routine: Routine,
 }
 

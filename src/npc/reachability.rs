@@ -187,10 +187,11 @@ pub(super) fn recheck(cx: &mut Context) {
     };
     let mut no_paths = std::mem::take(&mut fight.reachability.no_paths);
     no_paths.retain_mut(|each| {
-        let holds = each.still_holds(cx, false);
+        let (holds, was_blocked) = (each.still_holds(cx, false), each.is_blocked);
         // There is no one else to turn from, so a new try would only put off the leash.
         each.is_blocked = holds == Some(true)
             || (each.is_blocked && cx.target() == Some(each.actor) && is_only_hope(cx, each));
+        cx.foes_changed |= was_blocked && !(each.is_blocked && holds.is_some());
         holds.is_some()
     });
     let known = &mut cx.npc.fight(&cx.profile.threat).reachability;

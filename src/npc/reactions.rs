@@ -72,7 +72,7 @@ fn react(cx: &mut Context, signal: Option<&Signal>, message: &Message) {
         cx.program = program;
         for reaction in program.reactions.iter().filter(|reaction| reaction.signal.as_ref() == signal) {
             cx.scope = Some(agent::ROUTINE_TASK);
-            cx.write_message(message, reaction.who, reaction.value, reaction.at);
+            cx.write_message(message, reaction.keys);
             cx.scope = None;
             cx.corpse_in_question = message.who.filter(|_| signal.is_some_and(Signal::names_the_dead));
             agent::run_routine(cx, &reaction.routine);

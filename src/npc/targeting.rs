@@ -229,10 +229,13 @@ fn pay_over_time(cx: &mut Context) {
     let now = cx.now();
     let rules = &cx.profile.threat;
     let (me, at, home) = (cx.npc.me, cx.npc.at, cx.npc.home);
+    // A tree that knows nothing of leashing is going about its errands, which are no detour on the way home.
+    let is_on_errand = !cx.profile.minds_leash && cx.npc.order.is_some();
     let Some(fight) = cx.npc.fight.as_deref_mut() else { return };
     let since = std::mem::replace(&mut fight.tended_at, now);
     if let Some(retreat) = &mut fight.retreat {
-        retreat.track(at, home, STEP_METRES * cx.world.units_per_metre, now);
+        let step = if is_on_errand { f32::INFINITY } else { STEP_METRES * cx.world.units_per_metre };
+        retreat.track(at, home, step, now);
         let share = (cx.profile.leash.regen * now.since(since)).min(1.0);
         fight.health_going_home = Some((cx.senses.health(me) + share).min(1.0));
         if share > 0.0 {

@@ -143,6 +143,8 @@ pub(crate) struct Profile {
     pub chooses_target: bool,
     /// It goes home and resets when a fight ends, unless it has a route.
     pub resets: bool,
+    /// Its tree tests for leashing, or walks home.
+    pub minds_leash: bool,
     pub stance: Stance,
 }
 

@@ -185,6 +185,7 @@ impl Retreat {
         }
     }
 
+    /// A move of more than `step` shows that it is not stuck.
     pub fn track(&mut self, at: Vec3, home: Vec3, step: f32, now: Time) {
         let distance = at.distance(home);
         if at.distance((*self.moved_to.get_or_insert(at.into())).into()) > step {

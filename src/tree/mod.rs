@@ -104,6 +104,11 @@ pub(crate) trait Agent {
     fn must_take_over(&self) -> bool {
         false
     }
+    /// Whether something in this think, such as a new target, may let a branch that has failed succeed.
+    fn has_new_chance(&self) -> bool {
+        false
+    }
+    fn think_again(&mut self) {}
     /// Counts what nodes have done in this think that they must not do again unasked, such as a line or a roll.
     fn acts(&self) -> u32 {
         0

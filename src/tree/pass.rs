@@ -9,7 +9,8 @@ pub(super) const AT_ONCE: i64 = i64::MIN;
 /// Nested `ForEach`es multiply, so after this many rounds the rest wait for the next think.
 const MAX_ITEMS_A_THINK: u32 = 4096;
 
-/// Set in a loop's count if its branch was already finishing when it began. It then makes all its `times`.
+/// Set in a loop's count if its branch was already finishing when it began. It then runs its course: all its `times`,
+/// or for a `Retry`, until it succeeds. Only a `Repeat` with no end still stops after a round.
 pub(super) const BEGAN_FINISHING: i64 = 1 << 62;
 
 /// When a think happens.
@@ -145,8 +146,9 @@ impl<A: Agent> Pass<'_, A> {
             self.scratch.fresh_shields.push(id);
         }
         if node.kind.counts() {
-            let is_finishing =
-                matches!(node.kind, Kind::Loop { times: Some(_), .. }) && self.is_finishing(id);
+            let has_end =
+                matches!(node.kind, Kind::Loop { times: Some(_), .. } | Kind::Loop { again_on: false, .. });
+            let is_finishing = has_end && self.is_finishing(id);
             self.cells[node.rounds_cell as usize] = if is_finishing { BEGAN_FINISHING } else { 0 };
         } else if node.kind.draws() {
             for child in tree.children(id) {

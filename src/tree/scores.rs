@@ -42,7 +42,7 @@ impl<A: Agent> Pass<'_, A> {
                 if !(score > bar && self.is_open(rival)) {
                     self.set_bit(rival.open_bit, false);
                 } else if best.is_none_or(|(best, _)| score > best)
-                    && (!self.bit(rival.open_bit) || (rival.retries && self.tries_again(rival)))
+                    && (!self.bit(rival.open_bit) || self.tries_again(rival))
                 {
                     best = Some((score, child));
                 }

@@ -15,7 +15,7 @@ impl<A: Agent> Pass<'_, A> {
             let rival = &self.tree.rivals[rivals.start as usize];
             rivals.start += 1;
             let open = self.is_open(rival);
-            if open != self.bit(rival.open_bit) || (open && rival.retries && self.tries_again(rival)) {
+            if open != self.bit(rival.open_bit) || (open && self.tries_again(rival)) {
                 self.set_bit(rival.open_bit, open);
                 if open && self.agent.may_preempt() && self.admit_chain(rival) {
                     return Some(rival.branch);
@@ -57,14 +57,24 @@ impl<A: Agent> Pass<'_, A> {
     }
 
     /// Has a branch that has just ended tried again as soon as its guards hold, if that is safe: a timer has had its
-    /// turn, or the branch failed at once and did nothing.
+    /// turn, or the branch failed at once and did nothing, or it failed because its target died and there may be another.
     #[inline]
     pub fn note_rival_ended(&mut self, rival: &Rival, outcome: Outcome) {
         self.scratch.tried.retain(|&branch| branch != rival.branch);
         let entered = self.scratch.entered.iter().position(|&(branch, _)| branch == rival.branch);
         let acts_before = entered.map(|place| self.scratch.entered.swap_remove(place).1);
-        let is_quiet = acts_before == Some(self.agent.acts());
-        if if outcome == Outcome::Failure { is_quiet } else { rival.retries || rival.is_timer } {
+        let tries_again = match (outcome, acts_before) {
+            (Outcome::Failure, Some(acts)) => acts == self.agent.acts(),
+            (Outcome::Failure, None) => {
+                // So that the branch below gets no more than a tick.
+                if self.agent.has_new_chance() {
+                    self.agent.think_again();
+                }
+                self.agent.has_new_chance()
+            }
+            _ => rival.retries || rival.is_timer,
+        };
+        if tries_again {
             self.set_bit(rival.open_bit, false);
         }
     }
@@ -75,8 +85,12 @@ impl<A: Agent> Pass<'_, A> {
         holds(rival.first_watched) && self.tree.watched[rival.watched.range()].iter().copied().all(holds)
     }
 
+    /// For a branch that has been tried, and whose guards still hold.
     #[cold]
     pub fn tries_again(&mut self, rival: &Rival) -> bool {
+        if !rival.retries {
+            return !rival.is_timer && self.agent.has_new_chance();
+        }
         let mut watched = self.tree.watched[rival.watched.range()].iter().chain([&rival.first_watched]);
         self.beat.scheduled && watched.all(|&guard| self.agent.tries_again(guard))
     }

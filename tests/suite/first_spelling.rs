@@ -198,3 +198,118 @@ fn an_ability_that_has_ended_counts_whatever_comes_at_that_moment() {
         }
     }
 }
+
+const GREETINGS: &str = r#"(0, SetTag(who: "a", tag: "outlaw")),
+    (1, Signal(npc: "n", signal: "hi", who: "a", value: 1)), (1, Signal(npc: "n", signal: "hi", who: "b", value: 2)),
+    (2, Signal(npc: "n", signal: "hi", who: "b", value: 3))"#;
+
+/// Whom a branch with these guards welcomes. `below` is the next branch.
+fn welcomed(guards: &str, below: &str) -> String {
+    let fields = format!(
+        r#"blackboard: {{"who": Actor, "other": Actor, "count": 0}}, root: Selector(children: [
+            Sequence(when: [{guards}], children: [Emit(name: "welcome", target_key: "who"), Wait(seconds: 0.3)]), {below} Wait(seconds: 60)])"#
+    );
+    tree(&fields, 3.0, GREETINGS).list("emit", "n", "target")
+}
+
+#[test]
+fn a_guard_after_an_on_is_asked_about_each_waiting_signal() {
+    let (on, is_honest) = (
+        r#"On(signal: "hi", who: "who", value: "count")"#,
+        r#"Not(HasTag(tag: "outlaw", target_key: "who"))"#,
+    );
+    for guards in [
+        format!("{on}, {is_honest}"),
+        format!(r#"{on}, If("count >= 2")"#),
+        format!("{on}, Cooldown(seconds: 0.1), {is_honest}"),
+        format!("All([{on}, {is_honest}])"),
+        format!(r#"Any([Not(Found(key: "other", from: Players, within: 900)), {on}]), {is_honest}"#),
+        format!(
+            r#"{on}, Found(key: "other", from: Players, around_key: "who", within: 2000), HasTag(tag: "outlaw", target_key: "other")"#
+        ),
+    ] {
+        assert_eq!(welcomed(&guards, ""), "b b", "{guards}");
+    }
+    let shoos = r#"Sequence(when: [On(signal: "hi", who: "other")], children: [Emit(name: "shoo", target_key: "other")]),"#;
+    assert_eq!(
+        welcomed(&format!("{on}, {is_honest}"), shoos),
+        "b a b",
+        "another branch takes what it leaves"
+    );
+}
+
+#[test]
+fn a_guard_after_a_found_is_asked_about_who_was_found() {
+    let guards = |by| {
+        format!(
+            r#"Once, Found(key: "who", from: Players, within: 900, by: {by}), HasTag(tag: "outlaw", target_key: "who")"#
+        )
+    };
+    assert_eq!(welcomed(&guards("Nearest"), ""), "a");
+    assert_eq!(welcomed(&guards("Farthest"), ""), "");
+}
+
+#[test]
+fn a_retry_that_begins_after_its_branch_s_own_write_waits_for_its_success() {
+    let fields = r#"blackboard: {"phase": 0, "is_over": false}, root: Selector(children: [
+        Sequence(when: [Check(key: "phase", equals: 0)], children: [
+            Set(key: "phase", value: 1), Retry(child: Check(key: "is_over")), Emit(name: "done")]),
+        Wait(seconds: 60)])"#;
+    let played = tree(fields, 4.0, r#"(3, SetKey(npc: "n", key: "is_over", value: true))"#);
+    assert_eq!(played.emits(), "done");
+    assert_near(played.times("emit", "n")[0], 3.1, 0.15);
+}
+
+#[test]
+fn a_branch_whose_target_dies_goes_on_to_the_next_at_once() {
+    let found = r#"Found(key: "who", by: HighestThreat)"#;
+    for (guard, task) in [
+        ("HasThreat", r#"PlayAbility(ability: "club")"#),
+        ("HasThreat", r#"Attack(ability: "club", range: 900)"#),
+        (found, r#"Attack(ability: "club", target_key: "who", speed: 0.5)"#),
+        (found, r#"Wait(seconds: 0.6), PlayAbility(ability: "club", target_key: "who")"#),
+        ("HasThreat", r#"SelectTarget(key: "who", by: HighestThreat), MoveTo(key: "who", speed: 0.1)"#),
+    ] {
+        let fields = format!(
+            r#"blackboard: {{"who": Actor}}, root: Selector(services: [UpdateThreat], children: [
+                Sequence(when: [{guard}], children: [Emit(name: "begin"), {task}]), Wait(seconds: 30)])"#
+        );
+        let script = format!(r#"{HIT}, (0, Damage(from: "b", to: "n", amount: 5)), (0.5, Kill(who: "a"))"#);
+        let times = tree(&fields, 1.0, &script).times("emit", "n");
+        assert!(matches!(times[..], [_, again] if (0.5..=0.8).contains(&again)), "{task}: {times:?}");
+    }
+}
+
+#[test]
+fn a_fight_branch_that_found_no_path_is_tried_again_for_a_new_target_or_a_new_path() {
+    let items = r#"Npc(name: "n", extends: "orc", tree: "t"), Tree(name: "t", root: Selector(services: [UpdateThreat], children: [
+        Sequence(when: [HasThreat], children: [Attack(ability: "club")]), Wait(seconds: 30)]))"#;
+    for (step, victim) in
+        [(r#"Damage(from: "b", to: "n", amount: 5)"#, "b"), (r#"Teleport(who: "a", to: (0, -400))"#, "a")]
+    {
+        let scenario = format!(
+            r#"duration: 4, {TWO_PLAYERS}, npcs: [(name: "n", npc: "n", at: (0, 0))],
+            obstacles: [(min: (200, -200), max: (600, 200))], script: [{HIT}, (2, {step})]"#
+        );
+        let played = play(items, &scenario);
+        assert_eq!(played.all("ability", "n").first().map(|cast| &cast["target"]), Some(&victim.into()));
+    }
+}
+
+#[test]
+fn errands_do_not_keep_an_npc_leashing_whose_tree_has_no_way_home() {
+    let fields = "root: Sequence(children: [MoveTo(at: (900, 0, 0)), MoveTo(at: (900, 900, 0))])";
+    let played = tree(fields, 15.0, &format!(r#"{HIT}, (3, Remove(who: "a"))"#));
+    assert_eq!(played.list("state", "n", "state"), "Combat Leashing Resetting Idle");
+}
+
+#[test]
+fn a_pet_can_go_for_whoever_its_owner_last_hurt() {
+    let items = r#"Npc(name: "hound", extends: "orc", on: [(every: 0.5, when: [If("victim(Owner) && victim(Owner) != TargetActor")], then: [
+        Set(key: "TargetActor", value: Expr("victim(Owner)")), SetTarget])])"#;
+    let scenario = r#"duration: 4, actors: [(name: "a", at: (0, 0, 0))],
+        npcs: [(name: "n", npc: "hound", at: (100, 0, 0), owner: "a"), (name: "x", npc: "post", at: (500, 0, 0)), (name: "y", npc: "post", at: (0, 500, 0))],
+        script: [(0, Damage(from: "a", to: "x", amount: 1)), (1.5, Damage(from: "a", to: "y", amount: 1)), (3, Damage(from: "a", to: "x", amount: 1))]"#;
+    let played = play(&format!(r#"{items}, Npc(name: "post", faction: "horde")"#), scenario);
+    assert_eq!(played.list("target", "n", "target"), "x y x");
+}

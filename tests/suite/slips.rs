@@ -81,6 +81,10 @@ fn a_found_whose_key_nothing_reads() {
         Tree(name: "caller", blackboard: {"y": Actor(None)}, root: Subtree(tree: "t", with: {"x": Key("y")})) =>
         Npc(name: "d", tree: "t", on: [(signal: Died, then: [Emit(name: "e", target_key: "x")])]) =>"#;
     check(cases, |item| tree(r#"root: Found(key: "x")"#) + item);
+    let cases = r#"
+        Not(Found(key: "x")) =>
+        SelectTarget(where: [Found(key: "x", around_key: "TargetActor")]) =>"#;
+    check(cases, |node| tree(&format!("root: {node}")));
 }
 
 #[test]

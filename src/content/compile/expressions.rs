@@ -61,6 +61,7 @@ impl<'a> Compiler<'a, '_> {
     pub(super) fn note_expression(&mut self, expr: &Expr, moment: Moment) {
         self.key_uses.settings.extend(expr.keys());
         self.key_uses.observed.extend(expr.keys().filter(|_| moment == Moment::Asking));
+        self.program.minds_victims |= expr.calls().any(|(function, _)| function == Function::Victim);
         self.program.minds_speeds |= expr.calls().any(|(function, _)| function == Function::Speed);
     }
 

@@ -91,8 +91,13 @@ impl<'a> Compiler<'a, '_> {
             }
         }
         // Build every operand before giving up, so that all their mistakes are reported.
-        let inner: Vec<_> = operands(node).map(|operand| self.condition(scope, operand)).collect();
-        let mut inner = inner.into_iter().collect::<Option<Vec<_>>>()?;
+        let inner: Vec<_> = operands(node).map(|operand| self.condition_with_keys(scope, operand)).collect();
+        let inner = inner.into_iter().collect::<Option<Vec<_>>>()?;
+        let mut inner = if keyword.word == Word::All {
+            self.chain(inner)
+        } else {
+            inner.into_iter().map(|(guard, _)| guard).collect()
+        };
         let name = &keyword.name;
         let mistake = match (keyword.word, inner.len()) {
             (Word::Not, 1) => return Some(Box::new(Negated(inner.remove(0)))),

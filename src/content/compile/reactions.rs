@@ -66,7 +66,11 @@ impl<'a> Compiler<'a, '_> {
             let guards = [listed(reaction, "when"), &pacing_guards(reaction)].concat();
             let routine = self.routine(scope, reaction, &guards, title, None);
             if let Some(Trigger { signal, at, who, value }) = trigger {
-                self.program.reactions.push(Reaction { signal, at, who, value, routine });
+                self.program.reactions.push(Reaction {
+                    signal,
+                    keys: crate::npc::MessageKeys { who, value, at },
+                    routine,
+                });
             }
         }
     }

@@ -9,13 +9,19 @@ use crate::content::language::listed;
 use crate::content::library::Item;
 use crate::content::scope::last_part;
 use crate::rules::Named;
-use crate::syntax::Syntax;
+use crate::syntax::{Span, Syntax};
 
 /// The nodes that write their `key`, and do not read it.
 const WRITERS: [&str; 5] = ["Found", "SelectTarget", "ForEach", "Set", "Summon"];
 
 pub(super) fn check_found_keys(written: &Written, report: &mut Report) {
     let mut reads = None;
+    // There it only asks whether anyone is there, and writes nothing.
+    let asking = written.groups.iter().filter_map(|group| {
+        let part = if group.syntax.name() == "Not" { group.syntax } else { group.syntax.field("where")? };
+        Some((group.item, part.span))
+    });
+    let asking = std::cell::LazyCell::new(|| Vec::from_iter(asking));
     for found in written.nodes("Found") {
         let Some(at) = found.syntax.field("key") else { continue };
         let Some(key) = at.text().filter(|key| BUILT_IN_KEYS.iter().all(|(_, name, _)| name != key)) else {
@@ -26,7 +32,8 @@ pub(super) fn check_found_keys(written: &Written, report: &mut Report) {
             Named::Tree => reads.in_tree.contains(&(key, found.item)) || reads.from_outside.contains(key),
             _ => reads.anywhere.contains(key),
         };
-        if !is_read {
+        let is_around = |&(item, span): &(&Item, Span)| std::ptr::eq(item, found.item) && span.holds(at.span);
+        if !is_read && !asking.iter().any(is_around) {
             report.warn(
                 found.place(at),
                 format!("`Found` writes the key `{key}`, and nothing reads it"),

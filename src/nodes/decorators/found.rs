@@ -11,7 +11,7 @@ impl Decorator for Found {
     type State = Option<Actor>;
 
     fn prepare(&self, found: &mut Option<Actor>, cx: &mut Context) {
-        *found = cx.find(&self.search(cx));
+        *found = cx.find(&self.search(cx)).filter(|&actor| cx.suits_later_guards(actor, self.key));
     }
 
     fn holds(&self, found: &Option<Actor>, _: &mut Context) -> bool {
@@ -20,6 +20,10 @@ impl Decorator for Found {
 
     fn branch_started(&self, found: &mut Option<Actor>, cx: &mut Context) {
         cx.set_pick(self.key, *found);
+    }
+
+    fn branch_ended(&self, found: &mut Option<Actor>, cx: &mut Context, outcome: Outcome) {
+        cx.foes_changed |= outcome == Outcome::Failure && found.is_some_and(|actor| cx.is_lost(actor));
     }
 
     fn check(&self, checks: &mut Checks) {

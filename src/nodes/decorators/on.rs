@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::super::shared::is_put_off;
+use crate::npc::MessageKeys;
 use crate::prelude::*;
 use crate::{Message, Signal};
 
@@ -21,10 +22,20 @@ fn expires() -> Param<f64> {
 /// Seconds. It is as good as never.
 const MAX_EXPIRY: f64 = 1e9;
 
+impl On {
+    fn keys(&self) -> MessageKeys {
+        MessageKeys { who: self.who, value: self.value, at: self.at }
+    }
+
+    fn find(&self, cx: &mut Context) -> Option<usize> {
+        cx.find_suitable_signal(&self.signal, cx.read(&self.expires), self.keys())
+    }
+}
+
 impl Decorator for On {
     const NAME: &str = "On";
     const ABOUT: &str = "Holds while such a `signal` waits, and while its branch runs. Entering the \
-        branch takes the oldest, and writes its actor to the key `who`, its value to `value` and its place to `at`. A \
+        branch takes the oldest for which the guards after it hold, and writes its actor to the key `who`, its value to `value` and its place to `at`. A \
         signal that waits longer than `expires` is dropped. If crowd control, a reload or every foe's hiding aborts the \
         branch, the signal waits again.";
     const OBSERVED: Observed = Observed::UntilHandled;
@@ -33,13 +44,17 @@ impl Decorator for On {
 
     fn holds(&self, _: &Self::State, cx: &mut Context) -> bool {
         cx.allow_skipping(None);
-        cx.has_signal(&self.signal, cx.read(&self.expires))
+        self.find(cx).is_some()
     }
 
     fn branch_started(&self, taken: &mut Self::State, cx: &mut Context) {
-        *taken = cx.take_signal(&self.signal, cx.read(&self.expires));
+        // A later guard that searches at random may answer otherwise the second time.
+        *taken = match self.find(cx) {
+            Some(index) => cx.take_signal_at(index),
+            None => cx.take_signal(&self.signal, cx.read(&self.expires)),
+        };
         if let Some(message) = taken {
-            cx.write_message(message, self.who, self.value, self.at);
+            cx.write_message(message, self.keys());
             if let Some(corpse) = message.who.filter(|_| self.signal.names_the_dead()) {
                 cx.note_pick(corpse);
             }

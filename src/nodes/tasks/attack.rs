@@ -52,6 +52,7 @@ impl Task for Attack {
         }
         let Some(target) = cx.get(self.target_key).filter(|&target| !cx.is_lost(target)) else {
             cx.explain("failed, as it has no target, or that is lost");
+            cx.foes_changed |= *stage != Stage::Starting;
             return Status::Failure;
         };
         let ability = cx.read(&self.ability);

@@ -74,6 +74,10 @@ pub struct Context<'a> {
     pub(super) never_started: bool,
     /// The corpse that a search is asking about.
     pub(super) corpse_in_question: Option<Actor>,
+    /// The guards that are written after the one being asked, and that read a key which it would write.
+    pub(super) later_guards: Conditions,
+    /// In this think it has got a new target or a path to its old one, or has lost the actor that a task was busy with.
+    pub(crate) foes_changed: bool,
     /// How many searches this think has made.
     pub(super) searches: u32,
     /// The node is in a reaction or a `Finally`.
@@ -120,6 +124,8 @@ impl<'a> Context<'a> {
             page,
             never_started: false,
             searches: 0,
+            later_guards: Conditions::default(),
+            foes_changed: false,
             corpse_in_question: None,
             in_routine: false,
             is_dying: false,

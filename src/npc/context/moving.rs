@@ -42,6 +42,7 @@ impl Context<'_> {
             && self.is_lost(actor)
         {
             self.explain("failed, as its target is lost");
+            self.foes_changed |= self.own_order().is_some();
             self.stop();
             return Progress::Failed;
         }

@@ -72,7 +72,7 @@ pub struct Score(Option<u32>);
 
 /// A list of decorators in a node's settings, such as `where`. Ask it with [`Context::all_hold`].
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Conditions(Option<u32>);
+pub struct Conditions(pub(crate) Option<u32>);
 
 /// A query for [`Context::find`]. The default finds anyone on the threat table.
 #[derive(Clone, Debug, Default)]
@@ -136,7 +136,26 @@ impl Context<'_> {
         self.npc.touch();
         let program = self.program;
         let guards = conditions.0.and_then(|index| program.conditions.get(index as usize));
-        guards.into_iter().flatten().all(|guard| guard.holds(self, Ask::Entry) != Some(false))
+        let outer = std::mem::take(&mut self.later_guards);
+        let holds = guards.into_iter().flatten().all(|guard| guard.holds(self, Ask::Entry) != Some(false));
+        self.later_guards = outer;
+        holds
+    }
+
+    /// Whether the guards after the one being asked would hold, with this actor in `key`.
+    pub(crate) fn suits_later_guards(&mut self, actor: Actor, key: Key<Option<Actor>>) -> bool {
+        self.later_guards.0.is_none() || self.ask_about(actor, key, Self::later_guards_hold)
+    }
+
+    /// Once they have held, they need not be asked again.
+    pub(in crate::npc) fn later_guards_hold(&mut self) -> bool {
+        let holds = self.later_guards.0.is_none() || self.all_hold(self.later_guards);
+        if holds {
+            self.later_guards = Conditions::default();
+        } else {
+            self.explain("has something to offer, but a guard after it is false for that");
+        }
+        holds
     }
 
     /// Whether a list's decorators hold for an actor, who is in `key` while they are asked.

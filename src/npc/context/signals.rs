@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Context;
 use crate::base::{Actor, NpcState, Signal, Time};
-use crate::blackboard::{Key, Value};
+use crate::blackboard::{Key, KeyType, Value};
 use crate::host::EventKind;
-use crate::npc::{Effect, Message, WaitingSignal};
+use crate::npc::{Effect, Message, MessageKeys, WaitingSignal};
 
 /// A think stops passing on signals that were themselves passed on once it has sent this many. Otherwise a crowd that
 /// answers each other would multiply them at every tick.
@@ -48,12 +48,49 @@ impl Context<'_> {
     /// Whether such a signal is waiting, and is no more than `expires` seconds old. The node must have named it to
     /// [`Checks::waits_for`](crate::Checks::waits_for).
     pub fn has_signal(&self, signal: &Signal, expires: f64) -> bool {
-        self.find_signal(signal, expires).is_some()
+        self.find_signal(signal, expires, 0).is_some()
     }
 
     /// Takes the oldest signal that [`Context::has_signal`] would find.
     pub fn take_signal(&mut self, signal: &Signal, expires: f64) -> Option<Message> {
-        let index = self.find_signal(signal, expires)?;
+        self.take_signal_at(self.find_signal(signal, expires, 0)?)
+    }
+
+    /// The place of the oldest such signal for which the later guards would hold, once it was written to these keys.
+    pub(crate) fn find_suitable_signal(
+        &mut self,
+        signal: &Signal,
+        expires: f64,
+        keys: MessageKeys,
+    ) -> Option<usize> {
+        let mut index = self.find_signal(signal, expires, 0)?;
+        while self.later_guards.0.is_some() {
+            let Message { who, value, at } = self.npc.agenda.as_ref()?.signals[index].message.clone();
+            let value = keys.value.and_then(|key| Some((key, value?.into_kind(key.kind())?)));
+            let outer = std::mem::replace(&mut self.corpse_in_question, who);
+            let is_suitable = self.supposing(keys.who.map(|key| (key, who)), |cx| {
+                cx.supposing(value, |cx| cx.supposing(keys.at.zip(at), Self::later_guards_hold))
+            });
+            self.corpse_in_question = outer;
+            if !is_suitable {
+                index = self.find_signal(signal, expires, index + 1)?;
+            }
+        }
+        Some(index)
+    }
+
+    fn supposing<T: KeyType>(
+        &mut self,
+        write: Option<(Key<T>, T)>,
+        look: impl FnOnce(&mut Self) -> bool,
+    ) -> bool {
+        match write {
+            Some((key, value)) => self.with_candidate(key, value, look),
+            None => look(self),
+        }
+    }
+
+    pub(crate) fn take_signal_at(&mut self, index: usize) -> Option<Message> {
         let waiting = &mut self.npc.agenda.as_mut()?.signals[index];
         // It stays in the list until the next think, in case the reactions have yet to have it.
         waiting.kept_until = None;
@@ -67,13 +104,7 @@ impl Context<'_> {
     }
 
     /// Writes what came with a signal to these keys. A missing value, or one that its key cannot hold, leaves that key as it is.
-    pub(crate) fn write_message(
-        &mut self,
-        message: &Message,
-        who: Option<Key<Option<Actor>>>,
-        value: Option<Key<Value>>,
-        at: Option<Key<[f32; 3]>>,
-    ) {
+    pub(crate) fn write_message(&mut self, message: &Message, MessageKeys { who, value, at }: MessageKeys) {
         if let Some((key, place)) = at.zip(message.at) {
             self.write(key.index, Value::Vector(place), true);
         }
@@ -133,14 +164,14 @@ impl Context<'_> {
         !self.in_routine
     }
 
-    fn find_signal(&self, signal: &Signal, expires: f64) -> Option<usize> {
+    fn find_signal(&self, signal: &Signal, expires: f64, from: usize) -> Option<usize> {
         let signals = &self.npc.agenda.as_ref()?.signals;
         let is_wanted = |waiting: &WaitingSignal| {
             waiting.kept_until.is_some()
                 && waiting.signal == *signal
                 && self.now() <= waiting.ages_from.after(expires)
         };
-        let index = signals.iter().position(is_wanted)?;
+        let index = from + signals.range(from..).position(is_wanted)?;
         // It will expire.
         self.outside();
         Some(index)
