@@ -7,7 +7,7 @@ use super::signal::Signal;
 use super::suggest::cure_for_unknown;
 
 /// Beyond this, `f32` distances overflow or lose all meaning.
-const MAX_COORDINATE: f32 = 1e9;
+pub(crate) const MAX_COORDINATE: f32 = 1e9;
 
 /// The least and the greatest number that a setting takes.
 pub(crate) type Allowed = (Bound<f64>, Bound<f64>);

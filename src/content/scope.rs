@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::diagnostic::Report;
 use super::language::listed;
 use super::library::{Item, Library};
+use crate::base::NpcState;
 use crate::base::{Ability, nearest};
 use crate::blackboard::{BUILT_IN_KEYS, Literal, RESERVED_KEYS, Value, ValueKind};
 use crate::expr::{Expr, FindKey, Slip};
@@ -297,7 +298,8 @@ impl<'a> Scope<'a> {
             names_broken_key.set(names_broken_key.get() || self.keys.get(name) == Some(&None));
             self.key(name, None).map_err(|mistake| (mistake.0.message, mistake.0.cure))
         };
-        match compile(De::new(text, &Unlinked).string()?, &find_key) {
+        let written = De::new(text, &Unlinked).string()?;
+        match compile(written, &find_key).and_then(|expr| check_states(written, expr)) {
             // Its declaration has been reported, and it has no true type.
             _ if names_broken_key.get() => Ok(None),
             Ok(expr) => Ok(Some(expr)),
@@ -373,4 +375,13 @@ enum Bound {
 /// A subtree's key is named by its path from outside, and by its own name inside.
 pub(super) fn last_part(key: &str) -> &str {
     key.rsplit('/').next().unwrap_or_default()
+}
+
+/// `NpcState` is text, but can hold only the name of a state.
+fn check_states(written: &str, expr: Expr) -> Result<Expr, Slip> {
+    let compared = expr.key_names().into_iter().filter(|(key, _)| written[key.clone()] == *"NpcState");
+    let unknown = compared.flat_map(|(_, texts)| texts).find(|(name, _)| NpcState::named(name).is_none());
+    let Some((name, span)) = unknown else { return Ok(expr) };
+    let cure = crate::base::cure_for_unknown("state", name, NpcState::NAMES.map(|(_, name)| name));
+    Err(Slip::new(span, format!("unknown state `{name}`"), cure))
 }

@@ -119,7 +119,8 @@ impl Core {
                 _ = population.edit_npc(to, |cx| agenda::enqueue(cx, signal, message, hops))
             }
             Effect::SetFaction(faction) if population.is_alive(actor) => {
-                population.change_faction(actor, faction.as_deref())
+                population.change_faction(actor, faction.as_deref());
+                population.bring_summons_along(actor);
             }
             Effect::SetFaction(_) => {}
             Effect::Write(key, change, old) => self.groups.keys.write(population, actor, &key, &change, old),

@@ -139,7 +139,8 @@ impl Core {
                 return Ok(1.0);
             }
             Order::SetFaction { who, faction } if who != Actor::NOBODY => {
-                population.change_faction(who, faction.as_deref())
+                population.change_faction(who, faction.as_deref());
+                population.bring_summons_along(who);
             }
             Order::SetOwner { npc, owner } => self.set_owner(npc, owner)?,
             Order::Wake { npc } => population.npcs.schedule_think(npc),

@@ -125,6 +125,7 @@ impl Core {
         population.history.start_again(actor);
         population.change_profile(host, actor, (&old, states), index, false);
         if !has_own_faction && old.definition.faction() != new.faction() {
+            population.bring_summons_along(actor);
             population.make_peace(population.feuds_of(actor));
         }
         self.groups.keys.leave(actor);

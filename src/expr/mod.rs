@@ -125,7 +125,6 @@ impl Expr {
     }
 
     /// Where it names a key, each with the quoted texts that the key is compared with there.
-    #[cfg(feature = "cli")]
     pub fn key_names(&self) -> Vec<(Range<usize>, Texts<'_>)> {
         let is_key = |term: &Term| matches!(term.form, Form::Key(_));
         let mut found = Vec::from_iter(is_key(&self.root).then(|| (self.root.span.clone(), Vec::new())));

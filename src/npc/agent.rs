@@ -204,6 +204,7 @@ impl<'a, 'c> NpcAgent<'a, 'c> {
             (Cause::GuardFailed { .. }, Some(guard)) => {
                 AbortCause::Guard(program.outline[guard as usize].label.clone())
             }
+            (Cause::GuardFailed { .. }, None) => AbortCause::Guard("score".into()),
             (Cause::Preempted { .. }, Some(branch)) => {
                 AbortCause::Preempted(program.title_of(branch).clone())
             }
@@ -336,6 +337,10 @@ impl Agent for NpcAgent<'_, '_> {
         self.cx.foes_changed
     }
 
+    fn is_changing(&self) -> bool {
+        self.cx.is_changing
+    }
+
     fn think_again(&mut self) {
         self.cx.output(super::Output::ThinkAgain);
     }
@@ -404,10 +409,10 @@ impl Agent for NpcAgent<'_, '_> {
         self.cx.value_at(index).as_number().unwrap_or_default()
     }
 
-    fn score(&mut self, index: u32) -> f64 {
-        let (param, item) = &self.program.scores[index as usize];
-        self.select(Some(*item));
-        let score = self.cx.roll(param).unwrap_or(0.0);
+    fn score(&mut self, index: u32, is_running: bool) -> f64 {
+        let scored = &self.program.scores[index as usize];
+        self.select(Some(scored.item));
+        let score = scored.value(self.cx, is_running);
         if self.cx.world.record {
             self.cx.show(crate::base::Rounded(score).to_string());
         }

@@ -87,32 +87,51 @@ impl Decorator for AskForSlot {
     }
 
     fn branch_started(&self, _: &mut (), cx: &mut Context) {
-        if let Some(claim) = cx.npc.claim_mut(&self.name).filter(|claim| claim.users > 0) {
-            claim.users = claim.users.saturating_add(1);
-            return;
-        }
         let key = ClaimKey {
             name: self.name.clone(),
             target: target(cx).filter(|_| self.among == Sharers::Target),
             pack: cx.npc.pack().filter(|_| self.among == Sharers::Pack).cloned(),
         };
-        let claim = Claim {
-            key: key.clone(),
-            slots: cx.read(&self.slots),
-            progress: Progress::Pending,
-            users: 1,
-            asked_at: cx.now(),
-            last_held: cx.npc.claim(&self.name).and_then(|old| old.last_held),
-        };
-        let claims = &mut cx.npc.agenda.get_or_insert_default().claims;
-        claims.retain(|old| old.key.name != self.name);
-        claims.push(claim);
-        cx.effect(Effect::Claim(key));
+        cx.ask_for_slot(key, cx.read(&self.slots));
     }
 
     fn branch_ended(&self, _: &mut (), cx: &mut Context, _: Outcome) {
-        let now = cx.now();
-        let Some(claim) = cx.npc.claim_mut(&self.name) else { return };
+        cx.give_slot_back(&self.name);
+    }
+}
+
+impl Context<'_> {
+    pub(crate) fn ask_for_slot(&mut self, key: ClaimKey, slots: u32) {
+        if let Some(claim) = self.npc.claim_mut(&key.name).filter(|claim| claim.users > 0) {
+            claim.users = claim.users.saturating_add(1);
+            return;
+        }
+        let claim = Claim {
+            key: key.clone(),
+            slots,
+            progress: Progress::Pending,
+            users: 1,
+            asked_at: self.now(),
+            last_held: self.npc.claim(&key.name).and_then(|old| old.last_held),
+        };
+        let claims = &mut self.npc.agenda.get_or_insert_default().claims;
+        claims.retain(|old| old.key.name != key.name);
+        claims.push(claim);
+        self.effect(Effect::Claim(key));
+    }
+
+    /// It succeeds once the NPC holds the slot.
+    pub(crate) fn slot_status(&self, name: &str) -> Status {
+        match self.npc.claim(name).map(|claim| claim.progress) {
+            Some(Progress::Pending) => Status::Running,
+            Some(Progress::Underway) => Status::Success,
+            _ => Status::Failure,
+        }
+    }
+
+    pub(crate) fn give_slot_back(&mut self, name: &str) {
+        let now = self.now();
+        let Some(claim) = self.npc.claim_mut(name) else { return };
         claim.users = claim.users.saturating_sub(1);
         if claim.users > 0 || !claim.progress.is_live() {
             return;
@@ -133,10 +152,6 @@ impl Task for AwaitSlot {
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context) -> Status {
-        match cx.npc.claim(&self.0).map(|claim| claim.progress) {
-            Some(Progress::Pending) => Status::Running,
-            Some(Progress::Underway) => Status::Success,
-            _ => Status::Failure,
-        }
+        cx.slot_status(&self.0)
     }
 }

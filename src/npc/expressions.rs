@@ -1,10 +1,10 @@
-//! Expressions as an NPC works them out, and the guard `If`.
+//! Expressions as an NPC works them out, the guard `If`, and scores.
 
 use glam::Vec3;
 
 use super::{ActorKind, AnyGuard, Context, Observed};
 use crate::base::Actor;
-use crate::blackboard::{Key, Value};
+use crate::blackboard::{Key, Param, Value};
 use crate::expr::{Expr, Facts, Function};
 use crate::tree::Ask;
 
@@ -73,6 +73,44 @@ impl AnyGuard for If {
             cx.show(self.0.describe_truth(cx));
         }
         Some(self.0.holds(cx).unwrap_or(false))
+    }
+
+    fn observed(&self) -> Observed {
+        Observed::Always
+    }
+}
+
+/// The score of a `UtilitySelector`'s child, or its margin.
+pub(crate) struct Scored {
+    pub score: Param<f64>,
+    pub item: u32,
+    /// The branch's guards that write keys on entry, if the score reads one of those.
+    pub pickers: Vec<u32>,
+}
+
+impl Scored {
+    pub fn value(&self, cx: &mut Context, is_running: bool) -> f64 {
+        if is_running || self.pickers.is_empty() {
+            return cx.roll(&self.score).unwrap_or(0.0);
+        }
+        // They ask `AboveZero`, about what they would write.
+        cx.last_score = 0.0;
+        let guards = &cx.program.guards;
+        let holds =
+            self.pickers.iter().all(|&id| guards[id as usize].node.holds(cx, Ask::Waiting) != Some(false));
+        if holds { cx.last_score } else { cx.last_score.min(0.0) }
+    }
+}
+
+/// The hidden guard of a scored branch, by its place among the program's scores.
+pub(crate) struct AboveZero(pub u32);
+
+impl AnyGuard for AboveZero {
+    fn holds(&self, cx: &mut Context, _: Ask) -> Option<bool> {
+        cx.dependencies.begin_call();
+        cx.allow_skipping(None);
+        cx.last_score = cx.program.scores[self.0 as usize].value(cx, true);
+        Some(cx.last_score > 0.0)
     }
 
     fn observed(&self) -> Observed {

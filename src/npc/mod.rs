@@ -53,7 +53,7 @@ pub use context::{Among, Conditions, Context, Pick, Score, Search, Summoning};
 pub(crate) use context::{Candidate, MAX_BROOD, SummonTerms};
 pub(crate) use erased::{AnyGuard, AnyService, AnyTask, StatePlan, Stored};
 pub(crate) use every::{Clock, Every, TimedRoll};
-pub(crate) use expressions::If;
+pub(crate) use expressions::{AboveZero, If, Scored};
 pub(crate) use factions::Factions;
 pub(crate) use journal::Write;
 pub(crate) use memory::{Memory, Respawn};

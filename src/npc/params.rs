@@ -3,7 +3,7 @@
 use std::ops::{Bound, Range, RangeBounds};
 
 use super::{AnyGuard, AnyService, AnyTask, Context};
-use crate::base::{ParamKind, describe_bounds};
+use crate::base::{MAX_COORDINATE, ParamKind, describe_bounds};
 use crate::blackboard::{BUILT_IN_KEYS, Value, ValueKind};
 use crate::expr::Expr;
 use crate::tree::{Ask, Outcome, Status};
@@ -49,6 +49,9 @@ impl ParamPlan {
                 if self.kind == ParamKind::Definition && !names.definitions.contains_key(name) =>
             {
                 cx.explain(format_args!("failed, as `{setting}` is {name:?}, which is no definition"))
+            }
+            Value::Vector(place) if place.iter().any(|part| part.abs() > MAX_COORDINATE) => {
+                cx.explain(format_args!("failed, as `{setting}` is over {MAX_COORDINATE:e} from zero"))
             }
             _ => match value.as_number() {
                 Some(number) if !self.bounds.contains(&number) => cx.explain(format_args!(

@@ -151,7 +151,7 @@ pub(crate) struct Program {
     pub timings: BTreeMap<u32, [Param<f64>; 2]>,
     pub timeouts: Vec<Timeout>,
     /// The scores and margins of its `UtilitySelector`s, each with its outline item.
-    pub scores: Vec<(Param<f64>, u32)>,
+    pub scores: Vec<super::Scored>,
     /// It needs the director to keep track of how fast everyone moves, or of whom they hurt.
     pub minds_speeds: bool,
     pub minds_victims: bool,

@@ -108,6 +108,10 @@ pub(crate) trait Agent {
     fn has_new_chance(&self) -> bool {
         false
     }
+    /// Whether it will be something else after this think. Then a root that has ended must wait, or it would do the same again.
+    fn is_changing(&self) -> bool {
+        false
+    }
     fn think_again(&mut self) {}
     /// Counts what nodes have done in this think that they must not do again unasked, such as a line or a roll.
     fn acts(&self) -> u32 {
@@ -149,7 +153,7 @@ pub(crate) trait Agent {
         0.0
     }
     /// A score, or a margin, worked out afresh.
-    fn score(&mut self, _index: u32) -> f64 {
+    fn score(&mut self, _index: u32, _is_running: bool) -> f64 {
         0.0
     }
     /// The interval and deviation of a service for which they vary, in nanoseconds.

@@ -167,7 +167,9 @@ fn think<A: Agent>(flow: &mut impl Flow, mut pass: Pass<A>) {
     while std::mem::take(&mut pass.scratch.paused) && is_running {
         is_running = resume(flow, &mut pass);
     }
-    if !is_running {
+    if !is_running && pass.agent.is_changing() {
+        pass.agent.think_again();
+    } else if !is_running {
         flow.start(&mut pass);
     }
     if pass.agent.interrupted() && restart(flow, &mut pass) {

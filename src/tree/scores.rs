@@ -8,15 +8,15 @@ use super::pass::Pass;
 pub(super) type LastTried = Option<(f64, NodeId)>;
 
 impl<A: Agent> Pass<'_, A> {
-    fn score(&mut self, child: NodeId) -> f64 {
-        self.tree.node(child).weight_from.map_or(0.0, |index| self.agent.score(index))
+    fn score(&mut self, child: NodeId, is_running: bool) -> f64 {
+        self.tree.node(child).weight_from.map_or(0.0, |index| self.agent.score(index, is_running))
     }
 
     /// The child with the highest score above zero, among those not tried. A tie goes to the earlier.
     pub fn best_untried(&mut self, selector: NodeId) -> Option<NodeId> {
         let (mut best, mut bar) = (None, 0.0);
         for child in self.tree.children(selector) {
-            let score = self.score(child);
+            let score = self.score(child, false);
             if score > bar && !self.bit(self.tree.node(child).tried_bit) {
                 (best, bar) = (Some(child), score);
             }
@@ -30,12 +30,12 @@ impl<A: Agent> Pass<'_, A> {
     pub fn next_by_score(&mut self, running: NodeId, last: &mut LastTried) -> Option<NodeId> {
         let tree = self.tree;
         let selector = tree.node(running).parent;
-        let margin = tree.node(selector).count_from.map_or(0.0, |index| self.agent.score(index));
-        let bar = self.score(running).max(0.0) * (1.0 + margin);
+        let margin = tree.node(selector).count_from.map_or(0.0, |index| self.agent.score(index, true));
+        let bar = self.score(running, true).max(0.0) * (1.0 + margin);
         loop {
             let mut best: LastTried = None;
             for child in tree.children(selector).filter(|&child| child != running) {
-                let score = self.score(child);
+                let score = self.score(child, false);
                 let is_later =
                     last.is_none_or(|(tried, node)| score < tried || (score == tried && child > node));
                 let Some(rival) = tree.rival_at(child).filter(|_| is_later) else { continue };

@@ -81,7 +81,7 @@ impl Agent for Fickle {
         self.log(Call::Holds(guard, ask, holds));
         holds
     }
-    fn score(&mut self, _: u32) -> f64 {
+    fn score(&mut self, _: u32, _: bool) -> f64 {
         (self.dice.roll() * 4.0).floor()
     }
     fn release(&mut self, guard: u32, outcome: Outcome) {

@@ -250,6 +250,38 @@ fn a_guard_after_a_found_is_asked_about_who_was_found() {
 }
 
 #[test]
+fn a_guard_after_a_random_found_chooses_among_the_candidates() {
+    let guards = r#"Found(key: "who", from: Players, within: 900), HasTag(tag: "outlaw", target_key: "who")"#;
+    assert_eq!(welcomed(guards, ""), ["a"; 10].join(" "));
+}
+
+/// The values that `n` emits, when it has this branch and that subtree.
+fn paid(branch: &str, subtree: &str) -> String {
+    let items = format!(
+        r#"Tree(name: "own", blackboard: {{"who": Actor, "count": 0}}, root: Selector(children: [{branch}, Wait(seconds: 60)])),
+        Tree(name: "pay", blackboard: {{"sum": 0}}, root: {subtree})"#
+    );
+    let script = format!(r#"{GREETINGS}, (2.5, SetKey(npc: "n", key: "count", value: 7))"#);
+    duel_with(&items, r#"tree: "own""#, 3.0, &script).list("emit", "n", "value")
+}
+
+#[test]
+fn a_subtree_s_settings_and_guards_see_what_is_written_on_entry() {
+    let (on, pay) = (
+        r#"when: [On(signal: "hi", who: "who", value: "count")]"#,
+        r#"Emit(name: "pay", value: Key("sum"))"#,
+    );
+    let bound = format!(r#"Subtree(tree: "pay", {on}, with: {{"sum": Key("count")}})"#);
+    let computed =
+        format!(r#"Subtree(tree: "pay", {on}, with: {{"sum": Expr("count * 10 * health(who)")}})"#);
+    assert_eq!(paid(&computed, pay), "10 20 30");
+    assert_eq!(paid(&bound, &format!(r#"Sequence(when: [If("sum > 1")], children: [{pay}])"#)), "2 3");
+    assert_eq!(paid(&bound, &format!(r#"Repeat(times: Key("sum"), child: {pay})"#)).matches('2').count(), 2);
+    let watchful = format!(r#"Sequence(when: [If("sum > 10")], children: [{pay}, Wait(seconds: 9)])"#);
+    assert_eq!(paid(r#"Subtree(tree: "pay", with: {"sum": Expr("count * 2")})"#, &watchful), "14");
+}
+
+#[test]
 fn a_retry_that_begins_after_its_branch_s_own_write_waits_for_its_success() {
     let fields = r#"blackboard: {"phase": 0, "is_over": false}, root: Selector(children: [
         Sequence(when: [Check(key: "phase", equals: 0)], children: [

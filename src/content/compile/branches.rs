@@ -19,6 +19,7 @@ const NOT_IN_LABEL: [&str; 6] = ["children", "child", "when", "services", "name"
 impl<'a> Compiler<'a, '_> {
     pub(super) fn node(&mut self, scope: &Scope<'a>, node: &'a Syntax, parent: Option<u32>) -> Shape {
         let Some(keyword) = self.keyword(node).filter(|keyword| keyword.kind != NodeKind::Decorator) else {
+            self.inner_guards = Default::default();
             return self.leaf(scope, node, parent);
         };
         let outer_timeout = self.timeout;
@@ -29,15 +30,14 @@ impl<'a> Compiler<'a, '_> {
         if !shape.wrapper {
             self.timers.clear();
         }
-        let first_param = self.program.params.len();
-        let weights = self.read_weights(scope, node, keyword);
-        let seconds = self.read_own_numbers(scope, node, keyword, &mut shape);
-        let slots = self.read_own(scope, node, keyword, "slots");
-        // It takes over by its score, as others do by their guards, and so it needs a guard to be watched.
-        if self.is_scored(scope, node, parent) && shape.guards.is_empty() {
-            shape.guards.push(self.add_guard(Box::new(OnExit(None)), Some(item), number));
+        if self.is_scored(scope, node, parent) {
+            self.score_branch(scope, node, item, &mut shape);
         }
-        self.read_on_entry(first_param, &mut shape, item);
+        let (weights, seconds, slots) = self.read_on_entry(&mut shape, item, |compiler, shape| {
+            let weights = compiler.read_weights(scope, node, keyword);
+            let seconds = compiler.read_own_numbers(scope, node, keyword, shape);
+            (weights, seconds, compiler.read_own(scope, node, keyword, "slots"))
+        });
         match keyword.word {
             Word::UtilitySelector => shape.count_from = self.margin(scope, node, keyword, item),
             Word::Subtree => self.subtree(scope, node, &mut shape, item),
@@ -63,12 +63,10 @@ impl<'a> Compiler<'a, '_> {
             self.pick_scope = if has_sequel { Some(number) } else { outer_scope };
             let before = (self.leash_tests, self.ways_home);
             let first_task = self.program.tasks.len();
-            let child_item = self.program.outline.len() as u32;
-            let mut child_shape = self.node(scope, child, Some(item));
+            shape.children.push(self.node(scope, child, Some(item)));
             if keyword.word == Word::UtilitySelector {
-                self.score_child(scope, child, child_item, &mut child_shape);
+                self.require_score(scope, child);
             }
-            shape.children.push(child_shape);
             // With nothing to follow it anywhere, a pick ends with its own branch.
             if self.pick_scope.is_none()
                 && matches!(shape.children.last(), Some(Shape { kind: Kind::Leaf { .. }, .. }))
@@ -93,6 +91,7 @@ impl<'a> Compiler<'a, '_> {
             shape.children.push(self.deadline(timeout, seconds));
         }
         self.service_keys.truncate(outer_service_keys);
+        self.chain_branch(&mut shape);
         shape
     }
 
@@ -288,22 +287,30 @@ impl<'a> Compiler<'a, '_> {
         else {
             return shape.children.push(stand_in());
         };
-        let first_param = self.program.params.len();
-        self.plan_computed_keys(scope, &inner);
-        self.read_on_entry(first_param, shape, item);
+        self.read_on_entry(shape, item, |compiler, _| compiler.plan_computed_keys(scope, &inner));
         shape.children.push(self.root(&inner, Some(item)));
         if inner.tree.syntax.field("on").is_some() {
             self.reacting_subtrees.push_back(inner);
         }
     }
 
-    /// Has the varying settings from this one on worked out when the branch is entered.
-    fn read_on_entry(&mut self, first_param: usize, shape: &mut Shape, item: u32) {
+    /// Has the varying settings that `read` finds worked out when the branch is entered.
+    fn read_on_entry<R>(
+        &mut self,
+        shape: &mut Shape,
+        item: u32,
+        read: impl FnOnce(&mut Self, &mut Shape) -> R,
+    ) -> R {
+        let first_param = self.program.params.len();
+        let (settings, mut keys) = self.noting_keys(|compiler| read(compiler, shape));
         let params = first_param..self.program.params.len();
         if !params.is_empty() {
+            keys.writes = self.program.params[params.clone()].iter().map(|plan| plan.key).collect();
+            self.guard_keys.insert(self.program.guards.len() as u32, keys);
             let guard = Built::Guard(Box::new(OnExit(None))).with_params(params);
             self.add_hidden_guard(shape, guard, item);
         }
+        settings
     }
 
     fn open_subtree(&mut self, scope: &Scope<'a>, node: &'a Syntax) -> Option<Scope<'a>> {

@@ -9,7 +9,7 @@ use crate::blackboard::{Param, ValueKind};
 use crate::content::language::{Keyword, MARGIN};
 use crate::content::scope::Scope;
 use crate::expr::{Expr, Function};
-use crate::npc::{AnyGuard, If, NodeKind, Origin, ParamPlan};
+use crate::npc::{AboveZero, AnyGuard, If, NodeKind, Origin, ParamPlan, Scored};
 use crate::syntax::{Mistake, Syntax};
 use crate::tree::Shape;
 
@@ -110,8 +110,19 @@ impl<'a> Compiler<'a, '_> {
         self.add_score(margin.unwrap_or(MARGIN.into()), item)
     }
 
-    /// Gives a child of a `UtilitySelector` its score. `item` is the child's.
-    pub(super) fn score_child(&mut self, scope: &Scope<'a>, child: &Syntax, item: u32, shape: &mut Shape) {
+    /// Gives a child of a `UtilitySelector` its score, and the hidden guard by which it takes over and is stopped.
+    pub(super) fn score_branch(&mut self, scope: &Scope<'a>, node: &Syntax, item: u32, shape: &mut Shape) {
+        let (score, keys) =
+            self.noting_keys(|compiler| compiler.read_score(scope, node, "score", (Unbounded, Unbounded)));
+        shape.weight_from = score.and_then(|score| self.add_score(score, item));
+        let Some(index) = shape.weight_from else { return };
+
+        shape.spares_own_acts = node.field("abort").is_none() && !self.in_routine;
+        self.guard_keys.insert(self.program.guards.len() as u32, keys);
+        shape.guards.push(self.add_guard(Box::new(AboveZero(index)), None, self.items.len() as u32 - 1));
+    }
+
+    pub(super) fn require_score(&mut self, scope: &Scope<'a>, child: &Syntax) {
         let is_branch = self.keyword(child).is_some_and(|keyword| keyword.setting("score").is_some());
         if child.written_field("score").is_none() || (is_branch && child.field("score").is_none()) {
             let cure = match self.kind_of(child) {
@@ -120,10 +131,6 @@ impl<'a> Compiler<'a, '_> {
                 _ => format!("wrap it: `Sequence(score: 0.5, children: [{}(..)])`", child.name()),
             };
             self.fault(scope, child, Mistake::new("a child of a `UtilitySelector` needs a `score`", cure));
-        } else if is_branch
-            && let Some(score) = self.read_score(scope, child, "score", (Unbounded, Unbounded))
-        {
-            shape.weight_from = self.add_score(score, item);
         }
     }
 
@@ -150,7 +157,7 @@ impl<'a> Compiler<'a, '_> {
     }
 
     fn add_score(&mut self, score: Param<f64>, item: u32) -> Option<u32> {
-        self.program.scores.push((score, item));
+        self.program.scores.push(Scored { score, item, pickers: Vec::new() });
         Some(self.program.scores.len() as u32 - 1)
     }
 }

@@ -1,6 +1,7 @@
 //! Turns each `Tree` item into a program, with its subtrees expanded in place, and likewise each definition's reactions.
 
 mod branches;
+mod entry_keys;
 mod expressions;
 mod fingerprint;
 mod guards;
@@ -141,6 +142,9 @@ struct Compiler<'a, 'r> {
     program: Program,
     keys: DeclaredKeys,
     key_uses: KeyUses,
+    /// By guard, for those of the branches that are being compiled.
+    guard_keys: FxHashMap<u32, entry_keys::GuardKeys>,
+    inner_guards: entry_keys::InnerGuards,
     hash: fingerprint::TreeHash,
     /// How often each subtree path has been used.
     uses: FxHashMap<String, u32>,
@@ -185,6 +189,8 @@ impl<'a, 'r> Compiler<'a, 'r> {
             program,
             keys: DeclaredKeys::after(keys_before),
             key_uses: KeyUses::default(),
+            guard_keys: FxHashMap::default(),
+            inner_guards: Default::default(),
             hash: fingerprint::TreeHash::new(),
             uses: FxHashMap::default(),
             infallible: BTreeSet::new(),

@@ -83,7 +83,21 @@ impl Population {
         }
     }
 
-    /// With no word from the host, for work that has none to ask.
+    /// Gives an NPC's faction to its summons, and theirs, but for those that have never been on its side or are charmed.
+    pub fn bring_summons_along(&mut self, summoner: Actor) {
+        let faction = self.world.factions.name(self.world.actors.faction_of(summoner)).cloned();
+        let mut heads = vec![summoner];
+        let mut seen = std::collections::BTreeSet::from([summoner]);
+        while let Some(head) = heads.pop() {
+            let summons = self.npcs.living(head).map_or(Vec::new(), |npc| npc.summons().to_vec());
+            for each in summons {
+                if self.npcs.living(each).is_some_and(|npc| npc.master() == Some(head)) && seen.insert(each) {
+                    self.change_faction(each, faction.as_deref());
+                    heads.push(each);
+                }
+            }
+        }
+    }
     /// Each NPC and source on its table, where this actor is one of the two.
     pub fn feuds_of(&self, actor: Actor) -> Vec<(Actor, Actor)> {
         let holders =

@@ -11,7 +11,7 @@ impl Decorator for Found {
     type State = Option<Actor>;
 
     fn prepare(&self, found: &mut Option<Actor>, cx: &mut Context) {
-        *found = cx.find(&self.search(cx)).filter(|&actor| cx.suits_later_guards(actor, self.key));
+        *found = cx.find_suitable(&self.search(cx), self.key);
     }
 
     fn holds(&self, found: &Option<Actor>, _: &mut Context) -> bool {

@@ -78,6 +78,10 @@ pub struct Context<'a> {
     pub(super) later_guards: Conditions,
     /// In this think it has got a new target or a path to its old one, or has lost the actor that a task was busy with.
     pub(crate) foes_changed: bool,
+    /// The score that was last found to be above zero, or not.
+    pub(super) last_score: f64,
+    /// Its definition, faction or pack will change when this think ends.
+    pub(super) is_changing: bool,
     /// How many searches this think has made.
     pub(super) searches: u32,
     /// The node is in a reaction or a `Finally`.
@@ -124,6 +128,8 @@ impl<'a> Context<'a> {
             page,
             never_started: false,
             searches: 0,
+            last_score: 0.0,
+            is_changing: false,
             later_guards: Conditions::default(),
             foes_changed: false,
             corpse_in_question: None,
@@ -335,6 +341,8 @@ impl<'a> Context<'a> {
     pub(crate) fn effect(&mut self, effect: Effect) {
         self.npc.touch();
         self.acts += 1;
+        self.is_changing |=
+            matches!(effect, Effect::Become { .. } | Effect::SetFaction(_) | Effect::LeavePack);
         self.out.effects.push((self.npc.me, effect));
     }
 

@@ -121,14 +121,14 @@ impl Context<'_> {
     /// The first actor that a search finds. Unless the search says so, it is never one who [is lost](Context::is_lost).
     pub fn find(&mut self, search: &Search) -> Option<Actor> {
         let mut found = None;
-        self.search(search, false, |actor| found = found.or(Some(actor)));
+        self.search(search, false, |_, actor| found = found.or(Some(actor)));
         found
     }
 
     /// Lists all that a search finds, in its order.
     pub fn find_all(&mut self, search: &Search, found: &mut Vec<Actor>) {
         found.clear();
-        self.search(search, true, |actor| found.push(actor));
+        self.search(search, true, |_, actor| found.push(actor));
     }
 
     /// Whether every decorator of a list holds.
@@ -142,9 +142,21 @@ impl Context<'_> {
         holds
     }
 
-    /// Whether the guards after the one being asked would hold, with this actor in `key`.
-    pub(crate) fn suits_later_guards(&mut self, actor: Actor, key: Key<Option<Actor>>) -> bool {
-        self.later_guards.0.is_none() || self.ask_about(actor, key, Self::later_guards_hold)
+    /// As [`Context::find`], if the guards after the one being asked would hold with that actor in `key`. Where it may be
+    /// anyone, it is anyone for whom they would.
+    pub(crate) fn find_suitable(&mut self, search: &Search, key: Key<Option<Actor>>) -> Option<Actor> {
+        let is_chained = self.later_guards.0.is_some();
+        let mut found = None;
+        self.search(
+            search,
+            is_chained && matches!(search.by, Pick::Random | Pick::NotCurrent),
+            |cx, actor| {
+                if found.is_none() && (!is_chained || cx.ask_about(actor, key, Self::later_guards_hold)) {
+                    found = Some(actor);
+                }
+            },
+        );
+        found
     }
 
     /// Once they have held, they need not be asked again.
@@ -176,7 +188,7 @@ impl Context<'_> {
         self.plan(score.0?)?.evaluate(self, true)?.as_number()
     }
 
-    fn search(&mut self, search: &Search, wants_all: bool, mut visit: impl FnMut(Actor)) {
+    fn search(&mut self, search: &Search, wants_all: bool, mut visit: impl FnMut(&mut Self, Actor)) {
         self.searches = self.searches.saturating_add(1);
         if self.searches > MAX_SEARCHES_A_THINK {
             let text = format_args!("a search gave up, as one think may make only {MAX_SEARCHES_A_THINK}");
@@ -214,7 +226,7 @@ impl Context<'_> {
                 list.swap(index, index + (roll * equals as f64) as usize);
             }
             if index >= skip {
-                visit(list[index].actor);
+                visit(self, list[index].actor);
             }
         }
         list.clear();

@@ -125,3 +125,15 @@ fn adding_what_may_be_a_fraction_to_an_int_gets_a_warning() {
     };
     assert_eq!(["-0.1", "round(health(Me))", "n + 1"].map(warnings), [1, 0, 0]);
 }
+
+#[test]
+fn a_misspelt_state_is_a_slip_and_a_place_too_far_away_fails_its_node() {
+    let slip = aggro::Content::from_ron(r#"Tree(name: "t", root: If("NpcState == 'idle'"))"#)
+        .unwrap_err()
+        .to_string();
+    assert!(slip.contains("unknown state `idle`") && slip.contains("did you mean `Idle`?"), "{slip}");
+    let teleport = |scale| {
+        once(r#""x": Vector(1, 0, 0)"#, &format!(r#"Teleport(at: Expr("x * {scale}"))"#)).play(1.0, "").said()
+    };
+    assert_eq!((teleport("1e30").as_str(), teleport("100") != "failed"), ("failed", true));
+}

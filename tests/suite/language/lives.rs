@@ -209,3 +209,32 @@ fn an_independent_summons_outlives_its_summoner() {
     );
     assert_eq!(scene.play(3.0, r#"(1, Kill(who: "n"))"#).list("despawn", "", "npc"), "dummy#1");
 }
+
+#[test]
+fn a_branch_that_ends_in_a_change_runs_once_and_summons_change_sides_too() {
+    for change in [r#"Become(npc: "wolf")"#, r#"SetFaction(faction: "beasts")"#] {
+        let items = format!(
+            r#"Npc(name: "witch", extends: "scout", tree: "turns", on: [(signal: Spawned, then: [Summon(npc: "scout")])]),
+            Npc(name: "wolf", extends: "scout", faction: "beasts"),
+            Tree(name: "turns", root: Selector(children: [
+                Sequence(when: [Found(from: Friends, npc: "orc"), If("time() > 1")], children: [Emit(name: "roar"), {change}]), Wait(seconds: 99)]))"#
+        );
+        let npcs =
+            r#"npcs: [(name: "n", npc: "witch", at: (0, 0)), (name: "kin", npc: "orc", at: (500, 0))]"#;
+        let played = crate::stage::play(&items, &format!("duration: 3, {npcs}"));
+        assert_eq!(
+            (played.emits().as_str(), played.list("target", "scout#1", "target").as_str()),
+            ("roar", "kin"),
+            "{change}"
+        );
+    }
+}
+
+#[test]
+fn of_two_who_consume_one_thing_in_one_tick_only_one_succeeds() {
+    let items = r#"Npc(name: "thief", tree: "grabs", think_interval: 0), Tree(name: "grabs", root: Selector(children: [
+        Sequence(when: [Found(from: Objects("loot"))], children: [Consume, Emit(name: "got")]), Wait(seconds: 99)]))"#;
+    let scenario = r#"duration: 1, objects: [(name: "gem", kind: "loot", at: (0, 0))],
+        npcs: [(name: "n", npc: "thief", at: (50, 0)), (name: "m", npc: "thief", at: (-50, 0))]"#;
+    assert_eq!(crate::stage::play(items, scenario).emits(), "got");
+}

@@ -85,3 +85,30 @@ fn a_search_takes_the_highest_score_and_passes_over_those_with_none() {
     assert_eq!(order("-abs(distance(Me, x) - 900)", ""), "is:b is:c is:a");
     assert_eq!(order("stat(x, 'mana')", r#"(0, SetStat(who: "c", name: "mana", value: 1))"#), "is:c");
 }
+
+#[test]
+fn a_score_sees_whom_its_own_branch_would_find() {
+    let heal = r#"Sequence(when: [Found(key: "x", from: Players, within: 900, by: LowestHealth)], score: Expr("1 - health(x)"),
+        children: [Emit(name: "heal", target_key: "x"), Wait(seconds: 99)])"#;
+    let tree = format!(
+        r#"UtilitySelector(children: [{heal}, Sequence(score: 0.3, children: [Wait(seconds: 99)])])"#
+    );
+    let script =
+        r#"(1, Damage(from: "a", to: "b", amount: 200)), (2, Damage(from: "a", to: "b", amount: 200))"#;
+    let played = branches(r#""x": Actor(None)"#, &tree).play(3.0, script);
+    assert_eq!((played.said_at("heal"), played.list("emit", "n", "target")), (vec![2.05], "b".into()));
+}
+
+#[test]
+fn a_running_child_stops_at_zero_unless_it_has_written_that_itself() {
+    let tree = |children: &str| {
+        let child = format!(
+            r#"Sequence(score: Key("x"), children: [{children}, Wait(seconds: 2), Emit(name: "done")])"#
+        );
+        branches(r#""x": 1.0"#, &format!("UtilitySelector(children: [{child}])"))
+            .play(3.0, &set(1.0, "x", "0"))
+    };
+    let stopped = tree("Succeed");
+    assert_eq!((stopped.said(), stopped.abort_causes().len()), (String::new(), 1));
+    assert_eq!(tree(r#"Set(key: "x", value: 0)"#).said(), "done");
+}
