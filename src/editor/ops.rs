@@ -7,8 +7,9 @@ use serde::Deserialize;
 use super::Session;
 use super::files::File;
 use super::leaf::number;
-use crate::edit::names::{KEY_MAPS, Mention, Namespace, item_id};
+use crate::edit::names::{KEY_MAPS, Meaning, Mention, Namespace, item_id};
 use crate::edit::{Index, Indexed, Snippet, Splice, Step, Text, quick_fix, quoted};
+use crate::npc::NodeKind;
 use crate::rules::Named;
 use crate::syntax::{Edge, Form, Span, Syntax, parse};
 
@@ -95,17 +96,14 @@ impl Session {
             Op::Move { from, to } => Some(self.move_value(&from, to)?),
             Op::Duplicate { from, to } => Some(self.write(to, &self.copy(&from)?)?),
             Op::Remove(at) => self.edit(&at, Text::remove).map(|()| None)?,
-            Op::Wrap { at, ron, mut inside } => {
-                let wrapped = self.copy(&at)?.without_comments();
-                self.write(Spot::At(at.clone()), &Snippet::parse(&ron)?)?;
-                inside.path().splice(0..0, at.clone());
-                self.write(inside, &wrapped)?;
-                Some(at)
-            }
+            Op::Wrap { at, ron, inside } => Some(self.wrap(at, &ron, inside)?),
             Op::Retitle { at, word } => {
                 self.edit(&at, |text, path| text.retitle(path, &word)).map(|()| None)?
             }
             Op::Rekey { at, key } => self.rekey(&at, &key).map(|()| None)?,
+            Op::Extract { at, name } if self.has(&at, "score") => {
+                self.hand_up(&at, |session| session.extract(&at, &name)).map(|()| Some(at))?
+            }
             Op::Extract { at, name } => self.extract(&at, &name).map(|()| Some(at))?,
             Op::Create { folder, file, ron } => Some(self.create(folder, file, &Snippet::parse(&ron)?)?),
             Op::Drag { at, to } => {
@@ -151,6 +149,54 @@ impl Session {
                 Ok([&at[..1], &inner].concat())
             }
         }
+    }
+
+    fn has(&self, at: &[Step], field: &str) -> bool {
+        self.files
+            .split(at)
+            .is_ok_and(|(_, text, path)| text.root.at(path).is_some_and(|node| node.field(field).is_some()))
+    }
+
+    /// Has `replace` put a new branch in a node's place. That gets the settings by which their parent chooses it.
+    fn hand_up(
+        &mut self,
+        at: &[Step],
+        replace: impl FnOnce(&mut Self) -> Result<(), String>,
+    ) -> Result<(), String> {
+        let mut settings = Vec::new();
+        for field in ["score", "when", "abort"] {
+            let path = [at, &[Step::field(field)]].concat();
+            if self.has(at, field) {
+                settings.push((path.clone(), self.copy(&path)?));
+                self.edit(&path, Text::remove)?;
+            }
+        }
+        replace(self)?;
+        settings.into_iter().try_for_each(|(path, value)| self.write(Spot::At(path), &value).map(drop))
+    }
+
+    /// The fight stays as it was. Guards are observed through a wrapper and not through a composite, and a wrapper has no score.
+    fn wrap(&mut self, mut at: Path, ron: &str, mut inside: Spot) -> Result<Path, String> {
+        let is_composite = self
+            .schema
+            .node(ron.split('(').next().unwrap_or(ron))
+            .is_some_and(|node| node.kind == NodeKind::Composite);
+        if !is_composite && self.has(&at, "score") {
+            let first = vec![Step::field("children"), Step::Index(0)];
+            at = [self.wrap(at, "Sequence", Spot::Before(first.clone()))?, first].concat();
+        }
+        inside.path().splice(0..0, at.clone());
+        let replace = |session: &mut Self| {
+            let wrapped = session.copy(&at)?.without_comments();
+            session.write(Spot::At(at.clone()), &Snippet::parse(ron)?)?;
+            session.write(inside, &wrapped).map(drop)
+        };
+        if is_composite {
+            self.hand_up(&at, replace)?
+        } else {
+            replace(self)?
+        }
+        Ok(at)
     }
 
     /// A step that is added to a script goes after the last that is no later.
@@ -218,12 +264,20 @@ impl Session {
     /// Returns false, and does nothing, unless the text at this span is the one declaration of a name.
     fn rename(&mut self, at: &[Step], span: Span, new: &str) -> Result<bool, String> {
         let (file, ..) = self.files.split(at)?;
-        let declares =
-            |each: &&Mention| each.span == span && each.meaning.declares && !each.meaning.namespace.is_open();
+        let declares = |each: &&Mention| each.span == span && each.meaning.declares;
         let Some(mention) = file.mentions(&self.schema).iter().find(declares) else { return Ok(false) };
-        let index = Index::new(&self.schema, self.files.iter());
-        // A copy is being given a name of its own.
-        if index.references(mention).iter().filter(|found| found.mention.meaning.declares).count() > 1 {
+        let (index, Meaning { namespace, scope, .. }) =
+            (Index::new(&self.schema, self.files.iter()), &mention.meaning);
+        let is_rename = if namespace.is_open() {
+            // A scenario's entry for an ability may also be given to another that is in use.
+            matches!(at.last(), Some(Step::Key { .. }))
+                && index.all(*namespace).all(|found| found.mention.name != new)
+        } else {
+            // A copy is being given a name of its own.
+            let meanings = index.references(mention).into_iter().map(|found| &found.mention.meaning);
+            meanings.filter(|each| each.declares && each.scope == *scope).count() == 1
+        };
+        if !is_rename {
             return Ok(false);
         }
         let mut by_file = BTreeMap::<String, Vec<Splice>>::new();

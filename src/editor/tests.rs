@@ -372,6 +372,45 @@ fn a_form_has_choices_bounds_and_what_is_inherited() {
 }
 
 #[test]
+fn a_wrapped_or_extracted_branch_is_chosen_as_it_was() {
+    let tree = |child: &str| format!("Tree(name: \"t\", root: UtilitySelector(children: [{child}]))\n");
+    let changed = |op: fn(Value) -> Value| {
+        let mut desk =
+            Desk::new(&[("a.ron", tree("Selector(score: 1, when: [Once], children: [Fail])").as_bytes())]);
+        desk.change(op(desk.at("a.ron 0 root children 0"))).unwrap();
+        desk.read("a.ron").split_whitespace().collect::<String>().replace(",]", "]").replace(",)", ")")
+    };
+    let inner = "Selector(children:[Fail])";
+    let in_sequence =
+        changed(|at| json!({"wrap": {"at": at, "ron": "Sequence", "inside": {"before": ["children", 0]}}}));
+    assert!(
+        in_sequence.contains(&format!("Sequence(score:1,when:[Once],children:[{inner}])")),
+        "{in_sequence}"
+    );
+    let in_wrapper = changed(|at| json!({"wrap": {"at": at, "ron": "Invert", "inside": {"at": ["child"]}}}));
+    assert!(
+        in_wrapper.contains(&format!("Sequence(score:1,when:[Once],children:[Invert(child:{inner})])")),
+        "{in_wrapper}"
+    );
+    let extracted = changed(|at| json!({"extract": {"at": at, "name": "u"}}));
+    assert!(
+        extracted.contains("Subtree(tree:\"u\",score:1,when:[Once])")
+            && extracted.contains(&format!("root:{inner}")),
+        "{extracted}"
+    );
+}
+
+#[test]
+fn an_ability_that_is_renamed_in_a_scenario_is_renamed_everywhere() {
+    let text = r#"Tree(name: "t", root: Attack(ability: "nip")) Npc(name: "n", tree: "t", abilities: ["nip"])
+        Scenario(name: "s", duration: 1, abilities: {"nip": (damage: 1)})"#;
+    let mut desk = Desk::new(&[("a.ron", text.as_bytes())]);
+    desk.change(json!({"rekey": {"at": desk.at(r#"a.ron 2 abilities {"key":"nip"}"#), "key": "bite"}}))
+        .unwrap();
+    assert_eq!(desk.read("a.ron"), text.replace("nip", "bite"));
+}
+
+#[test]
 fn an_expectation_s_place_has_a_form() {
     let text = r#"Scenario(name: "s", duration: 1, actors: [(name: "a", at: (0, 0))], script: [(1, Expect(npc: "a", alive: true))])"#;
     let mut desk = Desk::new(&[("a.ron", text.as_bytes())]);

@@ -224,3 +224,44 @@ quickPageTest("an NPC that becomes another is shown as each in turn, and the nod
   assert.deepEqual([await about("g", 0.5), await about("g", 2), await about("top", 2)], ["grub", "moth", "leaf"]);
   assert.equal(await page.locator("[aria-label^='object top']").count(), 1, "an object has a handle");
 }));
+
+quickPageTest("a selection that another removes is dropped, and one that another shifts keeps what is being typed", (viewer) => edit(viewer, { "a.ron": GUARD }, async (designer) => {
+  const { page } = viewer;
+  const save = async (text) => {
+    writeFileSync(join(designer.folder, "a.ron"), text);
+    await viewer.waitForText("#notice-text", "changed on disk");
+  };
+  await designer.pick("Wait");
+  await page.fill("#form [aria-label='seconds']", "77");
+  await save(GUARD.replace("Wait(", "Emit(name: \"first\"), Wait("));
+  await page.waitForSelector(".word:text-is('Emit')");
+  await designer.type("");
+  assert.ok(designer.read("a.ron").includes("Emit(name: \"first\"), Wait(seconds: 77)"), designer.read("a.ron"));
+
+  await designer.pick("Succeed");
+  const without = GUARD.replace("[Succeed]", "[Fail, Fail]");
+  await save(without);
+  await page.waitForSelector(".word:text-is('Fail')");
+  await viewer.press("Delete");
+  await viewer.waitForText("#notice-text", "Select a node first");
+  assert.equal(designer.read("a.ron"), without);
+}));
+
+quickPageTest("a subtree that never ran says so, the list leads into the graph, and new things get a free place", (viewer) => {
+  const text = `${GUARD.replace("// First things first.", 'Subtree(tree: "home"),')}Tree(name: "home", root: Sequence(when: [IsLeashing], children: [ReturnToSpawn]))`;
+  return edit(viewer, { "a.ron": text }, async (designer) => {
+    const { page } = viewer;
+    await viewer.waitForText("#lit-by", "Counts are for sam");
+    assert.deepEqual(await viewer.texts(".card.never b"), ["home", "never"]);
+    await page.focus(".item[aria-pressed='true']");
+    await viewer.press("ArrowDown", "Enter");
+    await page.waitForFunction(() => document.activeElement.id === "graph");
+    assert.equal(await viewer.text("#graph-title"), "home");
+    await designer.add("Player");
+    await designer.add("Player");
+    assert.equal(new Set(designer.read("a.ron").match(/"player.*?at: \(.*?\)/g).map((each) => each.split("at:")[1])).size, 2);
+    await page.goto("about:blank");
+    await viewer.visit(`${designer.server.url}#t=1&actor=nobody`);
+    await viewer.waitForText("#notice-text", "no actor called nobody");
+  });
+});

@@ -74,6 +74,8 @@ export const desk = {
   revision: 0,
   /** How often another tab or program has changed the text. A gesture that began before such a change is dropped. */
   foreignChanges: 0,
+  /** While such a change is being shown: where the selection was before it. */
+  followedFrom: "",
 };
 
 /** A reload keeps the tab's number, and so its undo. It is stored only in between, or a duplicated tab would share it. */
@@ -94,7 +96,7 @@ export function onLook(looker) {
 
 /** Bad news stays until it is dismissed, or the next change. @param {string} text */
 export function say(text, isBad = false) {
-  setText(byId("notice-text"), text);
+  setText(byId("notice-text"), text.replaceAll("`", ""));
   Object.assign(byId("notice"), { hidden: text === "", className: isBad ? "bad" : "" });
   clearTimeout(noticeTimer);
   if (!isBad) noticeTimer = setTimeout(() => (byId("notice").hidden = true), NOTICE_LASTS);
@@ -124,10 +126,18 @@ function movedSelection(before, after) {
   const moved = item && after.items.find(({ word, name }) => word === item.word && name === item.name);
   if (!moved) return after.at;
   if (!isWithin(after.at, moved.path)) return [...moved.path, ...before.at.slice(item.path.length)];
-  const [old, now] = [before, after].map(({ graph, at }) => graph && allNodes(graph).slice(1).find(({ path }) => keyOf(path) === keyOf(at)));
-  /** @param {GraphNode | null | undefined} node */
-  const isSame = (node) => !!old && JSON.stringify([node?.word, node?.title, node?.settings]) === JSON.stringify([old.word, old.title, old.settings]);
-  return (!isSame(now) && after.graph && allNodes(after.graph).find(isSame)?.path) || after.at;
+  const [olds, nows] = [before, after].map(({ graph }) => (graph ? allNodes(graph).slice(1) : []));
+  const old = olds.find(({ path }) => keyOf(path) === keyOf(before.at));
+  if (!old) return after.at;
+  /** @param {GraphNode} top */
+  const textOf = (top) => JSON.stringify(allNodes(top).map(({ word, title, settings }) => [word, title, settings]));
+  const [oldTwins, twins] = [olds, nows].map((nodes) => nodes.filter((node) => node.word === old.word && textOf(node) === textOf(old)));
+  if (twins.length >= oldTwins.length) return twins[oldTwins.indexOf(old)].path;
+  // It has been changed where it stands, or else it has gone. Then no other node may take its place, as the next key would act on that.
+  const inItem = old.path.slice(item.path.length);
+  const [oldList, list] = [olds, nows].map((nodes, side) => nodes.filter(({ path }) => keyOf(path.slice([item, moved][side].path.length, -1)) === keyOf(inItem.slice(0, -1))));
+  const now = list[oldList.indexOf(old)];
+  return list.length === oldList.length && now.word === old.word ? now.path : moved.path;
 }
 
 async function lookAgain() {
@@ -146,11 +156,13 @@ async function lookAgain() {
   while (performance.now() - pressedAt < PRESS_LASTS) await new Promise((resolve) => setTimeout(resolve, 10));
   if (before && answer.revision !== desk.revision) {
     desk.foreignChanges += 1;
+    desk.followedFrom = keyOf(before.at);
     say(look.news, look.news.includes("unsaved"));
     askNow();
   }
   Object.assign(desk, { look, revision: answer.revision, at: desk.at === at ? look.at : desk.at });
   for (const looker of lookers) looker();
+  desk.followedFrom = "";
 }
 
 /** Tells a screen reader that the panels are about to change. @template T @param {() => Promise<T>} work */

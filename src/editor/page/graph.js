@@ -13,7 +13,7 @@ import { counted, isWithin, keyOf } from "./paths.js";
 const SVG = "http://www.w3.org/2000/svg";
 const MARGIN = 16;
 /** A tree opens no smaller than this, so that it can be read. */
-const READABLE_SCALE = 0.8;
+const READABLE_SCALE = 0.72;
 const SMALLEST_SCALE = 0.05;
 /** The sockets whose name goes without saying. */
 const USUAL_SOCKETS = ["root", "on", "child", "children"];

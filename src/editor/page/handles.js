@@ -7,6 +7,7 @@ import { actorNamed, positionAt, recording } from "../../replay/page/recording.j
 import { desk, request, whenSettled } from "./desk.js";
 import { goToPath } from "./form.js";
 import { followPress } from "./gestures.js";
+import { isScenarioShown } from "./lighting.js";
 import { isWithin, keyOf } from "./paths.js";
 /** @import { Point } from "../../replay/page/recording.js" */
 /** @import { Handle } from "./desk.js" */
@@ -113,6 +114,7 @@ function outlineRooms() {
 
 export function placeHandles() {
   const wanted = [camera.centre, camera.scale, camera.width, camera.height, view.time, recording.revision].join();
+  document.body.classList.toggle("other-scenario", !!desk.look?.loads && desk.look.scenario !== null && !isScenarioShown());
   if (wanted === gripsPlacedFor) return;
   gripsPlacedFor = wanted;
   outlineRooms();

@@ -13,13 +13,31 @@ let tally = { key: [], runners: [], actors: [], runs: new Map() };
 
 /** Whether the run is of the text that is shown. If not, its places may be those of other nodes. */
 export function isRunCurrent() {
-  return served.outcome?.revision === desk.revision;
+  return served.outcome?.revision === desk.revision && isScenarioShown();
+}
+
+/** False while another scenario is being played for the first time. */
+export function isScenarioShown() {
+  return recording.title === desk.look?.scenario;
+}
+
+/**
+ * The nodes that a result counts for. A subtree is entered to ask its root's guards, and starts only when its root does.
+ * @param {typeof recording.trees[number]["nodes"]} nodes @param {number} index @param {string} letter
+ */
+function countedAs(nodes, index, letter) {
+  /** @param {number | null} at */
+  const isSubtree = (at) => at !== null && nodes[at]?.label.startsWith("Subtree(");
+  if (letter !== "R") return nodes.slice(index, index + 1);
+  const started = isSubtree(index) ? [] : nodes.slice(index, index + 1);
+  for (let at = started.at(0)?.parent ?? null; at !== null && isSubtree(at); at = nodes[at].parent) started.push(nodes[at]);
+  return started;
 }
 
 /** The NPCs that run the open item, those of them that are counted, and the results of each of their nodes. */
 export function tallyRun() {
   const graph = desk.look?.graph;
-  const key = [recording.revision, view.selected, desk.revision, graph?.place];
+  const key = [recording.revision, desk.look?.scenario, view.selected, desk.revision, graph?.place];
   if (key.every((part, index) => part === tally.key[index])) return tally;
   const places = new Set(graph && isRunCurrent() ? allNodes(graph).map(({ place }) => place) : []);
   const hasIt = recording.trees.map(({ nodes }) => nodes.some(({ place }) => places.has(place)));
@@ -32,8 +50,8 @@ export function tallyRun() {
       if (places.has(place) && !runs.has(place)) runs.set(place, []);
     }
     for (const [time, node, letter, count] of actor.npc?.runs ?? []) {
-      const place = recording.trees[stepAt(actor.npc?.tree, time) ?? -1]?.nodes[node]?.place;
-      runs.get(place)?.push({ time, letter, count, actor });
+      const nodes = recording.trees[stepAt(actor.npc?.tree, time) ?? -1]?.nodes ?? [];
+      for (const { place } of countedAs(nodes, node, letter)) runs.get(place)?.push({ time, letter, count, actor });
     }
   }
   tally = { key, runners, actors, runs };

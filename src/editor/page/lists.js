@@ -21,6 +21,7 @@ const GROUPS = { Tree: "Trees", Npc: "Definitions", Scenario: "Scenarios", Other
 const itemSearch = typed("find-item", HTMLInputElement);
 /** @type {Map<HTMLElement, Item>} */
 const itemRows = new Map();
+let whenOpen = Promise.resolve();
 
 /** A scenario is played as it is opened, and a tree is lit by an NPC that runs it. @param {Item} item */
 export async function showItem({ word, name, path }) {
@@ -47,8 +48,10 @@ function showItems({ items, problems }) {
     itemRows.clear();
     return Object.entries(GROUPS).flatMap(([kind, title]) => {
       const rows = listed.filter(({ word }) => (word in GROUPS ? word : "Other") === kind).map((item) => {
-        const row = actionButton(item.name || item.word, `${item.word} in ${item.path[0]}`, () => showItem(item), `item ${trouble(item)}`);
+        const row = actionButton(item.name || item.word, `${item.word} in ${item.path[0]}`, () => (whenOpen = showItem(item)), `item ${trouble(item)}`);
         itemRows.set(row, item);
+        // By a key, and not by a click, it goes on into the graph.
+        row.addEventListener("click", (event) => event.detail === 0 && whenOpen.then(() => byId(desk.look?.graph && item.word === "Tree" ? "graph" : "form").focus()));
         return row;
       });
       return [make("h4", "", title, actionButton("+", `New ${title.toLowerCase().slice(0, -1)}`, () => newItem(kind), "small")), ...rows];
@@ -58,6 +61,10 @@ function showItems({ items, problems }) {
     if (isWithin(desk.at, path) && row.ariaPressed !== "true") revealRow(byId("items"), row);
     row.ariaPressed = String(isWithin(desk.at, path));
   }
+  // The list is one stop for Tab, and the arrows move in it.
+  const rows = [...itemRows.keys()];
+  const stop = rows.find(({ ariaPressed }) => ariaPressed === "true") ?? rows[0];
+  for (const row of rows) row.tabIndex = row === stop ? 0 : -1;
 }
 
 /** @param {Look} look */
@@ -109,10 +116,13 @@ export function showChecks() {
   const { look } = desk;
   if (!look) return;
   const verdicts = isRunCurrent() ? served.outcome?.verdicts ?? [] : [];
-  refill(byId("checks"), `${look.tag} ${recording.revision}`, () => {
+  refill(byId("checks"), `${look.tag} ${recording.revision} ${isRunCurrent()}`, () => {
     const failed = verdicts.filter(({ failure }) => failure).length;
-    const bad = failed + look.problems.length + (look.playtest?.findings?.length ?? 0);
-    setText(Object.assign(byId("check-count"), { className: bad > 0 ? "error" : "passed" }), bad > 0 ? `✕ ${bad}` : verdicts.length > 0 ? `✓ ${verdicts.length}` : "");
+    const errors = failed + look.problems.filter(({ isError }) => isError).length + (look.playtest?.findings?.length ?? 0);
+    const warnings = look.problems.filter(({ isError }) => !isError).length;
+    const [className, count] = errors > 0 ? ["error", `✕ ${errors}`] : warnings > 0 ? ["warning", `! ${warnings}`] : ["passed", verdicts.length > 0 ? `✓ ${verdicts.length}` : ""];
+    setText(Object.assign(byId("check-count"), { className }), count);
+    const noVerdicts = look.scenario !== null && !isRunCurrent() ? "Playing…" : "None yet: the map's Add menu makes one.";
     const problems = look.problems.map((problem) => {
       const { path, place } = problem;
       return make("div", "", problemRow(problem), path ? actionButton(place ?? "", "Go there", () => goToPath(path), "link") : make("cite", "", place ?? ""));
@@ -121,7 +131,7 @@ export function showChecks() {
       make("h4", "", "Errors and warnings"),
       ...(problems.length > 0 ? problems : [make("p", "quiet", "None.")]),
       make("h4", "", "Expectations", make("span", "", verdicts.length > 0 ? `${verdicts.length - failed} passed, ${failed} failed` : "")),
-      ...(verdicts.length > 0 ? verdicts.map(verdictRow) : [make("p", "quiet", look.loads ? "None yet: the map's Add menu makes one." : "They are played once the errors are mended.")]),
+      ...(verdicts.length > 0 ? verdicts.map(verdictRow) : [make("p", "quiet", look.loads ? noVerdicts : "They are played once the errors are mended.")]),
       ...playtestRows(look),
     ];
   });

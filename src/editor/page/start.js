@@ -5,7 +5,7 @@ import { fitMap } from "../../replay/page/map.js";
 import { addSplitter } from "../../replay/page/panels.js";
 import { announce, onChange, stopAt, view } from "../../replay/page/playback.js";
 import { recording } from "../../replay/page/recording.js";
-import { desk, followDesk, onLook, openItem } from "./desk.js";
+import { desk, followDesk, onLook, openItem, say } from "./desk.js";
 import { offer } from "./dialogs.js";
 import { setUpForm, showForm, showJumps } from "./form.js";
 import { setUpGestures } from "./gestures.js";
@@ -29,6 +29,7 @@ function rearrange() {
   byId("pane-why").append(...all("aside > section:not(.grow)"), ...all(".threat"), ...all("nav > .board"));
   all("nav")[0].prepend(byId("content"));
   all("aside")[0].prepend(byId("details"));
+  all("main")[0].before(byId("graph-panel"));
   byId("map").after(byId("grips"));
   all(".tools")[0].prepend(byId("add-to-map"));
   byId("keys-of-page").append(byId("hint"));
@@ -60,6 +61,7 @@ function meetScenario() {
   if (scenarioShown === recording.title || !isRunCurrent()) return;
   const isFirst = scenarioShown === "";
   scenarioShown = recording.title;
+  if (isFirst && !view.selected && view.awaited !== null) say(`There is no actor called ${view.awaited} in ${recording.title}.`);
   if (isFirst) return;
   fitMap();
   stopAt(recording.start);

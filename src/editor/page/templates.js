@@ -41,17 +41,27 @@ function itemRon(word, fields) {
   return `${word}(\n${fields.filter(Boolean).map((field) => `    ${field},\n`).join("")})`;
 }
 
+/** The middle of the view, or else the first place on a spiral from there that no handle is near. */
+function freeSpot() {
+  const { handles = [], metre = 100 } = desk.look?.map ?? {};
+  const room = Math.max(2.5 * metre, 24 / camera.scale);
+  for (let turn = 0; ; turn += 1) {
+    const spot = [Math.cos(turn), Math.sin(turn)].map((part, axis) => snapped(camera.centre[axis] + part * room * Math.sqrt(turn)));
+    if (turn === 60 || handles.every(({ at }) => Math.hypot(at[0] - spot[0], at[1] - spot[1]) >= room)) return spot;
+  }
+}
+
 /** A place that is so many metres from a point of the map, with only its two ground numbers if `isFlat`. @param {number} east @param {number} north */
-function placeRon(east, north, isFlat = false, from = camera.centre.map(snapped)) {
+function placeRon(east, north, isFlat = false, from = freeSpot()) {
   const { up = "Z", metre = 100 } = desk.look?.map ?? {};
   const [x, y] = [from[0] + east * metre, (from[1] + north * metre) * (up === "Y" ? -1 : 1)].map((part) => figure(part, 4));
   return `(${(isFlat ? [x, y] : up === "Y" ? [x, 0, y] : [x, y, 0]).join(", ")})`;
 }
 
 /** @param {number} metres Half of its side. @param {boolean} isFlat */
-function boxRon(metres, isFlat) {
+function boxRon(metres, isFlat, from = freeSpot()) {
   const north = desk.look?.map.up === "Y" ? -metres : metres;
-  return `min: ${placeRon(-metres, -north, isFlat)}, max: ${placeRon(metres, north, isFlat)}`;
+  return `min: ${placeRon(-metres, -north, isFlat, from)}, max: ${placeRon(metres, north, isFlat, from)}`;
 }
 
 /** For each kind of item: its title, what to ask beside its name, and its RON. @type {Record<string, {title: string, questions: () => Record<string, string[]>, ron: (answers: Record<string, string>) => string}>} */
@@ -138,7 +148,7 @@ function expectThis() {
   return append("script", `(${at}, Expect(npc: ${quote(selected.name)}, ${facts}))`);
 }
 
-/** What the map's menu adds, in the middle of the view. @type {Record<string, () => unknown>} */
+/** What the map's menu adds, near the middle of the view. @type {Record<string, () => unknown>} */
 export const MAP_ADDITIONS = {
   "NPC": () => withItem("Place an NPC", "Npc", (npc) => append("npcs", `(name: ${quote(freeName(npc))}, npc: ${quote(npc)}, at: ${placeRon(0, 0)})`)),
   "Player": () => append("actors", `(name: ${quote(freeName("player"))}, at: ${placeRon(0, 0)})`),
@@ -152,7 +162,7 @@ export const MAP_ADDITIONS = {
   },
   "Room for the selected NPC": () => {
     const placed = desk.look?.map.handles.find(({ kind, name }) => kind === "npcs" && name === view.selected?.name);
-    return putAt(placed && [...placed.owner, "bounds"], `Box(${boxRon(12, true)})`);
+    return putAt(placed && [...placed.owner, "bounds"], `Box(${boxRon(12, true, placed?.at)})`);
   },
   "Expectation of this moment": expectThis,
 };
