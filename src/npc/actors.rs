@@ -212,7 +212,6 @@ impl Actors {
         std::iter::successors(Some(actor), |&pet| self.owner_of(pet)).take(self.records.len())
     }
 
-    /// Notes that an NPC has this actor on its table or as its target.
     /// Whether an NPC is in combat, or anyone else is fought by one.
     pub fn is_fighting(&self, actor: Actor) -> bool {
         self.living(actor).is_some_and(|record| match record.kind {
@@ -221,6 +220,7 @@ impl Actors {
         })
     }
 
+    /// Notes that an NPC has this actor on its table or as its target.
     pub fn hold(&mut self, actor: Actor, holder: u32) {
         if self.get(actor).is_some() {
             let holders = self.holders.entry(actor.0).or_default();

@@ -165,7 +165,7 @@ impl Context<'_> {
         if holds {
             self.later_guards = Conditions::default();
         } else {
-            self.explain("has something to offer, but a guard after it is false for that");
+            self.explain("was held back, as a later guard or score is false for what it would write");
         }
         holds
     }
